@@ -1,0 +1,55 @@
+project('headroom', 'c',
+  version: '0.1.0',
+  license: 'BSD-3-Clause',
+  meson_version: '>= 0.62',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+app_id = 'io.github.headroom.Headroom'
+prefix = get_option('prefix')
+pkgdatadir = get_option('datadir') / 'headroom'
+
+config = configuration_data()
+config.set_quoted('HR_VERSION', meson.project_version())
+config.set_quoted('HR_APP_ID', app_id)
+config.set_quoted('HR_LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('HR_PKGDATADIR', prefix / pkgdatadir)
+config.set_quoted('GETTEXT_PACKAGE', 'headroom')
+configure_file(output: 'config.h', configuration: config)
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="headroom"',
+  # Fused multiply-add would make results differ between processors.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  '-Wformat-security',
+  language: 'c',
+)
+
+includes = include_directories('.', 'src')
+gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+libm = cc.find_library('m', required: false)
+isal = dependency('libisal', include_type: 'system')
+libxml = dependency('libxml-2.0', include_type: 'system')
+json = dependency('json-glib-1.0', include_type: 'system')
+pangocairo = dependency('pangocairo', include_type: 'system')
+graphviz = dependency('libgvc', include_type: 'system')
+gtk = dependency('gtk+-3.0', version: '>= 3.24', required: get_option('gui'),
+                 include_type: 'system')
+sourceview = dependency('gtksourceview-4', required: get_option('gui'), include_type: 'system')
+gui = gtk.found() and sourceview.found()
+
+subdir('curves')
+subdir('resources')
+subdir('data')
+subdir('src')
+subdir('tests')

@@ -1,0 +1,232 @@
+#include "base/file-set.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct HrFile {
+    char *path;
+    char *folder;
+    char *draft;  /* the hidden name of the new content; NULL for a file to drop */
+    char *backup; /* the hidden name of the old content during the commit */
+    int fd;
+    gboolean named; /* whether `draft` exists yet */
+};
+
+struct HrFileSet {
+    GPtrArray *files;
+    GStrv inputs;
+};
+
+static void file_free(gpointer data)
+{
+    HrFile *file = data;
+    if (file->fd >= 0)
+        close(file->fd);
+    if (file->named)
+        unlink(file->draft);
+    g_free(file->path);
+    g_free(file->folder);
+    g_free(file->draft);
+    g_free(file->backup);
+    g_free(file);
+}
+
+HrFileSet *hr_file_set_new(const char *const *inputs)
+{
+    HrFileSet *set = g_new(HrFileSet, 1);
+    set->files = g_ptr_array_new_with_free_func(file_free);
+    set->inputs = g_strdupv((GStrv)inputs);
+    return set;
+}
+
+void hr_file_set_free(HrFileSet *set)
+{
+    g_ptr_array_unref(set->files);
+    g_strfreev(set->inputs);
+    g_free(set);
+}
+
+static gboolean check_target(const HrFileSet *set, const char *path, GError **error)
+{
+    struct stat target, input;
+    if (stat(path, &target) != 0)
+        return errno == ENOENT || hr_fail_errno(error, path);
+    if (!S_ISREG(target.st_mode))
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%s exists and is not a regular file. Choose another name."), path);
+
+    for (GStrv name = set->inputs; name && *name; name++)
+        if (stat(*name, &input) == 0 && input.st_dev == target.st_dev &&
+            input.st_ino == target.st_ino)
+            return hr_fail(error, HR_ERROR_INPUT,
+                           _("Writing %s would replace the input %s. Choose another name or "
+                             "folder for the output."),
+                           path, *name);
+    return TRUE;
+}
+
+static char *hidden_name(const char *folder, const char *suffix)
+{
+    g_autofree char *unique = g_uuid_string_random();
+    return g_strdup_printf("%s/.headroom-%s.%s", folder, unique, suffix);
+}
+
+static HrFile *add_file(HrFileSet *set, const char *path, GError **error)
+{
+    if (!check_target(set, path, error))
+        return NULL;
+
+    HrFile *file = g_new0(HrFile, 1);
+    file->path = g_strdup(path);
+    file->folder = g_path_get_dirname(path);
+    file->backup = hidden_name(file->folder, "old");
+    file->fd = -1;
+    g_ptr_array_add(set->files, file);
+    return file;
+}
+
+HrFile *hr_file_set_open(HrFileSet *set, const char *path, GError **error)
+{
+    HrFile *file = add_file(set, path, error);
+    if (!file)
+        return NULL;
+
+    /* A file with no name vanishes with a killed process. Network file systems cannot make one. */
+    file->draft = hidden_name(file->folder, "part");
+    file->fd = open(file->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file->fd < 0) {
+        file->fd = open(file->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        file->named = file->fd >= 0;
+    }
+    if (file->fd < 0) {
+        hr_fail(error, HR_ERROR_SYSTEM, _("Cannot write %s: %s. Choose another folder."), path,
+                g_strerror(errno));
+        return NULL;
+    }
+
+    struct stat earlier;
+    if (stat(path, &earlier) == 0)
+        fchmod(file->fd, earlier.st_mode & ACCESSPERMS);
+    return file;
+}
+
+static gboolean fail_write(const HrFile *file, int cause, GError **error)
+{
+    return hr_fail(error, HR_ERROR_SYSTEM, _("Cannot write %s: %s. Nothing was changed."),
+                   file->path, g_strerror(cause));
+}
+
+gboolean hr_file_write(HrFile *file, const void *data, gsize size, GError **error)
+{
+    for (gsize done = 0; done < size;) {
+        gssize written = write(file->fd, (const char *)data + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return fail_write(file, errno, error);
+        done += MAX(written, 0);
+    }
+    return TRUE;
+}
+
+gboolean hr_file_set_add(HrFileSet *set, const char *path, const GString *text, GError **error)
+{
+    HrFile *file = hr_file_set_open(set, path, error);
+    return file && hr_file_write(file, text->str, text->len, error);
+}
+
+gboolean hr_file_set_drop(HrFileSet *set, const char *path, GError **error)
+{
+    return add_file(set, path, error) != NULL;
+}
+
+/* Gives the draft its hidden name and closes it, which is when NFS reports a full disk. */
+static gboolean close_draft(HrFile *file, GError **error)
+{
+    if (!file->named) {
+        g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file->fd);
+        if (linkat(AT_FDCWD, handle, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) != 0)
+            return fail_write(file, errno, error);
+        file->named = TRUE;
+    }
+    return close(g_steal_fd(&file->fd)) == 0 || fail_write(file, errno, error);
+}
+
+/* The key leaves first and arrives last, so that no reader finds it beside another set's files.
+ * Returns 0, or an errno once the old files are back. Makes only system calls. */
+static int swap_files(HrFile *const *files, guint n)
+{
+    int cause = 0;
+    guint retired = 0, placed = 0;
+
+    for (; retired < n && !cause; retired += !cause)
+        if (rename(files[retired]->path, files[retired]->backup) != 0 && errno != ENOENT)
+            cause = errno;
+    for (; placed < n && !cause; placed += !cause) {
+        const HrFile *file = files[n - 1 - placed];
+        if (file->draft && rename(file->draft, file->path) != 0)
+            cause = errno;
+    }
+
+    for (guint i = 0; cause && i < placed; i++)
+        unlink(files[n - 1 - i]->path);
+    while (retired-- > 0) {
+        if (cause)
+            rename(files[retired]->backup, files[retired]->path);
+        else
+            unlink(files[retired]->backup);
+    }
+    return cause;
+}
+
+/* Paraver stops a tool by killing its process group. A child in a session of its own finishes the
+ * swap all the same, so an earlier result is never left half replaced. */
+static int swap_files_unkillable(HrFile *const *files, guint n)
+{
+    pid_t child = fork();
+    if (child < 0)
+        return swap_files(files, n);
+    if (child == 0) {
+        setsid();
+        _exit(swap_files(files, n));
+    }
+
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        ;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+}
+
+gboolean hr_file_set_commit(HrFileSet *set, GError **error)
+{
+    HrFile *const *files = (HrFile *const *)set->files->pdata;
+    guint n = set->files->len;
+    g_return_val_if_fail(n > 0, FALSE);
+
+    for (guint i = 0; i < n; i++)
+        if (files[i]->draft && !close_draft(files[i], error))
+            return FALSE;
+    if (n == 1)
+        return rename(files[0]->draft, files[0]->path) == 0 || fail_write(files[0], errno, error);
+
+    /* Two runs that write to one folder take turns. */
+    int folder = open(files[0]->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR)
+        ;
+    int cause =
+        access(files[0]->path, F_OK) == 0 ? swap_files_unkillable(files, n) : swap_files(files, n);
+    if (folder >= 0)
+        close(folder);
+    return cause == 0 || fail_write(files[0], cause, error);
+}
+
+gboolean hr_file_save(const char *path, const void *data, gsize size, const char *const *inputs,
+                      GError **error)
+{
+    g_autoptr(HrFileSet) set = hr_file_set_new(inputs);
+    HrFile *file = hr_file_set_open(set, path, error);
+    return file && hr_file_write(file, data, size, error) && hr_file_set_commit(set, error);
+}

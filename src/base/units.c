@@ -1,0 +1,44 @@
+#include "base/units.h"
+
+static const struct {
+    const char *name;
+    double nanoseconds;
+    gboolean shown;
+} time_units[] = {
+    {"min", 60e9, FALSE}, {"s", 1e9, TRUE},   {"ms", 1e6, TRUE},
+    {"µs", 1e3, TRUE},    {"us", 1e3, FALSE}, {"ns", 1, TRUE},
+};
+
+gboolean hr_parse_time(const char *text, guint64 *time, GError **error)
+{
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    g_autofree char *unit = g_strstrip(g_strdup(end));
+
+    for (gsize i = 0; end != text && i < G_N_ELEMENTS(time_units); i++) {
+        double value = number * time_units[i].nanoseconds;
+        gboolean named = g_ascii_strcasecmp(unit, time_units[i].name) == 0;
+        if ((named || (number == 0 && !*unit)) && value >= 0 && value < 0x1p63) {
+            *time = llround(value);
+            return TRUE;
+        }
+    }
+    return hr_fail(error, HR_ERROR_USAGE,
+                   _("“%s” is not a time. Give a number and its unit (ns, us, ms, s or min), as "
+                     "in 1.5s."),
+                   text);
+}
+
+char *hr_format_time(double nanoseconds)
+{
+    gsize unit = 0;
+    while (unit + 1 < G_N_ELEMENTS(time_units) &&
+           (!time_units[unit].shown || fabs(nanoseconds) < time_units[unit].nanoseconds))
+        unit++;
+
+    double value = nanoseconds / time_units[unit].nanoseconds;
+    int decimals = fabs(value) >= 100 || time_units[unit].nanoseconds == 1 ? 0
+                   : fabs(value) >= 10                                     ? 1
+                                                                           : 2;
+    return g_strdup_printf("%.*f %s", decimals, value, time_units[unit].name);
+}

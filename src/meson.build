@@ -1,0 +1,40 @@
+# One library per layer. Each depends only on those before it, so a layer cannot reach upwards.
+sources = {}
+foreach layer : ['base', 'trace', 'platform', 'sample', 'analysis', 'paraver', 'plot', 'report',
+                 'cli']
+  sources += {layer: run_command('find', layer, '-name', '*.c', '!', '-name', '*-main.c',
+                                 check: true).stdout().split()}
+endforeach
+
+layers = [
+  # name, layers below, libraries, generated sources
+  ['base', [], [gio, libm], []],
+  ['trace', ['base'], [isal], []],
+  ['platform', ['trace'], [libxml, json], platform_resources],
+  ['sample', ['platform'], [], []],
+  ['analysis', ['platform'], [], []],
+  ['paraver', ['analysis'], [], []],
+  ['plot', ['analysis'], [pangocairo, graphviz], []],
+  ['report', ['plot'], [], report_resources],
+]
+layer = {}
+foreach entry : layers
+  name = entry[0]
+  below = entry[2]
+  foreach lower : entry[1]
+    below += layer[lower]
+  endforeach
+  archive = []
+  if sources[name].length() > 0
+    archive = static_library('hr-' + name, sources[name], entry[3],
+                             include_directories: includes, dependencies: below)
+  endif
+  layer += {name: declare_dependency(link_whole: archive, include_directories: includes,
+                                     dependencies: below)}
+endforeach
+engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
+
+programs = []
+if gui
+  subdir('app')
+endif

@@ -1,0 +1,33 @@
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_SLICE': 'always-malloc',
+  'HEADROOM_BIN': meson.project_build_root() / 'src',
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONPATH': meson.current_source_dir() / 'support',
+  'PYTHONDONTWRITEBYTECODE': '1',
+})
+
+# The desktop tests need the distribution's Python, which has the AT-SPI bindings.
+python = find_program('/usr/bin/python3', 'python3')
+
+support = static_library('test-support',
+  run_command('find', 'support', '-name', '*.c', check: true).stdout().split(),
+  include_directories: includes, dependencies: [gio, libxml, json, pangocairo])
+
+foreach file : run_command('find', '.', '-maxdepth', '1', '-name', 'test-*.c', '-printf', '%f ',
+                           check: true).stdout().split()
+  name = file.substring(5, -2)
+  test(name, executable('test-' + name, file, link_with: support, dependencies: engine),
+       env: test_env, protocol: 'tap', suite: 'engine', timeout: 600)
+endforeach
+
+foreach file : run_command('find', 'cli', '-name', 'test_*.py', '-printf', '%f ',
+                           check: true).stdout().split()
+  test('cli-' + file.substring(5, -3), python, args: files('cli' / file), env: test_env,
+       depends: programs, suite: 'cli', timeout: 600)
+endforeach
+
+if gui
+  subdir('app')
+endif
