@@ -1,0 +1,142 @@
+#include "analysis/selection.h"
+
+#include "trace/trace.h"
+
+HrSelection *hr_selection_new(void)
+{
+    HrSelection *selection = g_new0(HrSelection, 1);
+    selection->to = HR_TIME_END;
+    return selection;
+}
+
+static GArray *share(GArray *array)
+{
+    return array ? g_array_ref(array) : NULL;
+}
+
+HrSelection *hr_selection_copy(const HrSelection *selection)
+{
+    HrSelection *copy = g_new(HrSelection, 1);
+    *copy = (HrSelection){selection->from,           selection->to,
+                          share(selection->moments), share(selection->nodes),
+                          share(selection->sockets), share(selection->ranks)};
+    return copy;
+}
+
+void hr_selection_free(HrSelection *selection)
+{
+    g_clear_pointer(&selection->moments, g_array_unref);
+    g_clear_pointer(&selection->nodes, g_array_unref);
+    g_clear_pointer(&selection->sockets, g_array_unref);
+    g_clear_pointer(&selection->ranks, g_array_unref);
+    g_free(selection);
+}
+
+gboolean hr_selection_is_all(const HrSelection *selection)
+{
+    return selection->from == 0 && selection->to == HR_TIME_END && !selection->moments &&
+           !selection->nodes && !selection->sockets && !selection->ranks;
+}
+
+static int compare_numbers(gconstpointer a, gconstpointer b)
+{
+    guint x = *(const guint *)a, y = *(const guint *)b;
+    return (x > y) - (x < y);
+}
+
+gboolean hr_selection_has(const GArray *set, guint number)
+{
+    return !set || g_array_binary_search((GArray *)set, &number, compare_numbers, NULL);
+}
+
+static gboolean parse_range(char *text, HrSpan *range)
+{
+    char *last = strchr(text, '-');
+    if (last)
+        *last++ = '\0';
+    gboolean valid =
+        g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, HR_MAX_THREADS, &range->from, NULL) &&
+        g_ascii_string_to_unsigned(last ? g_strstrip(last) : text, 10, range->from, HR_MAX_THREADS,
+                                   &range->to, NULL);
+    range->to++;
+    return valid;
+}
+
+GArray *hr_selection_parse_set(const char *text, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    HrSpan range = {0};
+    for (GStrv part = parts; *part && parse_range(*part, &range); part++)
+        g_array_append_val(ranges, range);
+
+    if (ranges->len == 0 || ranges->len < g_strv_length(parts)) {
+        hr_fail(error, HR_ERROR_USAGE, _("“%s” is not a list of numbers, such as 0,2,4-7."), text);
+        return NULL;
+    }
+    hr_spans_join(ranges);
+
+    GArray *set = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < ranges->len; i++) {
+        range = g_array_index(ranges, HrSpan, i);
+        for (guint number = range.from; number < range.to; number++)
+            g_array_append_val(set, number);
+    }
+    return set;
+}
+
+guint hr_spans_find(const GArray *spans, guint64 time)
+{
+    guint low = 0, high = spans->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(spans, HrSpan, middle).to <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+GArray *hr_selection_spans(const HrSelection *selection)
+{
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    const GArray *moments = selection->moments;
+    if (selection->from >= selection->to)
+        return spans;
+    if (!moments)
+        return g_array_append_vals(spans, &(HrSpan){selection->from, selection->to}, 1);
+
+    guint first = hr_spans_find(moments, selection->from);
+    guint last = hr_spans_find(moments, selection->to);
+    if (last < moments->len && g_array_index(moments, HrSpan, last).from < selection->to)
+        last++;
+    if (first < last) {
+        g_array_append_vals(spans, &g_array_index(moments, HrSpan, first), last - first);
+        HrSpan *head = &g_array_index(spans, HrSpan, 0), *tail = head + spans->len - 1;
+        head->from = MAX(head->from, selection->from);
+        tail->to = MIN(tail->to, selection->to);
+    }
+    return spans;
+}
+
+static int compare_spans(gconstpointer a, gconstpointer b)
+{
+    guint64 x = ((const HrSpan *)a)->from, y = ((const HrSpan *)b)->from;
+    return (x > y) - (x < y);
+}
+
+void hr_spans_join(GArray *spans)
+{
+    g_array_sort(spans, compare_spans);
+
+    HrSpan *all = (HrSpan *)(gpointer)spans->data;
+    guint kept = 0;
+    for (guint i = 0; i < spans->len; i++) {
+        if (kept > 0 && all[i].from <= all[kept - 1].to)
+            all[kept - 1].to = MAX(all[kept - 1].to, all[i].to);
+        else if (all[i].from < all[i].to)
+            all[kept++] = all[i];
+    }
+    g_array_set_size(spans, kept);
+}

@@ -1,0 +1,35 @@
+/* Writing a run's memory metrics as a Paraver trace, with views made for it. */
+#pragma once
+
+#include "analysis/run.h"
+
+typedef struct {
+    gboolean per_channel;
+    gboolean keep_original;
+
+    /* Per thread of the trace, the series whose stress is written on that thread's own row, or
+     * NULL for none. The array may be NULL; giving it keeps the original. */
+    const HrSeries *const *thread_stress;
+} HrConvertOptions;
+
+typedef struct {
+    char *trace; /* absolute path of the .prv */
+    GStrv views; /* and of each .cfg, the stress timeline first */
+    guint rows;
+    guint64 intervals;
+    HrSums *sums;       /* per row, over the whole run */
+    GPtrArray *labels;  /* per row */
+    HrNotices *notices; /* those of the run too */
+} HrConverted;
+
+/* Where the output goes: `output` if it names a file (".prv" is added if missing), otherwise
+ * NAME.headroom.prv in that folder or, if NULL, beside the trace. */
+char *hr_convert_target(const HrTrace *trace, const char *output);
+
+/* Writes the .prv, .pcf, .row and .cfg files, all or none. Reports into the progress's current
+ * stage. */
+HrConverted *hr_convert(HrRun *run, const char *target, const HrConvertOptions *options,
+                        HrProgress *progress, GError **error);
+void hr_converted_free(HrConverted *converted);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrConverted, hr_converted_free)

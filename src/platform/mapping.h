@@ -1,0 +1,47 @@
+/* Which of a trace's counters measure memory traffic, and where. */
+#pragma once
+
+#include "platform/platform.h"
+#include "trace/trace.h"
+
+typedef enum {
+    HR_DIRECTION_READ,
+    HR_DIRECTION_WRITE,
+    HR_DIRECTION_BOTH, /* not split: needs HrMapping.write_share. Links use this and need none. */
+} HrDirection;
+
+typedef struct {
+    guint32 type;
+    char *name;
+    char *family;  /* of the rule that knew it, or NULL */
+    gboolean used; /* FALSE for subsets, twins, unknown counters and what the user left out */
+    char *reason;  /* why it is not used, or NULL */
+    guint socket;
+    HrMemoryKind memory;
+    guint channel; /* from 0 within the socket's memory */
+    HrDirection direction;
+    double bytes_per_count; /* negative for a counter that is subtracted */
+    gboolean per_core;      /* each thread counts its own traffic, so all threads are added */
+} HrCounter;
+
+typedef struct {
+    GArray *counters;   /* HrCounter: all that are or might be memory counters */
+    double write_share; /* 0 to 1, assumed for counters that are not split; NAN if not stated */
+    HrNotices *notices;
+} HrMapping;
+
+/* Applies the counter rules to the trace's labels, then the mapping file if `path` is not NULL. A
+ * trace without memory counters gives a mapping with none in use. */
+HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error);
+HrMapping *hr_mapping_copy(const HrMapping *mapping);
+void hr_mapping_free(HrMapping *mapping);
+
+gboolean hr_mapping_save(const HrMapping *mapping, const char *path, GError **error);
+
+/* Whether any counter in use is of that kind. */
+gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);
+
+/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated. */
+gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrMapping, hr_mapping_free)

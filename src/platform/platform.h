@@ -1,0 +1,60 @@
+/* A platform: the bandwidth-latency curves of one socket's memory. Shared by reference, and not
+ * changed once handed out. */
+#pragma once
+
+#include "base/notices.h"
+
+#define HR_MAX_CURVES 255
+#define HR_MAX_CURVE_POINTS 10000
+
+typedef enum {
+    HR_MEMORY_DDR,
+    HR_MEMORY_HBM,
+    HR_MEMORY_LINK, /* traffic sent to other sockets; it has no curves */
+} HrMemoryKind;
+
+/* How many kinds, from the first, have curves. */
+#define HR_CURVED_MEMORIES 2
+
+typedef struct {
+    double bandwidth; /* GB/s */
+    double latency;   /* ns */
+} HrPoint;
+
+typedef struct {
+    double read_percent;
+    guint n_points;  /* at least 2 */
+    HrPoint *points; /* by rising bandwidth, then latency */
+} HrCurve;
+
+/* What the prediction model needs to know of the core; all zero when unknown. */
+typedef struct {
+    double reorder_buffer, ipc_max, llc_cycles, miss_registers;
+    char *source; /* where the figures come from */
+} HrCore;
+
+typedef struct {
+    char *id;
+    char *name; /* "Xeon Gold 5218, 6 × DDR4-2666" */
+    HrMemoryKind memory;
+    gboolean measured; /* or else modelled */
+    char *credit;      /* whose measurements these are or follow, or NULL */
+    double clock_ghz;
+    GStrv families; /* the counter families it goes with; empty when unknown */
+    HrCore core;
+    guint n_curves;     /* at least 1 */
+    HrCurve *curves;    /* by rising read percentage, each once */
+    HrNotices *notices; /* assumptions made in loading it */
+} HrPlatform;
+
+HrPlatform *hr_platform_new(void);
+HrPlatform *hr_platform_ref(HrPlatform *platform);
+void hr_platform_unref(HrPlatform *platform);
+
+/* "DDR", "HBM" or "Link". */
+const char *hr_memory_kind_name(HrMemoryKind kind);
+
+/* Its name, whether it is modelled or measured, and the credit: what goes beside its results. */
+char *hr_platform_describe(const HrPlatform *platform);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlatform, hr_platform_unref)
