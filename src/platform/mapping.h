@@ -4,6 +4,9 @@
 #include "platform/platform.h"
 #include "trace/trace.h"
 
+#define HR_MAX_SOCKETS 1024
+#define HR_MAX_CHANNELS 1024
+
 typedef enum {
     HR_DIRECTION_READ,
     HR_DIRECTION_WRITE,
@@ -22,12 +25,14 @@ typedef struct {
     HrDirection direction;
     double bytes_per_count; /* negative for a counter that is subtracted */
     gboolean per_core;      /* each thread counts its own traffic, so all threads are added */
+    int cpu;                /* the name's cpu= value, or -1 */
 } HrCounter;
 
 typedef struct {
     GArray *counters;   /* HrCounter: all that are or might be memory counters */
     double write_share; /* 0 to 1, assumed for counters that are not split; NAN if not stated */
     HrNotices *notices;
+    char *path; /* the mapping file that was applied, or NULL */
 } HrMapping;
 
 /* Applies the counter rules to the trace's labels, then the mapping file if `path` is not NULL. A
@@ -36,7 +41,29 @@ HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error
 HrMapping *hr_mapping_copy(const HrMapping *mapping);
 void hr_mapping_free(HrMapping *mapping);
 
+/* Applies a mapping file on top; on failure the mapping is as it was. */
+gboolean hr_mapping_apply_file(HrMapping *mapping, const HrTrace *trace, const char *path,
+                               GError **error);
 gboolean hr_mapping_save(const HrMapping *mapping, const char *path, GError **error);
+
+static inline HrCounter *hr_mapping_counter(const HrMapping *mapping, guint index)
+{
+    return &g_array_index(mapping->counters, HrCounter, index);
+}
+
+/* The counter for one of the trace's event types, appended unused if it was not there. Appending
+ * moves the others. */
+HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type);
+
+/* Uses a counter, or leaves it out for the reason given. */
+void hr_counter_use(HrCounter *counter);
+void hr_counter_leave_out(HrCounter *counter, const char *reason);
+
+/* "read", "write" or "both", as in files. */
+const char *hr_direction_name(HrDirection direction);
+
+/* Whether a counter in use needs HrMapping.write_share. */
+gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
 
 /* Whether any counter in use is of that kind. */
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);

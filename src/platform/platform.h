@@ -45,6 +45,11 @@ typedef struct {
     guint n_curves;     /* at least 1 */
     HrCurve *curves;    /* by rising read percentage, each once */
     HrNotices *notices; /* assumptions made in loading it */
+
+    char *spec;  /* what hr_platform_find() finds it by again: its id or an absolute path */
+    GStrv files; /* the files it was read from, which no output may replace; never NULL */
+    char *cpu_model, *memory_system; /* its keys in a Mess-Paraver config, or NULL */
+    double bytes_per_count;          /* a config's cache_line_bytes, or 0 */
 } HrPlatform;
 
 HrPlatform *hr_platform_new(void);
@@ -53,6 +58,18 @@ void hr_platform_unref(HrPlatform *platform);
 
 /* "DDR", "HBM" or "Link". */
 const char *hr_memory_kind_name(HrMemoryKind kind);
+
+/* The reverse, ignoring case. */
+gboolean hr_memory_kind_parse(const char *name, HrMemoryKind *kind);
+
+/* Adds a curve while the platform is being loaded, taking over `points` (HrPoint, in any order).
+ * Fails on a curve that cannot be one of a memory system, or that is past the limits above. */
+gboolean hr_platform_add_curve(HrPlatform *platform, double read_percent, GArray *points,
+                               GError **error);
+
+/* The first latency of the curve with the most reads, and the highest bandwidth of any curve. */
+double hr_platform_unloaded_latency(const HrPlatform *platform);
+double hr_platform_peak(const HrPlatform *platform);
 
 /* Its name, whether it is modelled or measured, and the credit: what goes beside its results. */
 char *hr_platform_describe(const HrPlatform *platform);

@@ -1,0 +1,16 @@
+/* Helping a user to record memory counters with Extrae. */
+#pragma once
+
+#include "platform/platform.h"
+
+/* A few sentences for a trace that has no memory counters: how to record them. */
+const char *hr_extrae_advice(void);
+
+/* The counters that Extrae should read on that platform. Fails with HR_ERROR_MISSING, saying what
+ * to do, where Extrae has no known name for them. */
+GStrv hr_extrae_counters(const HrPlatform *platform, GError **error);
+
+/* Writes `output`: a copy of the extrae.xml at `input` whose <uncore> section reads those
+ * counters. `input` is never replaced. */
+gboolean hr_extrae_config_write(const char *input, const char *output, const HrPlatform *platform,
+                                GError **error);

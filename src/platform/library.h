@@ -1,0 +1,28 @@
+/* The platforms a user can name: the built-in models, their own library, and files. */
+#pragma once
+
+#include "platform/platform.h"
+
+/* `spec` is an id, a Mess-Paraver config, a Headroom platform file, or a curve file or folder.
+ * `clock_ghz` is 0 when not given, and otherwise overrides the platform's own. Curves in cycles
+ * without a clock give HR_ERROR_CHOICE. */
+HrPlatform *hr_platform_find(const char *spec, double clock_ghz, GError **error);
+
+/* Every platform that has an id (HrPlatform), the user's first. A file of the user's that cannot
+ * be read is passed over, with a notice. */
+GPtrArray *hr_library_list(HrNotices *notices);
+
+/* The folder of the user's platform files. */
+char *hr_library_folder(void);
+
+/* Zero and NULL members keep what the curves' own files say. */
+typedef struct {
+    const char *id, *name;
+    double clock_ghz;
+    const char *like; /* a platform whose memory kind, counters, core and config keys it shares */
+    gboolean replace; /* a different platform of the user's with that id may be overwritten */
+} HrImport;
+
+/* Copies what hr_platform_find() reads into the user's library, and returns it as it now is there.
+ * An id that another platform has gives HR_ERROR_CHOICE. */
+HrPlatform *hr_library_import(const char *spec, const HrImport *import, GError **error);
