@@ -1,0 +1,41 @@
+/* Axes: from values to places on the canvas, with round ticks and units. */
+#pragma once
+
+#include "plot/plot.h"
+
+typedef enum {
+    HR_AXIS_NUMBER,
+    HR_AXIS_INTEGER, /* ticks on whole numbers only */
+    HR_AXIS_TIME,    /* values are nanoseconds; ticks carry the unit that suits */
+    HR_AXIS_LOG,     /* values are above 0 */
+} HrAxisKind;
+
+/* The value `from` is at the place `start`, and `to` at `end`. */
+typedef struct {
+    HrAxisKind kind;
+    double from, to;
+    double start, end;
+} HrAxis;
+
+/* The axis along an area that shows the viewport's part of low..high. `y` rises upwards. */
+HrAxis hr_axis_x(HrAxisKind kind, double low, double high, HrRect area, HrRange range);
+HrAxis hr_axis_y(HrAxisKind kind, double low, double high, HrRect area, HrRange range);
+
+double hr_axis_place(const HrAxis *axis, double value);
+double hr_axis_value(const HrAxis *axis, double place);
+
+/* A round number a little above `value`, for the end of an axis; 1 for none or 0. */
+double hr_axis_ceiling(double value);
+
+/* What is left of `outer` after room for the ticks and titles of a left and a bottom axis. */
+HrRect hr_axes_area(const HrStyle *style, HrRect outer);
+
+/* Grid lines across the area, with tick labels and the title (with its unit; or NULL) below it or
+ * to its left. Call them before drawing the data. */
+void hr_draw_x_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area,
+                    const char *title);
+void hr_draw_y_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area,
+                    const char *title);
+
+/* The grid lines alone, for an area that shares the labels of another. */
+void hr_draw_x_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area);

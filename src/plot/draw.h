@@ -1,0 +1,49 @@
+/* Text, fills and pixels on a cairo_t. Text is always plain: it is never read as markup. */
+#pragma once
+
+#include "plot/plot.h"
+
+#include <pango/pangocairo.h>
+
+typedef enum {
+    /* What of the text is at x, y. The default is its left edge and the middle of its height. */
+    HR_TEXT_CENTRE = 1 << 0,
+    HR_TEXT_RIGHT = 1 << 1,
+    HR_TEXT_TOP = 1 << 2,
+    HR_TEXT_BOTTOM = 1 << 3,
+
+    HR_TEXT_BOLD = 1 << 4,
+    HR_TEXT_SMALL = 1 << 5,
+    HR_TEXT_LARGE = 1 << 6,
+    HR_TEXT_UPWARDS = 1 << 7, /* turned to read from bottom to top */
+    HR_TEXT_WRAP = 1 << 8,    /* on as many lines as it needs; otherwise on one, shortened */
+} HrTextFlags;
+
+void hr_set_colour(cairo_t *cr, HrColour colour);
+void hr_set_colour_alpha(cairo_t *cr, HrColour colour, double alpha);
+
+/* Draws in the current colour, at most `room` wide (0 for any width), and returns its width. */
+double hr_draw_text(cairo_t *cr, const HrStyle *style, double x, double y, double room,
+                    HrTextFlags flags, const char *text);
+
+/* Text measures the same on every surface, so layout needs no cairo_t. */
+double hr_text_width(const HrStyle *style, HrTextFlags flags, const char *text);
+double hr_text_height(const HrStyle *style, double room, HrTextFlags flags, const char *text);
+
+/* The layout behind those three, for use on this thread. */
+PangoLayout *hr_text_layout(const HrStyle *style, double room, HrTextFlags flags, const char *text);
+
+/* A sentence in the middle of an area that has nothing to show. */
+void hr_draw_message(cairo_t *cr, const HrStyle *style, HrRect area, const char *text);
+
+void hr_fill_rect(cairo_t *cr, HrRect rect, HrColour colour);
+void hr_clip_rect(cairo_t *cr, HrRect rect);
+
+/* Adds a rectangle with round corners to the path. */
+void hr_round_rect(cairo_t *cr, HrRect rect, double radius);
+
+/* A crisp line one unit wide, level or upright, in the current colour. */
+void hr_draw_rule(cairo_t *cr, double x0, double y0, double x1, double y1);
+
+/* Stretches rows of ARGB32 pixels (see hr_colour_pixel) over an area, without blurring them. */
+void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows);

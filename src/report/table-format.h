@@ -1,0 +1,27 @@
+/* A table as aligned text, CSV or JSON. Its title and notices are left to the caller. */
+#pragma once
+
+#include "base/table.h"
+
+#include <stdio.h>
+
+typedef enum {
+    HR_FORMAT_TEXT,
+    HR_FORMAT_CSV,
+    HR_FORMAT_JSON,
+} HrFormat;
+
+/* From "text", "csv" or "json", or from a path's .txt, .csv or .json, in any case. Anything else
+ * fails with HR_ERROR_USAGE. */
+gboolean hr_format_from_name(const char *name, HrFormat *format, GError **error);
+gboolean hr_format_for_path(const char *path, HrFormat *format, GError **error);
+
+/* In CSV and JSON, a grouped table gains a first column, "depth". */
+void hr_table_format(const HrTable *table, HrFormat format, GString *out);
+
+/* The same, a block at a time. Text is wrapped to the width of a terminal. */
+gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GError **error);
+
+/* Saves it in the format of the path's suffix. For `inputs`, see hr_file_set_new(). */
+gboolean hr_table_save(const HrTable *table, const char *path, const char *const *inputs,
+                       GError **error);
