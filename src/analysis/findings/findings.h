@@ -1,0 +1,22 @@
+/* Every area's findings, ranked, and the sentence that sums them up. */
+#pragma once
+
+#include "analysis/area.h"
+#include "analysis/finding.h"
+
+typedef struct {
+    char *sentence;      /* the most serious finding in brief, or that nothing is wrong */
+    GPtrArray *findings; /* HrFinding, by the time at stake, most first */
+    HrNotices *notices;  /* what could not be checked, and why */
+} HrVerdict;
+
+extern const HrArea hr_findings_area;
+
+/* For the query's selection, with whatever the trace holds. */
+HrVerdict *hr_verdict_new(const HrQuery *query, GError **error);
+void hr_verdict_free(HrVerdict *verdict);
+
+/* The table `findings`, whose row i is finding i. */
+HrTable *hr_verdict_table(const HrVerdict *verdict);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrVerdict, hr_verdict_free)

@@ -1,0 +1,59 @@
+/* Sums the memory figures under many stretches of one thread's time, within a selection. */
+#pragma once
+
+#include "analysis/memory/series.h"
+
+/* What some code ran under. Start it zeroed. Times are in nanoseconds. */
+typedef struct {
+    double time;                       /* selected */
+    double measured;                   /* the part of it with memory figures */
+    double bandwidth, latency, stress; /* summed over that part; see hr_exposure_mean() */
+    double saturated;
+} HrExposure;
+
+typedef struct {
+    const HrSeries *series;
+    const GArray *spans;
+    gsize interval;
+
+    /* Throughout from..to, each nanosecond adds `rate`. */
+    guint64 from, to;
+    HrExposure rate;
+} HrMeter;
+
+/* `series` may be NULL, and then only time is summed. `spans` come from hr_selection_spans() and
+ * must outlive the meter. */
+void hr_meter_init(HrMeter *meter, const HrSeries *series, const GArray *spans);
+
+static inline void hr_exposure_add(HrExposure *sum, const HrExposure *more, double times)
+{
+    sum->time += more->time * times;
+    sum->measured += more->measured * times;
+    sum->bandwidth += more->bandwidth * times;
+    sum->latency += more->latency * times;
+    sum->stress += more->stress * times;
+    sum->saturated += more->saturated * times;
+}
+
+guint64 hr_meter_walk(HrMeter *meter, guint64 from, guint64 to, HrExposure *sum);
+
+/* Adds the selected part of from..to to `sum` and returns its length. Stretches may come in any
+ * order, but in time order each takes constant time. */
+static inline guint64 hr_meter_add(HrMeter *meter, guint64 from, guint64 to, HrExposure *sum)
+{
+    if (G_UNLIKELY(from < meter->from || to > meter->to))
+        return hr_meter_walk(meter, from, to, sum);
+    if (meter->rate.time == 0)
+        return 0;
+    hr_exposure_add(sum, &meter->rate, (double)(gint64)(to - from));
+    return to - from;
+}
+
+/* Whether that instant is selected: the test for something that takes no time. */
+gboolean hr_meter_selects(HrMeter *meter, guint64 time);
+
+/* The mean bandwidth, latency or stress; NAN where nothing was measured or there are no curves. */
+double hr_exposure_mean(const HrExposure *exposure, HrMetric metric);
+
+/* NAN likewise. */
+double hr_exposure_saturated_seconds(const HrExposure *exposure);

@@ -1,0 +1,27 @@
+/* Which memory each thread ran on. A trace does not say, so unless the options `placement` or
+ * `topology` do, every thread gets the figures of its whole node. */
+#pragma once
+
+#include "analysis/query.h"
+
+typedef struct {
+    /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
+     * where the node has no memory counters. Fits HrConvertOptions.thread_stress. */
+    const HrSeries **series;
+
+    /* The program's threads that the query's ranks, nodes and sockets select, rising. */
+    guint n_selected;
+    guint32 *selected;
+
+    /* The nanoseconds between two readings of the memory counters, 0 without any. Anything shorter
+     * shares its figures with what ran around it. */
+    guint64 period;
+
+    HrNotices *notices; /* where the figures come from */
+} HrPlacement;
+
+/* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
+HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
+void hr_placement_free(HrPlacement *placement);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlacement, hr_placement_free)
