@@ -34,3 +34,10 @@ void hr_init(void)
     /* A file-size limit then fails the write, which is reported, instead of killing us. */
     signal(SIGXFSZ, SIG_IGN);
 }
+
+char *hr_absolute_path(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *resolved = realpath(folder, NULL);
+    return resolved ? g_build_filename(resolved, name, NULL) : g_canonicalize_filename(path, NULL);
+}

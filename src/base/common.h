@@ -33,3 +33,7 @@ gboolean hr_fail_errno(GError **error, const char *path);
 /* Sets up the locale and translations; every main() calls it first. Numbers always use a decimal
  * point, so printf and strtod are safe for files. */
 void hr_init(void);
+
+/* An absolute path to the same file. Its folder is resolved, since ".." after a link cannot be
+ * tidied away as text; its last part is kept, since companions are found by that name. */
+char *hr_absolute_path(const char *path);

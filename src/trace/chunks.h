@@ -35,7 +35,7 @@ gboolean hr_chunks_next(HrChunks *chunks, HrPipeline *pipeline, HrChunk *chunk, 
 void hr_chunk_clear(HrChunk *chunk);
 
 /* Once done: the text after the last LF, which no chunk held, and whether a gzip stream ended
- * early or was damaged there. */
+ * early there. */
 const GString *hr_chunks_tail(const HrChunks *chunks);
 gboolean hr_chunks_broken(const HrChunks *chunks);
 

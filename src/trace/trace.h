@@ -13,8 +13,12 @@
 /* Starts a comment that marks a generated trace: "#SYNTHETIC:PLATFORM-ID:free text". */
 #define HR_SYNTHETIC_MARK "#SYNTHETIC:"
 
+/* The event type by which a result trace is known: its bandwidth. */
+#define HR_RESULT_TYPE 94000002
+
 typedef struct {
     guint32 first_task, n_tasks;
+    char *declaration; /* its part of the header, as written */
 } HrApp;
 
 typedef struct {
@@ -63,6 +67,7 @@ typedef struct {
     char *cut_source;   /* the trace this one was cut from, or NULL */
     guint64 cut_offset; /* a time there is a time here plus this */
 
+    gboolean is_result; /* Headroom or Mess-Paraver wrote it */
     gboolean synthetic;
     char *platform_hint; /* the platform that a synthetic trace imitates, or NULL */
 
@@ -84,6 +89,12 @@ HrTrace *hr_trace_open(const char *path, GError **error);
  * has threads[i] threads. */
 HrTrace *hr_trace_new_foreign(const char *path, guint64 duration, const guint32 *threads,
                               guint n_tasks);
+
+/* The .row file's label for an object of a level, or NULL. */
+const char *hr_trace_row_label(const HrTrace *trace, const char *level, guint index);
+
+/* A trace's path without .prv or .prv.gz, or NULL for another name. */
+char *hr_trace_stem(const char *path);
 
 HrTrace *hr_trace_ref(HrTrace *trace);
 void hr_trace_unref(HrTrace *trace);

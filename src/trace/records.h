@@ -1,0 +1,47 @@
+/* Parsing one chunk into the batches that a scan's consumers asked for. */
+#pragma once
+
+#include "trace/lines.h"
+#include "trace/scan.h"
+
+typedef struct {
+    guint64 key; /* the type, in the form in which it is read from a line */
+    guint32 consumer, tag;
+    guint32 next; /* another want in the same bucket, from 1; 0 for none */
+} HrWant;
+
+/* What to take from the records. */
+typedef struct {
+    const HrTrace *trace;
+    guint n_consumers;
+    HrScanFlags flags; /* of all consumers together */
+    GArray *wants;     /* HrWant */
+    guint32 *buckets;  /* each one's first want, from 1 */
+    guint shift;
+} HrRequest;
+
+void hr_request_add(HrRequest *request, guint consumer, guint32 type, guint32 tag);
+
+/* Builds the buckets, once all wants are added. */
+void hr_request_seal(HrRequest *request);
+
+typedef struct {
+    gpointer items;
+    gsize n, capacity;
+} HrList;
+
+/* One worker's results for its current chunk. Start it zeroed. */
+typedef struct {
+    HrLines lines;
+    HrList events[HR_PIPELINE_LANES]; /* HrEvent, per consumer */
+    HrList states, messages;
+    gsize n_lines;
+    gsize n_malformed, first_malformed; /* the line within the chunk, from 0 */
+    guint64 latest;                     /* among the records parsed */
+    guint64 last_time;                  /* of the last record, parsed or not; 0 if there is none */
+} HrRecords;
+
+void hr_records_parse(HrRecords *records, const HrRequest *request, const HrChunk *chunk);
+void hr_records_clear(HrRecords *records);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrRecords, hr_records_clear)

@@ -1,0 +1,227 @@
+#include "trace/scan.h"
+
+#include "base/units.h"
+#include "trace/records.h"
+
+#include <stdatomic.h>
+
+enum {
+    TALLY_LANE = 1,
+    FIRST_CONSUMER_LANE
+};
+
+#define SORTED_BATCH 65536
+/* Records that stop this much before the header's end suggest a file cut at a line's end. */
+#define SUSPECT_MISSING_SHARE 0.1
+
+typedef struct {
+    HrScanFlags flags;
+    HrConsumeFunc consume;
+    gpointer data;
+    guint64 *task_times; /* each task's latest event, while order is being checked */
+    GArray *held;        /* HrEvent, while they are held back for sorting */
+} Consumer;
+
+struct HrScan {
+    HrRequest request;
+    gboolean sort;
+    Consumer consumers[HR_PIPELINE_LANES - FIRST_CONSUMER_LANE];
+    HrChunks *chunks;
+    atomic_bool disordered;
+    guint64 line, latest, last_time;
+    guint64 n_malformed, first_malformed;
+};
+
+HrScan *hr_scan_new(const HrTrace *trace, gboolean sort)
+{
+    HrScan *scan = g_new0(HrScan, 1);
+    scan->request.trace = trace;
+    scan->request.wants = g_array_new(FALSE, FALSE, sizeof(HrWant));
+    scan->sort = sort;
+    scan->line = trace->body_line;
+    return scan;
+}
+
+void hr_scan_free(HrScan *scan)
+{
+    for (guint i = 0; i < scan->request.n_consumers; i++) {
+        g_free(scan->consumers[i].task_times);
+        g_clear_pointer(&scan->consumers[i].held, g_array_unref);
+    }
+    g_clear_pointer(&scan->chunks, hr_chunks_free);
+    g_array_unref(scan->request.wants);
+    g_free(scan->request.buckets);
+    g_free(scan);
+}
+
+guint hr_scan_add(HrScan *scan, HrScanFlags flags, HrConsumeFunc consume, gpointer data)
+{
+    g_assert(scan->request.n_consumers < G_N_ELEMENTS(scan->consumers));
+
+    Consumer *consumer = &scan->consumers[scan->request.n_consumers];
+    *consumer = (Consumer){flags, consume, data};
+    if (flags & HR_SCAN_ORDERED && scan->sort)
+        consumer->held = g_array_new(FALSE, FALSE, sizeof(HrEvent));
+    else if (flags & HR_SCAN_ORDERED)
+        consumer->task_times = g_new0(guint64, scan->request.trace->n_tasks);
+    scan->request.flags |= flags;
+    return scan->request.n_consumers++;
+}
+
+void hr_scan_want(HrScan *scan, guint consumer, guint32 type, guint32 tag)
+{
+    hr_request_add(&scan->request, consumer, type, tag);
+}
+
+static gboolean in_order(const HrBatch *batch, const HrThread *threads, guint64 *task_times)
+{
+    gboolean back = FALSE;
+    for (gsize i = 0; i < batch->n_events; i++) {
+        guint64 *latest = &task_times[threads[batch->events[i].thread].task];
+        back |= batch->events[i].time < *latest;
+        *latest = batch->events[i].time;
+    }
+    return !back;
+}
+
+static gboolean deliver(HrScan *scan, guint index, const HrRecords *records)
+{
+    const Consumer *consumer = &scan->consumers[index];
+    HrBatch batch = {
+        .events = records->events[index].items,
+        .states = records->states.items,
+        .messages = records->messages.items,
+        .n_events = records->events[index].n,
+        .n_states = consumer->flags & HR_SCAN_STATES ? records->states.n : 0,
+        .n_messages = consumer->flags & HR_SCAN_MESSAGES ? records->messages.n : 0,
+    };
+
+    if (consumer->held) {
+        g_array_append_vals(consumer->held, batch.events, batch.n_events);
+        batch.n_events = 0;
+    } else if (consumer->task_times &&
+               !in_order(&batch, scan->request.trace->threads, consumer->task_times)) {
+        scan->disordered = TRUE;
+        return FALSE;
+    }
+    consumer->consume(&batch, consumer->data);
+    return TRUE;
+}
+
+static void tally(HrScan *scan, const HrRecords *records)
+{
+    if (scan->n_malformed == 0)
+        scan->first_malformed = scan->line + records->first_malformed;
+    scan->n_malformed += records->n_malformed;
+    scan->line += records->n_lines;
+    scan->latest = MAX(scan->latest, records->latest);
+    if (records->last_time)
+        scan->last_time = records->last_time;
+}
+
+static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
+{
+    HrScan *scan = data;
+    g_auto(HrChunk) chunk = {0};
+    g_auto(HrRecords) records = {0};
+
+    while (hr_chunks_next(scan->chunks, pipeline, &chunk, error)) {
+        if (chunk.done)
+            return TRUE;
+        hr_records_parse(&records, &scan->request, &chunk);
+
+        if (!hr_pipeline_enter(pipeline, TALLY_LANE, chunk.ticket))
+            return FALSE;
+        tally(scan, &records);
+        hr_pipeline_leave(pipeline, TALLY_LANE);
+
+        for (guint i = 0; i < scan->request.n_consumers; i++) {
+            if (!hr_pipeline_enter(pipeline, FIRST_CONSUMER_LANE + i, chunk.ticket) ||
+                !deliver(scan, i, &records))
+                return FALSE;
+            hr_pipeline_leave(pipeline, FIRST_CONSUMER_LANE + i);
+        }
+    }
+    return FALSE;
+}
+
+static int compare_events(gconstpointer a, gconstpointer b)
+{
+    guint64 x = ((const HrEvent *)a)->time, y = ((const HrEvent *)b)->time;
+    return (x > y) - (x < y);
+}
+
+static gboolean deliver_sorted(const Consumer *consumer, HrProgress *progress, GError **error)
+{
+    GArray *held = consumer->held;
+    g_array_sort(held, compare_events); /* stable, so one instant keeps the file's order */
+    for (gsize at = 0; at < held->len; at += SORTED_BATCH) {
+        if (!hr_progress_report(progress, 1, error))
+            return FALSE;
+        HrBatch batch = {.events = &g_array_index(held, HrEvent, at),
+                         .n_events = MIN(SORTED_BATCH, held->len - at)};
+        consumer->consume(&batch, consumer->data);
+    }
+    return TRUE;
+}
+
+static void notice_truncation(const HrScan *scan, HrNotices *notices)
+{
+    const HrTrace *trace = scan->request.trace;
+    const GString *tail = hr_chunks_tail(scan->chunks);
+    gboolean cut = hr_chunks_broken(scan->chunks) || tail->str[strspn(tail->str, " \t\r")];
+    guint64 reached = MIN(MAX(scan->latest, scan->last_time), trace->duration);
+    double missing = trace->duration ? 1 - (double)reached / trace->duration : 0;
+    g_autofree char *whole = hr_format_time(reached), *duration = hr_format_time(trace->duration);
+
+    if (cut)
+        hr_notices_add(notices, "truncated",
+                       _("%s is truncated: it stops inside line %llu, which is left out. Its whole "
+                         "records reach %s of %s, so %.1f%% of the run is missing."),
+                       trace->path, (unsigned long long)scan->line, whole, duration, 100 * missing);
+    else if (missing > SUSPECT_MISSING_SHARE)
+        hr_notices_add(notices, "ends-early",
+                       _("%s may be truncated: its records reach %s of %s, so %.1f%% of the run is "
+                         "missing."),
+                       trace->path, whole, duration, 100 * missing);
+}
+
+gboolean hr_scan_run(HrScan *scan, HrNotices *notices, HrProgress *progress, GError **error)
+{
+    const HrTrace *trace = scan->request.trace;
+    hr_request_seal(&scan->request);
+    scan->chunks = hr_chunks_open(trace->path, trace->body_offset, progress, error);
+    if (!scan->chunks)
+        return FALSE;
+
+    g_autoptr(GError) failure = NULL;
+    if (!hr_pipeline_run(hr_chunks_workers(scan->chunks), work, scan, &failure)) {
+        if (!failure)
+            return TRUE; /* disordered */
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    for (guint i = 0; i < scan->request.n_consumers; i++)
+        if (scan->consumers[i].held && !deliver_sorted(&scan->consumers[i], progress, error))
+            return FALSE;
+
+    if (scan->n_malformed > 0)
+        hr_notices_add(notices, "malformed",
+                       ngettext("%s: %llu malformed record was skipped, at line %llu.",
+                                "%s: %llu malformed records were skipped, the first at line %llu.",
+                                scan->n_malformed),
+                       trace->path, (unsigned long long)scan->n_malformed,
+                       (unsigned long long)scan->first_malformed);
+    notice_truncation(scan, notices);
+    return TRUE;
+}
+
+gboolean hr_scan_disordered(const HrScan *scan)
+{
+    return scan->disordered;
+}
+
+guint64 hr_scan_end(const HrScan *scan)
+{
+    return MAX(scan->request.trace->duration, scan->latest);
+}
