@@ -1,0 +1,81 @@
+#include "app/dialogs.h"
+
+#include "app/job.h"
+#include "app/widgets/layout.h"
+
+typedef struct {
+    gpointer owner;
+    HrFileChosen chosen;
+    gpointer data;
+    GDestroyNotify free_data;
+} Asking;
+
+static void asking_free(gpointer data, GClosure *closure)
+{
+    Asking *asking = data;
+    if (asking->free_data)
+        asking->free_data(asking->data);
+    g_free(asking);
+}
+
+static void on_response(GtkWidget *dialog, int response, Asking *asking)
+{
+    g_autofree char *path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
+    g_object_ref(dialog);
+    gtk_widget_hide(dialog);
+    if (response == GTK_RESPONSE_ACCEPT && path)
+        asking->chosen(asking->owner, path, asking->data);
+    gtk_widget_destroy(dialog);
+    g_object_unref(dialog);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *patterns)
+{
+    GtkFileFilter *filter = gtk_file_filter_new();
+    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    gtk_file_filter_set_name(filter, name);
+    for (GStrv pattern = list; *pattern; pattern++)
+        gtk_file_filter_add_pattern(filter, *pattern);
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen chosen, gpointer data,
+                 GDestroyNotify free_data)
+{
+    gboolean saving = question->action == GTK_FILE_CHOOSER_ACTION_SAVE;
+    GtkWidget *dialog = gtk_file_chooser_dialog_new(
+        question->title, hr_widget_window(owner), question->action, _("_Cancel"),
+        GTK_RESPONSE_CANCEL, saving ? _("_Save") : _("_Open"), GTK_RESPONSE_ACCEPT, NULL);
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+    gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_ACCEPT);
+    gtk_window_set_modal(GTK_WINDOW(dialog), TRUE);
+    gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+
+    if (question->folder)
+        gtk_file_chooser_set_current_folder(chooser, question->folder);
+    if (saving)
+        gtk_file_chooser_set_current_name(chooser, question->name);
+    if (question->filter) {
+        add_filter(chooser, question->filter, question->patterns);
+        add_filter(chooser, _("All files"), "*");
+    }
+
+    Asking *asking = g_new(Asking, 1);
+    *asking = (Asking){owner, chosen, data, free_data};
+    g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), asking, asking_free, 0);
+    g_signal_connect_object(owner, "destroy", G_CALLBACK(gtk_widget_destroy), dialog,
+                            G_CONNECT_SWAPPED);
+    gtk_widget_show(dialog);
+}
+
+void hr_show_error(gpointer widget, const char *heading, const GError *error)
+{
+    if (hr_job_was_cancelled(error))
+        return;
+    GtkWidget *dialog = gtk_message_dialog_new(hr_widget_window(widget),
+                                               GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT,
+                                               GTK_MESSAGE_ERROR, GTK_BUTTONS_CLOSE, "%s", heading);
+    gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", error->message);
+    g_signal_connect(dialog, "response", G_CALLBACK(gtk_widget_destroy), NULL);
+    gtk_widget_show(dialog);
+}

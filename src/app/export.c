@@ -1,0 +1,94 @@
+#include "app/export.h"
+
+#include "app/dialogs.h"
+#include "app/job.h"
+
+#include <glib/gstdio.h>
+
+#define LAST_FOLDER "hr-export-folder"
+
+typedef struct {
+    HrExport export;
+    HrStyle style;
+    HrSession *session;
+    char *path;
+} Saving;
+
+static void saving_clear(gpointer data)
+{
+    Saving *saving = data;
+    hr_query_free(saving->export.query);
+    g_free(saving->export.name);
+    g_object_unref(saving->session);
+    g_free(saving->path);
+}
+
+static void saving_release(gpointer saving)
+{
+    g_rc_box_release_full(saving, saving_clear);
+}
+
+static gboolean write_file(gpointer data, HrProgress *progress, GError **error)
+{
+    Saving *saving = data;
+    g_set_object(&saving->export.query->cancellable, progress->cancellable);
+    return saving->export.write(&saving->export, saving->path, progress, error);
+}
+
+static void on_written(gpointer widget, gpointer data, const GError *error)
+{
+    Saving *saving = data;
+    if (error)
+        hr_show_error(widget, _("The file was not saved"), error);
+    else
+        hr_session_tell(saving->session, _("Saved %s"), saving->path);
+}
+
+static void on_chosen(gpointer widget, const char *path, gpointer data)
+{
+    static const HrJobKind job = {write_file, on_written, saving_release};
+    Saving *saving = g_rc_box_acquire(data);
+
+    /* The chooser asked about replacing the name as typed, so no other file may be replaced. */
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *longer = g_strconcat(path, ".", saving->export.suffix, NULL);
+    gboolean complete = !strchr(name, '.') && !g_file_test(longer, G_FILE_TEST_EXISTS);
+    saving->path = g_strdup(complete ? longer : path);
+
+    g_object_set_data_full(G_OBJECT(saving->session), LAST_FOLDER, g_path_get_dirname(path),
+                           g_free);
+    hr_job_start(&job, widget, saving, NULL);
+}
+
+void hr_export_start(gpointer widget, HrSession *session, const HrExport *export)
+{
+    const HrStyle *shown = hr_session_style(session);
+    Saving *saving = g_rc_box_new0(Saving);
+    saving->export = *export;
+    saving->export.name = g_strdup(export->name);
+    saving->export.query = hr_query_copy(export->query);
+    saving->export.canvas.style = &saving->style;
+    saving->session = g_object_ref(session);
+    saving->style = hr_style_default(FALSE);
+    saving->style.palette = shown->palette;
+    saving->style.font_size = shown->font_size;
+    saving->style.opacity = shown->opacity;
+
+    const HrTrace *trace = export->query->run->trace;
+    const char *last = g_object_get_data(G_OBJECT(session), LAST_FOLDER);
+    g_autofree char *folder = last ? g_strdup(last) : hr_results_folder(trace);
+    g_autofree char *name = g_strdup_printf("%s.%s.%s", trace->name, export->name, export->suffix);
+    HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SAVE, export->title, folder, name};
+    hr_ask_file(widget, &question, on_chosen, saving, saving_release);
+}
+
+char *hr_results_folder(const HrTrace *trace)
+{
+    g_autofree char *own = g_path_get_dirname(trace->path);
+    const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
+    const char *folders[] = {own, documents};
+    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (folders[i] && g_access(folders[i], W_OK | X_OK) == 0)
+            return g_strdup(folders[i]);
+    return g_strdup(g_get_home_dir());
+}

@@ -1,0 +1,166 @@
+#include "app/session.h"
+
+#define HISTORY_LENGTH 50
+
+/* Leaves the edges of the selection in sight. */
+#define VIEW_MARGIN 0.04
+
+struct _HrSession {
+    GObject parent;
+
+    HrQuery *query;
+    HrStyle style;
+    HrRange time_view;
+    GPtrArray *history; /* of HrSelection, the latest last */
+
+    gconstpointer origin;     /* where the present selection was picked; only compared */
+    HrSelection *origin_view; /* what that widget was showing */
+};
+
+G_DEFINE_FINAL_TYPE(HrSession, hr_session, G_TYPE_OBJECT)
+
+static guint changed_signal, told_signal;
+
+static void hr_session_finalize(GObject *object)
+{
+    HrSession *self = HR_SESSION(object);
+    hr_query_free(self->query);
+    g_ptr_array_unref(self->history);
+    g_clear_pointer(&self->origin_view, hr_selection_free);
+    G_OBJECT_CLASS(hr_session_parent_class)->finalize(object);
+}
+
+static void hr_session_class_init(HrSessionClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = hr_session_finalize;
+    changed_signal = g_signal_new("changed", HR_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+    told_signal = g_signal_new("told", HR_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void hr_session_init(HrSession *self)
+{
+    self->history = g_ptr_array_new_with_free_func((GDestroyNotify)hr_selection_free);
+    self->style = hr_style_default(FALSE);
+    self->time_view = HR_VIEWPORT_ALL.x;
+}
+
+HrSession *hr_session_new(const HrQuery *query)
+{
+    HrSession *session = g_object_new(HR_TYPE_SESSION, NULL);
+    session->query = hr_query_copy(query);
+    return session;
+}
+
+const HrQuery *hr_session_query(HrSession *session)
+{
+    return session->query;
+}
+
+void hr_session_set_other(HrSession *session, HrRun *other)
+{
+    g_autoptr(HrRun) before = session->query->other;
+    session->query->other = other ? hr_run_ref(other) : NULL;
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_RUN);
+}
+
+void hr_session_set_option(HrSession *session, const char *name, const char *value)
+{
+    if (g_strcmp0(hr_query_get(session->query, name, NULL), value) == 0)
+        return;
+    hr_query_set(session->query, name, value);
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_OPTIONS);
+}
+
+static void remember_selection(HrSession *session)
+{
+    if (session->history->len == HISTORY_LENGTH)
+        g_ptr_array_remove_index(session->history, 0);
+    g_ptr_array_add(session->history, hr_selection_copy(session->query->selection));
+}
+
+void hr_session_select(HrSession *session, const HrSelection *selection, gconstpointer origin)
+{
+    if (!selection && hr_selection_is_all(session->query->selection))
+        return;
+
+    /* Picks in one widget, such as the steps of a drag, are one step to go back over. */
+    if (!origin || origin != session->origin) {
+        remember_selection(session);
+        g_clear_pointer(&session->origin_view, hr_selection_free);
+        session->origin_view = hr_selection_copy(session->query->selection);
+        session->origin = origin;
+    }
+    g_autoptr(HrSelection) chosen = selection ? hr_selection_copy(selection) : hr_selection_new();
+    hr_query_select(session->query, chosen);
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_SELECTION);
+}
+
+const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer widget)
+{
+    return widget && widget == session->origin ? session->origin_view : session->query->selection;
+}
+
+gboolean hr_session_can_go_back(HrSession *session)
+{
+    return session->history->len > 0;
+}
+
+void hr_session_go_back(HrSession *session)
+{
+    if (!hr_session_can_go_back(session))
+        return;
+    g_autoptr(HrSelection) earlier =
+        g_ptr_array_steal_index(session->history, session->history->len - 1);
+    session->origin = NULL;
+    hr_query_select(session->query, earlier);
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_SELECTION);
+}
+
+const HrStyle *hr_session_style(HrSession *session)
+{
+    return &session->style;
+}
+
+void hr_session_set_style(HrSession *session, const HrStyle *style)
+{
+    session->style = *style;
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_STYLE);
+}
+
+HrRange hr_session_time_view(HrSession *session)
+{
+    return session->time_view;
+}
+
+void hr_session_set_time_view(HrSession *session, HrRange range)
+{
+    session->time_view = range;
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_TIME_VIEW);
+}
+
+void hr_session_view_selection(HrSession *session)
+{
+    g_autoptr(GArray) spans = hr_selection_spans(session->query->selection);
+    double duration = hr_plot_duration(session->query);
+    if (spans->len == 0 || duration <= 0)
+        return;
+
+    double from = MIN(g_array_index(spans, HrSpan, 0).from / duration, 1);
+    double to = MIN(g_array_index(spans, HrSpan, spans->len - 1).to / duration, 1);
+    double margin = (to - from) * VIEW_MARGIN;
+    if (from < to)
+        hr_session_set_time_view(session, (HrRange){MAX(from - margin, 0), MIN(to + margin, 1)});
+}
+
+void hr_session_tell(HrSession *session, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *raw = g_strdup_vprintf(format, args);
+    va_end(args);
+
+    g_autofree char *text = g_utf8_make_valid(raw, -1);
+    g_signal_emit(session, told_signal, 0, text);
+}

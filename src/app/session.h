@@ -1,0 +1,55 @@
+/* What all views of one window share: the runs, the selection, the options and the style. Main
+ * thread only.
+ *
+ * Signals:
+ *   "changed" (HrChange what)   after anything here changes
+ *   "told" (const char *text)   see hr_session_tell() */
+#pragma once
+
+#include "analysis/query.h"
+#include "plot/plot.h"
+
+typedef enum {
+    HR_CHANGE_RUN = 1 << 0, /* the second run; the first stays for the session's life */
+    HR_CHANGE_SELECTION = 1 << 1,
+    HR_CHANGE_OPTIONS = 1 << 2,
+    HR_CHANGE_STYLE = 1 << 3,
+    HR_CHANGE_TIME_VIEW = 1 << 4,
+} HrChange;
+
+#define HR_TYPE_SESSION (hr_session_get_type())
+G_DECLARE_FINAL_TYPE(HrSession, hr_session, HR, SESSION, GObject)
+
+/* Starts from a copy of the query. */
+HrSession *hr_session_new(const HrQuery *query);
+
+/* The present state. Copy it to keep it or to hand it to another thread. */
+const HrQuery *hr_session_query(HrSession *session);
+
+/* `other` may be NULL. */
+void hr_session_set_other(HrSession *session, HrRun *other);
+
+/* A NULL value removes the option. */
+void hr_session_set_option(HrSession *session, const char *name, const char *value);
+
+/* Copies `selection`; NULL selects everything. `origin` is the widget in which the user picked it,
+ * or NULL. That widget goes on showing what it showed, so that the user can pick again. */
+void hr_session_select(HrSession *session, const HrSelection *selection, gconstpointer origin);
+
+/* The selection that a widget should show: the present one, unless it was picked there. */
+const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer widget);
+
+/* Returns to the selection before the last hr_session_select(), if there is one. */
+void hr_session_go_back(HrSession *session);
+gboolean hr_session_can_go_back(HrSession *session);
+
+const HrStyle *hr_session_style(HrSession *session);
+void hr_session_set_style(HrSession *session, const HrStyle *style);
+
+/* The part of the run that all plots over time show, and zooming it to the selected time. */
+HrRange hr_session_time_view(HrSession *session);
+void hr_session_set_time_view(HrSession *session, HrRange range);
+void hr_session_view_selection(HrSession *session);
+
+/* Shows a short message over the results for a few seconds. */
+void hr_session_tell(HrSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,31 @@
+/* A view in the results' sidebar. Most are a page with a few controls and panels:
+ *
+ *     static GtkWidget *create(HrSession *session)
+ *     {
+ *         GtkWidget *page = hr_page_new();
+ *         GtkWidget *table = hr_table_panel_new(session, "mpi");
+ *         GtkWidget *plot = hr_plot_panel_new(session, "mpi-matrix");
+ *         hr_page_add_control(page, hr_control_switch(session, "by-rank", _("By rank")));
+ *         hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_VERTICAL, table, plot, 0.4),
+ *                             table);
+ *         return page;
+ *     }
+ */
+#pragma once
+
+#include "app/widgets/controls.h"
+#include "app/widgets/layout.h"
+#include "app/widgets/page.h"
+#include "app/widgets/plot-panel.h"
+#include "app/widgets/table-panel.h"
+
+typedef struct {
+    const char *name;  /* kept in saved analyses */
+    const char *title; /* marked with N_() */
+
+    /* Called when the view is first shown. Its icon is "hr-NAME-symbolic". */
+    GtkWidget *(*create)(HrSession *session);
+} HrViewKind;
+
+/* NULL-terminated, in the sidebar's order. */
+const HrViewKind *const *hr_views(void);

@@ -1,0 +1,99 @@
+#include "app/widgets/layout.h"
+
+#define SHARE_SCALE 1000
+
+/* A paned knows its size only once allocated; from then on it keeps the proportion itself. */
+static void place_divider(GtkWidget *paned, GdkRectangle *room, gpointer share)
+{
+    gboolean across =
+        gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)) == GTK_ORIENTATION_HORIZONTAL;
+    int size = across ? room->width : room->height;
+    if (size <= 1)
+        return;
+    g_signal_handlers_disconnect_by_func(paned, place_divider, share);
+    gtk_paned_set_position(GTK_PANED(paned), size * GPOINTER_TO_INT(share) / SHARE_SCALE);
+    gtk_widget_size_allocate(paned, room);
+}
+
+GtkWidget *hr_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
+                        double share)
+{
+    GtkWidget *paned = gtk_paned_new(orientation);
+    gtk_paned_pack1(GTK_PANED(paned), first, TRUE, FALSE);
+    gtk_paned_pack2(GTK_PANED(paned), second, TRUE, FALSE);
+    g_signal_connect_after(paned, "size-allocate", G_CALLBACK(place_divider),
+                           GINT_TO_POINTER(share * SHARE_SCALE));
+    gtk_widget_show(first);
+    gtk_widget_show(second);
+    gtk_widget_show(paned);
+    return paned;
+}
+
+GtkWidget *hr_tabs_new(void)
+{
+    return g_object_new(GTK_TYPE_NOTEBOOK, "visible", TRUE, "show-border", FALSE, "scrollable",
+                        TRUE, NULL);
+}
+
+void hr_tabs_add(GtkWidget *tabs, const char *title, GtkWidget *child)
+{
+    gtk_widget_show(child);
+    gtk_notebook_append_page(GTK_NOTEBOOK(tabs), child, gtk_label_new(title));
+}
+
+GtkWidget *hr_label_new(const char *text, const char *style)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", text, "xalign", 0.0,
+                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+    if (style)
+        hr_widget_add_class(label, style);
+    return label;
+}
+
+GtkWidget *hr_icon_button_new(const char *icon, const char *label)
+{
+    GtkWidget *button = gtk_button_new_from_icon_name(icon, GTK_ICON_SIZE_BUTTON);
+    g_object_set(button, "visible", TRUE, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE,
+                 "tooltip-text", label, NULL);
+    hr_widget_set_label(button, label);
+    return button;
+}
+
+void hr_notices_show(GtkWidget *box, const HrNotices *notices)
+{
+    hr_container_clear(box);
+    for (guint i = 0; notices && i < notices->len; i++) {
+        GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+        GtkWidget *icon = gtk_image_new_from_icon_name("hr-notice-symbolic", GTK_ICON_SIZE_MENU);
+        gtk_widget_set_valign(icon, GTK_ALIGN_START);
+        gtk_container_add(GTK_CONTAINER(line), icon);
+        gtk_container_add(GTK_CONTAINER(line),
+                          hr_label_new(hr_notices_get(notices, i)->text, NULL));
+        hr_widget_add_class(line, "notice");
+        gtk_widget_show_all(line);
+        gtk_container_add(GTK_CONTAINER(box), line);
+    }
+    gtk_widget_set_visible(box, notices && notices->len > 0);
+}
+
+void hr_container_clear(GtkWidget *container)
+{
+    g_list_free_full(gtk_container_get_children(GTK_CONTAINER(container)),
+                     (GDestroyNotify)gtk_widget_destroy);
+}
+
+void hr_widget_add_class(GtkWidget *widget, const char *style)
+{
+    gtk_style_context_add_class(gtk_widget_get_style_context(widget), style);
+}
+
+void hr_widget_set_label(GtkWidget *widget, const char *name)
+{
+    atk_object_set_name(gtk_widget_get_accessible(widget), name);
+}
+
+GtkWindow *hr_widget_window(gpointer widget)
+{
+    GtkWidget *top = gtk_widget_get_toplevel(widget);
+    return GTK_IS_WINDOW(top) ? GTK_WINDOW(top) : NULL;
+}

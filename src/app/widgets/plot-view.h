@@ -1,0 +1,26 @@
+/* Shows a prepared plot, and turns the pointer and keys into zoom, pan, hover and gestures. The
+ * viewport outlasts a new plot.
+ *
+ * Signals:
+ *   "picked" (const HrPick *pick)   a gesture asks for something
+ *   "moved" ()                      the user changed the viewport */
+#pragma once
+
+#include "plot/plot.h"
+
+#include <gtk/gtk.h>
+
+#define HR_TYPE_PLOT_VIEW (hr_plot_view_get_type())
+G_DECLARE_FINAL_TYPE(HrPlotView, hr_plot_view, HR, PLOT_VIEW, GtkDrawingArea)
+
+/* Takes a reference. */
+void hr_plot_view_show(HrPlotView *view, HrPlot *plot);
+
+void hr_plot_view_set_style(HrPlotView *view, const HrStyle *style);
+void hr_plot_view_set_viewport(HrPlotView *view, HrViewport viewport);
+
+/* Its size, style and viewport. */
+HrCanvas hr_plot_view_canvas(HrPlotView *view);
+
+/* As the user would: about the middle, or back to the whole with a factor of 0. */
+void hr_plot_view_zoom(HrPlotView *view, double factor);

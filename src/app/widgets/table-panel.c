@@ -1,0 +1,229 @@
+#include "app/widgets/table-panel.h"
+
+#include "analysis/area.h"
+#include "app/export.h"
+#include "app/job.h"
+#include "app/source-viewer.h"
+#include "app/widgets/layout.h"
+#include "app/widgets/table-view.h"
+#include "plot/export.h"
+#include "report/table-format.h"
+
+#define MIN_HEIGHT 90
+#define MAX_FITTED_HEIGHT 420
+
+/* Shared by reference with the jobs that look for a row's evidence. */
+typedef struct {
+    HrQuery *query;
+    HrTable *table;
+} Built;
+
+typedef struct {
+    const HrTableKind *kind;
+    Built *built;
+    guint row;
+    GCancellable *cancellable;
+    HrSelection *selection;
+} Evidence;
+
+struct _HrTablePanel {
+    HrPanel parent;
+
+    GtkWidget *scroller;
+    HrTableView *view;
+    Built *built;
+    GCancellable *seeking;
+    gboolean selected_here;
+    char *bound_column, *bound_option;
+};
+
+G_DEFINE_FINAL_TYPE(HrTablePanel, hr_table_panel, HR_TYPE_PANEL)
+
+static guint picked_signal;
+
+static void built_clear(gpointer data)
+{
+    Built *built = data;
+    hr_table_free(built->table);
+    hr_query_free(built->query);
+}
+
+static void built_release(gpointer built)
+{
+    g_atomic_rc_box_release_full(built, built_clear);
+}
+
+static gpointer hr_table_panel_build(const HrQuery *query, const char *name, GError **error)
+{
+    HrTable *table = hr_query_table(query, name, error);
+    return table ? g_atomic_rc_box_dup(sizeof(Built), &(Built){hr_query_copy(query), table}) : NULL;
+}
+
+static void hr_table_panel_show(HrPanel *panel, gpointer result)
+{
+    HrTablePanel *self = HR_TABLE_PANEL(panel);
+    Built *before = self->built;
+    self->built = result;
+
+    HrTable *table = self->built->table;
+    if (table->n_rows == 0 && table->notices->len == 0)
+        hr_notices_add(table->notices, "empty", "%s", _("There is nothing to list here."));
+    hr_table_view_show(self->view, table);
+    hr_panel_describe(panel, table->title, table->notices);
+    hr_widget_set_label(GTK_WIDGET(self->view), table->title);
+    g_clear_pointer(&before, built_release);
+}
+
+static gboolean write_table(const HrExport *export, const char *path, HrProgress *progress,
+                            GError **error)
+{
+    HrFormat format;
+    if (!hr_format_for_path(path, &format, error))
+        return FALSE;
+    g_autoptr(HrTable) table = hr_query_table(export->query, export->name, error);
+    if (!table)
+        return FALSE;
+
+    GString *text = g_string_new(NULL);
+    hr_table_format(table, format, text);
+    g_autoptr(GBytes) content = g_string_free_to_bytes(text);
+    return hr_query_save(export->query, path, content, error);
+}
+
+static void hr_table_panel_export(HrPanel *panel, const char *format)
+{
+    g_autoptr(HrQuery) query = hr_panel_query(panel);
+    HrExport export = {_("Export the Table"), (char *)hr_panel_name(panel), format, query,
+                       .write = write_table};
+    hr_export_start(panel, hr_panel_session(panel), &export);
+}
+
+static gboolean evidence_work(gpointer data, HrProgress *progress, GError **error)
+{
+    Evidence *evidence = data;
+    g_autoptr(HrQuery) query = hr_query_copy(evidence->built->query);
+    g_set_object(&query->cancellable, evidence->cancellable);
+    evidence->selection = evidence->kind->select(query, evidence->built->table, evidence->row);
+    return TRUE;
+}
+
+static void evidence_done(gpointer panel, gpointer data, const GError *error)
+{
+    HrTablePanel *self = panel;
+    Evidence *evidence = data;
+    HrSession *session = hr_panel_session(panel);
+    if (g_cancellable_is_cancelled(evidence->cancellable))
+        return;
+    if (evidence->selection || self->selected_here)
+        hr_session_select(session,
+                          evidence->selection ? evidence->selection
+                                              : hr_session_selection_for(session, panel),
+                          panel);
+}
+
+static void evidence_free(gpointer data)
+{
+    Evidence *evidence = data;
+    g_clear_pointer(&evidence->selection, hr_selection_free);
+    g_object_unref(evidence->cancellable);
+    built_release(evidence->built);
+    g_free(evidence);
+}
+
+static void on_picked(HrTablePanel *self, guint row)
+{
+    static const HrJobKind job = {evidence_work, evidence_done, evidence_free};
+    const HrTableKind *kind = hr_table_kind_find(hr_panel_name(HR_PANEL(self)));
+    const HrTable *table = self->built->table;
+    if (kind->select) {
+        Evidence *evidence = g_new(Evidence, 1);
+        *evidence = (Evidence){kind, g_atomic_rc_box_acquire(self->built), row,
+                               g_object_ref(hr_job_renew(&self->seeking))};
+        hr_job_start(&job, self, evidence, self->seeking);
+    }
+    int column = self->bound_column ? hr_table_column(table, self->bound_column) : -1;
+    if (column >= 0) {
+        g_autofree char *value =
+            hr_table_is_known(table, row, column) ? hr_table_display(table, row, column) : NULL;
+        hr_session_set_option(hr_panel_session(HR_PANEL(self)), self->bound_option, value);
+    }
+    g_signal_emit(self, picked_signal, 0, table, row);
+}
+
+static void on_opened(HrTablePanel *self, guint row)
+{
+    const HrRowInfo *info = hr_table_info(self->built->table, row);
+    hr_source_viewer_open(hr_widget_window(self), hr_panel_session(HR_PANEL(self)), info->file,
+                          info->line);
+}
+
+static void on_session_changed(HrTablePanel *self, HrChange what, HrSession *session)
+{
+    if (what & HR_CHANGE_STYLE)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (what & HR_CHANGE_SELECTION) {
+        gboolean before = self->selected_here;
+        self->selected_here =
+            hr_session_selection_for(session, self) != hr_session_query(session)->selection;
+        if (before && !self->selected_here)
+            hr_table_view_unpick(self->view);
+    }
+}
+
+static void hr_table_panel_finalize(GObject *object)
+{
+    HrTablePanel *self = HR_TABLE_PANEL(object);
+    g_clear_pointer(&self->built, built_release);
+    g_clear_object(&self->seeking);
+    g_free(self->bound_column);
+    g_free(self->bound_option);
+    G_OBJECT_CLASS(hr_table_panel_parent_class)->finalize(object);
+}
+
+static void hr_table_panel_class_init(HrTablePanelClass *class)
+{
+    static const char *const formats[] = {"csv", "json", NULL};
+    HrPanelClass *panel = HR_PANEL_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = hr_table_panel_finalize;
+    panel->build = hr_table_panel_build;
+    panel->free = built_release;
+    panel->show = hr_table_panel_show;
+    panel->formats = formats;
+    panel->export = hr_table_panel_export;
+    picked_signal = g_signal_new("picked", HR_TYPE_TABLE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
+}
+
+static void hr_table_panel_init(HrTablePanel *self)
+{
+}
+
+GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
+{
+    HrTablePanel *self = g_object_new(HR_TYPE_TABLE_PANEL, NULL);
+    self->view = HR_TABLE_VIEW(hr_table_view_new(hr_session_style(session)));
+    self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "min-content-height", MIN_HEIGHT,
+                                  "child", self->view, NULL);
+    hr_panel_start(HR_PANEL(self), session, name, self->scroller);
+
+    const HrTableKind *kind = hr_table_kind_find(name);
+    if (kind)
+        hr_panel_set_help(HR_PANEL(self), _(kind->summary));
+    g_signal_connect_swapped(self->view, "picked", G_CALLBACK(on_picked), self);
+    g_signal_connect_swapped(self->view, "opened", G_CALLBACK(on_opened), self);
+    g_signal_connect_object(session, "changed", G_CALLBACK(on_session_changed), self,
+                            G_CONNECT_SWAPPED);
+    return GTK_WIDGET(self);
+}
+
+void hr_table_panel_fit(GtkWidget *panel)
+{
+    g_object_set(HR_TABLE_PANEL(panel)->scroller, "min-content-height", -1, "max-content-height",
+                 MAX_FITTED_HEIGHT, "propagate-natural-height", TRUE, NULL);
+}
+
+void hr_table_panel_bind(GtkWidget *panel, const char *column, const char *option)
+{
+    HR_TABLE_PANEL(panel)->bound_column = g_strdup(column);
+    HR_TABLE_PANEL(panel)->bound_option = g_strdup(option);
+}

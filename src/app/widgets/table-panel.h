@@ -1,0 +1,19 @@
+/* Any table, by its name in the areas' catalogue. Clicking a row selects its evidence in the other
+ * views, and a double click opens its source.
+ *
+ * Signals:
+ *   "picked" (const HrTable *table, guint row)   when the user picks a row */
+#pragma once
+
+#include "app/widgets/panel.h"
+
+#define HR_TYPE_TABLE_PANEL (hr_table_panel_get_type())
+G_DECLARE_FINAL_TYPE(HrTablePanel, hr_table_panel, HR, TABLE_PANEL, HrPanel)
+
+GtkWidget *hr_table_panel_new(HrSession *session, const char *name);
+
+/* Makes it as tall as its rows, up to a limit, for a short table in a box or a scrolling page. */
+void hr_table_panel_fit(GtkWidget *panel);
+
+/* Has picking a row set an option to that row's text in `column`, for a panel of details. */
+void hr_table_panel_bind(GtkWidget *panel, const char *column, const char *option);

@@ -1,0 +1,23 @@
+/* An HrTable as a sortable tree view. The order, the open groups and the picked row outlast a new
+ * table.
+ *
+ * Signals:
+ *   "picked" (guint row)   the user moved to a row
+ *   "opened" (guint row)   or activated one that has a place in the source */
+#pragma once
+
+#include "base/table.h"
+#include "plot/style.h"
+
+#include <gtk/gtk.h>
+
+#define HR_TYPE_TABLE_VIEW (hr_table_view_get_type())
+G_DECLARE_FINAL_TYPE(HrTableView, hr_table_view, HR, TABLE_VIEW, GtkTreeView)
+
+/* `style` must outlive the view. */
+GtkWidget *hr_table_view_new(const HrStyle *style);
+
+/* `table` must live until the next call. */
+void hr_table_view_show(HrTableView *view, const HrTable *table);
+
+void hr_table_view_unpick(HrTableView *view);
