@@ -3,14 +3,23 @@
 
 #include "platform/platform.h"
 
+/* No platform has this id: in a config, it means "let me choose". */
+#define HR_ASK_ID "ask"
+
 /* `spec` is an id, a Mess-Paraver config, a Headroom platform file, or a curve file or folder.
  * `clock_ghz` is 0 when not given, and otherwise overrides the platform's own. Curves in cycles
  * without a clock give HR_ERROR_CHOICE. */
 HrPlatform *hr_platform_find(const char *spec, double clock_ghz, GError **error);
 
+/* The same for a path only, and for an id only. */
+HrPlatform *hr_platform_read(const char *path, double clock_ghz, GError **error);
+HrPlatform *hr_library_load(const char *id, GError **error);
+gboolean hr_library_has(const char *id);
+
 /* Every platform that has an id (HrPlatform), the user's first. A file of the user's that cannot
  * be read is passed over, with a notice. */
 GPtrArray *hr_library_list(HrNotices *notices);
+GPtrArray *hr_library_built_in(void);
 
 /* The folder of the user's platform files. */
 char *hr_library_folder(void);

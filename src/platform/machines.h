@@ -4,7 +4,7 @@
 
 #include "platform/mapping.h"
 
-/* `platforms` may hold NULL. */
+/* `platforms` may hold NULL. Nothing is remembered of a synthetic trace. */
 gboolean hr_machine_remember(const HrTrace *trace, const HrMapping *mapping,
                              HrPlatform *const platforms[HR_CURVED_MEMORIES], GError **error);
 

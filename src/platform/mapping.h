@@ -6,6 +6,10 @@
 
 #define HR_MAX_SOCKETS 1024
 #define HR_MAX_CHANNELS 1024
+#define HR_MAX_COUNT_BYTES 1e9
+
+/* Starts the name of the cumulative twin of a counter. */
+#define HR_TWIN_PREFIX "Absolute "
 
 typedef enum {
     HR_DIRECTION_READ,
@@ -25,7 +29,8 @@ typedef struct {
     HrDirection direction;
     double bytes_per_count; /* negative for a counter that is subtracted */
     gboolean per_core;      /* each thread counts its own traffic, so all threads are added */
-    int cpu;                /* the name's cpu= value, or -1 */
+    int cpu;                /* the cpu= value that its socket goes by, or -1 */
+    double rule_bytes; /* its rule's bytes per count; 0 without one, or if a file states them */
 } HrCounter;
 
 typedef struct {
@@ -41,10 +46,14 @@ HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error
 HrMapping *hr_mapping_copy(const HrMapping *mapping);
 void hr_mapping_free(HrMapping *mapping);
 
-/* Applies a mapping file on top; on failure the mapping is as it was. */
-gboolean hr_mapping_apply_file(HrMapping *mapping, const HrTrace *trace, const char *path,
-                               GError **error);
-gboolean hr_mapping_save(const HrMapping *mapping, const char *path, GError **error);
+/* The same from a mapping file's text; `name` says in messages where that came from. */
+HrMapping *hr_mapping_new_from_text(const HrTrace *trace, const char *text, const char *name,
+                                    GError **error);
+char *hr_mapping_to_text(const HrMapping *mapping);
+
+/* Never replaces one of the trace's files. */
+gboolean hr_mapping_save(const HrMapping *mapping, const HrTrace *trace, const char *path,
+                         GError **error);
 
 static inline HrCounter *hr_mapping_counter(const HrMapping *mapping, guint index)
 {
@@ -55,12 +64,16 @@ static inline HrCounter *hr_mapping_counter(const HrMapping *mapping, guint inde
  * moves the others. */
 HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type);
 
+/* Withdraws the notices of one kind, once the user has answered them. */
+void hr_mapping_withdraw(HrMapping *mapping, const char *kind);
+
 /* Uses a counter, or leaves it out for the reason given. */
 void hr_counter_use(HrCounter *counter);
 void hr_counter_leave_out(HrCounter *counter, const char *reason);
 
 /* "read", "write" or "both", as in files. */
 const char *hr_direction_name(HrDirection direction);
+gboolean hr_direction_parse(const char *name, HrDirection *direction);
 
 /* Whether a counter in use needs HrMapping.write_share. */
 gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
@@ -68,7 +81,8 @@ gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
 /* Whether any counter in use is of that kind. */
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);
 
-/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated. */
+/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated, and with HR_ERROR_INPUT
+ * for a counter that cannot be used as it is. */
 gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrMapping, hr_mapping_free)

@@ -6,6 +6,9 @@
 
 #define HR_MAX_CURVES 255
 #define HR_MAX_CURVE_POINTS 10000
+#define HR_MAX_PLATFORM_FILE ((gsize)8 << 20)
+#define HR_MIN_CLOCK_GHZ 0.1
+#define HR_MAX_CLOCK_GHZ 20.0
 
 typedef enum {
     HR_MEMORY_DDR,
@@ -37,8 +40,9 @@ typedef struct {
     char *id;
     char *name; /* "Xeon Gold 5218, 6 × DDR4-2666" */
     HrMemoryKind memory;
-    gboolean measured; /* or else modelled */
-    char *credit;      /* whose measurements these are or follow, or NULL */
+    gboolean any_memory; /* its files do not say which memory, so `memory` is only a default */
+    gboolean measured;   /* or else modelled */
+    char *credit;        /* whose measurements these are or follow, or NULL */
     double clock_ghz;
     GStrv families; /* the counter families it goes with; empty when unknown */
     HrCore core;
@@ -66,6 +70,13 @@ gboolean hr_memory_kind_parse(const char *name, HrMemoryKind *kind);
  * Fails on a curve that cannot be one of a memory system, or that is past the limits above. */
 gboolean hr_platform_add_curve(HrPlatform *platform, double read_percent, GArray *points,
                                GError **error);
+
+/* Takes over what bare curves lack from a platform of the same machine: the memory kind, counter
+ * families, core and config keys. */
+void hr_platform_inherit(HrPlatform *platform, const HrPlatform *like);
+
+/* Records a file that the platform was read from. */
+void hr_platform_add_file(HrPlatform *platform, const char *path);
 
 /* The first latency of the curve with the most reads, and the highest bandwidth of any curve. */
 double hr_platform_unloaded_latency(const HrPlatform *platform);

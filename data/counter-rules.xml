@@ -1,0 +1,133 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Which counters measure memory traffic; docs/mapping.md describes the format. The first rule
+     that matches a name decides. Of two units for one family and memory, the first is used.
+     Names follow libpfm4, or else Linux perf and LIKWID; sizes follow LIKWID's groups. -->
+<counter-rules version="1">
+
+  <!-- Intel Xeon, Sandy Bridge-EP to Emerald Rapids, and Xeon Phi -->
+  <unit families="snbep ivbep hswep bdx skx icx spr knl knm" prefix="{family}_unc_imc{channel}::"
+        uncore-service="yes">
+    <counter event="UNC_M_CAS_COUNT:RD" direction="read" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT:WR" direction="write" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT:ALL" direction="both" bytes="64"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- Granite Rapids: two sub-channels per controller -->
+  <unit families="gnr" prefix="gnr_unc_imc{channel}::" uncore-service="yes">
+    <counter event="UNC_M_CAS_COUNT_SCH0:RD" direction="read" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT_SCH0:WR" direction="write" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT_SCH1:RD" direction="read" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT_SCH1:WR" direction="write" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT_SCH0:ALL" direction="both" bytes="64"/>
+    <counter event="UNC_M_CAS_COUNT_SCH1:ALL" direction="both" bytes="64"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- Xeon Phi's MCDRAM -->
+  <unit families="knl knm" prefix="{family}_unc_edc_eclk{channel}::" memory="HBM">
+    <counter event="UNC_E_RPQ_INSERTS" direction="read" bytes="64"/>
+    <counter event="UNC_E_WPQ_INSERTS" direction="write" bytes="64"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- Xeon Max's HBM -->
+  <unit families="spr_hbm" prefix="*hbm*{channel}::" memory="HBM" unconfirmed="yes">
+    <counter event="*CAS_COUNT?RD" direction="read" bytes="64"/>
+    <counter event="*CAS_COUNT?WR" direction="write" bytes="64"/>
+  </unit>
+
+  <!-- Intel's socket links. What one socket receives, another has sent. -->
+  <unit families="skx icx spr" prefix="{family}_unc_upi{channel}::" memory="Link"
+        uncore-service="yes">
+    <counter event="UNC_UPI_TxL_FLITS:ALL_DATA" direction="both" bytes="7.111111111111111"/>
+    <other event="*"/>
+  </unit>
+  <unit families="snbep ivbep hswep bdx" prefix="{family}_unc_qpi{channel}::" memory="Link"
+        uncore-service="yes">
+    <counter event="UNC_Q_TXL_FLITS_G0:DATA" direction="both" bytes="8"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- Intel desktop and laptop processors -->
+  <unit families="intel_client" prefix="{unit}">
+    <counter event="DRAM_READS" direction="read" bytes="64"/>
+    <counter event="DRAM_WRITES" direction="write" bytes="64"/>
+  </unit>
+
+  <!-- AMD Zen 2 and 3 data fabric -->
+  <unit families="zen2" prefix="{unit}">
+    <counter event="dram_channel_data_controller_{channel}" direction="both" bytes="64"/>
+  </unit>
+
+  <!-- AMD Zen 4 and 5: memory controllers, then each generation's data fabric -->
+  <unit families="zen4" prefix="{unit}">
+    <counter event="umc_cas_cmd.rd" direction="read" bytes="64"/>
+    <counter event="umc_cas_cmd.wr" direction="write" bytes="64"/>
+    <counter event="umc_cas_cmd.all" direction="both" bytes="64"/>
+  </unit>
+  <unit families="zen4" prefix="{unit}" unconfirmed="yes">
+    <counter event="local_processor_read_data_beats_cs{channel}" direction="read" bytes="64"/>
+    <counter event="local_processor_write_data_beats_cs{channel}" direction="write" bytes="64"/>
+    <counter event="remote_processor_read_data_beats_cs{channel}" direction="read" bytes="64"/>
+    <counter event="remote_processor_write_data_beats_cs{channel}" direction="write" bytes="64"/>
+  </unit>
+  <unit families="zen4" prefix="{unit}" unconfirmed="yes">
+    <counter event="local_or_remote_socket_read_data_beats_dram_{channel}" direction="read"
+             bytes="64"/>
+    <counter event="local_or_remote_socket_write_data_beats_dram_{channel}" direction="write"
+             bytes="64"/>
+  </unit>
+
+  <!-- Kunpeng 920. Every name ends in cpu=0, so the super cluster gives the socket. -->
+  <unit families="hisi_sccl" prefix="hisi_sccl{die}_ddrc{channel}::" dies-per-socket="4">
+    <counter event="flux_rd" direction="read" bytes="32"/>
+    <counter event="flux_wr" direction="write" bytes="32"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- ThunderX2 -->
+  <unit families="tx2" prefix="tx2_dmc{channel}::">
+    <counter event="UNC_DMC_READS" direction="read" bytes="64"/>
+    <counter event="UNC_DMC_WRITES" direction="write" bytes="64"/>
+    <counter event="UNC_DMC_DATA_TRANSFERS" direction="both" bytes="64"/>
+    <other event="*"/>
+  </unit>
+
+  <!-- A64FX: each core's own traffic, then its core group's -->
+  <unit families="a64fx" prefix="arm_a64fx::" memory="HBM" per-core="yes">
+    <counter event="L2D_CACHE_REFILL" direction="read" bytes="256"/>
+    <counter event="L2D_SWAP_DM" direction="read" bytes="-256"/>
+    <counter event="L2D_CACHE_MIBMCH_PRF" direction="read" bytes="-256"/>
+    <counter event="L2D_CACHE_WB" direction="write" bytes="256"/>
+  </unit>
+  <unit families="a64fx" prefix="{unit}" memory="HBM" per-core="yes" group-total="yes"
+        unconfirmed="yes">
+    <counter event="BUS_READ_TOTAL_MEM" direction="read" bytes="256"/>
+    <counter event="BUS_WRITE_TOTAL_MEM" direction="write" bytes="256"/>
+  </unit>
+
+  <!-- NVIDIA Grace -->
+  <unit families="grace" prefix="{unit}">
+    <counter event="cmem_rd_data" direction="read" bytes="32"/>
+    <counter event="cmem_wr_total_bytes" direction="write" bytes="1"/>
+  </unit>
+
+  <!-- IBM POWER9, then the older nest counters -->
+  <unit families="power" prefix="{unit}">
+    <counter event="PM_MBA{channel}_READ_BYTES" direction="read" bytes="64"/>
+    <counter event="PM_MBA{channel}_WRITE_BYTES" direction="write" bytes="64"/>
+  </unit>
+  <unit families="power" unconfirmed="yes">
+    <counter event="powerpc_nest_mcs_read::MCS_{channel}" direction="read" bytes="64"/>
+    <counter event="powerpc_nest_mcs_write::MCS_{channel}" direction="write" bytes="64"/>
+  </unit>
+
+  <!-- Not known, but worth showing to someone who writes a mapping -->
+  <unit>
+    <other event="*unc_*"/>
+    <other event="*uncore*"/>
+    <other event="*dram*"/>
+    <other event="*hbm*"/>
+  </unit>
+</counter-rules>

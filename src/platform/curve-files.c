@@ -1,0 +1,232 @@
+#include "platform/curve-files.h"
+
+#include "base/text-file.h"
+#include "platform/fields.h"
+
+#define DEFAULT_CLOCK_GHZ 2.5
+#define MB_PER_GB 1000
+
+/* JSON curves do not state their unit. No socket moves 10,000 GB/s, and hardly any peaks below
+ * 10,000 MB/s; between the two other figures, the reading is put to the user. */
+#define SURELY_GB 2000
+#define MOST_GB 10000
+#define SURELY_MB 20000
+
+/* An HBM stack's bus is 1024 bits wide, a DDR channel's 64. */
+#define HBM_BUS_BITS 512
+
+typedef enum {
+    UNITS_GB_NS,
+    UNITS_MB_CYCLES,
+} Units;
+
+static HrPlatform *new_measured(const char *named_after, double clock_ghz)
+{
+    HrPlatform *platform = hr_platform_new();
+    platform->name = g_filename_display_basename(named_after);
+    platform->measured = TRUE;
+    platform->any_memory = TRUE;
+    platform->clock_ghz = clock_ghz;
+    return platform;
+}
+
+static char *read_part(HrPlatform *platform, const char *path, GError **error)
+{
+    hr_platform_add_file(platform, path);
+    return hr_text_file_read(path, HR_MAX_PLATFORM_FILE, error);
+}
+
+static double highest_bandwidth(const GArray *curves)
+{
+    double highest = 0;
+    for (guint i = 0; i < curves->len; i++) {
+        const GArray *points = g_array_index(curves, HrRawCurve, i).points;
+        for (guint j = 0; j < points->len; j++)
+            highest = MAX(highest, g_array_index(points, HrPoint, j).bandwidth);
+    }
+    return highest;
+}
+
+static Units json_units(HrPlatform *platform, const GArray *curves)
+{
+    double highest = highest_bandwidth(curves);
+    Units units = highest < MOST_GB ? UNITS_GB_NS : UNITS_MB_CYCLES;
+    if (highest > SURELY_GB && highest < SURELY_MB)
+        hr_notices_add(platform->notices, "curve-units",
+                       _("%s does not state its units. It peaks at %.0f, so they are taken to be "
+                         "%s."),
+                       platform->name, highest,
+                       units == UNITS_GB_NS ? _("GB/s and ns") : _("MB/s and cycles"));
+    return units;
+}
+
+static gboolean settle_clock(HrPlatform *platform, Units units, const char *path, GError **error)
+{
+    if (platform->clock_ghz > 0)
+        return TRUE;
+    if (units == UNITS_MB_CYCLES)
+        return hr_fail(error, HR_ERROR_CHOICE,
+                       _("The latencies in %s are in processor cycles. Give the clock that they "
+                         "were measured at, in GHz, with --clock."),
+                       path);
+    platform->clock_ghz = DEFAULT_CLOCK_GHZ;
+    hr_notices_add(platform->notices, "clock-assumed",
+                   _("%s does not state the processor's clock, so the stress score assumes %g GHz. "
+                     "Give it with --clock."),
+                   platform->name, DEFAULT_CLOCK_GHZ);
+    return TRUE;
+}
+
+/* Moves the curves into the platform, in GB/s and ns. */
+static gboolean take_curves(HrPlatform *platform, GArray *curves, Units units, const char *path,
+                            GError **error)
+{
+    if (curves->len == 0)
+        return hr_fail(error, HR_ERROR_INPUT, _("%s holds no curves."), path);
+    if (!settle_clock(platform, units, path, error))
+        return FALSE;
+
+    for (guint i = 0; i < curves->len; i++) {
+        HrRawCurve *curve = &g_array_index(curves, HrRawCurve, i);
+        for (guint j = 0; units == UNITS_MB_CYCLES && j < curve->points->len; j++) {
+            g_array_index(curve->points, HrPoint, j).bandwidth /= MB_PER_GB;
+            g_array_index(curve->points, HrPoint, j).latency /= platform->clock_ghz;
+        }
+        g_autoptr(GError) problem = NULL;
+        if (!hr_platform_add_curve(platform, curve->read_percent, g_steal_pointer(&curve->points),
+                                   &problem))
+            return hr_fail(error, problem->code, "%s: %s", path, problem->message);
+    }
+    if (units == UNITS_MB_CYCLES && hr_platform_peak(platform) < 1)
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("The curves in %s peak below 1 GB/s. Their first column must be in MB/s, "
+                         "without thousands separators, and their second in cycles."),
+                       path);
+    return TRUE;
+}
+
+/* Takes the clock and the kind of memory from a Mess 2.0 plotter.txt. */
+static gboolean read_plotter(HrPlatform *platform, const char *path, GError **error)
+{
+    g_autofree char *text = read_part(platform, path, error);
+    if (!text)
+        return FALSE;
+
+    char *cursor = text;
+    guint number = 0;
+    for (char *line; (line = hr_text_next_line(&cursor));) {
+        g_auto(GStrv) words = hr_split_words(line, "= \t\"'");
+        double value = 0;
+        number++;
+        if (g_strv_length(words) < 2)
+            continue;
+        gboolean numeric = hr_parse_number(words[1], &value);
+        if (g_ascii_strcasecmp(words[0], "BUS_WIDTH") == 0 && numeric) {
+            platform->memory = value >= HBM_BUS_BITS ? HR_MEMORY_HBM : HR_MEMORY_DDR;
+            platform->any_memory = FALSE;
+        } else if (g_ascii_strcasecmp(words[0], "CPU_FREQ") == 0 && platform->clock_ghz == 0) {
+            if (value < HR_MIN_CLOCK_GHZ || value > HR_MAX_CLOCK_GHZ)
+                return hr_fail(error, HR_ERROR_INPUT,
+                               _("%s:%u: “%.60s” is not a clock in GHz. Mend it, or give --clock."),
+                               path, number, words[1]);
+            platform->clock_ghz = value;
+        }
+    }
+    return TRUE;
+}
+
+/* The Mess 2.0 result folder that a curve file is part of, or NULL. */
+static char *result_folder(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!g_str_has_suffix(folder, "/processed"))
+        return NULL;
+    g_autofree char *plotter = g_canonicalize_filename("../plotter.txt", folder);
+    return g_file_test(plotter, G_FILE_TEST_EXISTS) ? g_path_get_dirname(plotter) : NULL;
+}
+
+HrPlatform *hr_curves_read_file(const char *path, const char *text, JsonObject *object,
+                                double clock_ghz, GError **error)
+{
+    g_autofree char *folder = result_folder(path);
+    g_autofree char *plotter = folder ? g_build_filename(folder, "plotter.txt", NULL) : NULL;
+    g_autoptr(HrPlatform) platform = new_measured(folder ? folder : path, clock_ghz);
+    g_autoptr(GArray) curves = hr_raw_curves_new();
+    hr_platform_add_file(platform, path);
+    if (plotter && !read_plotter(platform, plotter, error))
+        return NULL;
+    if (!(object ? hr_curves_from_json(curves, object, path, error)
+                 : hr_curves_from_csv(curves, text, path, error)))
+        return NULL;
+
+    Units units = object && !folder ? json_units(platform, curves) : UNITS_GB_NS;
+    return take_curves(platform, curves, units, path, error) ? g_steal_pointer(&platform) : NULL;
+}
+
+/* The N of bwlat_N.txt. */
+static gboolean is_columns_file(const char *name, double *read_percent)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (!g_str_has_prefix(lower, "bwlat_") || !g_str_has_suffix(lower, ".txt"))
+        return FALSE;
+    *strrchr(lower, '.') = '\0';
+    return hr_parse_number(strchr(lower, '_') + 1, read_percent);
+}
+
+static HrPlatform *read_columns_folder(const char *folder, double clock_ghz, GError **error)
+{
+    g_auto(GStrv) names = hr_folder_names(folder, error);
+    if (!names)
+        return NULL;
+
+    g_autoptr(HrPlatform) platform = new_measured(folder, clock_ghz);
+    g_autoptr(GArray) curves = hr_raw_curves_new();
+    for (GStrv name = names; *name; name++) {
+        double read_percent;
+        if (!is_columns_file(*name, &read_percent))
+            continue;
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        g_autofree char *text = read_part(platform, path, error);
+        if (!text || !hr_curves_from_columns(curves, read_percent, text, path, error))
+            return NULL;
+    }
+    if (curves->len == 0) {
+        hr_fail(error, HR_ERROR_INPUT,
+                _("%s holds no curves: neither bwlat_N.txt files nor Mess 2.0's "
+                  "processed/memory_curves.json."),
+                folder);
+        return NULL;
+    }
+    hr_curves_folder_keys(platform->name, &platform->cpu_model, &platform->memory_system);
+    return take_curves(platform, curves, UNITS_MB_CYCLES, folder, error)
+               ? g_steal_pointer(&platform)
+               : NULL;
+}
+
+HrPlatform *hr_curves_read_folder(const char *path, double clock_ghz, GError **error)
+{
+    static const char *const results[] = {"processed/memory_curves.json", "memory_curves.json",
+                                          "processed/memory_curves.csv", "memory_curves.csv"};
+    for (guint i = 0; i < G_N_ELEMENTS(results); i++) {
+        g_autofree char *file = g_build_filename(path, results[i], NULL);
+        if (!g_file_test(file, G_FILE_TEST_EXISTS))
+            continue;
+        gboolean json = g_str_has_suffix(file, ".json");
+        g_autofree char *text = hr_text_file_read(file, HR_MAX_PLATFORM_FILE, error);
+        g_autoptr(JsonObject) object = text && json ? hr_json_parse(text, file, error) : NULL;
+        if (!text || (json && !object))
+            return NULL;
+        return hr_curves_read_file(file, text, object, clock_ghz, error);
+    }
+    return read_columns_folder(path, clock_ghz, error);
+}
+
+gboolean hr_curves_folder_keys(const char *name, char **cpu_model, char **memory_system)
+{
+    g_auto(GStrv) parts = g_strsplit(name, "__", -1);
+    if (g_strv_length(parts) != 4)
+        return FALSE;
+    *memory_system = g_strdup(parts[0]);
+    *cpu_model = g_strdup(parts[3]);
+    return TRUE;
+}

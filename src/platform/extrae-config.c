@@ -1,0 +1,106 @@
+#include "platform/extrae-config.h"
+
+#include "base/file-set.h"
+#include "platform/fields.h"
+#include "platform/rules.h"
+
+#define XML(text) ((const xmlChar *)(text))
+
+const char *hr_extrae_advice(void)
+{
+    return _("To record memory traffic on an Intel Xeon, put <uncore enabled=\"yes\">"
+             "UNC_M_CAS_COUNT:RD,UNC_M_CAS_COUNT:WR</uncore> in the <counters> section of "
+             "extrae.xml, and start the program through extrae-uncore (Extrae 4.0.2 or later). If "
+             "the trace has memory counters under other names, give a mapping for them.");
+}
+
+static gboolean measures(const HrRule *rule, const HrPlatform *platform)
+{
+    if (!rule->counts || rule->direction == HR_DIRECTION_BOTH ||
+        rule->unit->memory != platform->memory)
+        return FALSE;
+    for (GStrv family = platform->families; *family; family++)
+        if (g_strv_contains((const char *const *)rule->unit->families, *family))
+            return TRUE;
+    return FALSE;
+}
+
+GStrv hr_extrae_counters(const HrPlatform *platform, GError **error)
+{
+    g_autoptr(HrRules) rules = hr_rules_load(error);
+    if (!rules)
+        return NULL;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const HrUnit *unit = NULL;
+    for (guint i = 0; i < rules->rules->len; i++) {
+        const HrRule *rule = rules->rules->pdata[i];
+        if (measures(rule, platform) && rule->unit->uncore_service &&
+            (!unit || rule->unit == unit)) {
+            unit = rule->unit;
+            g_strv_builder_add(builder, rule->event);
+        }
+    }
+    if (unit)
+        return g_strv_builder_end(builder);
+
+    hr_fail(error, HR_ERROR_MISSING,
+            _("Extrae's uncore launcher is not known to find the memory counters of %s. If "
+              "papi_native_avail lists them, add their full names to a counter set in extrae.xml, "
+              "and have one process on each node read that set."),
+            platform->name);
+    return NULL;
+}
+
+/* The launcher reads the first child of exactly that name. A new one goes on a line of its own. */
+static xmlNode *section(xmlNode *parent, const char *name, const char *indent)
+{
+    for (xmlNode *node = xmlFirstElementChild(parent); node; node = xmlNextElementSibling(node)) {
+        if (xmlStrEqual(node->name, XML(name)))
+            return node;
+    }
+    g_autofree char *line_end = g_strconcat("\n", indent, NULL);
+    xmlAddChild(parent, xmlNewText(XML(parent->children ? "" : line_end)));
+    xmlAddChild(parent, xmlNewText(XML("  ")));
+    xmlNode *node = xmlNewChild(parent, NULL, XML(name), NULL);
+    xmlSetProp(node, XML("enabled"), XML("yes"));
+    xmlAddChild(parent, xmlNewText(XML(line_end)));
+    return node;
+}
+
+/* Counters that the user already has switched on stay. */
+static char *merge_counters(const xmlNode *uncore, GStrv wanted)
+{
+    g_autofree char *enabled = hr_xml_get(uncore, "enabled");
+    g_autofree char *text = g_strcmp0(enabled, "yes") == 0 ? hr_xml_text(uncore) : NULL;
+    g_auto(GStrv) present = hr_split_words(text ? text : "", ", \t\r\n");
+    g_autofree char *start = g_strjoinv(",", wanted);
+    GString *list = g_string_new(start);
+    for (GStrv name = present; *name; name++)
+        if (!g_strv_contains((const char *const *)wanted, *name))
+            g_string_append_printf(list, ",%s", *name);
+    return g_string_free(list, FALSE);
+}
+
+gboolean hr_extrae_config_write(const char *input, const char *output, const HrPlatform *platform,
+                                GError **error)
+{
+    g_auto(GStrv) counters = hr_extrae_counters(platform, error);
+    g_autoptr(xmlDoc) doc = counters ? hr_xml_read(input, "trace", 0, error) : NULL;
+    if (!doc)
+        return FALSE;
+
+    xmlNode *uncore = section(section(xmlDocGetRootElement(doc), "counters", ""), "uncore", "  ");
+    g_autofree char *list = merge_counters(uncore, counters);
+    xmlSetProp(uncore, XML("enabled"), XML("yes"));
+    xmlNodeSetContent(uncore, NULL);
+    xmlAddChild(uncore, xmlNewText(XML(list)));
+
+    xmlChar *text = NULL;
+    int size = 0;
+    xmlDocDumpMemoryEnc(doc, &text, &size, "UTF-8");
+    const char *const inputs[] = {input, NULL};
+    gboolean saved = hr_file_save(output, text, size, inputs, error);
+    xmlFree(text);
+    return saved;
+}

@@ -1,0 +1,191 @@
+/* The mapping file, as docs/mapping.md describes it. */
+#include "platform/mapping.h"
+
+#include "base/file-set.h"
+#include "platform/rules.h"
+
+#define VERSION 1
+
+/* An event type of the trace under both the names that a file may use, in lower case. */
+typedef struct {
+    guint32 type;
+    char *name, *label;
+} Event;
+
+typedef struct {
+    HrMapping *mapping;
+    const HrTrace *trace;
+    GArray *events; /* Event */
+    guint n_found, n_absent;
+    char *first_absent;
+} Reader;
+
+static void event_clear(gpointer data)
+{
+    g_free(((Event *)data)->name);
+    g_free(((Event *)data)->label);
+}
+
+static void reader_clear(Reader *reader)
+{
+    g_array_unref(reader->events);
+    g_free(reader->first_absent);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static GArray *list_events(const HrLabels *labels)
+{
+    GArray *events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_array_set_clear_func(events, event_clear);
+    for (guint i = 0; i < labels->types->len; i++) {
+        const HrEventType *type = &g_array_index(labels->types, HrEventType, i);
+        g_autofree char *name = hr_label_counter_name(type->label);
+        Event event = {type->type, g_ascii_strdown(name, -1), g_ascii_strdown(type->label, -1)};
+        g_array_append_val(events, event);
+    }
+    return events;
+}
+
+static gboolean has(const xmlNode *node, const char *attribute)
+{
+    g_autofree char *value = hr_xml_get(node, attribute);
+    return value != NULL;
+}
+
+static gboolean read_attributes(const xmlNode *node, HrCounter *counter, GError **error)
+{
+    if (has(node, "bytes"))
+        counter->rule_bytes = 0;
+    return hr_xml_index(node, "socket", HR_MAX_SOCKETS, &counter->socket, error) &&
+           hr_xml_index(node, "channel", HR_MAX_CHANNELS, &counter->channel, error) &&
+           hr_rules_read_memory(node, &counter->memory, error) &&
+           hr_rules_read_direction(node, &counter->direction, error) &&
+           hr_xml_flag(node, "per-core", &counter->per_core, error) &&
+           hr_xml_number(node, "bytes", -HR_MAX_COUNT_BYTES, HR_MAX_COUNT_BYTES,
+                         &counter->bytes_per_count, error);
+}
+
+/* Naming a counter, or giving a direction to those that a pattern matches, puts it in use. */
+static gboolean apply(const xmlNode *node, gboolean exact, HrCounter *counter, GError **error)
+{
+    gboolean use = exact || counter->used || has(node, "direction");
+    gboolean known = counter->used || counter->rule_bytes != 0;
+    if (!hr_xml_flag(node, "use", &use, error) || !read_attributes(node, counter, error))
+        return FALSE;
+    if (use && !known && !(has(node, "direction") && has(node, "bytes")))
+        return hr_xml_fail(node, error,
+                           _("No rule says what “%s” counts. Give its “direction” and “bytes”."),
+                           counter->name);
+    if (use)
+        hr_counter_use(counter);
+    else if (counter->used)
+        hr_counter_leave_out(counter, _("The mapping leaves it out."));
+    return TRUE;
+}
+
+static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error)
+{
+    if (!hr_xml_is(node, "counter"))
+        return hr_xml_unexpected(node, error);
+    if (!hr_xml_check(node, "name", "use socket memory channel direction bytes per-core", error))
+        return FALSE;
+
+    g_autofree char *name = hr_xml_get(node, "name");
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autoptr(GPatternSpec) pattern = strchr(lower, '*') ? g_pattern_spec_new(lower) : NULL;
+    gboolean found = FALSE;
+    for (guint i = 0; i < reader->events->len; i++) {
+        const Event *event = &g_array_index(reader->events, Event, i);
+        gboolean exact = g_str_equal(event->name, lower) || g_str_equal(event->label, lower);
+        gboolean twin =
+            g_ascii_strncasecmp(event->name, HR_TWIN_PREFIX, strlen(HR_TWIN_PREFIX)) == 0;
+        if (!exact && (twin || !pattern || !g_pattern_spec_match_string(pattern, event->name)))
+            continue;
+        found = TRUE;
+        if (!apply(node, exact, hr_mapping_ensure(reader->mapping, reader->trace, event->type),
+                   error))
+            return FALSE;
+    }
+
+    reader->n_found += found;
+    if (!found && reader->n_absent++ == 0)
+        reader->first_absent = g_steal_pointer(&name);
+    if (found && (has(node, "socket") || has(node, "use")))
+        hr_mapping_withdraw(reader->mapping, "sub-numa");
+    return TRUE;
+}
+
+static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *root,
+                             GError **error)
+{
+    double percent = NAN;
+    if (!hr_xml_check(root, "version", "write-percent", error) ||
+        !hr_xml_number(root, "write-percent", 0, 100, &percent, error))
+        return FALSE;
+    mapping->write_share = percent / 100;
+
+    g_auto(Reader) reader = {mapping, trace, list_events(trace->labels)};
+    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
+        if (!read_counter(&reader, node, error))
+            return FALSE;
+    }
+    if (reader.n_absent > 0 && reader.n_found == 0)
+        return hr_xml_fail(root, error,
+                           _("%s has none of this mapping's counters, such as “%s”. “headroom-cli "
+                             "info” lists those it has."),
+                           trace->name, reader.first_absent);
+    if (reader.n_absent > 0)
+        hr_notices_add(mapping->notices, "mapping-absent",
+                       ngettext("The mapping names %u counter that the trace lacks: “%s”.",
+                                "The mapping names %u counters that the trace lacks, such as “%s”.",
+                                reader.n_absent),
+                       reader.n_absent, reader.first_absent);
+    return TRUE;
+}
+
+HrMapping *hr_mapping_new_from_text(const HrTrace *trace, const char *text, const char *name,
+                                    GError **error)
+{
+    g_autoptr(xmlDoc) doc = hr_xml_parse(text, name, "mapping", VERSION, error);
+    g_autoptr(HrMapping) mapping = doc ? hr_mapping_new(trace, NULL, error) : NULL;
+    if (!mapping || !read_mapping(mapping, trace, xmlDocGetRootElement(doc), error))
+        return NULL;
+    return g_steal_pointer(&mapping);
+}
+
+static void put_counter(GString *out, const HrCounter *counter)
+{
+    g_string_append(out, "  <counter");
+    hr_xml_put(out, "name", counter->name);
+    hr_xml_put(out, "use", counter->used ? NULL : "no");
+    hr_xml_put_number(out, "socket", counter->socket);
+    hr_xml_put(out, "memory", hr_memory_kind_name(counter->memory));
+    hr_xml_put_number(out, "channel", counter->channel);
+    hr_xml_put(out, "direction", hr_direction_name(counter->direction));
+    hr_xml_put_number(out, "bytes", counter->bytes_per_count);
+    if (counter->per_core || counter->cpu < 0)
+        hr_xml_put(out, "per-core", counter->per_core ? "yes" : "no");
+    g_string_append(out, "/>\n");
+}
+
+char *hr_mapping_to_text(const HrMapping *mapping)
+{
+    GString *out = g_string_new(HR_XML_DECLARATION "<mapping");
+    hr_xml_put_number(out, "version", VERSION);
+    if (!isnan(mapping->write_share))
+        g_string_append_printf(out, " write-percent=\"%.15g\"", mapping->write_share * 100);
+    g_string_append(out, ">\n");
+    for (guint i = 0; i < mapping->counters->len; i++)
+        if (!g_str_has_prefix(hr_mapping_counter(mapping, i)->name, HR_TWIN_PREFIX))
+            put_counter(out, hr_mapping_counter(mapping, i));
+    g_string_append(out, "</mapping>\n");
+    return g_string_free(out, FALSE);
+}
+
+gboolean hr_mapping_save(const HrMapping *mapping, const HrTrace *trace, const char *path,
+                         GError **error)
+{
+    g_autofree char *text = hr_mapping_to_text(mapping);
+    return hr_file_save(path, text, strlen(text), (const char *const *)trace->files, error);
+}

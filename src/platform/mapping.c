@@ -1,0 +1,177 @@
+#include "platform/mapping.h"
+
+#include "base/text-file.h"
+#include "platform/recognise.h"
+#include "platform/xml.h"
+
+#define CACHE_LINE 64
+
+static const char *const direction_names[] = {"read", "write", "both"};
+
+static void counter_clear(gpointer data)
+{
+    HrCounter *counter = data;
+    g_free(counter->name);
+    g_free(counter->family);
+    g_free(counter->reason);
+}
+
+static HrMapping *new_empty(void)
+{
+    HrMapping *mapping = g_new0(HrMapping, 1);
+    mapping->counters = g_array_new(FALSE, FALSE, sizeof(HrCounter));
+    g_array_set_clear_func(mapping->counters, counter_clear);
+    mapping->write_share = NAN;
+    mapping->notices = hr_notices_new();
+    return mapping;
+}
+
+HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error)
+{
+    if (path) {
+        g_autofree char *text = hr_text_file_read(path, HR_MAX_XML, error);
+        HrMapping *mapping = text ? hr_mapping_new_from_text(trace, text, path, error) : NULL;
+        if (mapping)
+            mapping->path = g_canonicalize_filename(path, NULL);
+        return mapping;
+    }
+    g_autoptr(HrMapping) mapping = new_empty();
+    return hr_mapping_recognise(mapping, trace, error) ? g_steal_pointer(&mapping) : NULL;
+}
+
+HrMapping *hr_mapping_copy(const HrMapping *mapping)
+{
+    HrMapping *copy = new_empty();
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        HrCounter counter = *hr_mapping_counter(mapping, i);
+        counter.name = g_strdup(counter.name);
+        counter.family = g_strdup(counter.family);
+        counter.reason = g_strdup(counter.reason);
+        g_array_append_val(copy->counters, counter);
+    }
+    copy->write_share = mapping->write_share;
+    copy->path = g_strdup(mapping->path);
+    hr_notices_extend(copy->notices, mapping->notices);
+    return copy;
+}
+
+void hr_mapping_free(HrMapping *mapping)
+{
+    g_array_unref(mapping->counters);
+    g_ptr_array_unref(mapping->notices);
+    g_free(mapping->path);
+    g_free(mapping);
+}
+
+HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type)
+{
+    for (guint i = 0; i < mapping->counters->len; i++)
+        if (hr_mapping_counter(mapping, i)->type == type)
+            return hr_mapping_counter(mapping, i);
+
+    HrCounter counter = {
+        .type = type,
+        .name = hr_label_counter_name(hr_labels_type(trace->labels, type)),
+        .reason = g_strdup(_("No rule knows this counter.")),
+        .bytes_per_count = CACHE_LINE,
+        .cpu = -1,
+    };
+    g_array_append_val(mapping->counters, counter);
+    return hr_mapping_counter(mapping, mapping->counters->len - 1);
+}
+
+void hr_mapping_withdraw(HrMapping *mapping, const char *kind)
+{
+    for (guint i = mapping->notices->len; i-- > 0;)
+        if (g_str_equal(hr_notices_get(mapping->notices, i)->kind, kind))
+            g_ptr_array_remove_index(mapping->notices, i);
+}
+
+void hr_counter_use(HrCounter *counter)
+{
+    counter->used = TRUE;
+    g_clear_pointer(&counter->reason, g_free);
+}
+
+void hr_counter_leave_out(HrCounter *counter, const char *reason)
+{
+    hr_counter_use(counter);
+    counter->used = FALSE;
+    counter->reason = g_strdup(reason);
+}
+
+const char *hr_direction_name(HrDirection direction)
+{
+    return direction_names[direction];
+}
+
+gboolean hr_direction_parse(const char *name, HrDirection *direction)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(direction_names); i++) {
+        if (g_ascii_strcasecmp(name, direction_names[i]) == 0) {
+            *direction = i;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static const HrCounter *first_unsplit(const HrMapping *mapping)
+{
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->used && counter->direction == HR_DIRECTION_BOTH &&
+            counter->memory != HR_MEMORY_LINK)
+            return counter;
+    }
+    return NULL;
+}
+
+gboolean hr_mapping_needs_write_share(const HrMapping *mapping)
+{
+    return first_unsplit(mapping) != NULL;
+}
+
+gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory)
+{
+    for (guint i = 0; i < mapping->counters->len; i++)
+        if (hr_mapping_counter(mapping, i)->used &&
+            hr_mapping_counter(mapping, i)->memory == memory)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean check_counter(const HrCounter *counter, GError **error)
+{
+    if (g_str_has_prefix(counter->name, HR_TWIN_PREFIX))
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("“%s” is a running total, not traffic. Use the counter without "
+                         "“Absolute”."),
+                       counter->name);
+    if (counter->bytes_per_count == 0 || !(fabs(counter->bytes_per_count) <= HR_MAX_COUNT_BYTES))
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%g bytes per count is impossible for “%s”. Give its size, or leave it "
+                         "out."),
+                       counter->bytes_per_count, counter->name);
+    if (counter->socket >= HR_MAX_SOCKETS || counter->channel >= HR_MAX_CHANNELS)
+        return hr_fail(error, HR_ERROR_LIMIT,
+                       _("“%s” is past the limit of %d sockets, or of %d channels in each."),
+                       counter->name, HR_MAX_SOCKETS, HR_MAX_CHANNELS);
+    return TRUE;
+}
+
+gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError **error)
+{
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->used && !check_counter(counter, error))
+            return FALSE;
+    }
+    const HrCounter *unsplit = first_unsplit(mapping);
+    if (unsplit && !(mapping->write_share >= 0 && mapping->write_share <= 1))
+        return hr_fail(error, HR_ERROR_CHOICE,
+                       _("In %s, counters such as “%s” do not tell reads from writes. State which "
+                         "percentage of the traffic is writes with --write-share PERCENT."),
+                       trace->name, unsplit->name);
+    return TRUE;
+}

@@ -1,0 +1,143 @@
+#include "platform/topology.h"
+
+#include "platform/rules.h"
+
+#define MAX_CPUS (1u << 16)
+#define NO_SOCKET (-1)
+
+/* The processing units under one package. */
+typedef struct {
+    guint first_cpu;
+    GArray *cpus; /* guint */
+} Package;
+
+static void package_clear(gpointer data)
+{
+    g_array_unref(((Package *)data)->cpus);
+}
+
+static int compare_packages(gconstpointer a, gconstpointer b)
+{
+    guint left = ((const Package *)a)->first_cpu, right = ((const Package *)b)->first_cpu;
+    return (left > right) - (left < right);
+}
+
+static gboolean add_cpu(const xmlNode *node, Package *package, GError **error)
+{
+    guint cpu = 0;
+    g_autofree char *index = hr_xml_get(node, "os_index");
+    if (!index)
+        return hr_xml_fail(node, error, _("This processing unit has no “os_index”."));
+    if (!hr_xml_index(node, "os_index", MAX_CPUS, &cpu, error))
+        return FALSE;
+    g_array_append_val(package->cpus, cpu);
+    package->first_cpu = MIN(package->first_cpu, cpu);
+    return TRUE;
+}
+
+/* hwloc called a package a socket before its version 1.11. */
+static gboolean collect(xmlNode *parent, gboolean in_package, GArray *packages, GError **error)
+{
+    for (xmlNode *node = xmlFirstElementChild(parent); node; node = xmlNextElementSibling(node)) {
+        g_autofree char *type = hr_xml_is(node, "object") ? hr_xml_get(node, "type") : NULL;
+        if (!type)
+            continue;
+        gboolean starts =
+            g_ascii_strcasecmp(type, "Package") == 0 || g_ascii_strcasecmp(type, "Socket") == 0;
+        if (starts) {
+            Package package = {G_MAXUINT, g_array_new(FALSE, FALSE, sizeof(guint))};
+            g_array_append_val(packages, package);
+        }
+        if (in_package && g_ascii_strcasecmp(type, "PU") == 0 &&
+            !add_cpu(node, &g_array_index(packages, Package, packages->len - 1), error))
+            return FALSE;
+        if (!collect(node, in_package || starts, packages, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_socket(HrTopology *topology, const GArray *cpus)
+{
+    for (guint i = 0; i < cpus->len; i++) {
+        guint cpu = g_array_index(cpus, guint, i);
+        for (int none = NO_SOCKET; topology->sockets->len <= cpu;)
+            g_array_append_val(topology->sockets, none);
+        g_array_index(topology->sockets, int, cpu) = (int)topology->n_sockets;
+    }
+    topology->n_sockets += cpus->len > 0;
+}
+
+HrTopology *hr_topology_read(const char *path, GError **error)
+{
+    g_autoptr(xmlDoc) doc = hr_xml_read(path, "topology", 0, error);
+    g_autoptr(GArray) packages = g_array_new(FALSE, FALSE, sizeof(Package));
+    g_array_set_clear_func(packages, package_clear);
+    if (!doc || !collect(xmlDocGetRootElement(doc), FALSE, packages, error))
+        return NULL;
+
+    /* By rising CPU number, as sockets are numbered without a topology. */
+    g_array_sort(packages, compare_packages);
+    g_autoptr(HrTopology) topology = g_new0(HrTopology, 1);
+    topology->sockets = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < packages->len; i++)
+        add_socket(topology, g_array_index(packages, Package, i).cpus);
+    if (topology->n_sockets > 0)
+        return g_steal_pointer(&topology);
+
+    hr_fail(error, HR_ERROR_INPUT,
+            _("%s lists no sockets with their CPUs. Write it on a compute node with "
+              "“lstopo --whole-system node.xml”."),
+            path);
+    return NULL;
+}
+
+void hr_topology_free(HrTopology *topology)
+{
+    g_array_unref(topology->sockets);
+    g_free(topology);
+}
+
+int hr_topology_socket(const HrTopology *topology, guint cpu)
+{
+    return cpu < topology->sockets->len ? g_array_index(topology->sockets, int, cpu) : NO_SOCKET;
+}
+
+/* Whether a counter in use reads the same thing as `counter`, through a lower CPU of its socket. */
+static gboolean is_duplicate(const HrMapping *mapping, const HrCounter *counter)
+{
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *other = hr_mapping_counter(mapping, i);
+        if (other->used && other->cpu >= 0 && other->cpu < counter->cpu &&
+            other->socket == counter->socket && hr_same_but_for_cpu(other->name, counter->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean hr_topology_apply(const HrTopology *topology, HrMapping *mapping, GError **error)
+{
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->used && counter->cpu >= 0 && hr_topology_socket(topology, counter->cpu) < 0)
+            return hr_fail(error, HR_ERROR_INPUT,
+                           _("The topology has no CPU %d, which “%s” names. Write it on a node of "
+                             "the machine that ran the trace, with “lstopo --whole-system "
+                             "node.xml”."),
+                           counter->cpu, counter->name);
+    }
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        HrCounter *counter = hr_mapping_counter(mapping, i);
+        int socket = counter->cpu >= 0 ? hr_topology_socket(topology, counter->cpu) : NO_SOCKET;
+        if (socket != NO_SOCKET)
+            counter->socket = (guint)socket;
+    }
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->used && is_duplicate(mapping, counter))
+            hr_counter_leave_out(counter,
+                                 _("It reads a controller that another counter reads already."));
+    }
+    hr_mapping_withdraw(mapping, "sub-numa");
+    return TRUE;
+}
