@@ -117,7 +117,7 @@ static void test_model_errors(void)
             }
         }
         g_test_message("%s: %.2f%%", cases[i].id, sum / measured->n_curves);
-        assert_near(sum / measured->n_curves, cases[i].percent, 0.3);
+        assert_near(sum / measured->n_curves, cases[i].percent, 0.15 * cases[i].percent);
     }
 }
 

@@ -1,0 +1,16 @@
+/* Showing results in Paraver: the running one, or a new one. These never wait for a Paraver that
+ * is busy, but they do wait for one to start, so the window calls them off the main thread. */
+#pragma once
+
+#include "analysis/selection.h"
+#include "paraver/convert.h"
+
+/* Loads the written trace and its views. */
+gboolean hr_paraver_open(const HrConverted *converted, GCancellable *cancellable, GError **error);
+
+/* Zooms Paraver to `span` of `trace`, from which `converted` was written. If the trace that it
+ * loaded last is one of those two, or the one that `trace` was cut from, its current window is
+ * zoomed; otherwise it loads the written trace and its stress view. Returns a sentence that says
+ * what was done. */
+char *hr_paraver_show(const HrTrace *trace, const HrConverted *converted, HrSpan span,
+                      GCancellable *cancellable, GError **error);
