@@ -3,7 +3,7 @@ sources = {}
 foreach layer : ['base', 'trace', 'platform', 'sample', 'analysis', 'paraver', 'plot', 'report',
                  'cli']
   sources += {layer: run_command('find', layer, '-name', '*.c', '!', '-name', '*-main.c',
-                                 check: true).stdout().split()}
+                                 check: false).stdout().split()}
 endforeach
 
 layers = [

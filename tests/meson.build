@@ -23,7 +23,7 @@ foreach file : run_command('find', '.', '-maxdepth', '1', '-name', 'test-*.c', '
 endforeach
 
 foreach file : run_command('find', 'cli', '-name', 'test_*.py', '-printf', '%f ',
-                           check: true).stdout().split()
+                           check: false).stdout().split()
   test('cli-' + file.substring(5, -3), python, args: files('cli' / file), env: test_env,
        depends: programs, suite: 'cli', timeout: 600)
 endforeach
