@@ -34,7 +34,9 @@ foreach entry : layers
 endforeach
 engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
 
-programs = []
+cli = executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies: engine,
+                 install: true)
+programs = [cli]
 if gui
   subdir('app')
 endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/run.h"
+#include "base/options.h"
 
 typedef struct {
     HrRun *run;
@@ -10,14 +11,6 @@ typedef struct {
     GHashTable *options;    /* HrOption name to value, both strings */
     GCancellable *cancellable;
 } HrQuery;
-
-/* A setting of a table or plot. It is `--NAME` on the command line and is kept in a saved
- * analysis. Lists end with a NULL name. */
-typedef struct {
-    const char *name;
-    const char *argument; /* as in "SIZE"; NULL for a switch, whose value is "true" */
-    const char *help;     /* marked with N_() */
-} HrOption;
 
 /* A query over the whole run, with no options. It holds references to what it points at. */
 HrQuery *hr_query_new(HrRun *run);
@@ -31,9 +24,7 @@ void hr_query_select(HrQuery *query, const HrSelection *selection);
 void hr_query_set(HrQuery *query, const char *name, const char *value);
 const char *hr_query_get(const HrQuery *query, const char *name, const char *fallback);
 
-/* Reads an option into `*value`, which stays as it is when the option is absent. A number must be
- * within min..max; a choice becomes its place in the NULL-terminated list. Anything else fails with
- * HR_ERROR_USAGE. */
+/* See hr_options_number() and hr_options_choice(). */
 gboolean hr_query_number(const HrQuery *query, const char *name, double min, double max,
                          double *value, GError **error);
 gboolean hr_query_choice(const HrQuery *query, const char *name, const char *const *choices,

@@ -29,6 +29,9 @@ typedef struct {
 HrRecording *hr_recording_open(const char *path, const char *mapping_path, HrRecordingFlags flags,
                                HrProgress *progress, GError **error);
 
+/* Whether a file is of an area's own format, which only hr_recording_open() reads. */
+gboolean hr_recording_is_foreign(const char *path);
+
 /* The second half of hr_recording_open(), for callers that check the mapping before the wait. */
 HrRecording *hr_recording_read(HrTrace *trace, const HrMapping *mapping, HrRecordingFlags flags,
                                HrProgress *progress, GError **error);

@@ -10,6 +10,7 @@ typedef struct {
     /* By HrMemoryKind. A memory without one has bandwidth, but no latency or stress. */
     HrPlatform *platforms[HR_CURVED_MEMORIES];
     gboolean classic;
+    gboolean unchecked; /* a missing write share leaves those counters without values */
 } HrSetup;
 
 typedef struct HrRunCache HrRunCache;
@@ -20,6 +21,7 @@ typedef struct {
     HrMapping *mapping;
     HrModel *models[HR_CURVED_MEMORIES]; /* each with its platform; NULL where there is none */
     gboolean classic;
+    GStrv files; /* the trace, mapping and platform files, which no output may replace */
 
     HrRunCache *cache;
 } HrRun;
@@ -46,6 +48,15 @@ const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind);
 /* Fails with HR_ERROR_MISSING, saying how to record them, unless the run has memory traffic; with
  * `curves`, also with HR_ERROR_CHOICE unless each of its memories has a platform. */
 gboolean hr_run_require_memory(HrRun *run, gboolean curves, GError **error);
+
+/* Its two halves, for callers that build no series. The first always fails, with the reason why
+ * there is no traffic; `causes` may be NULL. */
+gboolean hr_run_lacks_traffic(const HrTrace *trace, const HrMapping *mapping,
+                              const HrNotices *causes, GError **error);
+gboolean hr_run_require_curves(const HrRun *run, GError **error);
+
+/* The notices that need no series: those about the trace, mapping and platforms. */
+HrNotices *hr_run_input_notices(const HrRun *run);
 
 /* All notices about the trace, mapping, platforms and readings. Free with g_ptr_array_unref(). */
 HrNotices *hr_run_notices(HrRun *run);

@@ -51,7 +51,7 @@ void hr_file_set_free(HrFileSet *set)
     g_free(set);
 }
 
-static gboolean check_target(const HrFileSet *set, const char *path, GError **error)
+gboolean hr_file_check_target(const char *path, const char *const *inputs, GError **error)
 {
     struct stat target, input;
     if (stat(path, &target) != 0)
@@ -60,7 +60,7 @@ static gboolean check_target(const HrFileSet *set, const char *path, GError **er
         return hr_fail(error, HR_ERROR_INPUT,
                        _("%s exists and is not a regular file. Choose another name."), path);
 
-    for (GStrv name = set->inputs; name && *name; name++)
+    for (const char *const *name = inputs; name && *name; name++)
         if (stat(*name, &input) == 0 && input.st_dev == target.st_dev &&
             input.st_ino == target.st_ino)
             return hr_fail(error, HR_ERROR_INPUT,
@@ -78,7 +78,7 @@ static char *hidden_name(const char *folder, const char *suffix)
 
 static HrFile *add_file(HrFileSet *set, const char *path, GError **error)
 {
-    if (!check_target(set, path, error))
+    if (!hr_file_check_target(path, (const char *const *)set->inputs, error))
         return NULL;
 
     HrFile *file = g_new0(HrFile, 1);

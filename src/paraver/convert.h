@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/run.h"
+#include "base/table.h"
 
 typedef struct {
     gboolean per_channel;
@@ -15,10 +16,7 @@ typedef struct {
 typedef struct {
     char *trace; /* absolute path of the .prv */
     GStrv views; /* and of each .cfg, the stress timeline first */
-    guint rows;
-    guint64 intervals;
-    HrSums *sums;       /* per row, over the whole run */
-    GPtrArray *labels;  /* per row */
+    HrTable *summary; /* the table `sockets` or `channels` */
     HrNotices *notices; /* those of the run too */
 } HrConverted;
 

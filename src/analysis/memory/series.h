@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/selection.h"
+#include "base/arena.h"
 #include "platform/model.h"
 
 #define HR_WHOLE (-1)
@@ -69,6 +70,12 @@ gsize hr_series_find(const HrSeries *series, guint64 time);
 void hr_series_sum(const HrSeries *series, guint64 from, guint64 to, HrSums *sums);
 void hr_series_sum_spans(const HrSeries *series, const GArray *spans, HrSums *sums);
 
+/* Fills in `levels` from the columns. */
+void hr_series_summarise(HrSeries *series, HrArena *arena);
+
+/* Adds an interval with these values; `limit` is its curve's saturation bandwidth, or NAN. */
+void hr_sums_add_interval(HrSums *sums, double seconds, const float values[HR_N_METRICS],
+                          gboolean saturated, double limit);
 void hr_sums_add(HrSums *sums, const HrSums *more);
 
 /* NAN when no time was summed. */
@@ -79,6 +86,12 @@ double hr_sums_write_percent(const HrSums *sums);
 /* The time at which any of the series' intervals passes `test`, as joined HrSpan. */
 typedef gboolean (*HrIntervalTest)(const HrSeries *series, gsize interval, gpointer data);
 GArray *hr_series_moments(const GPtrArray *series, HrIntervalTest test, gpointer data);
+
+/* The bandwidth at which the row saturates on that curve; NAN without curves. */
+static inline double hr_row_limit(const HrRow *row, guint curve)
+{
+    return row->model ? row->model->curves[curve].saturation / row->scale : NAN;
+}
 
 /* Whether the selection's nodes and sockets include the row. */
 gboolean hr_row_selected(const HrRow *row, const HrSelection *selection);

@@ -1,0 +1,171 @@
+#include "analysis/memory/intervals.h"
+
+#define CACHE_LINE 64
+#define FAR_RATIO_POINTS 10
+
+/* Reads, then writes. */
+typedef double Pair __attribute__((vector_size(16), aligned(8)));
+
+struct HrIntervalInput {
+    HrStreamCursor stream; /* at the reading that ends the current span */
+    double rate;           /* counts per nanosecond over that span; NAN in a gap */
+    Pair bytes, counts;    /* per count */
+    const HrRowInput *source;
+};
+
+static inline void advance(HrIntervalInput *input, HrRowTally *tally)
+{
+    guint64 before = input->stream.time;
+    guint64 count = hr_stream_next(&input->stream);
+    input->rate = count / (double)(gint64)(input->stream.time - before);
+
+    if (G_UNLIKELY(input->rate * fabs(input->bytes[0] + input->bytes[1]) > HR_GARBAGE_RATE)) {
+        input->rate = NAN;
+        if (tally->garbage_readings++ == 0)
+            tally->garbage_counter = input->source->counter;
+    } else if (G_UNLIKELY(count == 0) &&
+               hr_writer_changed_set(input->source->stream->writer, input->stream.time)) {
+        input->rate = NAN;
+    }
+}
+
+void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan)
+{
+    *cursor = (HrIntervalCursor){plan->inputs->len, g_new(HrIntervalInput, plan->inputs->len), 0,
+                                 HR_TIME_END};
+    for (guint i = 0; i < cursor->n_inputs; i++) {
+        const HrRowInput *source = &g_array_index(plan->inputs, HrRowInput, i);
+        HrDirection direction = source->counter->direction;
+        double share = direction == HR_DIRECTION_BOTH ? plan->write_share : direction == HR_DIRECTION_WRITE;
+        double bytes = source->counter->bytes_per_count;
+        double counts = fabs(bytes) == 1 ? bytes / CACHE_LINE : copysign(1, bytes);
+        Pair split = {1 - share, share};
+
+        HrIntervalInput *input = &cursor->inputs[i];
+        *input = (HrIntervalInput){hr_stream_start(source->stream), NAN, split * bytes,
+                                   split * counts, source};
+        hr_stream_next(&input->stream);
+        cursor->time = MAX(cursor->time, input->stream.time);
+        cursor->end = MIN(cursor->end, source->stream->last_time);
+    }
+}
+
+void hr_intervals_clear(HrIntervalCursor *cursor)
+{
+    g_clear_pointer(&cursor->inputs, g_free);
+}
+
+gboolean hr_intervals_next(HrIntervalCursor *cursor, HrInterval *interval)
+{
+    HrIntervalInput *inputs_end = cursor->inputs + cursor->n_inputs;
+
+    while (cursor->time < cursor->end) {
+        guint64 from = cursor->time, to = HR_TIME_END;
+        Pair bytes = {0, 0}, counts = {0, 0};
+        for (HrIntervalInput *input = cursor->inputs; input < inputs_end; input++) {
+            while (input->stream.time <= from)
+                advance(input, &cursor->tally);
+            to = MIN(to, input->stream.time);
+            bytes += input->bytes * input->rate;
+            counts += input->counts * input->rate;
+        }
+
+        cursor->time = to;
+        if (G_LIKELY(!isnan(bytes[0]))) {
+            /* Subtracted counters, read at other instants, can overshoot. */
+            *interval = (HrInterval){from, to, MAX(bytes[0], 0), MAX(bytes[1], 0),
+                                     MAX(counts[0], 0), MAX(counts[1], 0)};
+            return TRUE;
+        }
+        cursor->tally.gaps += to - from;
+    }
+    return FALSE;
+}
+
+gsize hr_intervals_bound(const HrRowPlan *plan)
+{
+    g_autoptr(GHashTable) writers = g_hash_table_new(NULL, NULL);
+    gsize instants = 0, readings = 0;
+    for (guint i = 0; i < plan->inputs->len; i++) {
+        const HrStream *stream = g_array_index(plan->inputs, HrRowInput, i).stream;
+        readings += stream->n;
+        if (g_hash_table_add(writers, (gpointer)stream->writer))
+            instants += stream->writer->instants;
+    }
+    return MIN(instants, readings);
+}
+
+HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval)
+{
+    double bandwidth = interval->read + interval->write;
+    HrMetrics metrics = {bandwidth > 0 ? 100 * interval->write / bandwidth : 0, NAN, NAN};
+    if (!row->model)
+        return metrics;
+
+    double read_percent = 100 - metrics.write_percent;
+    metrics.curve = hr_model_nearest(row->model, read_percent);
+    const HrModelCurve *curve = &row->model->curves[metrics.curve];
+    HrLoad load = hr_model_load(row->model, metrics.curve, bandwidth * row->scale);
+    gboolean far = bandwidth > 0 && fabs(read_percent - curve->read_percent) > FAR_RATIO_POINTS;
+
+    metrics.latency = load.latency;
+    metrics.stress = load.stress;
+    metrics.flags = (load.saturated ? HR_INTERVAL_SATURATED : 0) |
+                    (bandwidth * row->scale > curve->max_bandwidth ? HR_INTERVAL_PAST_CURVE : 0) |
+                    (far ? HR_INTERVAL_FAR_RATIO : 0);
+    return metrics;
+}
+
+void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNotices *notices)
+{
+    double covered = 0, gaps = 0, past_curve = 0, far_ratio = 0;
+    guint64 garbage = 0;
+    guint empty = 0;
+    const char *garbage_row = NULL, *garbage_counter = NULL, *empty_row = NULL;
+
+    for (guint i = plans->len; i-- > 0;) {
+        const char *label = ((const HrRowPlan *)plans->pdata[i])->row.label;
+        covered += tallies[i].covered;
+        gaps += tallies[i].gaps;
+        past_curve += tallies[i].past_curve;
+        far_ratio += tallies[i].far_ratio;
+        garbage += tallies[i].garbage_readings;
+        empty += tallies[i].covered == 0;
+        empty_row = tallies[i].covered == 0 ? label : empty_row;
+        if (tallies[i].garbage_counter) {
+            garbage_row = label;
+            garbage_counter = tallies[i].garbage_counter->name;
+        }
+    }
+
+    if (garbage > 0)
+        hr_notices_add(notices, "garbage-readings",
+                       ngettext("%llu reading implies over 10 TB/s and leaves a gap: of %s on %s.",
+                                "%llu readings imply over 10 TB/s and leave gaps, first of %s on %s.",
+                                garbage),
+                       (unsigned long long)garbage, garbage_counter, garbage_row);
+    if (empty > 0)
+        hr_notices_add(notices, "empty-rows",
+                       ngettext("%u row is left out, since its counters never all have values at "
+                                "once: %s.",
+                                "%u rows are left out, since their counters never all have values "
+                                "at once; the first is %s.",
+                                empty),
+                       empty, empty_row);
+    if (gaps > 0 && covered > 0)
+        hr_notices_add(notices, "gaps",
+                       _("%.3g%% of the measured time lies in gaps, left by counter-set changes or "
+                         "garbage, and counts for nothing."),
+                       100 * gaps / (gaps + covered));
+    if (past_curve > 0)
+        hr_notices_add(notices, "past-curve",
+                       _("For %.3g%% of the measured time, bandwidth is past the end of its curve, "
+                         "and gets the curve's highest latency and a stress of 1. If that is often, "
+                         "check the platform and the mapping."),
+                       100 * past_curve / covered);
+    if (far_ratio > 0)
+        hr_notices_add(notices, "far-ratio",
+                       _("For %.3g%% of the measured time, the write ratio is over 10 points from "
+                         "every curve, and the nearest is used."),
+                       100 * far_ratio / covered);
+}

@@ -1,0 +1,257 @@
+#include "analysis/memory/memory-area.h"
+
+/* Every table here starts with these. */
+enum { NODE, SOCKET, MEMORY, CHANNEL, N_PLACE_COLUMNS };
+
+static const HrColumn place_columns[] = {
+    {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
+    {"socket", N_("Socket"), NULL, HR_COLUMN_INTEGER},
+    {"memory", N_("Memory"), NULL, HR_COLUMN_TEXT},
+    {"channel", N_("Channel"), NULL, HR_COLUMN_INTEGER},
+};
+
+static const HrColumn row_columns[] = {
+    {"bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("Reads and writes together, averaged over time")},
+    {"peak_gb_s", N_("Peak"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("The highest bandwidth of any interval")},
+    {"write_percent", N_("Writes"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the bytes that were written")},
+    {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1, 0, N_("How long a load takes at this bandwidth, read from the platform's curves")},
+    {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS, N_("From 0 for idle memory to 1 at the end of its curve")},
+    {"saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the time with twice the unloaded latency, or 90% of the curve's highest bandwidth")},
+    {"headroom_percent", N_("Headroom"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the bandwidth below saturation that was left unused")},
+    {"headroom_gb_s", N_("Headroom"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"read_gb_s", N_("Reads"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"write_gb_s", N_("Writes"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"write_assumed", N_("Write share assumed"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"seconds", N_("Measured time"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"saturated_seconds", N_("Saturated"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"intervals", N_("Intervals"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"begin_ns", N_("Begin"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"end_ns", N_("End"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+};
+
+static const HrColumn link_columns[] = {
+    {"bandwidth_gb_s", N_("Outgoing"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("Data sent to other sockets, averaged over time")},
+    {"peak_gb_s", N_("Peak"), "GB/s", HR_COLUMN_REAL, 2},
+    {"sent_gb", N_("Sent"), "GB", HR_COLUMN_REAL, 2},
+};
+
+static const HrColumn interval_columns[] = {
+    {"begin_ns", N_("Begin"), "ns", HR_COLUMN_INTEGER},
+    {"end_ns", N_("End"), "ns", HR_COLUMN_INTEGER},
+    {"bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2},
+    {"read_gb_s", N_("Reads"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"write_gb_s", N_("Writes"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"write_percent", N_("Writes"), "%", HR_COLUMN_REAL, 1},
+    {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1},
+    {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS},
+    {"saturated", N_("Saturated"), NULL, HR_COLUMN_INTEGER},
+};
+
+#define MAX_COLUMNS (N_PLACE_COLUMNS + G_N_ELEMENTS(row_columns))
+
+static HrTable *table_new(const char *title, HrRowKind kind, const HrColumn *figures, guint n)
+{
+    guint n_places = kind == HR_ROWS_CHANNELS ? N_PLACE_COLUMNS : CHANNEL;
+    HrColumn columns[MAX_COLUMNS];
+    memcpy(columns, place_columns, n_places * sizeof *columns);
+    memcpy(columns + n_places, figures, n * sizeof *columns);
+    return hr_table_new(title, columns, n_places + n);
+}
+
+static gsize append(HrTable *table, const HrTrace *trace, const HrRow *row, const HrCell *figures,
+                    guint n)
+{
+    HrCell cells[MAX_COLUMNS] = {HR_TEXT(trace->node_names[row->node]), HR_INTEGER(row->socket),
+                                 HR_TEXT(hr_memory_kind_name(row->memory)), HR_INTEGER(row->channel)};
+    memcpy(cells + table->n_columns - n, figures, n * sizeof *cells);
+    return hr_table_append_cells(table, cells, table->n_columns);
+}
+
+HrTable *hr_rows_table_new(HrRowKind kind)
+{
+    return table_new(kind == HR_ROWS_CHANNELS ? _("Memory channels") : _("Sockets"), kind,
+                     row_columns, G_N_ELEMENTS(row_columns));
+}
+
+gsize hr_rows_table_append(HrTable *table, const HrTrace *trace, const HrRow *row,
+                           const HrSums *sums, gsize intervals, HrSpan window)
+{
+    gboolean measured = sums->seconds > 0;
+    double saturated = row->model && measured ? sums->saturated_seconds : NAN;
+    const HrCell figures[] = {
+        HR_REAL(hr_sums_mean(sums, HR_METRIC_BANDWIDTH)),
+        HR_REAL(hr_sums_peak(sums, HR_METRIC_BANDWIDTH)),
+        HR_REAL(hr_sums_write_percent(sums)),
+        HR_REAL(hr_sums_mean(sums, HR_METRIC_LATENCY)),
+        HR_REAL(hr_sums_mean(sums, HR_METRIC_STRESS)),
+        HR_REAL(100 * saturated / sums->seconds),
+        HR_REAL(100 * sums->headroom_gb / sums->limit_gb),
+        HR_REAL(sums->headroom_gb / sums->seconds),
+        HR_REAL(hr_sums_mean(sums, HR_METRIC_READ)),
+        HR_REAL(hr_sums_mean(sums, HR_METRIC_WRITE)),
+        HR_INTEGER(row->write_assumed),
+        HR_REAL(sums->seconds),
+        HR_REAL(saturated),
+        HR_INTEGER(intervals),
+        HR_INTEGER(measured ? (gint64)window.from : HR_NO_INTEGER),
+        HR_INTEGER(measured ? (gint64)window.to : HR_NO_INTEGER),
+    };
+    G_STATIC_ASSERT(G_N_ELEMENTS(figures) == G_N_ELEMENTS(row_columns));
+
+    if (row->write_assumed)
+        table->columns[hr_table_column(table, "write_percent")].title = N_("Writes, assumed");
+    gsize index = append(table, trace, row, figures, G_N_ELEMENTS(figures));
+    hr_table_edit_info(table, index)->key = (guint64)row->node << 32 | row->socket;
+    return index;
+}
+
+/* Calls func, if given, for each interval with values that the spans touch, and counts them. */
+static gsize visit_intervals(const HrSeries *series, const GArray *spans,
+                             void (*func)(const HrSeries *series, gsize i, gpointer data),
+                             gpointer data)
+{
+    gsize count = 0, i = spans->len ? hr_series_find(series, g_array_index(spans, HrSpan, 0).from) : 0;
+    for (guint k = 0; k < spans->len && i < series->n; k++) {
+        HrSpan span = g_array_index(spans, HrSpan, k);
+        for (; i < series->n && series->time[i] < span.to; i++) {
+            if (series->time[i + 1] <= span.from || series->flags[i] & HR_INTERVAL_GAP)
+                continue;
+            count++;
+            if (func)
+                func(series, i, data);
+        }
+    }
+    return count;
+}
+
+static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
+{
+    if (!hr_run_require_memory(query->run, FALSE, error))
+        return NULL;
+
+    g_autoptr(HrTable) table = hr_rows_table_new(kind);
+    g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    for (guint i = 0; i < rows->len; i++) {
+        const HrSeries *series = rows->pdata[i];
+        HrSpan window = {MAX(series->time[0], query->selection->from),
+                         MIN(series->time[series->n], query->selection->to)};
+        HrSums sums = {0};
+        hr_series_sum_spans(series, spans, &sums);
+        hr_rows_table_append(table, query->run->trace, &series->row, &sums,
+                             visit_intervals(series, spans, NULL, NULL), window);
+        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+            return NULL;
+    }
+    return g_steal_pointer(&table);
+}
+
+static HrTable *build_sockets(const HrQuery *query, GError **error)
+{
+    return build_rows(query, HR_ROWS_SOCKETS, error);
+}
+
+static HrTable *build_channels(const HrQuery *query, GError **error)
+{
+    return build_rows(query, HR_ROWS_CHANNELS, error);
+}
+
+static HrTable *build_links(const HrQuery *query, GError **error)
+{
+    if (hr_run_series(query->run, HR_ROWS_LINKS)->len == 0) {
+        hr_fail(error, HR_ERROR_MISSING,
+                _("%s has no counters of the links between sockets. To record them, add "
+                  "UNC_UPI_TxL_FLITS:ALL_DATA (UNC_Q_TXL_FLITS_G0:DATA before Skylake) to <uncore> "
+                  "in extrae.xml."),
+                query->run->trace->name);
+        return NULL;
+    }
+
+    HrTable *table = table_new(_("Links between sockets"), HR_ROWS_LINKS, link_columns,
+                               G_N_ELEMENTS(link_columns));
+    table->columns[MEMORY].flags = HR_COLUMN_DETAIL;
+    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_LINKS);
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    for (guint i = 0; i < rows->len; i++) {
+        const HrSeries *series = rows->pdata[i];
+        HrSums sums = {0};
+        hr_series_sum_spans(series, spans, &sums);
+        const HrCell figures[] = {HR_REAL(hr_sums_mean(&sums, HR_METRIC_BANDWIDTH)),
+                                  HR_REAL(hr_sums_peak(&sums, HR_METRIC_BANDWIDTH)),
+                                  HR_REAL(sums.integral[HR_METRIC_BANDWIDTH])};
+        append(table, query->run->trace, &series->row, figures, G_N_ELEMENTS(figures));
+    }
+    return table;
+}
+
+typedef struct {
+    HrTable *table;
+    const HrTrace *trace;
+} Listing;
+
+static void list_interval(const HrSeries *series, gsize i, gpointer data)
+{
+    const Listing *listing = data;
+    double bandwidth = (double)series->read[i] + series->write[i];
+    gboolean saturated = (series->flags[i] & HR_INTERVAL_SATURATED) != 0;
+    const HrCell figures[] = {
+        HR_INTEGER(series->time[i]),
+        HR_INTEGER(series->time[i + 1]),
+        HR_REAL(bandwidth),
+        HR_REAL(series->read[i]),
+        HR_REAL(series->write[i]),
+        HR_REAL(bandwidth > 0 ? 100.0 * series->write[i] / bandwidth : 0),
+        HR_REAL(series->latency[i]),
+        HR_REAL(series->stress[i]),
+        HR_INTEGER(series->row.model ? saturated : HR_NO_INTEGER),
+    };
+    append(listing->table, listing->trace, &series->row, figures, G_N_ELEMENTS(figures));
+}
+
+static HrTable *build_intervals(const HrQuery *query, GError **error)
+{
+    if (!hr_run_require_memory(query->run, FALSE, error))
+        return NULL;
+
+    HrRowKind kind = hr_query_get(query, "per-channel", NULL) ? HR_ROWS_CHANNELS : HR_ROWS_SOCKETS;
+    HrTable *table = table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
+    g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    for (guint i = 0; i < rows->len; i++)
+        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query->run->trace});
+    return table;
+}
+
+static GArray *set_of_one(guint number)
+{
+    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), number);
+}
+
+static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gsize row)
+{
+    guint64 key = hr_table_info(table, row)->key;
+    g_autoptr(GArray) nodes = set_of_one(key >> 32), sockets = set_of_one(key & G_MAXUINT32);
+    HrSelection selection = *query->selection;
+    selection.nodes = nodes;
+    selection.sockets = sockets;
+    return hr_selection_copy(&selection);
+}
+
+#define FROM_CURVES (HR_TABLE_MEMORY_ONLY | HR_TABLE_CURVES)
+
+static const HrTableKind tables[] = {
+    {"facts", N_("The trace, the machine and the platform"), HR_TABLE_MEMORY_ONLY, hr_facts_table},
+    {"sockets", N_("Bandwidth, latency and stress of each socket's memory"), FROM_CURVES, build_sockets, select_socket},
+    {"channels", N_("The same for each memory channel"), FROM_CURVES, build_channels, select_socket},
+    {"links", N_("Traffic that each socket sends to the others"), HR_TABLE_MEMORY_ONLY, build_links},
+    {"intervals", N_("Every interval between two readings"), FROM_CURVES | HR_TABLE_UNREPORTED, build_intervals},
+    {"counters", N_("The counter mapping, with each counter's traffic"), HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
+    {NULL},
+};
+
+static const HrOption options[] = {
+    {"per-channel", NULL, N_("One row per memory channel, not per socket")},
+    {NULL},
+};
+
+const HrArea hr_memory_area = {.tables = tables, .options = options};

@@ -1,0 +1,87 @@
+/* The memory counters' readings, packed to about seven bytes each. */
+#pragma once
+
+#include "platform/mapping.h"
+#include "trace/scan.h"
+
+#include <string.h>
+
+/* Readings lie in a chain of blocks, each ending in a pointer to the next. One is a byte with two
+ * lengths, then the time since the reading before, then the count. */
+#define HR_STREAM_BLOCK 256
+#define HR_STREAM_LAST_START (HR_STREAM_BLOCK - sizeof(gpointer) - 1 - 2 * sizeof(guint64))
+
+/* More than this many bytes per nanosecond, 10 TB/s, is garbage. */
+#define HR_GARBAGE_RATE 1e4
+
+typedef struct HrReadings HrReadings;
+
+/* The thread that wrote some readings. */
+typedef struct {
+    guint32 thread, node;
+    guint64 instants;    /* no fewer than the distinct times at which it wrote any */
+    guint64 last_time;
+    GArray *set_changes; /* guint64, rising; NULL if there were none */
+    struct HrStream **streams; /* per counter, while collecting */
+} HrWriter;
+
+/* One counter's readings by one thread, in time order, one per instant. */
+typedef struct HrStream {
+    guint8 *tail;
+    guint64 n, last_time;
+    double bytes_per_count, total; /* its counts, without the first reading and garbage */
+    gboolean disordered;
+    guint32 type;
+    const HrWriter *writer;
+    guint8 *head;
+} HrStream;
+
+/* With `spares`, the mapping's unused counters are read too. Borrows the trace and the mapping. */
+HrReadings *hr_readings_new(const HrTrace *trace, const HrMapping *mapping, gboolean spares);
+void hr_readings_free(HrReadings *readings);
+
+void hr_readings_collect(HrReadings *readings, HrScan *scan);
+
+/* After the scan: orders the readings, and marks the applications that are not the program. */
+void hr_readings_finish(HrReadings *readings, gboolean *is_reader);
+
+/* A counter's streams on a node, the longest first. */
+const HrStream *const *hr_readings_find(const HrReadings *readings, guint node, guint32 type,
+                                        guint *n_streams);
+
+/* See hr_recording_total(). */
+double hr_readings_total(const HrReadings *readings, guint32 type);
+
+gboolean hr_writer_changed_set(const HrWriter *writer, guint64 time);
+
+typedef struct {
+    const guint8 *at;
+    guint64 left, time;
+} HrStreamCursor;
+
+static inline HrStreamCursor hr_stream_start(const HrStream *stream)
+{
+    return (HrStreamCursor){stream->head, stream->n, 0};
+}
+
+static inline guint64 hr_stream_unpack(const guint8 *at, guint bytes)
+{
+    guint64 word;
+    memcpy(&word, at, sizeof word);
+    return GUINT64_FROM_LE(word) & G_MAXUINT64 >> (64 - 8 * bytes);
+}
+
+/* Moves `time` to the next reading, of which one must be left, and returns its count. */
+static inline guint64 hr_stream_next(HrStreamCursor *cursor)
+{
+    const guint8 *at = cursor->at;
+    gsize offset = (guintptr)at % HR_STREAM_BLOCK;
+    if (offset > HR_STREAM_LAST_START)
+        memcpy(&at, at - offset + HR_STREAM_BLOCK - sizeof at, sizeof at);
+
+    guint time_bytes = (*at & 7) + 1, count_bytes = (*at >> 3) + 1;
+    cursor->time += hr_stream_unpack(at + 1, time_bytes);
+    cursor->at = at + 1 + time_bytes + count_bytes;
+    cursor->left--;
+    return hr_stream_unpack(at + 1 + time_bytes, count_bytes);
+}

@@ -1,0 +1,175 @@
+#include "analysis/memory/series-set.h"
+
+#include "analysis/memory/intervals.h"
+#include "base/parallel.h"
+
+typedef struct {
+    float read, write, latency, stress;
+    guint8 curve, flags;
+} Values;
+
+typedef struct {
+    HrSeriesSet *set;
+    const HrTrace *trace;
+    const GPtrArray *sources; /* HrRowPlan, or for nodes the sockets' HrSeries */
+    HrRowTally *tallies;
+    GArray *node_starts; /* guint: each node's first socket, then the end */
+} Builder;
+
+static void series_free(gpointer data)
+{
+    g_free(((HrSeries *)data)->row.label);
+    g_free(data);
+}
+
+static HrSeries *series_new(HrArena *arena, const HrRow *row, gsize capacity)
+{
+    HrSeries *series = g_new0(HrSeries, 1);
+    series->row = *row;
+    series->row.label = g_strdup(row->label);
+    series->time = hr_arena_array(arena, guint64, capacity + 1);
+    series->read = hr_arena_array(arena, float, capacity);
+    series->write = hr_arena_array(arena, float, capacity);
+    series->latency = hr_arena_array(arena, float, capacity);
+    series->stress = hr_arena_array(arena, float, capacity);
+    series->curve = hr_arena_array(arena, guint8, capacity);
+    series->flags = hr_arena_array(arena, guint8, capacity);
+    return series;
+}
+
+/* Adds a gap first if the last interval ended earlier. */
+static inline void append(HrSeries *series, guint64 from, guint64 to, Values values)
+{
+    gsize i = series->n;
+    if (i > 0 && series->time[i] < from)
+        series->flags[i++] = HR_INTERVAL_GAP;
+    series->time[i] = from;
+    series->time[i + 1] = to;
+    series->read[i] = values.read;
+    series->write[i] = values.write;
+    series->latency[i] = values.latency;
+    series->stress[i] = values.stress;
+    series->curve[i] = values.curve;
+    series->flags[i] = values.flags;
+    series->n = i + 1;
+}
+
+static void build_row(gsize index, gpointer data)
+{
+    const Builder *builder = data;
+    const HrRowPlan *plan = builder->sources->pdata[index];
+    HrSeries *series = series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
+
+    g_auto(HrIntervalCursor) cursor = {0};
+    hr_intervals_start(&cursor, plan);
+    for (HrInterval interval; hr_intervals_next(&cursor, &interval);) {
+        HrMetrics metrics = hr_interval_metrics(&plan->row, &interval);
+        hr_tally_add(&cursor.tally, &interval, metrics.flags);
+        append(series, interval.from, interval.to,
+               (Values){interval.read, interval.write, metrics.latency, metrics.stress,
+                        metrics.curve, metrics.flags});
+    }
+    hr_series_summarise(series, builder->set->arena);
+    builder->tallies[index] = cursor.tally;
+    builder->set->series->pdata[index] = series;
+}
+
+/* A node has values while all its sockets have. */
+static void merge_sockets(HrSeries *node, const HrSeries *const *sockets, guint n)
+{
+    g_autofree gsize *at = g_new0(gsize, n);
+    guint64 from = 0, end = HR_TIME_END;
+    for (guint i = 0; i < n; i++) {
+        from = MAX(from, sockets[i]->time[0]);
+        end = MIN(end, sockets[i]->time[sockets[i]->n]);
+    }
+
+    for (guint64 to; from < end; from = to) {
+        Values values = {.stress = -1};
+        gboolean gap = FALSE;
+        to = end;
+        for (guint i = 0; i < n; i++) {
+            const HrSeries *socket = sockets[i];
+            while (socket->time[at[i] + 1] <= from)
+                at[i]++;
+            gsize k = at[i];
+            to = MIN(to, socket->time[k + 1]);
+            gap |= socket->flags[k] & HR_INTERVAL_GAP;
+            values.read += socket->read[k];
+            values.write += socket->write[k];
+            values.flags |= socket->flags[k];
+            if (socket->stress[k] > values.stress || isnan(socket->stress[k])) {
+                values.latency = socket->latency[k];
+                values.stress = socket->stress[k];
+            }
+        }
+        if (!gap)
+            append(node, from, to, values);
+    }
+}
+
+static void build_node(gsize index, gpointer data)
+{
+    const Builder *builder = data;
+    guint first = g_array_index(builder->node_starts, guint, index);
+    guint n = g_array_index(builder->node_starts, guint, index + 1) - first;
+    const HrSeries *const *sockets = (const HrSeries *const *)builder->sources->pdata + first;
+
+    g_autofree char *label = hr_rows_node_label(builder->trace, sockets[0]->row.node);
+    HrRow row = {sockets[0]->row.node, HR_WHOLE, HR_WHOLE, sockets[0]->row.memory, 1, .label = label};
+    gsize capacity = 0;
+    for (guint i = 0; i < n; i++) {
+        capacity += sockets[i]->n;
+        row.write_assumed |= sockets[i]->row.write_assumed;
+    }
+
+    HrSeries *node = series_new(builder->set->arena, &row, capacity);
+    merge_sockets(node, sockets, n);
+    hr_series_summarise(node, builder->set->arena);
+    builder->set->series->pdata[index] = node;
+}
+
+static void build_nodes(HrSeriesSet *set, HrRun *run)
+{
+    const GPtrArray *sockets = hr_run_series(run, HR_ROWS_SOCKETS);
+    const HrSeries *const *all = (const HrSeries *const *)sockets->pdata;
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i <= sockets->len; i++)
+        if (i == 0 || i == sockets->len || all[i]->row.node != all[i - 1]->row.node)
+            g_array_append_val(starts, i);
+
+    g_ptr_array_set_size(set->series, starts->len - 1);
+    hr_parallel_for(starts->len - 1, build_node, &(Builder){set, run->trace, sockets, NULL, starts});
+}
+
+static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind)
+{
+    g_autoptr(GPtrArray) plans = hr_rows_plan(run, kind, set->notices);
+    g_autofree HrRowTally *tallies = g_new0(HrRowTally, plans->len);
+    g_ptr_array_set_size(set->series, plans->len);
+    hr_parallel_for(plans->len, build_row, &(Builder){set, run->trace, plans, tallies});
+    hr_tallies_report(plans, tallies, set->notices);
+}
+
+HrSeriesSet *hr_series_set_new(HrRun *run, HrRowKind kind)
+{
+    HrSeriesSet *set = g_new(HrSeriesSet, 1);
+    *set = (HrSeriesSet){g_ptr_array_new_with_free_func(series_free), hr_notices_new(), hr_arena_new()};
+    if (kind == HR_ROWS_NODES)
+        build_nodes(set, run);
+    else
+        build_rows(set, run, kind);
+
+    for (guint i = set->series->len; i-- > 0;)
+        if (((const HrSeries *)set->series->pdata[i])->n == 0)
+            g_ptr_array_remove_index(set->series, i);
+    return set;
+}
+
+void hr_series_set_free(HrSeriesSet *set)
+{
+    g_ptr_array_unref(set->series);
+    g_ptr_array_unref(set->notices);
+    hr_arena_free(set->arena);
+    g_free(set);
+}

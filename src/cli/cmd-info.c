@@ -1,0 +1,64 @@
+/* headroom-cli info: what a trace holds, its counter mapping, and the platforms that fit it. */
+#include "cli/command.h"
+
+#include "analysis/memory/memory-area.h"
+#include "base/file-set.h"
+#include "platform/choice.h"
+
+static void add_fitting(HrInvocation *call, const HrMapping *mapping, HrTable *facts)
+{
+    g_autoptr(GPtrArray) fitting = hr_platforms_fitting(mapping, call->notices);
+    for (guint i = 0; i < fitting->len; i++) {
+        const HrPlatform *platform = fitting->pdata[i];
+        g_autofree char *text = g_strdup_printf("%s (%s, %s)", platform->id, platform->name,
+                                                platform->measured ? _("measured") : _("modelled"));
+        hr_table_append(facts, HR_TEXT("fitting"), HR_TEXT(_("Matching platform")), HR_TEXT(text));
+    }
+}
+
+static gboolean save_mapping(const HrRun *run, const char *path, GError **error)
+{
+    /* The mapping file itself may be replaced: it is saved with all that it said. */
+    return hr_file_check_target(path, (const char *const *)run->trace->files, error) &&
+           hr_mapping_save(run->mapping, path, error);
+}
+
+static gboolean run(HrInvocation *call, GError **error)
+{
+    hr_progress_stage(call->progress, _("Reading"), 1);
+    g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_OPEN_LENIENT, error);
+    const char *target = hr_call_get(call, "save-mapping");
+    if (!query || (target && !save_mapping(query->run, target, error)))
+        return FALSE;
+
+    g_autoptr(HrTable) facts = hr_facts_table(query, error);
+    add_fitting(call, query->run->mapping, facts);
+    if (!hr_call_print(call, facts, error))
+        return FALSE;
+
+    g_autoptr(GError) lack = NULL;
+    if (!hr_notices_find(call->notices, "no-write-share") && !hr_run_require_memory(query->run, FALSE, &lack))
+        hr_notices_add(call->notices, "no-memory", "%s", lack->message);
+
+    /* CSV and JSON hold one table; `show counters` gives the other. */
+    g_autoptr(HrTable) counters = call->format == HR_FORMAT_TEXT ? hr_counters_table(query, NULL) : NULL;
+    if (counters)
+        putchar('\n');
+    return !counters || hr_call_print(call, counters, error);
+}
+
+static const HrOption options[] = {
+    {"save-mapping", "FILE", N_("Write the counter mapping, to edit and give with --mapping")},
+    {NULL},
+};
+
+const HrCommand hr_info_command = {
+    .name = "info",
+    .usage = "TRACE",
+    .summary = N_("Show what a trace holds, its counter mapping and the platforms that match"),
+    .min_args = 1,
+    .max_args = 1,
+    .flags = HR_COMMAND_TRACE | HR_COMMAND_FORMAT,
+    .options = options,
+    .run = run,
+};

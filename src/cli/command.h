@@ -1,0 +1,70 @@
+/* A command of headroom-cli, and what it was called with. */
+#pragma once
+
+#include "analysis/area.h"
+#include "cli/terminal.h"
+#include "report/table-format.h"
+
+/* The shared options that a command takes besides its own. */
+typedef enum {
+    HR_COMMAND_TRACE = 1 << 0,  /* --platform, --mapping and the others that opening a trace uses */
+    HR_COMMAND_QUERY = 1 << 1,  /* --from, --to, --nodes, --sockets, --ranks, and the areas' own */
+    HR_COMMAND_FORMAT = 1 << 2, /* --format */
+    HR_COMMAND_OUTPUT = 1 << 3, /* -o, --output */
+    HR_COMMAND_PLOTS = 1 << 4,  /* the style, and the plots' own */
+} HrCommandFlags;
+
+typedef struct {
+    GStrv args; /* after the command's name, without the options */
+    guint n_args;
+    GHashTable *options; /* each given option's last value; see base/options.h */
+    GStrv platforms;     /* every --platform, or NULL */
+    HrFormat format;
+    HrProgress *progress; /* the terminal's bar */
+    HrNotices *notices;   /* printed after the command, even if it fails */
+    int status;           /* set to 1 to fail with no further message */
+} HrInvocation;
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* its arguments, as in "TRACE -o FILE" */
+    const char *summary; /* marked with N_() */
+    guint min_args, max_args;
+    HrCommandFlags flags;
+    const HrOption *options; /* or NULL */
+
+    /* HR_ERROR_USAGE gives exit status 2, and any other error 1. */
+    gboolean (*run)(HrInvocation *call, GError **error);
+} HrCommand;
+
+extern const HrCommand hr_info_command, hr_convert_command, hr_show_command, hr_plot_command,
+    hr_report_command;
+
+/* Parses the arguments, of which the first is the command's name, runs the command and returns the
+ * exit status. */
+int hr_command_main(const HrCommand *command, GStrv argv);
+
+/* NULL if the option was not given. */
+static inline const char *hr_call_get(const HrInvocation *call, const char *name)
+{
+    return g_hash_table_lookup(call->options, name);
+}
+
+/* The same, but its absence is a usage error. */
+const char *hr_call_require(const HrInvocation *call, const char *name, GError **error);
+
+/* Prints a table in the chosen format, and takes over its notices. */
+gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error);
+
+typedef enum {
+    HR_OPEN_ANALYSES = 1 << 0, /* collect for every analysis, not just the memory counters */
+    HR_OPEN_CURVES = 1 << 1,   /* a platform must be settled; otherwise one is used if it can be */
+    HR_OPEN_MEMORY = 1 << 2,   /* a trace without memory counters is refused before it is read */
+    HR_OPEN_LENIENT = 1 << 3,  /* a missing write share is no error: the traffic is just unused */
+} HrOpenFlags;
+
+/* Opens a trace as the HR_COMMAND_TRACE options say. Reports into the progress's current stage. */
+HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error);
+
+/* The same, with the selection and all options in a query; the run's notices go to the call's. */
+HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error);

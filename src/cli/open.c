@@ -1,0 +1,173 @@
+/* Opening a trace, with its mapping, platforms and selection, as the command line says. */
+#include "cli/command.h"
+
+#include "base/units.h"
+#include "platform/choice.h"
+#include "platform/topology.h"
+
+#define MIN_CLOCK 0.1
+#define MAX_CLOCK 20
+
+static HrMapping *open_mapping(const HrInvocation *call, const HrTrace *trace, GError **error)
+{
+    double write_percent = NAN;
+    if (!hr_options_number(call->options, "write-share", 0, 100, &write_percent, error))
+        return NULL;
+    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, hr_call_get(call, "mapping"), error);
+    if (!mapping)
+        return NULL;
+    if (!isnan(write_percent))
+        mapping->write_share = write_percent / 100;
+
+    const char *path = hr_call_get(call, "topology");
+    g_autoptr(HrTopology) topology = path ? hr_topology_read(path, error) : NULL;
+    if (path && (!topology || !hr_topology_apply(topology, mapping, error)))
+        return NULL;
+    return g_steal_pointer(&mapping);
+}
+
+/* What needs no curves goes ahead without them, unless the user asked for a platform. */
+static gboolean settle_platforms(const HrInvocation *call, const HrTrace *trace, HrMapping *mapping,
+                                 HrOpenFlags flags, HrSetup *setup, GError **error)
+{
+    HrPlatformRequest request = {(const char *const *)call->platforms, 0,
+                                 hr_call_get(call, "force") != NULL};
+    if (!hr_options_number(call->options, "clock", MIN_CLOCK, MAX_CLOCK, &request.clock_ghz, error))
+        return FALSE;
+
+    g_autoptr(GError) cause = NULL;
+    if (hr_platforms_settle(&request, trace, mapping, setup->platforms, &cause))
+        return TRUE;
+    if (flags & HR_OPEN_CURVES || call->platforms || !g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    if (!(flags & HR_OPEN_LENIENT))
+        hr_notices_add(mapping->notices, "no-platform", _("Latency and stress are unknown. %s"),
+                       cause->message);
+    return TRUE;
+}
+
+static gboolean check_mapping(const HrTrace *trace, HrMapping *mapping, HrOpenFlags flags,
+                              GError **error)
+{
+    gboolean has_memory = hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
+    if (flags & HR_OPEN_MEMORY && !has_memory)
+        return hr_run_lacks_traffic(trace, mapping, NULL, error);
+
+    g_autoptr(GError) cause = NULL;
+    if (!(flags & HR_OPEN_LENIENT))
+        return hr_mapping_check(mapping, trace, error);
+    if (!hr_mapping_check(mapping, trace, &cause))
+        hr_notices_add(mapping->notices, "no-write-share", "%s", cause->message);
+    return TRUE;
+}
+
+static HrRun *open_trace(HrInvocation *call, const char *file, HrOpenFlags flags, HrSetup *setup,
+                         GError **error)
+{
+    g_autoptr(HrTrace) trace = hr_trace_open(file, error);
+    g_autoptr(HrMapping) mapping = trace ? open_mapping(call, trace, error) : NULL;
+    if (!mapping || !check_mapping(trace, mapping, flags, error) ||
+        !settle_platforms(call, trace, mapping, trace->is_result ? HR_OPEN_LENIENT : flags, setup, error))
+        return NULL;
+
+    HrRecordingFlags wanted = flags & HR_OPEN_ANALYSES ? HR_RECORDING_ANALYSES : 0;
+    g_autoptr(HrRecording) recording = hr_recording_read(trace, mapping, wanted, call->progress, error);
+    if (!recording)
+        return NULL;
+    setup->unchecked = flags & HR_OPEN_LENIENT;
+    return hr_run_new(recording, setup, error);
+}
+
+static HrRun *open_foreign(HrInvocation *call, const char *file, HrSetup *setup, GError **error)
+{
+    g_autoptr(HrRecording) recording = hr_recording_open(file, NULL, HR_RECORDING_ANALYSES, call->progress, error);
+    g_autoptr(HrMapping) mapping = recording ? hr_mapping_copy(recording->mapping) : NULL;
+    if (!mapping || !settle_platforms(call, recording->trace, mapping, HR_OPEN_LENIENT, setup, error))
+        return NULL;
+    return hr_run_new(recording, setup, error);
+}
+
+HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
+{
+    g_autofree char *file = hr_trace_find(path, error);
+    if (!file)
+        return NULL;
+
+    HrSetup setup = {.classic = hr_call_get(call, "classic") != NULL};
+    HrRun *run = hr_recording_is_foreign(file) ? open_foreign(call, file, &setup, error)
+                                               : open_trace(call, file, flags, &setup, error);
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
+        g_clear_pointer(&setup.platforms[i], hr_platform_unref);
+    return run;
+}
+
+static gboolean parse_times(const HrInvocation *call, HrSelection *selection, GError **error)
+{
+    const char *from = hr_call_get(call, "from"), *to = hr_call_get(call, "to");
+    if ((from && !hr_parse_time(from, &selection->from, error)) ||
+        (to && !hr_parse_time(to, &selection->to, error)))
+        return FALSE;
+    return selection->from < selection->to ||
+           hr_fail(error, HR_ERROR_USAGE, _("--to must come after --from."));
+}
+
+/* Puts each node's number in the place of its name. */
+static char *number_nodes(const HrTrace *trace, const char *list)
+{
+    g_auto(GStrv) parts = g_strsplit(list, ",", -1);
+    for (GStrv part = parts; *part; part++)
+        for (guint node = 0; node < trace->n_nodes; node++)
+            if (g_str_equal(*part, trace->node_names[node])) {
+                g_free(*part);
+                *part = g_strdup_printf("%u", node);
+                break;
+            }
+    return g_strjoinv(",", parts);
+}
+
+static gboolean parse_set(const char *option, const char *list, guint count, const HrTrace *trace,
+                          GArray **set, GError **error)
+{
+    if (!list)
+        return TRUE;
+    *set = hr_selection_parse_set(list, error);
+    guint highest = *set ? g_array_index(*set, guint, (*set)->len - 1) : 0;
+    if (*set && highest >= count)
+        return hr_fail(error, HR_ERROR_USAGE, _("--%s asks for number %u, but %s has %u, from 0."),
+                       option, highest, trace->name, count);
+    return *set != NULL;
+}
+
+static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelection *selection,
+                             GError **error)
+{
+    const HrTrace *trace = run->trace;
+    const char *nodes = hr_call_get(call, "nodes");
+    g_autofree char *numbers = nodes ? number_nodes(trace, nodes) : NULL;
+    guint n_sockets = 0;
+    for (guint i = 0; i < run->mapping->counters->len; i++)
+        n_sockets = MAX(n_sockets, hr_mapping_counter(run->mapping, i)->socket + 1);
+
+    g_autofree char *end = hr_format_time(run->recording->end);
+    if (selection->from > 0 && selection->from >= run->recording->end)
+        return hr_fail(error, HR_ERROR_INPUT, _("--from is past the end of %s, which lasts %s."),
+                       trace->name, end);
+    return parse_set("nodes", numbers, trace->n_nodes, trace, &selection->nodes, error) &&
+           parse_set("sockets", hr_call_get(call, "sockets"), n_sockets, trace, &selection->sockets, error) &&
+           parse_set("ranks", hr_call_get(call, "ranks"), hr_recording_ranks(run->recording), trace,
+                     &selection->ranks, error);
+}
+
+HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
+{
+    g_autoptr(HrSelection) selection = hr_selection_new();
+    g_autoptr(HrRun) run = parse_times(call, selection, error) ? hr_call_open(call, path, flags, error) : NULL;
+    if (!run || !parse_places(call, run, selection, error))
+        return NULL;
+
+    g_autoptr(HrNotices) notices = hr_run_notices(run);
+    hr_notices_extend(call->notices, notices);
+    return hr_query_copy(&(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
+}
