@@ -24,10 +24,11 @@ foreach entry : layers
   foreach lower : entry[1]
     below += layer[lower]
   endforeach
+  headers = declare_dependency(dependencies: below).partial_dependency(compile_args: true, includes: true)
   archive = []
   if sources[name].length() > 0
     archive = static_library('hr-' + name, sources[name], entry[3],
-                             include_directories: includes, dependencies: below)
+                             include_directories: includes, dependencies: headers)
   endif
   layer += {name: declare_dependency(link_whole: archive, include_directories: includes,
                                      dependencies: below)}
@@ -39,4 +40,7 @@ cli = executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies:
 programs = [cli]
 if gui
   subdir('app')
+  if is_variable('app_sources')
+    programs += executable('headroom', app_sources, dependencies: app_dependencies, install: true)
+  endif
 endif

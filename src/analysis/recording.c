@@ -151,6 +151,11 @@ double hr_recording_total(const HrRecording *recording, guint32 type)
     return hr_readings_total(recording->readings, type);
 }
 
+guint64 hr_recording_period(const HrRecording *recording)
+{
+    return hr_readings_period(recording->readings);
+}
+
 guint hr_recording_ranks(const HrRecording *recording)
 {
     guint ranks = 0;

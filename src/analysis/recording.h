@@ -45,6 +45,9 @@ gpointer hr_recording_store(const HrRecording *recording, const HrArea *area);
 /* A counter's counts over all nodes, first readings and garbage left out; NAN if it has none. */
 double hr_recording_total(const HrRecording *recording, guint32 type);
 
+/* The usual nanoseconds between two readings of one memory counter; 0 without any. */
+guint64 hr_recording_period(const HrRecording *recording);
+
 /* The number of tasks that are the program's. */
 guint hr_recording_ranks(const HrRecording *recording);
 

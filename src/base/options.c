@@ -15,8 +15,9 @@ gboolean hr_options_number(GHashTable *options, const char *name, double min, do
     char *end = NULL;
     double number = g_ascii_strtod(text, &end);
     if (end == text || *end || !(number >= min && number <= max))
-        return hr_fail(error, HR_ERROR_USAGE, _("--%s takes a number from %.15g to %.15g, not “%s”."),
-                       name, min, max, text);
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("--%s takes a number from %.15g to %.15g, not “%s”."), name, min, max,
+                       text);
     *value = number;
     return TRUE;
 }

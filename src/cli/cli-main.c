@@ -3,23 +3,28 @@
 
 #define WEAK __attribute__((weak))
 extern const HrCommand hr_flow_command WEAK, hr_compare_command WEAK, hr_predict_command WEAK,
-    hr_platforms_command WEAK, hr_sample_command WEAK, hr_plot_command WEAK, hr_report_command WEAK, hr_convert_command WEAK;
+    hr_platforms_command WEAK, hr_sample_command WEAK, hr_plot_command WEAK, hr_report_command WEAK,
+    hr_convert_command WEAK;
 
 static const HrCommand *const commands[] = {
-    &hr_info_command, &hr_convert_command, &hr_show_command,    &hr_plot_command,      &hr_report_command,
-    &hr_flow_command, &hr_compare_command, &hr_predict_command, &hr_platforms_command, &hr_sample_command,
+    &hr_info_command,      &hr_convert_command, &hr_show_command,    &hr_plot_command,
+    &hr_report_command,    &hr_flow_command,    &hr_compare_command, &hr_predict_command,
+    &hr_platforms_command, &hr_sample_command,
 };
 
 static void print_help(FILE *stream)
 {
-    fprintf(stream, "%s\n\n", _("Usage: headroom-cli COMMAND [OPTION…]\n\n"
-                                "Shows how hard a traced program presses on the memory system."));
+    fprintf(stream, "%s\n\n",
+            _("Usage: headroom-cli COMMAND [OPTION…]\n\n"
+              "Shows how hard a traced program presses on the memory system."));
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         if (commands[i])
-            fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->usage, _(commands[i]->summary));
-    fprintf(stream, "\n%s\n",
-            _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
-              "Run “headroom-cli COMMAND --help” for a command's options."));
+            fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->usage,
+                    _(commands[i]->summary));
+    fprintf(
+        stream, "\n%s\n",
+        _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
+          "Run “headroom-cli COMMAND --help” for a command's options."));
 }
 
 int main(int argc, char **argv)

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 
 #include "analysis/memory/memory-area.h"
-#include "base/file-set.h"
 #include "platform/choice.h"
 
 static void add_fitting(HrInvocation *call, const HrMapping *mapping, HrTable *facts)
@@ -16,19 +15,13 @@ static void add_fitting(HrInvocation *call, const HrMapping *mapping, HrTable *f
     }
 }
 
-static gboolean save_mapping(const HrRun *run, const char *path, GError **error)
-{
-    /* The mapping file itself may be replaced: it is saved with all that it said. */
-    return hr_file_check_target(path, (const char *const *)run->trace->files, error) &&
-           hr_mapping_save(run->mapping, path, error);
-}
-
 static gboolean run(HrInvocation *call, GError **error)
 {
     hr_progress_stage(call->progress, _("Reading"), 1);
     g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_OPEN_LENIENT, error);
     const char *target = hr_call_get(call, "save-mapping");
-    if (!query || (target && !save_mapping(query->run, target, error)))
+    if (!query ||
+        (target && !hr_mapping_save(query->run->mapping, query->run->trace, target, error)))
         return FALSE;
 
     g_autoptr(HrTable) facts = hr_facts_table(query, error);
@@ -37,11 +30,13 @@ static gboolean run(HrInvocation *call, GError **error)
         return FALSE;
 
     g_autoptr(GError) lack = NULL;
-    if (!hr_notices_find(call->notices, "no-write-share") && !hr_run_require_memory(query->run, FALSE, &lack))
+    if (!hr_notices_find(call->notices, "no-write-share") &&
+        !hr_run_require_memory(query->run, FALSE, &lack))
         hr_notices_add(call->notices, "no-memory", "%s", lack->message);
 
     /* CSV and JSON hold one table; `show counters` gives the other. */
-    g_autoptr(HrTable) counters = call->format == HR_FORMAT_TEXT ? hr_counters_table(query, NULL) : NULL;
+    g_autoptr(HrTable) counters =
+        call->format == HR_FORMAT_TEXT ? hr_counters_table(query, NULL) : NULL;
     if (counters)
         putchar('\n');
     return !counters || hr_call_print(call, counters, error);

@@ -24,7 +24,9 @@ static HrTable *build(HrInvocation *call, const HrTableKind *kind, const char *p
 
 static HrCell unknown(HrColumnType type)
 {
-    return type == HR_COLUMN_TEXT ? HR_TEXT(NULL) : type == HR_COLUMN_REAL ? HR_REAL(NAN) : HR_INTEGER(HR_NO_INTEGER);
+    return type == HR_COLUMN_TEXT   ? HR_TEXT(NULL)
+           : type == HR_COLUMN_REAL ? HR_REAL(NAN)
+                                    : HR_INTEGER(HR_NO_INTEGER);
 }
 
 /* One table with a trace column and every column that any of the parts has. */
@@ -40,7 +42,8 @@ static HrTable *join(const GPtrArray *parts, const GPtrArray *paths)
                 g_array_append_val(columns, part->columns[k]);
     }
 
-    HrTable *table = hr_table_new(((HrTable *)parts->pdata[0])->title, (HrColumn *)(gpointer)columns->data, columns->len);
+    HrTable *table = hr_table_new(((HrTable *)parts->pdata[0])->title,
+                                  (HrColumn *)(gpointer)columns->data, columns->len);
     g_autofree HrCell *cells = g_new(HrCell, table->n_columns);
     g_autofree int *places = g_new(int, table->n_columns);
     for (guint i = 0; i < parts->len; i++) {
@@ -50,7 +53,8 @@ static HrTable *join(const GPtrArray *parts, const GPtrArray *paths)
         cells[0] = HR_TEXT(paths->pdata[i]);
         for (gsize row = 0; row < part->n_rows; row++) {
             for (guint k = 1; k < table->n_columns; k++)
-                cells[k] = places[k] < 0 ? unknown(table->columns[k].type) : hr_table_cell(part, row, places[k]);
+                cells[k] = places[k] < 0 ? unknown(table->columns[k].type)
+                                         : hr_table_cell(part, row, places[k]);
             gsize added = hr_table_append_cells(table, cells, table->n_columns);
             if (hr_table_info(part, row)->depth > 0)
                 hr_table_edit_info(table, added)->depth = hr_table_info(part, row)->depth;
@@ -76,7 +80,8 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
 
         hr_notices_extend(notices, part ? part->notices : NULL);
         for (guint k = 0; k < notices->len; k++)
-            hr_notices_add(call->notices, hr_notices_get(notices, k)->kind, "%s: %s", name, hr_notices_get(notices, k)->text);
+            hr_notices_add(call->notices, hr_notices_get(notices, k)->kind, "%s: %s", name,
+                           hr_notices_get(notices, k)->text);
         if (part) {
             g_ptr_array_add(parts, part);
             g_ptr_array_add(paths, g_steal_pointer(&name));

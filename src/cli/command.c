@@ -1,17 +1,21 @@
 #include "cli/command.h"
 
+#include "analysis/memory/bands.h"
 #include "base/parallel.h"
 #include "plot/export.h"
 
 #define MAX_JOBS 4096
 
 static const HrOption trace_options[] = {
-    {"platform", "PLATFORM", N_("A platform's id, a Mess-Paraver config, or a curve file or folder; give it twice for DDR and HBM")},
+    {"platform", "PLATFORM",
+     N_("A platform's id, a Mess-Paraver config, or a curve file or folder; give it twice for DDR "
+        "and HBM")},
     {"clock", "GHZ", N_("The processor's clock, for curves that do not state it")},
     {"force", NULL, N_("Accept a platform that is made for other counters")},
     {"mapping", "FILE", N_("A counter mapping, applied on top of the built-in rules")},
     {"topology", "FILE", N_("An hwloc XML file that tells which socket each CPU is on")},
-    {"write-share", "PERCENT", N_("The share of writes to assume for counters that do not split them from reads")},
+    {"write-share", "PERCENT",
+     N_("The share of writes to assume for counters that do not split them from reads")},
     {"classic", NULL, N_("Keep the curves' noise, as Mess-Paraver does")},
     {NULL},
 };
@@ -53,6 +57,7 @@ static GPtrArray *list_options(const HrCommand *command)
     add_options(all, flags & HR_COMMAND_FORMAT ? format_options : NULL);
     add_options(all, flags & HR_COMMAND_TRACE ? trace_options : NULL);
     add_options(all, flags & HR_COMMAND_QUERY ? selection_options : NULL);
+    add_options(all, flags & HR_COMMAND_QUERY ? hr_band_options : NULL);
     for (const HrArea *const *area = hr_areas(); flags & HR_COMMAND_QUERY && *area; area++)
         add_options(all, (*area)->options);
     for (const HrPlotKind *const *kind = hr_plot_kinds(); flags & HR_COMMAND_PLOTS && *kind; kind++)
@@ -98,7 +103,8 @@ static gboolean parse(const HrCommand *command, GStrv argv, HrInvocation *call, 
     g_autofree GOptionEntry *entries = g_new0(GOptionEntry, options->len + 2);
     for (guint i = 0; i < options->len; i++)
         entries[i] = make_entry(options->pdata[i], &given[i]);
-    entries[options->len] = (GOptionEntry){G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->args};
+    entries[options->len] =
+        (GOptionEntry){G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->args};
 
     g_autoptr(GOptionContext) context = g_option_context_new(command->usage);
     g_option_context_set_summary(context, _(command->summary));

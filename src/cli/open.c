@@ -38,7 +38,8 @@ static gboolean settle_platforms(const HrInvocation *call, const HrTrace *trace,
     g_autoptr(GError) cause = NULL;
     if (hr_platforms_settle(&request, trace, mapping, setup->platforms, &cause))
         return TRUE;
-    if (flags & HR_OPEN_CURVES || call->platforms || !g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE)) {
+    if (flags & HR_OPEN_CURVES || call->platforms ||
+        !g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
@@ -51,7 +52,8 @@ static gboolean settle_platforms(const HrInvocation *call, const HrTrace *trace,
 static gboolean check_mapping(const HrTrace *trace, HrMapping *mapping, HrOpenFlags flags,
                               GError **error)
 {
-    gboolean has_memory = hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
+    gboolean has_memory =
+        hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
     if (flags & HR_OPEN_MEMORY && !has_memory)
         return hr_run_lacks_traffic(trace, mapping, NULL, error);
 
@@ -69,11 +71,13 @@ static HrRun *open_trace(HrInvocation *call, const char *file, HrOpenFlags flags
     g_autoptr(HrTrace) trace = hr_trace_open(file, error);
     g_autoptr(HrMapping) mapping = trace ? open_mapping(call, trace, error) : NULL;
     if (!mapping || !check_mapping(trace, mapping, flags, error) ||
-        !settle_platforms(call, trace, mapping, trace->is_result ? HR_OPEN_LENIENT : flags, setup, error))
+        !settle_platforms(call, trace, mapping, trace->is_result ? HR_OPEN_LENIENT : flags, setup,
+                          error))
         return NULL;
 
     HrRecordingFlags wanted = flags & HR_OPEN_ANALYSES ? HR_RECORDING_ANALYSES : 0;
-    g_autoptr(HrRecording) recording = hr_recording_read(trace, mapping, wanted, call->progress, error);
+    g_autoptr(HrRecording) recording =
+        hr_recording_read(trace, mapping, wanted, call->progress, error);
     if (!recording)
         return NULL;
     setup->unchecked = flags & HR_OPEN_LENIENT;
@@ -82,9 +86,11 @@ static HrRun *open_trace(HrInvocation *call, const char *file, HrOpenFlags flags
 
 static HrRun *open_foreign(HrInvocation *call, const char *file, HrSetup *setup, GError **error)
 {
-    g_autoptr(HrRecording) recording = hr_recording_open(file, NULL, HR_RECORDING_ANALYSES, call->progress, error);
+    g_autoptr(HrRecording) recording =
+        hr_recording_open(file, NULL, HR_RECORDING_ANALYSES, call->progress, error);
     g_autoptr(HrMapping) mapping = recording ? hr_mapping_copy(recording->mapping) : NULL;
-    if (!mapping || !settle_platforms(call, recording->trace, mapping, HR_OPEN_LENIENT, setup, error))
+    if (!mapping ||
+        !settle_platforms(call, recording->trace, mapping, HR_OPEN_LENIENT, setup, error))
         return NULL;
     return hr_run_new(recording, setup, error);
 }
@@ -155,7 +161,8 @@ static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelec
         return hr_fail(error, HR_ERROR_INPUT, _("--from is past the end of %s, which lasts %s."),
                        trace->name, end);
     return parse_set("nodes", numbers, trace->n_nodes, trace, &selection->nodes, error) &&
-           parse_set("sockets", hr_call_get(call, "sockets"), n_sockets, trace, &selection->sockets, error) &&
+           parse_set("sockets", hr_call_get(call, "sockets"), n_sockets, trace, &selection->sockets,
+                     error) &&
            parse_set("ranks", hr_call_get(call, "ranks"), hr_recording_ranks(run->recording), trace,
                      &selection->ranks, error);
 }
@@ -163,11 +170,13 @@ static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelec
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
 {
     g_autoptr(HrSelection) selection = hr_selection_new();
-    g_autoptr(HrRun) run = parse_times(call, selection, error) ? hr_call_open(call, path, flags, error) : NULL;
+    g_autoptr(HrRun) run =
+        parse_times(call, selection, error) ? hr_call_open(call, path, flags, error) : NULL;
     if (!run || !parse_places(call, run, selection, error))
         return NULL;
 
     g_autoptr(HrNotices) notices = hr_run_notices(run);
     hr_notices_extend(call->notices, notices);
-    return hr_query_copy(&(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
+    return hr_query_copy(
+        &(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
 }

@@ -14,9 +14,9 @@ typedef struct {
 } HrConvertOptions;
 
 typedef struct {
-    char *trace; /* absolute path of the .prv */
-    GStrv views; /* and of each .cfg, the stress timeline first */
-    HrTable *summary; /* the table `sockets` or `channels` */
+    char *trace;        /* absolute path of the .prv */
+    GStrv views;        /* and of each .cfg, the stress timeline first */
+    HrTable *summary;   /* the table `sockets` or `channels` */
     HrNotices *notices; /* those of the run too */
 } HrConverted;
 

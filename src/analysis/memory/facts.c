@@ -120,13 +120,14 @@ HrTable *hr_counters_table(const HrQuery *query, GError **error)
         const HrCounter *counter = hr_mapping_counter(mapping, i);
         gboolean used = counter->used;
         double bytes = used ? counter->bytes_per_count : NAN;
-        hr_table_append(table, HR_TEXT(counter->name), HR_INTEGER(counter->type), HR_INTEGER(used),
-                        HR_INTEGER(used ? (gint64)counter->socket : HR_NO_INTEGER),
-                        HR_TEXT(used ? hr_memory_kind_name(counter->memory) : NULL),
-                        HR_INTEGER(used ? (gint64)counter->channel : HR_NO_INTEGER),
-                        HR_TEXT(used ? hr_direction_name(counter->direction) : NULL), HR_REAL(bytes),
-                        HR_REAL(hr_recording_total(query->run->recording, counter->type) * bytes / 1e9),
-                        HR_TEXT(used ? NULL : counter->reason));
+        hr_table_append(
+            table, HR_TEXT(counter->name), HR_INTEGER(counter->type), HR_INTEGER(used),
+            HR_INTEGER(used ? (gint64)counter->socket : HR_NO_INTEGER),
+            HR_TEXT(used ? hr_memory_kind_name(counter->memory) : NULL),
+            HR_INTEGER(used ? (gint64)counter->channel : HR_NO_INTEGER),
+            HR_TEXT(used ? hr_direction_name(counter->direction) : NULL), HR_REAL(bytes),
+            HR_REAL(hr_recording_total(query->run->recording, counter->type) * bytes / 1e9),
+            HR_TEXT(used ? NULL : counter->reason));
         if (!used)
             table->columns[table->n_columns - 1].flags = HR_COLUMN_PROSE;
     }

@@ -36,7 +36,8 @@ void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan)
     for (guint i = 0; i < cursor->n_inputs; i++) {
         const HrRowInput *source = &g_array_index(plan->inputs, HrRowInput, i);
         HrDirection direction = source->counter->direction;
-        double share = direction == HR_DIRECTION_BOTH ? plan->write_share : direction == HR_DIRECTION_WRITE;
+        double share =
+            direction == HR_DIRECTION_BOTH ? plan->write_share : direction == HR_DIRECTION_WRITE;
         double bytes = source->counter->bytes_per_count;
         double counts = fabs(bytes) == 1 ? bytes / CACHE_LINE : copysign(1, bytes);
         Pair split = {1 - share, share};
@@ -73,8 +74,8 @@ gboolean hr_intervals_next(HrIntervalCursor *cursor, HrInterval *interval)
         cursor->time = to;
         if (G_LIKELY(!isnan(bytes[0]))) {
             /* Subtracted counters, read at other instants, can overshoot. */
-            *interval = (HrInterval){from, to, MAX(bytes[0], 0), MAX(bytes[1], 0),
-                                     MAX(counts[0], 0), MAX(counts[1], 0)};
+            *interval = (HrInterval){
+                from, to, MAX(bytes[0], 0), MAX(bytes[1], 0), MAX(counts[0], 0), MAX(counts[1], 0)};
             return TRUE;
         }
         cursor->tally.gaps += to - from;
@@ -139,11 +140,12 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
     }
 
     if (garbage > 0)
-        hr_notices_add(notices, "garbage-readings",
-                       ngettext("%llu reading implies over 10 TB/s and leaves a gap: of %s on %s.",
-                                "%llu readings imply over 10 TB/s and leave gaps, first of %s on %s.",
-                                garbage),
-                       (unsigned long long)garbage, garbage_counter, garbage_row);
+        hr_notices_add(
+            notices, "garbage-readings",
+            ngettext("%llu reading implies over 10 TB/s and leaves a gap: of %s on %s.",
+                     "%llu readings imply over 10 TB/s and leave gaps, first of %s on %s.",
+                     garbage),
+            (unsigned long long)garbage, garbage_counter, garbage_row);
     if (empty > 0)
         hr_notices_add(notices, "empty-rows",
                        ngettext("%u row is left out, since its counters never all have values at "
@@ -158,11 +160,12 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
                          "garbage, and counts for nothing."),
                        100 * gaps / (gaps + covered));
     if (past_curve > 0)
-        hr_notices_add(notices, "past-curve",
-                       _("For %.3g%% of the measured time, bandwidth is past the end of its curve, "
-                         "and gets the curve's highest latency and a stress of 1. If that is often, "
-                         "check the platform and the mapping."),
-                       100 * past_curve / covered);
+        hr_notices_add(
+            notices, "past-curve",
+            _("For %.3g%% of the measured time, bandwidth is past the end of its curve, "
+              "and gets the curve's highest latency and a stress of 1. If that is often, "
+              "check the platform and the mapping."),
+            100 * past_curve / covered);
     if (far_ratio > 0)
         hr_notices_add(notices, "far-ratio",
                        _("For %.3g%% of the measured time, the write ratio is over 10 points from "

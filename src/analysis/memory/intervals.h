@@ -15,7 +15,7 @@ typedef struct HrIntervalInput HrIntervalInput;
 /* What a row lost or overstepped, for the notices. */
 typedef struct {
     guint64 garbage_readings;
-    const HrCounter *garbage_counter; /* the first that had any */
+    const HrCounter *garbage_counter;             /* the first that had any */
     guint64 covered, gaps, past_curve, far_ratio; /* nanoseconds */
 } HrRowTally;
 
@@ -44,7 +44,8 @@ typedef struct {
 
 HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval);
 
-static inline void hr_tally_add(HrRowTally *tally, const HrInterval *interval, HrIntervalFlags flags)
+static inline void hr_tally_add(HrRowTally *tally, const HrInterval *interval,
+                                HrIntervalFlags flags)
 {
     guint64 length = interval->to - interval->from;
     tally->covered += length;

@@ -1,7 +1,13 @@
 #include "analysis/memory/memory-area.h"
 
 /* Every table here starts with these. */
-enum { NODE, SOCKET, MEMORY, CHANNEL, N_PLACE_COLUMNS };
+enum {
+    NODE,
+    SOCKET,
+    MEMORY,
+    CHANNEL,
+    N_PLACE_COLUMNS
+};
 
 static const HrColumn place_columns[] = {
     {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
@@ -11,13 +17,21 @@ static const HrColumn place_columns[] = {
 };
 
 static const HrColumn row_columns[] = {
-    {"bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("Reads and writes together, averaged over time")},
-    {"peak_gb_s", N_("Peak"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("The highest bandwidth of any interval")},
-    {"write_percent", N_("Writes"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the bytes that were written")},
-    {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1, 0, N_("How long a load takes at this bandwidth, read from the platform's curves")},
-    {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS, N_("From 0 for idle memory to 1 at the end of its curve")},
-    {"saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the time with twice the unloaded latency, or 90% of the curve's highest bandwidth")},
-    {"headroom_percent", N_("Headroom"), "%", HR_COLUMN_REAL, 1, 0, N_("The share of the bandwidth below saturation that was left unused")},
+    {"bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2, 0,
+     N_("Reads and writes together, averaged over time")},
+    {"peak_gb_s", N_("Peak"), "GB/s", HR_COLUMN_REAL, 2, 0,
+     N_("The highest bandwidth of any interval")},
+    {"write_percent", N_("Writes"), "%", HR_COLUMN_REAL, 1, 0,
+     N_("The share of the bytes that were written")},
+    {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1, 0,
+     N_("How long a load takes at this bandwidth, read from the platform's curves")},
+    {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS,
+     N_("From 0 for idle memory to 1 at the end of its curve")},
+    {"saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1, 0,
+     N_("The share of the time with twice the unloaded latency, or 90% of the curve's highest "
+        "bandwidth")},
+    {"headroom_percent", N_("Headroom"), "%", HR_COLUMN_REAL, 1, 0,
+     N_("The share of the bandwidth below saturation that was left unused")},
     {"headroom_gb_s", N_("Headroom"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"read_gb_s", N_("Reads"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"write_gb_s", N_("Writes"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
@@ -30,7 +44,8 @@ static const HrColumn row_columns[] = {
 };
 
 static const HrColumn link_columns[] = {
-    {"bandwidth_gb_s", N_("Outgoing"), "GB/s", HR_COLUMN_REAL, 2, 0, N_("Data sent to other sockets, averaged over time")},
+    {"bandwidth_gb_s", N_("Outgoing"), "GB/s", HR_COLUMN_REAL, 2, 0,
+     N_("Data sent to other sockets, averaged over time")},
     {"peak_gb_s", N_("Peak"), "GB/s", HR_COLUMN_REAL, 2},
     {"sent_gb", N_("Sent"), "GB", HR_COLUMN_REAL, 2},
 };
@@ -62,7 +77,8 @@ static gsize append(HrTable *table, const HrTrace *trace, const HrRow *row, cons
                     guint n)
 {
     HrCell cells[MAX_COLUMNS] = {HR_TEXT(trace->node_names[row->node]), HR_INTEGER(row->socket),
-                                 HR_TEXT(hr_memory_kind_name(row->memory)), HR_INTEGER(row->channel)};
+                                 HR_TEXT(hr_memory_kind_name(row->memory)),
+                                 HR_INTEGER(row->channel)};
     memcpy(cells + table->n_columns - n, figures, n * sizeof *cells);
     return hr_table_append_cells(table, cells, table->n_columns);
 }
@@ -110,7 +126,8 @@ static gsize visit_intervals(const HrSeries *series, const GArray *spans,
                              void (*func)(const HrSeries *series, gsize i, gpointer data),
                              gpointer data)
 {
-    gsize count = 0, i = spans->len ? hr_series_find(series, g_array_index(spans, HrSpan, 0).from) : 0;
+    gsize count = 0,
+          i = spans->len ? hr_series_find(series, g_array_index(spans, HrSpan, 0).from) : 0;
     for (guint k = 0; k < spans->len && i < series->n; k++) {
         HrSpan span = g_array_index(spans, HrSpan, k);
         for (; i < series->n && series->time[i] < span.to; i++) {
@@ -214,7 +231,8 @@ static HrTable *build_intervals(const HrQuery *query, GError **error)
         return NULL;
 
     HrRowKind kind = hr_query_get(query, "per-channel", NULL) ? HR_ROWS_CHANNELS : HR_ROWS_SOCKETS;
-    HrTable *table = table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
+    HrTable *table =
+        table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     for (guint i = 0; i < rows->len; i++)
@@ -241,11 +259,16 @@ static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gs
 
 static const HrTableKind tables[] = {
     {"facts", N_("The trace, the machine and the platform"), HR_TABLE_MEMORY_ONLY, hr_facts_table},
-    {"sockets", N_("Bandwidth, latency and stress of each socket's memory"), FROM_CURVES, build_sockets, select_socket},
-    {"channels", N_("The same for each memory channel"), FROM_CURVES, build_channels, select_socket},
-    {"links", N_("Traffic that each socket sends to the others"), HR_TABLE_MEMORY_ONLY, build_links},
-    {"intervals", N_("Every interval between two readings"), FROM_CURVES | HR_TABLE_UNREPORTED, build_intervals},
-    {"counters", N_("The counter mapping, with each counter's traffic"), HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
+    {"sockets", N_("Bandwidth, latency and stress of each socket's memory"), FROM_CURVES,
+     build_sockets, select_socket},
+    {"channels", N_("The same for each memory channel"), FROM_CURVES, build_channels,
+     select_socket},
+    {"links", N_("Traffic that each socket sends to the others"), HR_TABLE_MEMORY_ONLY,
+     build_links},
+    {"intervals", N_("Every interval between two readings"), FROM_CURVES | HR_TABLE_UNREPORTED,
+     build_intervals},
+    {"counters", N_("The counter mapping, with each counter's traffic"),
+     HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
     {NULL},
 };
 

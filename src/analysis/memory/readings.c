@@ -13,6 +13,7 @@ struct HrReadings {
     const HrTrace *trace;
     const HrMapping *mapping;
     gboolean spares;
+    guint64 period;
     HrArena *arena;
     guint8 *free_block, *batch_end;
     HrWriter **writers;     /* per thread */
@@ -48,7 +49,8 @@ void hr_readings_free(HrReadings *readings)
 static guint8 *new_block(HrReadings *readings)
 {
     if (readings->free_block == readings->batch_end) {
-        guint8 *batch = hr_arena_array(readings->arena, guint8, (BLOCKS_PER_BATCH + 1) * HR_STREAM_BLOCK);
+        guint8 *batch =
+            hr_arena_array(readings->arena, guint8, (BLOCKS_PER_BATCH + 1) * HR_STREAM_BLOCK);
         readings->free_block = batch + -(guintptr)batch % HR_STREAM_BLOCK;
         readings->batch_end = readings->free_block + (gsize)BLOCKS_PER_BATCH * HR_STREAM_BLOCK;
     }
@@ -102,7 +104,8 @@ static HrStream *new_stream(HrReadings *readings, HrWriter *writer, guint place)
 {
     const HrCounter *counter = hr_mapping_counter(readings->mapping, place);
     if (!writer->streams)
-        writer->streams = hr_arena_array(readings->arena, HrStream *, readings->mapping->counters->len);
+        writer->streams =
+            hr_arena_array(readings->arena, HrStream *, readings->mapping->counters->len);
 
     HrStream *stream = writer->streams[place] = hr_arena_array(readings->arena, HrStream, 1);
     stream->head = stream->tail = new_block(readings);
@@ -246,6 +249,14 @@ void hr_readings_finish(HrReadings *readings, gboolean *is_reader)
             g_ptr_array_remove_index_fast(readings->streams, i);
     }
     g_ptr_array_sort(readings->streams, compare_streams);
+
+    double time = 0, periods = 0;
+    for (guint i = 0; i < readings->streams->len; i++) {
+        const HrStream *stream = readings->streams->pdata[i];
+        time += hr_stream_span(stream);
+        periods += stream->n - 1;
+    }
+    readings->period = periods > 0 ? time / periods : 0;
 }
 
 const HrStream *const *hr_readings_find(const HrReadings *readings, guint node, guint32 type,
@@ -283,6 +294,18 @@ double hr_readings_total(const HrReadings *readings, guint32 type)
         any |= n > 0;
     }
     return any ? total : NAN;
+}
+
+guint64 hr_stream_span(const HrStream *stream)
+{
+    HrStreamCursor cursor = hr_stream_start(stream);
+    hr_stream_next(&cursor);
+    return stream->last_time - cursor.time;
+}
+
+guint64 hr_readings_period(const HrReadings *readings)
+{
+    return readings->period;
 }
 
 gboolean hr_writer_changed_set(const HrWriter *writer, guint64 time)

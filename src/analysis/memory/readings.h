@@ -19,9 +19,9 @@ typedef struct HrReadings HrReadings;
 /* The thread that wrote some readings. */
 typedef struct {
     guint32 thread, node;
-    guint64 instants;    /* no fewer than the distinct times at which it wrote any */
+    guint64 instants; /* no fewer than the distinct times at which it wrote any */
     guint64 last_time;
-    GArray *set_changes; /* guint64, rising; NULL if there were none */
+    GArray *set_changes;       /* guint64, rising; NULL if there were none */
     struct HrStream **streams; /* per counter, while collecting */
 } HrWriter;
 
@@ -49,7 +49,11 @@ void hr_readings_finish(HrReadings *readings, gboolean *is_reader);
 const HrStream *const *hr_readings_find(const HrReadings *readings, guint node, guint32 type,
                                         guint *n_streams);
 
-/* See hr_recording_total(). */
+/* From its first reading to its last. */
+guint64 hr_stream_span(const HrStream *stream);
+
+/* See hr_recording_period() and hr_recording_total(). */
+guint64 hr_readings_period(const HrReadings *readings);
 double hr_readings_total(const HrReadings *readings, guint32 type);
 
 gboolean hr_writer_changed_set(const HrWriter *writer, guint64 time);

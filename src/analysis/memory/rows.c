@@ -13,7 +13,14 @@ typedef struct {
     GString *names;
 } Cases;
 
-typedef enum { SILENT_NODES, MISSING, DUPLICATED, ALWAYS_ZERO, SHORT, N_CAUSES } Cause;
+typedef enum {
+    SILENT_NODES,
+    MISSING,
+    DUPLICATED,
+    ALWAYS_ZERO,
+    SHORT,
+    N_CAUSES
+} Cause;
 
 typedef struct {
     const HrRun *run;
@@ -54,10 +61,12 @@ static void report_cases(const Cases *cases, HrNotices *notices)
         [SILENT_NODES] = {"silent-nodes", N_("Nodes without readings are left out")},
         [MISSING] = {"missing-counters", N_("Counters that are declared but have no readings are "
                                             "left out, so bandwidth may be too low")},
-        [DUPLICATED] = {"duplicated-counters", N_("Where several threads read one counter, only the "
-                                                  "longest series is used")},
-        [ALWAYS_ZERO] = {"zero-counters", N_("Some counters always read zero or garbage; for a "
-                                             "channel without memory, leave them out of the mapping")},
+        [DUPLICATED] = {"duplicated-counters",
+                        N_("Where several threads read one counter, only the "
+                           "longest series is used")},
+        [ALWAYS_ZERO] = {"zero-counters",
+                         N_("Some counters always read zero or garbage; for a "
+                            "channel without memory, leave them out of the mapping")},
         [SHORT] = {"short-counters", N_("Some counters start late or stop early, and their sockets "
                                         "have no values outside that time")},
     };
@@ -94,7 +103,8 @@ static gboolean same_memory(const HrRow *a, const HrRow *b)
 static HrRowPlan *plan_for(Planner *planner, guint node, const HrCounter *counter)
 {
     const HrRun *run = planner->run;
-    HrRow row = {node, counter->socket, planner->kind == HR_ROWS_CHANNELS ? (int)counter->channel : HR_WHOLE,
+    HrRow row = {node, counter->socket,
+                 planner->kind == HR_ROWS_CHANNELS ? (int)counter->channel : HR_WHOLE,
                  counter->memory, .scale = 1};
     HrRowPlan *plan = planner->plans->len ? planner->plans->pdata[planner->plans->len - 1] : NULL;
     if (plan && same_memory(&plan->row, &row) && plan->row.channel == row.channel)
@@ -109,13 +119,6 @@ static HrRowPlan *plan_for(Planner *planner, guint node, const HrCounter *counte
     return plan;
 }
 
-static guint64 stream_span(const HrStream *stream)
-{
-    HrStreamCursor cursor = hr_stream_start(stream);
-    hr_stream_next(&cursor);
-    return stream->last_time - cursor.time;
-}
-
 static void add_counter(Planner *planner, guint node, const HrCounter *counter, guint64 longest)
 {
     guint n = 0;
@@ -126,7 +129,7 @@ static void add_counter(Planner *planner, guint node, const HrCounter *counter, 
         return;
     }
 
-    double span = stream_span(streams[0]);
+    double span = hr_stream_span(streams[0]);
     if (n > 1 && !counter->per_core)
         add_case(planner, DUPLICATED, node, counter);
     if (streams[0]->total == 0 && streams[0]->n > 1)
@@ -150,7 +153,7 @@ static void plan_node(Planner *planner, guint node, const GPtrArray *counters)
         const HrStream *const *streams = hr_readings_find(
             planner->run->recording->readings, node, ((HrCounter *)counters->pdata[i])->type, &n);
         any |= n > 0;
-        longest = MAX(longest, n > 0 ? stream_span(streams[0]) : 0);
+        longest = MAX(longest, n > 0 ? hr_stream_span(streams[0]) : 0);
     }
 
     if (!any)

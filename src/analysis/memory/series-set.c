@@ -116,7 +116,8 @@ static void build_node(gsize index, gpointer data)
     const HrSeries *const *sockets = (const HrSeries *const *)builder->sources->pdata + first;
 
     g_autofree char *label = hr_rows_node_label(builder->trace, sockets[0]->row.node);
-    HrRow row = {sockets[0]->row.node, HR_WHOLE, HR_WHOLE, sockets[0]->row.memory, 1, .label = label};
+    HrRow row = {sockets[0]->row.node,   HR_WHOLE, HR_WHOLE,
+                 sockets[0]->row.memory, 1,        .label = label};
     gsize capacity = 0;
     for (guint i = 0; i < n; i++) {
         capacity += sockets[i]->n;
@@ -139,7 +140,8 @@ static void build_nodes(HrSeriesSet *set, HrRun *run)
             g_array_append_val(starts, i);
 
     g_ptr_array_set_size(set->series, starts->len - 1);
-    hr_parallel_for(starts->len - 1, build_node, &(Builder){set, run->trace, sockets, NULL, starts});
+    hr_parallel_for(starts->len - 1, build_node,
+                    &(Builder){set, run->trace, sockets, NULL, starts});
 }
 
 static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind)
@@ -154,7 +156,8 @@ static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind)
 HrSeriesSet *hr_series_set_new(HrRun *run, HrRowKind kind)
 {
     HrSeriesSet *set = g_new(HrSeriesSet, 1);
-    *set = (HrSeriesSet){g_ptr_array_new_with_free_func(series_free), hr_notices_new(), hr_arena_new()};
+    *set = (HrSeriesSet){g_ptr_array_new_with_free_func(series_free), hr_notices_new(),
+                         hr_arena_new()};
     if (kind == HR_ROWS_NODES)
         build_nodes(set, run);
     else

@@ -150,7 +150,8 @@ static gsize add_span(const HrSeries *series, gsize first, guint64 from, guint64
         return first;
 
     gsize last = find_from(series, first, to);
-    add_part(series, first, MIN(to, series->time[first + 1]) - MAX(from, series->time[first]), sums);
+    add_part(series, first, MIN(to, series->time[first + 1]) - MAX(from, series->time[first]),
+             sums);
     if (last > first + 1)
         add_range(series, first + 1, last, sums);
     if (last > first && last < series->n && to > series->time[last])
