@@ -35,9 +35,11 @@ foreach entry : layers
 endforeach
 engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
 
-cli = executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies: engine,
-                 install: true)
-programs = [cli]
+programs = []
+if import('fs').exists('plot/export.c')
+  programs += executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies: engine,
+                         install: true)
+endif
 if gui
   subdir('app')
   if is_variable('app_sources')
