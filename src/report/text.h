@@ -21,5 +21,5 @@ void hr_append_json(GString *out, const char *text);
 
 void hr_append_integer(GString *out, gint64 value);
 
-/* A finite number to nine decimals, or to twelve significant digits if it is tiny or huge. */
+/* A finite number to nine decimals, or to fifteen significant digits if it is tiny or huge. */
 void hr_append_real(GString *out, double value);

@@ -1,0 +1,210 @@
+#include "plot/axis.h"
+
+#include "plot/draw.h"
+
+#define MAX_TICKS 64
+
+/* The least room between ticks, in font sizes. */
+#define X_SPACING 6.5
+#define Y_SPACING 2.6
+
+typedef struct {
+    guint n;
+    double values[MAX_TICKS];
+    double step; /* 0 on a logarithmic axis */
+} Ticks;
+
+static double blend(HrAxisKind kind, double from, double to, double share)
+{
+    return kind == HR_AXIS_LOG ? from * pow(to / from, share) : from + share * (to - from);
+}
+
+HrAxis hr_axis_x(HrAxisKind kind, double low, double high, HrRect area, HrRange range)
+{
+    return (HrAxis){kind, blend(kind, low, high, range.from), blend(kind, low, high, range.to),
+                    area.x, area.x + area.width};
+}
+
+HrAxis hr_axis_y(HrAxisKind kind, double low, double high, HrRect area, HrRange range)
+{
+    return (HrAxis){kind, blend(kind, low, high, 1 - range.to),
+                    blend(kind, low, high, 1 - range.from), area.y + area.height, area.y};
+}
+
+double hr_axis_place(const HrAxis *axis, double value)
+{
+    if (axis->from == axis->to)
+        return axis->start;
+    double share = axis->kind == HR_AXIS_LOG ? log(value / axis->from) / log(axis->to / axis->from)
+                                             : (value - axis->from) / (axis->to - axis->from);
+    return axis->start + share * (axis->end - axis->start);
+}
+
+double hr_axis_value(const HrAxis *axis, double place)
+{
+    return blend(axis->kind, axis->from, axis->to,
+                 (place - axis->start) / (axis->end - axis->start));
+}
+
+/* The first of 1, 2 and 5 times a power of ten that is at least `least`. */
+static double round_step(double least)
+{
+    double power = pow(10, floor(log10(least)));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+double hr_axis_ceiling(double value)
+{
+    if (!(value > 0) || isinf(value))
+        return 1;
+    double step = round_step(value / 20);
+    return ceil(value * 1.02 / step) * step;
+}
+
+HrRect hr_axes_area(const HrStyle *style, HrRect outer)
+{
+    double em = style->font_size;
+    double left = 5 * em, top = 0.6 * em, right = 1.6 * em, bottom = 3.3 * em;
+    return (HrRect){round(outer.x + left), round(outer.y + top),
+                    MAX(round(outer.width - left - right), 1),
+                    MAX(round(outer.height - top - bottom), 1)};
+}
+
+static Ticks even_ticks(double low, double high, double wanted, gboolean whole)
+{
+    Ticks ticks = {.step = MAX(round_step((high - low) / wanted), whole ? 1 : 0)};
+    double first = ceil(low / ticks.step - 1e-9);
+    while (ticks.n < MAX_TICKS && (first + ticks.n) * ticks.step <= high + ticks.step * 1e-9) {
+        ticks.values[ticks.n] = (first + ticks.n) * ticks.step + 0.0; /* -0 + 0 is 0 */
+        ticks.n++;
+    }
+    return ticks;
+}
+
+static Ticks log_ticks(double low, double high, double wanted)
+{
+    static const double multiples[] = {1, 2, 5};
+    double decades = log10(high / low);
+    guint per_decade = 3 * decades <= wanted ? 3 : 1;
+    int stride = ceil(decades / wanted);
+
+    Ticks ticks = {0};
+    for (int power = floor(log10(low)); power <= log10(high); power += stride) {
+        for (guint i = 0; i < per_decade && ticks.n < MAX_TICKS; i++) {
+            double value = multiples[i] * pow(10, power);
+            if (value >= low && value <= high)
+                ticks.values[ticks.n++] = value;
+        }
+    }
+    return ticks;
+}
+
+static Ticks axis_ticks(const HrAxis *axis, double spacing)
+{
+    double low = MIN(axis->from, axis->to), high = MAX(axis->from, axis->to);
+    if (!(high > low) || !isfinite(high - low))
+        return (Ticks){0};
+
+    double wanted = CLAMP(fabs(axis->end - axis->start) / spacing, 2, MAX_TICKS - 1);
+    if (axis->kind == HR_AXIS_LOG && low > 0 && high / low >= 10)
+        return log_ticks(low, high, wanted);
+    return even_ticks(low, high, wanted,
+                      axis->kind == HR_AXIS_INTEGER || axis->kind == HR_AXIS_TIME);
+}
+
+typedef struct {
+    double size;
+    const char *suffix;
+} Unit;
+
+static Unit unit_for(HrAxisKind kind, double highest)
+{
+    static const Unit times[] = {{1e9, " s"}, {1e6, " ms"}, {1e3, " µs"}, {1, " ns"}};
+    static const Unit numbers[] = {{1e9, "G"}, {1e6, "M"}, {1e3, "k"}, {1, ""}};
+    gboolean time = kind == HR_AXIS_TIME;
+    const Unit *unit = time ? times : numbers;
+    while (unit->size > 1 && highest < unit->size * (time ? 1 : 10))
+        unit++;
+    return *unit;
+}
+
+static char *tick_label(const HrAxis *axis, const Ticks *ticks, double value)
+{
+    if (ticks->step == 0) {
+        Unit unit = unit_for(axis->kind, value);
+        return g_strdup_printf("%g%s", value / unit.size, unit.suffix);
+    }
+    if (value == 0)
+        return g_strdup("0");
+
+    Unit unit = unit_for(axis->kind, MAX(fabs(axis->from), fabs(axis->to)));
+    int decimals = MAX(ceil(-log10(ticks->step / unit.size) - 1e-9), 0);
+    return g_strdup_printf("%.*f%s", decimals, value / unit.size, unit.suffix);
+}
+
+/* Deep in a zoom the labels grow long, and need more room. */
+static Ticks x_ticks(const HrAxis *axis, const HrStyle *style)
+{
+    Ticks ticks = axis_ticks(axis, X_SPACING * style->font_size);
+    if (ticks.n == 0)
+        return ticks;
+    g_autofree char *last = tick_label(axis, &ticks, ticks.values[ticks.n - 1]);
+    return axis_ticks(axis, MAX(X_SPACING, 0.7 * strlen(last)) * style->font_size);
+}
+
+void hr_draw_x_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area)
+{
+    Ticks ticks = x_ticks(axis, style);
+    hr_set_colour(cr, style->grid);
+    for (guint i = 0; i < ticks.n; i++) {
+        double x = hr_axis_place(axis, ticks.values[i]);
+        hr_draw_rule(cr, x, area.y, x, area.y + area.height);
+    }
+}
+
+void hr_draw_x_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area,
+                    const char *title)
+{
+    double em = style->font_size, bottom = area.y + area.height;
+    hr_draw_x_grid(cr, style, axis, area);
+
+    Ticks ticks = x_ticks(axis, style);
+    hr_set_colour(cr, style->muted);
+    hr_draw_rule(cr, area.x, bottom, area.x + area.width, bottom);
+    for (guint i = 0; i < ticks.n; i++) {
+        double x = hr_axis_place(axis, ticks.values[i]);
+        g_autofree char *label = tick_label(axis, &ticks, ticks.values[i]);
+        hr_draw_rule(cr, x, bottom, x, bottom + 0.3 * em);
+
+        /* A label at either end moves inwards rather than leave the margin. */
+        double overhang = MAX(hr_text_width(style, HR_TEXT_SMALL, label) / 2 - em, 0);
+        x = CLAMP(x, area.x + overhang, area.x + area.width - overhang);
+        hr_draw_text(cr, style, x, bottom + em, 0, HR_TEXT_CENTRE | HR_TEXT_SMALL, label);
+    }
+
+    hr_set_colour(cr, style->text);
+    if (title)
+        hr_draw_text(cr, style, area.x + area.width / 2, bottom + 2.4 * em, area.width,
+                     HR_TEXT_CENTRE, title);
+}
+
+void hr_draw_y_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area,
+                    const char *title)
+{
+    double em = style->font_size;
+    Ticks ticks = axis_ticks(axis, Y_SPACING * em);
+    for (guint i = 0; i < ticks.n; i++) {
+        double y = hr_axis_place(axis, ticks.values[i]);
+        g_autofree char *label = tick_label(axis, &ticks, ticks.values[i]);
+        hr_set_colour(cr, style->grid);
+        if (y < area.y + area.height - 1)
+            hr_draw_rule(cr, area.x, y, area.x + area.width, y);
+        hr_set_colour(cr, style->muted);
+        hr_draw_text(cr, style, area.x - 0.5 * em, y, 0, HR_TEXT_RIGHT | HR_TEXT_SMALL, label);
+    }
+
+    hr_set_colour(cr, style->text);
+    if (title)
+        hr_draw_text(cr, style, area.x - 4 * em, area.y + area.height / 2, area.height + 3 * em,
+                     HR_TEXT_CENTRE | HR_TEXT_UPWARDS, title);
+}
