@@ -46,8 +46,7 @@ double hr_axis_value(const HrAxis *axis, double place)
                  (place - axis->start) / (axis->end - axis->start));
 }
 
-/* The first of 1, 2 and 5 times a power of ten that is at least `least`. */
-static double round_step(double least)
+double hr_round_step(double least)
 {
     double power = pow(10, floor(log10(least)));
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
@@ -57,7 +56,7 @@ double hr_axis_ceiling(double value)
 {
     if (!(value > 0) || isinf(value))
         return 1;
-    double step = round_step(value / 20);
+    double step = hr_round_step(value / 20);
     return ceil(value * 1.02 / step) * step;
 }
 
@@ -72,7 +71,7 @@ HrRect hr_axes_area(const HrStyle *style, HrRect outer)
 
 static Ticks even_ticks(double low, double high, double wanted, gboolean whole)
 {
-    Ticks ticks = {.step = MAX(round_step((high - low) / wanted), whole ? 1 : 0)};
+    Ticks ticks = {.step = MAX(hr_round_step((high - low) / wanted), whole ? 1 : 0)};
     double first = ceil(low / ticks.step - 1e-9);
     while (ticks.n < MAX_TICKS && (first + ticks.n) * ticks.step <= high + ticks.step * 1e-9) {
         ticks.values[ticks.n] = (first + ticks.n) * ticks.step + 0.0; /* -0 + 0 is 0 */
@@ -181,30 +180,44 @@ void hr_draw_x_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRec
         x = CLAMP(x, area.x + overhang, area.x + area.width - overhang);
         hr_draw_text(cr, style, x, bottom + em, 0, HR_TEXT_CENTRE | HR_TEXT_SMALL, label);
     }
+    hr_draw_axis_titles(cr, style, area, title, NULL);
+}
 
-    hr_set_colour(cr, style->text);
-    if (title)
-        hr_draw_text(cr, style, area.x + area.width / 2, bottom + 2.4 * em, area.width,
-                     HR_TEXT_CENTRE, title);
+void hr_draw_y_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area)
+{
+    Ticks ticks = axis_ticks(axis, Y_SPACING * style->font_size);
+    hr_set_colour(cr, style->grid);
+    for (guint i = 0; i < ticks.n; i++) {
+        double y = hr_axis_place(axis, ticks.values[i]);
+        if (y < area.y + area.height - 1)
+            hr_draw_rule(cr, area.x, y, area.x + area.width, y);
+    }
 }
 
 void hr_draw_y_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area,
                     const char *title)
 {
-    double em = style->font_size;
-    Ticks ticks = axis_ticks(axis, Y_SPACING * em);
-    for (guint i = 0; i < ticks.n; i++) {
-        double y = hr_axis_place(axis, ticks.values[i]);
-        g_autofree char *label = tick_label(axis, &ticks, ticks.values[i]);
-        hr_set_colour(cr, style->grid);
-        if (y < area.y + area.height - 1)
-            hr_draw_rule(cr, area.x, y, area.x + area.width, y);
-        hr_set_colour(cr, style->muted);
-        hr_draw_text(cr, style, area.x - 0.5 * em, y, 0, HR_TEXT_RIGHT | HR_TEXT_SMALL, label);
-    }
+    hr_draw_y_grid(cr, style, axis, area);
 
+    Ticks ticks = axis_ticks(axis, Y_SPACING * style->font_size);
+    hr_set_colour(cr, style->muted);
+    for (guint i = 0; i < ticks.n; i++) {
+        g_autofree char *label = tick_label(axis, &ticks, ticks.values[i]);
+        hr_draw_text(cr, style, area.x - 0.5 * style->font_size,
+                     hr_axis_place(axis, ticks.values[i]), 0, HR_TEXT_RIGHT | HR_TEXT_SMALL, label);
+    }
+    hr_draw_axis_titles(cr, style, area, NULL, title);
+}
+
+void hr_draw_axis_titles(cairo_t *cr, const HrStyle *style, HrRect area, const char *x_title,
+                         const char *y_title)
+{
+    double em = style->font_size;
     hr_set_colour(cr, style->text);
-    if (title)
-        hr_draw_text(cr, style, area.x - 4 * em, area.y + area.height / 2, area.height + 3 * em,
-                     HR_TEXT_CENTRE | HR_TEXT_UPWARDS, title);
+    if (x_title)
+        hr_draw_text(cr, style, area.x + area.width / 2, area.y + area.height + 2.4 * em,
+                     area.width, HR_TEXT_CENTRE, x_title);
+    if (y_title)
+        hr_draw_text(cr, style, area.x - 4.2 * em, area.y + area.height / 2, area.height + 3 * em,
+                     HR_TEXT_CENTRE | HR_TEXT_UPWARDS, y_title);
 }

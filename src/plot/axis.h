@@ -24,6 +24,9 @@ HrAxis hr_axis_y(HrAxisKind kind, double low, double high, HrRect area, HrRange 
 double hr_axis_place(const HrAxis *axis, double value);
 double hr_axis_value(const HrAxis *axis, double place);
 
+/* The first of 1, 2 and 5 times a power of ten that is at least `least`. */
+double hr_round_step(double least);
+
 /* A round number a little above `value`, for the end of an axis; 1 for none or 0. */
 double hr_axis_ceiling(double value);
 
@@ -39,3 +42,8 @@ void hr_draw_y_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRec
 
 /* The grid lines alone, for an area that shares the labels of another. */
 void hr_draw_x_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area);
+void hr_draw_y_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area);
+
+/* The titles alone, around an area that holds several sets of axes. Either may be NULL. */
+void hr_draw_axis_titles(cairo_t *cr, const HrStyle *style, HrRect area, const char *x_title,
+                         const char *y_title);

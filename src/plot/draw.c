@@ -133,6 +133,14 @@ void hr_draw_rule(cairo_t *cr, double x0, double y0, double x1, double y1)
     cairo_fill(cr);
 }
 
+void hr_draw_handle(cairo_t *cr, HrColour colour, double x, HrRect area)
+{
+    hr_set_colour(cr, colour);
+    hr_draw_rule(cr, x, area.y, x, area.y + area.height);
+    hr_round_rect(cr, (HrRect){floor(x) - 3, round(area.y + area.height / 2) - 9, 7, 18}, 3);
+    cairo_fill(cr);
+}
+
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows)
 {
     if (columns == 0 || rows == 0 || area.width <= 0 || area.height <= 0)

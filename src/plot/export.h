@@ -34,3 +34,6 @@ gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, 
 
 /* A cairo_write_func_t that appends to a GString. */
 cairo_status_t hr_append_to_string(void *string, const unsigned char *data, unsigned int size);
+
+/* Which of the NULL-terminated lower-case suffixes the path has, in any case. */
+gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index);

@@ -26,6 +26,9 @@ typedef struct {
 
     /* Narrows a selection to those rows, when their labels are clicked or boxed. */
     void (*select)(gconstpointer data, guint first, guint count, HrSelection *selection);
+
+    /* Instead of describe(), for a lane that says what one pixel of paint() stands for. */
+    char *(*explain)(gconstpointer data, guint first, guint count, guint64 from, guint64 to);
 } HrLane;
 
 typedef struct HrTimeline HrTimeline;

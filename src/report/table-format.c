@@ -1,6 +1,7 @@
 #include "report/table-format.h"
 
 #include "base/file-set.h"
+#include "plot/export.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -215,13 +216,13 @@ static void json_row(const Writer *writer, gsize row, GString *out)
 }
 
 static const struct {
-    const char *name, *suffix;
+    const char *name;
     void (*start)(Writer *writer, GString *out);
     void (*row)(const Writer *writer, gsize row, GString *out);
 } formats[] = {
-    [HR_FORMAT_TEXT] = {"text", ".txt", text_start, text_row},
-    [HR_FORMAT_CSV] = {"csv", ".csv", csv_start, csv_row},
-    [HR_FORMAT_JSON] = {"json", ".json", json_start, json_row},
+    [HR_FORMAT_TEXT] = {"text", text_start, text_row},
+    [HR_FORMAT_CSV] = {"csv", csv_start, csv_row},
+    [HR_FORMAT_JSON] = {"json", json_start, json_row},
 };
 
 gboolean hr_format_from_name(const char *name, HrFormat *format, GError **error)
@@ -235,11 +236,9 @@ gboolean hr_format_from_name(const char *name, HrFormat *format, GError **error)
 
 gboolean hr_format_for_path(const char *path, HrFormat *format, GError **error)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    for (*format = 0; *format < G_N_ELEMENTS(formats); ++*format)
-        if (g_str_has_suffix(lower, formats[*format].suffix))
-            return TRUE;
-    return hr_fail(error, HR_ERROR_USAGE,
+    static const char *const suffixes[] = {".txt", ".csv", ".json", NULL};
+    return hr_suffix_find(path, suffixes, format) ||
+           hr_fail(error, HR_ERROR_USAGE,
                    _("Cannot tell the format of %s. End its name in .csv, .json or .txt."), path);
 }
 

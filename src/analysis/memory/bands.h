@@ -23,7 +23,8 @@ typedef struct {
     HrBandLimits limits[HR_MEMORY_LINK + 1]; /* by HrMemoryKind */
 } HrBands;
 
-/* The options "bands", "hbm-bands" and "link-bands", each "MEDIUM,HIGH", by HrMemoryKind. */
+/* The options "bands", "hbm-bands" and "link-bands", each "MEDIUM" or "MEDIUM,HIGH", by
+ * HrMemoryKind. */
 extern const HrOption hr_band_options[];
 
 /* By default High starts at saturation, or without curves at 70% of the run's peak, and Medium at
@@ -33,6 +34,9 @@ gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error);
 /* The same for one kind of memory. */
 gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
                              GError **error);
+
+/* The totals of the whole run over all sockets' memories, or links, of one kind. */
+HrSums hr_memory_sums(HrRun *run, HrMemoryKind memory);
 
 /* Translated. */
 const char *hr_band_name(HrBand band);

@@ -1,0 +1,102 @@
+#include "analysis/memory/bands.h"
+
+#define HIGH_SHARE_OF_PEAK 0.7
+
+const HrOption hr_band_options[] = {
+    [HR_MEMORY_DDR] = {"bands", "MEDIUM[,HIGH]",
+                       N_("Where Medium and High bandwidth start, in GB/s per socket")},
+    [HR_MEMORY_HBM] = {"hbm-bands", "MEDIUM[,HIGH]", N_("The same for high-bandwidth memory")},
+    [HR_MEMORY_LINK] = {"link-bands", "MEDIUM[,HIGH]", N_("The same for links between sockets")},
+    {NULL},
+};
+
+HrSums hr_memory_sums(HrRun *run, HrMemoryKind memory)
+{
+    const GPtrArray *all =
+        hr_run_series(run, memory == HR_MEMORY_LINK ? HR_ROWS_LINKS : HR_ROWS_SOCKETS);
+    HrSums sums = {0};
+    for (guint i = 0; i < all->len; i++) {
+        const HrSeries *series = all->pdata[i];
+        if (series->row.memory == memory)
+            hr_series_sum(series, 0, HR_TIME_END, &sums);
+    }
+    return sums;
+}
+
+static HrBandLimits default_limits(HrRun *run, HrMemoryKind memory)
+{
+    HrSums sums = hr_memory_sums(run, memory);
+    if (sums.seconds == 0)
+        return (HrBandLimits){0.5, 1};
+
+    const HrModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
+    double high = HIGH_SHARE_OF_PEAK * hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
+    if (model)
+        high =
+            model->curves[hr_model_nearest(model, 100 - hr_sums_write_percent(&sums))].saturation;
+    high = high > 0 ? high : 1;
+    return (HrBandLimits){high / 2, high, model != NULL};
+}
+
+static gboolean parse_bandwidth(char *text, double *bandwidth)
+{
+    char *end = NULL;
+    *bandwidth = g_ascii_strtod(g_strstrip(text), &end);
+    return end != text && !*end && *bandwidth >= 0 && isfinite(*bandwidth);
+}
+
+gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
+                             GError **error)
+{
+    *limits = default_limits(query->run, memory);
+    const char *option = hr_band_options[memory].name;
+    const char *text = hr_query_get(query, option, NULL);
+    if (!text)
+        return TRUE;
+
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    if (!parts[0] || !parse_bandwidth(parts[0], &limits->medium) ||
+        (parts[1] && !parse_bandwidth(parts[1], &limits->high)))
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("“%s” does not suit --%s. Give the GB/s at which Medium and High start, "
+                         "as in 30,80."),
+                       text, option);
+    limits->saturation &= !parts[1];
+
+    return limits->medium <= limits->high ||
+           hr_fail(error, HR_ERROR_USAGE,
+                   _("--%s starts Medium at %g GB/s, which is above High at %g GB/s. Give two "
+                     "rising limits, as in 30,80."),
+                   option, limits->medium, limits->high);
+}
+
+gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error)
+{
+    for (HrMemoryKind memory = 0; memory < G_N_ELEMENTS(bands->limits); memory++)
+        if (!hr_band_limits_read(query, memory, &bands->limits[memory], error))
+            return FALSE;
+    return TRUE;
+}
+
+const char *hr_band_name(HrBand band)
+{
+    static const char *const names[HR_N_BANDS] = {N_("Low"), N_("Medium"), N_("High")};
+    return _(names[band]);
+}
+
+typedef struct {
+    const HrBands *bands;
+    HrBand band;
+} Wanted;
+
+static gboolean is_in_band(const HrSeries *series, gsize interval, gpointer data)
+{
+    const Wanted *wanted = data;
+    return !(series->flags[interval] & HR_INTERVAL_GAP) &&
+           hr_band_of(wanted->bands, series, interval) == wanted->band;
+}
+
+GArray *hr_band_moments(const HrBands *bands, const GPtrArray *series, HrBand band)
+{
+    return hr_series_moments(series, is_in_band, &(Wanted){bands, band});
+}

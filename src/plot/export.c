@@ -1,0 +1,145 @@
+#include "plot/export.h"
+
+#include "base/file-set.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+
+#define PNG_SCALE 2
+#define PNG_LONGEST_SIDE 16000
+#define PNG_MOST_PIXELS 32e6
+
+const HrOption hr_style_options[] = {
+    {"theme", "light|dark", N_("The background of plots")},
+    {"palette", "traffic|colour-blind", N_("The colours of stress")},
+    {"font-size", "PIXELS", N_("The size of text in plots")},
+    {"opacity", "0..1", N_("The opacity of dots")},
+    {NULL},
+};
+
+const HrOption hr_size_options[] = {
+    {"width", "PIXELS", N_("The width of the picture")},
+    {"height", "PIXELS", N_("The height of the picture")},
+    {NULL},
+};
+
+gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (*index = 0; suffixes[*index]; ++*index)
+        if (g_str_has_suffix(lower, suffixes[*index]))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, GError **error)
+{
+    static const char *const suffixes[] = {".png", ".svg", ".pdf", NULL};
+    return hr_suffix_find(path, suffixes, format) ||
+           hr_fail(error, HR_ERROR_USAGE,
+                   _("Cannot tell the format of %s. End its name in .png, .svg or .pdf."), path);
+}
+
+cairo_status_t hr_append_to_string(void *string, const unsigned char *data, unsigned int size)
+{
+    g_string_append_len(string, (const char *)data, size);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *create_surface(HrPictureFormat format, double width, double height,
+                                       GString *out)
+{
+    if (format == HR_PICTURE_PDF)
+        return cairo_pdf_surface_create_for_stream(hr_append_to_string, out, width, height);
+    if (format == HR_PICTURE_SVG) {
+        cairo_surface_t *svg =
+            cairo_svg_surface_create_for_stream(hr_append_to_string, out, width, height);
+        cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
+        return svg;
+    }
+
+    double scale =
+        MIN(PNG_LONGEST_SIDE / MAX(width, height), sqrt(PNG_MOST_PIXELS / width / height));
+    scale = MIN(scale, PNG_SCALE);
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, MAX(width * scale, 1),
+                                                        MAX(height * scale, 1));
+    cairo_surface_set_device_scale(image, scale, scale);
+    return image;
+}
+
+GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
+                       GError **error)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    cairo_surface_t *surface = create_surface(format, canvas->width, canvas->height, out);
+    cairo_t *cr = cairo_create(surface);
+    hr_plot_draw(plot, cr, canvas);
+    cairo_status_t status = cairo_status(cr);
+    cairo_destroy(cr);
+
+    if (!status && format == HR_PICTURE_PNG)
+        status = cairo_surface_write_to_png_stream(surface, hr_append_to_string, out);
+    cairo_surface_finish(surface);
+    status = status ? status : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+
+    if (status) {
+        hr_fail(error, HR_ERROR_SYSTEM, _("Cannot draw the plot “%s”: %s."), plot->kind->name,
+                cairo_status_to_string(status));
+        return NULL;
+    }
+    return g_string_free_to_bytes(g_steal_pointer(&out));
+}
+
+gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)query->run->trace->files);
+    if (query->other)
+        g_strv_builder_addv(builder, (const char **)query->other->trace->files);
+    g_auto(GStrv) inputs = g_strv_builder_end(builder);
+
+    return hr_file_save(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
+                        (const char *const *)inputs, error);
+}
+
+gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *path, GError **error)
+{
+    HrPictureFormat format;
+    if (!hr_picture_format_for_path(path, &format, error))
+        return FALSE;
+
+    g_autoptr(GBytes) content = hr_plot_render(plot, canvas, format, error);
+    return content && hr_query_save(plot->query, path, content, error);
+}
+
+gboolean hr_style_from_query(const HrQuery *query, HrStyle *style, GError **error)
+{
+    static const char *const themes[] = {"light", "dark", NULL};
+    static const char *const palettes[] = {"traffic", "colour-blind", NULL};
+    guint dark = FALSE;
+    if (!hr_query_choice(query, "theme", themes, &dark, error))
+        return FALSE;
+
+    *style = hr_style_default(dark);
+    return hr_query_choice(query, "palette", palettes, &style->palette, error) &&
+           hr_query_number(query, "font-size", 6, 48, &style->font_size, error) &&
+           hr_query_number(query, "opacity", 0.05, 1, &style->opacity, error);
+}
+
+gboolean hr_plot_export(const HrPlotKind *kind, const HrQuery *query, const char *path,
+                        GError **error)
+{
+    HrStyle style;
+    if (!hr_style_from_query(query, &style, error))
+        return FALSE;
+
+    g_autoptr(HrPlot) plot = hr_plot_new(kind, query, error);
+    if (!plot)
+        return FALSE;
+
+    HrCanvas canvas = hr_plot_canvas(plot, &style);
+    return hr_query_number(query, "width", 200, 8000, &canvas.width, error) &&
+           hr_query_number(query, "height", 40, 8000, &canvas.height, error) &&
+           hr_plot_save(plot, &canvas, path, error);
+}

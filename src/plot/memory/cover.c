@@ -1,0 +1,97 @@
+#include "plot/memory/cover.h"
+
+#include "base/parallel.h"
+#include "plot/memory/rows.h"
+
+#define STRETCH 1024
+
+typedef struct {
+    const GPtrArray *rows;
+    const GArray *list;
+    const HrSpan *spans;
+    guint64 *before; /* the selected time before each span, and after the last */
+    void (*visit)(const HrStretch *stretch, gpointer data);
+    gpointer data;
+} Cover;
+
+/* The selected time before `time`. `*next` is the first span that ends after an earlier time; it
+ * gallops on, since there may be many more spans than intervals. */
+static inline guint64 selected_before(const Cover *cover, guint64 time, guint *next)
+{
+    guint n = cover->list->len, at = *next;
+    for (guint step = 1; at < n && cover->spans[at].to <= time;) {
+        gboolean passed = step <= n - at && cover->spans[at + step - 1].to <= time;
+        at += passed ? step : 0;
+        step = passed ? step * 2 : 1;
+    }
+    *next = at;
+    return cover->before[at] +
+           (at < n && time > cover->spans[at].from ? time - cover->spans[at].from : 0);
+}
+
+static void measure(const Cover *cover, const HrStretch *stretch, guint next, float *seconds)
+{
+    const guint64 *time = &stretch->series->time[stretch->first];
+    const guint8 *flags = &stretch->series->flags[stretch->first];
+    gboolean inside =
+        cover->spans[next].from <= time[0] && cover->spans[next].to >= time[stretch->n];
+
+    guint64 start = inside ? time[0] : selected_before(cover, time[0], &next);
+    for (gsize i = 0; i < stretch->n; i++) {
+        guint64 end = inside ? time[i + 1] : selected_before(cover, time[i + 1], &next);
+        seconds[i] = flags[i] & HR_INTERVAL_GAP ? 0 : (gint64)(end - start) * 1e-9f;
+        start = end;
+    }
+}
+
+/* A share takes the same part of every row's selected intervals. */
+static void visit_share(gsize share, gpointer data)
+{
+    const Cover *cover = data;
+    float seconds[STRETCH];
+    for (guint row = 0; row < cover->rows->len; row++) {
+        const HrSeries *series = cover->rows->pdata[row];
+        gsize low = hr_series_find(series, cover->spans[0].from);
+        gsize high =
+            MIN(hr_series_find(series, cover->spans[cover->list->len - 1].to) + 1, series->n);
+        gsize end = low + (high - low) * (share + 1) / HR_COVER_SHARES;
+
+        for (gsize first = low + (high - low) * share / HR_COVER_SHARES; first < end;
+             first += STRETCH) {
+            HrStretch stretch = {share, row, series, first, MIN(STRETCH, end - first), seconds};
+            guint next = hr_spans_find(cover->list, series->time[first]);
+            if (next == cover->list->len ||
+                cover->spans[next].from >= series->time[first + stretch.n])
+                continue;
+            measure(cover, &stretch, next, seconds);
+            cover->visit(&stretch, cover->data);
+        }
+    }
+}
+
+void hr_cover_visit(const GPtrArray *rows, const GArray *spans,
+                    void (*visit)(const HrStretch *stretch, gpointer data), gpointer data)
+{
+    if (spans->len == 0)
+        return;
+
+    g_autofree guint64 *before = g_new0(guint64, spans->len + 1);
+    Cover cover = {rows, spans, (const HrSpan *)spans->data, before, visit, data};
+    for (guint i = 0; i < spans->len; i++)
+        before[i + 1] = before[i] + (cover.spans[i].to - cover.spans[i].from);
+    hr_parallel_for(HR_COVER_SHARES, visit_share, &cover);
+}
+
+GArray *hr_spans_common(const GArray *a, const GArray *b)
+{
+    GArray *common = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    for (guint i = 0, j = 0; i < a->len && j < b->len;) {
+        HrSpan x = g_array_index(a, HrSpan, i), y = g_array_index(b, HrSpan, j);
+        HrSpan both = {MAX(x.from, y.from), MIN(x.to, y.to)};
+        if (both.from < both.to)
+            g_array_append_val(common, both);
+        i += x.to <= y.to;
+        j += y.to <= x.to;
+    }
+    return common;
+}

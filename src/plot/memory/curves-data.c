@@ -1,0 +1,142 @@
+#include "analysis/memory/bands.h"
+#include "plot/memory/curves.h"
+#include "plot/memory/rows.h"
+
+#define MOST_FACETS 24
+
+/* Dots that a frame can go through, shared between the facets. */
+#define MOST_DOTS 120000
+
+static void facet_clear(gpointer data)
+{
+    HrFacet *facet = data;
+    g_ptr_array_unref(facet->rows);
+    hr_marks_clear(&facet->marks);
+}
+
+void hr_curves_free(gpointer data)
+{
+    HrCurves *curves = data;
+    g_array_unref(curves->spans);
+    g_array_unref(curves->facets);
+    g_free(curves);
+}
+
+/* The axes hold the curves and the whole run's dots, so they do not move with the selection. */
+static HrFacet empty_facet(const HrCurves *curves, HrMemoryKind memory)
+{
+    HrRun *run = curves->query->run;
+    HrFacet facet = {.model = run->models[memory]};
+    for (guint i = 0; i < facet.model->n_curves; i++) {
+        facet.top_bandwidth = MAX(facet.top_bandwidth, facet.model->curves[i].max_bandwidth);
+        facet.top_latency = MAX(facet.top_latency, facet.model->curves[i].max_latency);
+    }
+
+    g_autoptr(GPtrArray) all = hr_rows_of(run, hr_rows_asked(curves->query), memory, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const HrSeries *series = all->pdata[i];
+        HrSums sums = {0};
+        hr_series_sum(series, 0, HR_TIME_END, &sums);
+        facet.top_bandwidth =
+            fmax(facet.top_bandwidth, hr_sums_peak(&sums, HR_METRIC_BANDWIDTH) * series->row.scale);
+    }
+    facet.top_bandwidth = hr_axis_ceiling(facet.top_bandwidth);
+    facet.top_latency = hr_axis_ceiling(facet.top_latency);
+    return facet;
+}
+
+static void add_facets(HrCurves *curves, HrMemoryKind memory)
+{
+    const HrQuery *query = curves->query;
+    g_autoptr(GPtrArray) rows =
+        hr_rows_of(query->run, hr_rows_asked(query), memory, query->selection);
+    HrFacet facet = empty_facet(curves, memory);
+    curves->n_rows += rows->len;
+
+    for (guint i = 0; i < rows->len; i++) {
+        if (i == 0 || curves->grid) {
+            facet.rows = g_ptr_array_new();
+            g_array_append_val(curves->facets, facet);
+        }
+        g_ptr_array_add(facet.rows, rows->pdata[i]);
+    }
+}
+
+/* Of a grid, keeps the rows with the highest mean stress in from..to, in their order. */
+static void keep_most_stressed(HrCurves *curves)
+{
+    guint n = curves->facets->len;
+    g_autofree double *stress = g_new(double, n);
+    g_autofree gboolean *kept = g_new0(gboolean, n);
+    for (guint i = 0; i < n; i++) {
+        const HrSelection *selection = curves->query->selection;
+        HrSums sums = {0};
+        hr_series_sum(g_array_index(curves->facets, HrFacet, i).rows->pdata[0], selection->from,
+                      selection->to, &sums);
+        stress[i] = fmax(hr_sums_mean(&sums, HR_METRIC_STRESS), 0);
+    }
+    for (guint round = 0; round < MOST_FACETS; round++) {
+        guint best = 0;
+        for (guint i = 0; i < n; i++)
+            best = stress[i] > stress[best] ? i : best;
+        kept[best] = TRUE;
+        stress[best] = -1;
+    }
+    for (guint i = n; i-- > 0;)
+        if (!kept[i])
+            g_array_remove_index(curves->facets, i);
+}
+
+static gboolean has_curves(HrRun *run)
+{
+    const GPtrArray *sockets = hr_run_series(run, HR_ROWS_SOCKETS);
+    for (guint i = 0; i < sockets->len; i++)
+        if (((const HrSeries *)sockets->pdata[i])->row.model)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean fill(HrCurves *curves, GError **error)
+{
+    const HrQuery *query = curves->query;
+    for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        if (query->run->models[memory])
+            add_facets(curves, memory);
+    if (curves->facets->len > MOST_FACETS)
+        keep_most_stressed(curves);
+    if (!hr_windows_read(query, curves->grid ? curves->facets->len : curves->n_rows,
+                         &curves->windows, error))
+        return FALSE;
+
+    for (guint i = 0; i < curves->facets->len; i++) {
+        HrFacet *facet = &g_array_index(curves->facets, HrFacet, i);
+        hr_marks_init(&facet->marks);
+        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+            return FALSE;
+        if (curves->windows.length)
+            hr_marks_add_windows(&facet->marks, facet->rows, curves->spans, &curves->windows);
+        else
+            hr_marks_add_intervals(&facet->marks, facet->rows, curves->spans, facet->top_bandwidth,
+                                   MOST_DOTS / curves->facets->len);
+    }
+    return TRUE;
+}
+
+gpointer hr_curves_prepare(const HrQuery *query, GError **error)
+{
+    if (!has_curves(query->run) && !hr_run_require_memory(query->run, TRUE, error))
+        return NULL;
+
+    HrCurves *curves = g_new(HrCurves, 1);
+    *curves = (HrCurves){
+        .query = query,
+        .spans = hr_selection_spans(query->selection),
+        .grid = g_str_equal(hr_query_get(query, "grid", ""), "true"),
+        .per_channel = hr_rows_asked(query) == HR_ROWS_CHANNELS,
+        .facets = g_array_new(FALSE, FALSE, sizeof(HrFacet)),
+    };
+    g_array_set_clear_func(curves->facets, facet_clear);
+    if (!fill(curves, error))
+        g_clear_pointer(&curves, hr_curves_free);
+    return curves;
+}

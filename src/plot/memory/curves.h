@@ -1,0 +1,25 @@
+/* What the curve plot shows. */
+#pragma once
+
+#include "plot/axis.h"
+#include "plot/memory/windows.h"
+
+/* One set of axes: all rows of a memory, or one row of a grid. */
+typedef struct {
+    GPtrArray *rows;
+    const HrModel *model;
+    double top_bandwidth, top_latency;
+    HrMarks marks;
+} HrFacet;
+
+typedef struct {
+    const HrQuery *query;
+    GArray *spans;
+    HrWindows windows;
+    gboolean grid, per_channel;
+    GArray *facets; /* HrFacet */
+    guint n_rows;   /* that are selected; a grid may have room for fewer */
+} HrCurves;
+
+gpointer hr_curves_prepare(const HrQuery *query, GError **error);
+void hr_curves_free(gpointer curves);

@@ -1,0 +1,77 @@
+#include "plot/memory/family.h"
+
+#include "plot/draw.h"
+#include "plot/legend.h"
+
+/* Beyond this cairo's fixed-point coordinates overflow. */
+#define FARTHEST 1e6
+
+HrColour hr_family_colour(const HrStyle *style, double place)
+{
+    static const HrColour ends[][2] = {
+        {HR_RGB(0xc9d3e6), HR_RGB(0x4a4f7d)},
+        {HR_RGB(0x4a5370), HR_RGB(0xc3c8f0)},
+    };
+    return hr_colour_mix(ends[style->dark][0], ends[style->dark][1], place);
+}
+
+double hr_family_place(const HrModel *model, guint curve)
+{
+    double most = model->curves[model->n_curves - 1].read_percent;
+    double fewest = model->curves[0].read_percent;
+    return most > fewest ? (most - model->curves[curve].read_percent) / (most - fewest) : 0.5;
+}
+
+static double near(double place)
+{
+    return CLAMP(place, -FARTHEST, FARTHEST);
+}
+
+/* Only the part within the axis's bandwidths. */
+static void trace_line(cairo_t *cr, const HrAxis *x, const HrAxis *y, const HrModelCurve *curve)
+{
+    gboolean joined = FALSE;
+    for (guint i = 0; i + 1 < curve->n_points; i++) {
+        HrPoint a = curve->line[i], b = curve->line[i + 1];
+        if (b.bandwidth < x->from || a.bandwidth > x->to) {
+            joined = FALSE;
+            continue;
+        }
+        HrPoint rise = {b.bandwidth - a.bandwidth, b.latency - a.latency};
+        if (a.bandwidth < x->from)
+            a = (HrPoint){x->from,
+                          a.latency + rise.latency * (x->from - a.bandwidth) / rise.bandwidth};
+        if (b.bandwidth > x->to)
+            b = (HrPoint){x->to, b.latency - rise.latency * (b.bandwidth - x->to) / rise.bandwidth};
+        if (!joined)
+            cairo_move_to(cr, hr_axis_place(x, a.bandwidth), near(hr_axis_place(y, a.latency)));
+        cairo_line_to(cr, hr_axis_place(x, b.bandwidth), near(hr_axis_place(y, b.latency)));
+        joined = TRUE;
+    }
+}
+
+void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
+                    const HrAxis *latency, const HrModel *model, guint most)
+{
+    guint n = MIN(model->n_curves, most);
+    cairo_save(cr);
+    hr_clip_rect(cr, area);
+    cairo_set_line_width(cr, 1.1);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
+    for (guint i = n; i-- > 0;) {
+        guint curve = n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0;
+        hr_set_colour(cr, hr_family_colour(style, hr_family_place(model, curve)));
+        trace_line(cr, bandwidth, latency, &model->curves[curve]);
+        cairo_stroke(cr);
+    }
+    cairo_restore(cr);
+}
+
+double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
+                            const HrModel *model)
+{
+    g_autofree char *low =
+        g_strdup_printf("%.0f%%", 100 - model->curves[model->n_curves - 1].read_percent);
+    g_autofree char *high = g_strdup_printf("%.0f%%", 100 - model->curves[0].read_percent);
+    return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), low, high);
+}

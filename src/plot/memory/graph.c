@@ -1,0 +1,141 @@
+#include "plot/memory/graph.h"
+
+#include "plot/legend.h"
+#include "plot/memory/rows.h"
+#include "plot/memory/steps.h"
+#include "plot/times.h"
+
+typedef struct {
+    const char *label;
+    HrSliceValue value;
+    gsize colour; /* its offset in HrStyle */
+} Line;
+
+/* The first line's peak is filled in behind the others. */
+typedef struct {
+    double height;
+    HrSliceValue peak;
+    Line lines[4];
+} Design;
+
+typedef struct {
+    const Design *design;
+    HrTrack *track;
+    double top;
+} Graph;
+
+static float slice_read(const HrSlice *slice)
+{
+    return slice->mean[HR_MEAN_READ];
+}
+
+static float slice_write(const HrSlice *slice)
+{
+    return slice->mean[HR_MEAN_WRITE];
+}
+
+static float slice_latency(const HrSlice *slice)
+{
+    return slice->mean[HR_MEAN_LATENCY];
+}
+
+static float slice_peak_latency(const HrSlice *slice)
+{
+    return slice->peak[HR_PEAK_LATENCY];
+}
+
+static const Design bandwidth_design = {
+    12,
+    hr_slice_peak,
+    {
+        {N_("Total"), hr_slice_total, offsetof(HrStyle, total)},
+        {N_("Read"), slice_read, offsetof(HrStyle, read)},
+        {N_("Write"), slice_write, offsetof(HrStyle, write)},
+    },
+};
+static const Design latency_design = {
+    7, slice_peak_latency, {{N_("Mean"), slice_latency, offsetof(HrStyle, latency)}}};
+static const Design link_design = {
+    6, hr_slice_peak, {{N_("Mean"), hr_slice_total, offsetof(HrStyle, accent)}}};
+
+static HrColour line_colour(const HrStyle *style, const Line *line)
+{
+    return G_STRUCT_MEMBER(HrColour, style, line->colour);
+}
+
+static HrColour peak_colour(const HrStyle *style, const Design *design)
+{
+    return hr_colour_mix(style->background, line_colour(style, design->lines), 0.2);
+}
+
+static void graph_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame)
+{
+    const Graph *graph = data;
+    HrRect area = frame->area;
+    HrAxis axis = hr_axis_y(HR_AXIS_NUMBER, 0, graph->top, area, (HrRange){0, 1});
+    hr_draw_y_axis(cr, frame->style, &axis, area, NULL);
+
+    g_autofree HrSlice *slices =
+        hr_track_slices(graph->track, frame->time.from, frame->time.to, area.width);
+    hr_draw_step_fill(cr, area, &axis, slices, graph->design->peak,
+                      peak_colour(frame->style, graph->design));
+    for (const Line *line = graph->design->lines; line->label; line++)
+        hr_draw_step_line(cr, area, &axis, slices, line->value, line_colour(frame->style, line));
+}
+
+static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+{
+    const Graph *graph = data;
+    for (const Line *line = graph->design->lines; line->label; line++)
+        x = hr_draw_key(cr, style, x, y, line_colour(style, line), _(line->label));
+    hr_draw_key(cr, style, x, y, peak_colour(style, graph->design),
+                hr_track_rows(graph->track)->len > 1 ? _("Peak of any socket") : _("Peak"));
+}
+
+char *hr_describe_column(const HrTrack *track, const HrAxis *time, double x)
+{
+    guint64 from = hr_time_at(time, floor(x)), to = MAX(hr_time_at(time, floor(x) + 1), from + 1);
+    const GPtrArray *rows = hr_track_rows(track);
+    g_autofree char *label =
+        rows->len == 1
+            ? g_strdup(((const HrSeries *)rows->pdata[0])->row.label)
+            : g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", rows->len),
+                              rows->len);
+
+    HrSums sums = hr_track_sums(track, from, to);
+    g_autofree char *means = hr_describe_sums(label, from, to, &sums);
+    if (sums.seconds == 0)
+        return g_steal_pointer(&means);
+    g_autofree char *peak =
+        g_strdup_printf(_("Peak %.2f GB/s"), hr_sums_peak(&sums, HR_METRIC_BANDWIDTH));
+    return g_strjoin("\n", means, peak, NULL);
+}
+
+static char *graph_describe(gconstpointer data, const HrPanelFrame *frame, double x, double y)
+{
+    return hr_describe_column(((const Graph *)data)->track, &frame->time, x);
+}
+
+static void graph_free(gpointer data)
+{
+    hr_track_unref(((Graph *)data)->track);
+    g_free(data);
+}
+
+void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrack *track, double top)
+{
+    const Design *design = kind == HR_PANEL_BANDWIDTH ? &bandwidth_design
+                           : kind == HR_PANEL_LATENCY ? &latency_design
+                                                      : &link_design;
+    Graph *graph = g_new(Graph, 1);
+    *graph = (Graph){design, hr_track_ref(track), top};
+    *panel = (HrPanel){
+        .height = design->height,
+        .stretches = TRUE,
+        .data = graph,
+        .free = graph_free,
+        .draw = graph_draw,
+        .legend = graph_legend,
+        .describe = graph_describe,
+    };
+}

@@ -1,0 +1,252 @@
+#include "plot/memory/heat.h"
+
+#include "base/arena.h"
+#include "base/parallel.h"
+#include "plot/legend.h"
+#include "plot/memory/rows.h"
+
+/* A level is 0 where nothing is known, and 1 to 255 along the scale. */
+#define TOP_LEVEL 255
+
+/* A frame can go through this many intervals; with more in view it reads the summary. */
+#define MOST_INTERVALS 600000
+
+#define SUMMARY_BYTES (16 << 20)
+#define FEWEST_CELLS 2048
+#define MOST_CELLS 65536
+#define BLOCK 64 /* cells that are compared at once */
+
+/* Every row's levels in equal cells of time. It serves all selections. */
+typedef struct {
+    const GPtrArray *rows;
+    double top;
+    guint cells;
+    double cells_per_ns;
+    HrArena *arena;
+    guint8 *levels;
+} Summary;
+
+typedef struct {
+    GPtrArray *rows;
+    GArray *places; /* guint: each row's place in the summary */
+    double top;
+    gboolean stress;
+    double intervals_per_ns; /* of the shown rows together */
+    const Summary *summary;  /* NULL for a small run */
+} Heat;
+
+static inline guint8 level_at(const HrSeries *series, gsize i, float per_gb)
+{
+    float share = series->row.model ? series->stress[i] : hr_bandwidth_at(series, i) * per_gb;
+    return hr_is_gap(series, i) ? 0 : 1.5f + MIN(share, 1) * (TOP_LEVEL - 1);
+}
+
+/* Raises each of the n levels, which cover equal times from `from`, to the highest in its time. */
+static void raise_levels(const HrSeries *series, double top, guint64 from, double per_ns, guint n,
+                         guint8 *restrict levels)
+{
+    float per_gb = series->row.scale / top;
+    gsize i = hr_series_find(series, from);
+    double start = MAX((gint64)(series->time[i] - from), 0) * per_ns;
+    for (; i < series->n && start < n; i++) {
+        double end = MIN((gint64)(series->time[i + 1] - from) * per_ns, n);
+        guint8 level = level_at(series, i, per_gb);
+        int last = (int)end - ((int)end == end);
+        for (int cell = start; cell <= last; cell++)
+            levels[cell] = MAX(levels[cell], level);
+        start = end;
+    }
+}
+
+static void summarise_row(gsize row, gpointer data)
+{
+    const Summary *summary = data;
+    raise_levels(summary->rows->pdata[row], summary->top, 0, summary->cells_per_ns, summary->cells,
+                 &summary->levels[row * summary->cells]);
+}
+
+static gpointer summary_new(HrRun *run, gpointer data)
+{
+    Summary *summary = g_memdup2(data, sizeof *summary);
+    guint cells = CLAMP(SUMMARY_BYTES / summary->rows->len, FEWEST_CELLS, MOST_CELLS);
+    summary->cells = cells / BLOCK * BLOCK;
+    summary->cells_per_ns = (double)summary->cells / MAX(run->recording->end, 1);
+    summary->arena = hr_arena_new();
+    summary->levels = hr_arena_alloc(summary->arena, (gsize)summary->rows->len * summary->cells);
+    hr_parallel_for(summary->rows->len, summarise_row, summary);
+    summary->rows = NULL;
+    return summary;
+}
+
+static void summary_free(gpointer summary)
+{
+    hr_arena_free(((Summary *)summary)->arena);
+    g_free(summary);
+}
+
+static inline void raise_block(guint8 *restrict levels, const guint8 *restrict more)
+{
+    for (guint i = 0; i < BLOCK; i++)
+        levels[i] = MAX(levels[i], more[i]);
+}
+
+static void read_summary(const Heat *heat, guint first, guint count, const guint64 *edges, guint n,
+                         guint8 *levels)
+{
+    const Summary *summary = heat->summary;
+    gsize start = (gsize)MIN(edges[0] * summary->cells_per_ns, summary->cells) / BLOCK * BLOCK;
+    gsize end = MIN(edges[n] * summary->cells_per_ns + 1, summary->cells);
+
+    g_autofree guint8 *merged = g_malloc0(summary->cells);
+    for (guint row = first; row < first + count; row++) {
+        gsize place = g_array_index(heat->places, guint, row);
+        for (gsize cell = start; cell < end; cell += BLOCK)
+            raise_block(&merged[cell], &summary->levels[place * summary->cells + cell]);
+    }
+
+    /* Each cell goes to one pixel, and a pixel with no cell of its own repeats the next. */
+    gsize cell = edges[0] * summary->cells_per_ns;
+    for (guint i = 0; i < n && cell < end; i++) {
+        gsize next =
+            i + 1 < n ? MIN((gsize)((gint64)edges[i + 1] * summary->cells_per_ns), end) : end;
+        guint8 level = merged[cell];
+        for (; cell < next; cell++)
+            level = MAX(level, merged[cell]);
+        levels[i] = level;
+    }
+}
+
+static HrScale scale_of(const Heat *heat)
+{
+    return heat->stress ? hr_stress_colour : hr_amount_colour;
+}
+
+static void heat_paint(gconstpointer data, const HrStyle *style, guint first, guint count,
+                       const guint64 *edges, guint n, guint32 *pixels)
+{
+    const Heat *heat = data;
+    double length = edges[n] - edges[0];
+    g_autofree guint8 *levels = g_malloc0(n);
+    if (heat->summary && length * heat->intervals_per_ns > MOST_INTERVALS)
+        read_summary(heat, first, count, edges, n, levels);
+    else
+        for (guint row = first; row < first + count; row++)
+            raise_levels(heat->rows->pdata[row], heat->top, edges[0], n / length, n, levels);
+
+    guint32 colours[TOP_LEVEL + 1] = {0};
+    for (guint i = 0; i < n; i++) {
+        guint8 level = levels[i];
+        if (level && !colours[level])
+            colours[level] =
+                hr_colour_pixel(scale_of(heat)(style, (level - 1.0) / (TOP_LEVEL - 1)));
+        pixels[i] = colours[level];
+    }
+}
+
+static const HrSeries *series_at(const Heat *heat, guint row)
+{
+    return heat->rows->pdata[row];
+}
+
+static char *heat_label(gconstpointer heat, guint row)
+{
+    return g_strdup(series_at(heat, row)->row.label);
+}
+
+static void heat_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+{
+    const Heat *heat = data;
+    g_autofree char *top = g_strdup_printf("%.4g GB/s", heat->top / series_at(heat, 0)->row.scale);
+    hr_draw_scale(cr, style, x, y, scale_of(heat), _("Highest in each pixel"), "0",
+                  heat->stress ? "1" : top);
+}
+
+/* Describes the interval that gave the pixel its colour. */
+static char *heat_explain(gconstpointer data, guint first, guint count, guint64 from, guint64 to)
+{
+    const Heat *heat = data;
+    const HrSeries *best = NULL;
+    gsize best_interval = 0;
+    float highest = -1;
+    for (guint row = first; row < first + count; row++) {
+        const HrSeries *series = series_at(heat, row);
+        for (gsize i = hr_series_find(series, from);
+             i < series->n && series->time[i] < MAX(to, from + 1); i++) {
+            float value = heat->stress ? series->stress[i] : hr_bandwidth_at(series, i);
+            if (hr_is_gap(series, i) || value <= highest)
+                continue;
+            best = series;
+            best_interval = i;
+            highest = value;
+        }
+    }
+    return best ? hr_describe_interval(best, best_interval)
+                : hr_describe_sums(series_at(heat, first)->row.label, from, to, &(HrSums){0});
+}
+
+static GArray *set_new(guint number)
+{
+    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), number);
+}
+
+/* Rows of one socket select it, and others their nodes. Choosing all that is shown shows all. */
+static void heat_select(gconstpointer data, guint first, guint count, HrSelection *selection)
+{
+    const Heat *heat = data;
+    g_clear_pointer(&selection->nodes, g_array_unref);
+    g_clear_pointer(&selection->sockets, g_array_unref);
+    if (count == heat->rows->len)
+        return;
+
+    const HrRow *top = &series_at(heat, first)->row;
+    const HrRow *bottom = &series_at(heat, first + count - 1)->row;
+    selection->nodes = set_new(top->node);
+    for (guint row = first + 1; row < first + count; row++)
+        if (series_at(heat, row)->row.node != series_at(heat, row - 1)->row.node)
+            g_array_append_val(selection->nodes, series_at(heat, row)->row.node);
+    if (top->node == bottom->node && top->socket == bottom->socket)
+        selection->sockets = set_new(top->socket);
+}
+
+static void heat_free(gpointer data)
+{
+    Heat *heat = data;
+    g_ptr_array_unref(heat->rows);
+    g_array_unref(heat->places);
+    g_free(heat);
+}
+
+void hr_heat_lane(HrLane *lane, HrRun *run, HrRowKind kind, HrMemoryKind memory,
+                  const HrSelection *selection, double top)
+{
+    g_autoptr(GPtrArray) all = hr_rows_of(run, kind, memory, NULL);
+    Heat *heat = g_new(Heat, 1);
+    *heat = (Heat){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(guint)), top,
+                   run->models[memory] != NULL};
+
+    gsize intervals = 0;
+    for (guint i = 0; i < all->len; i++) {
+        HrSeries *series = all->pdata[i];
+        if (!hr_row_selected(&series->row, selection))
+            continue;
+        g_ptr_array_add(heat->rows, series);
+        g_array_append_val(heat->places, i);
+        intervals += series->n;
+    }
+    heat->intervals_per_ns = (double)intervals / MAX(run->recording->end, 1);
+
+    g_autofree char *key = g_strdup_printf("heat-%u-%u-%g", kind, memory, heat->stress ? 0 : top);
+    if (intervals > MOST_INTERVALS)
+        heat->summary = hr_run_cached(run, key, summary_new, &(Summary){all, top}, summary_free);
+
+    *lane = (HrLane){
+        .n_rows = heat->rows->len,
+        .data = heat,
+        .free = heat_free,
+        .label = heat_label,
+        .paint = heat_paint,
+        .legend = heat_legend,
+        .select = heat_select,
+        .explain = heat_explain,
+    };
+}

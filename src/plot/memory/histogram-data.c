@@ -1,0 +1,89 @@
+#include "plot/memory/cover.h"
+#include "plot/memory/histogram.h"
+#include "plot/memory/rows.h"
+#include "plot/times.h"
+
+typedef struct {
+    const HrChart *chart;
+    HrBars shares[HR_COVER_SHARES];
+} Tally;
+
+static void tally_stretch(const HrStretch *stretch, gpointer data)
+{
+    Tally *tally = data;
+    const HrSeries *series = stretch->series;
+    const HrBandLimits limits = tally->chart->limits;
+    float per_gb = 1 / tally->chart->step, last = tally->chart->n_bars - 1;
+    double(*bars)[HR_N_BANDS] = tally->shares[stretch->share];
+    for (gsize k = 0; k < stretch->n; k++) {
+        gsize i = stretch->first + k;
+        float bandwidth = hr_bandwidth_at(series, i);
+        HrBand band = hr_band_at(&limits, bandwidth, series->flags[i] & HR_INTERVAL_SATURATED);
+        bars[(int)MIN(bandwidth * per_gb, last)][band] += stretch->seconds[k];
+    }
+}
+
+static void tally_bars(const HrChart *chart, const HrSelection *selection, HrBars bars)
+{
+    g_autoptr(GArray) spans = hr_selection_spans(selection);
+    Tally tally = {chart};
+    hr_cover_visit(chart->rows, spans, tally_stretch, &tally);
+    for (guint share = 0; share < HR_COVER_SHARES; share++)
+        for (guint bar = 0; bar < chart->n_bars; bar++)
+            for (HrBand band = 0; band < HR_N_BANDS; band++)
+                bars[bar][band] += tally.shares[share][bar][band] / chart->rows->len;
+}
+
+/* The axis holds the run's peak and the curves, and does not move while a limit is dragged. */
+static void choose_bars(HrChart *chart, HrRun *run)
+{
+    HrSums sums = hr_memory_sums(run, chart->memory);
+    double top = hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
+    const HrModel *model = ((const HrSeries *)chart->rows->pdata[0])->row.model;
+    for (guint i = 0; model && i < model->n_curves; i++)
+        top = fmax(top, model->curves[i].max_bandwidth);
+    top = hr_axis_ceiling(top);
+    chart->step = hr_round_step(top / HR_MOST_BARS);
+    chart->n_bars = MIN(ceil(top / chart->step - 1e-9), HR_MOST_BARS);
+}
+
+static void fill_chart(HrChart *chart, const HrQuery *query)
+{
+    choose_bars(chart, query->run);
+    tally_bars(chart, query->selection, chart->selected);
+    if (query->selection->moments) {
+        g_autoptr(HrSelection) around = hr_select_moments(query->selection, NULL);
+        tally_bars(chart, around, chart->around);
+    }
+    for (guint bar = 0; bar < chart->n_bars; bar++)
+        chart->tallest = fmax(chart->tallest, fmax(hr_bar_seconds(chart->selected[bar]),
+                                                   hr_bar_seconds(chart->around[bar])));
+}
+
+void hr_histogram_free(gpointer data)
+{
+    HrHistogram *histogram = data;
+    for (guint i = 0; i < histogram->n_charts; i++)
+        g_ptr_array_unref(histogram->charts[i].rows);
+    g_free(histogram);
+}
+
+gpointer hr_histogram_prepare(const HrQuery *query, GError **error)
+{
+    HrBands bands;
+    if (!hr_rows_require(query->run, error) || !hr_bands_read(query, &bands, error))
+        return NULL;
+
+    HrHistogram *histogram = g_new(HrHistogram, 1);
+    *histogram = (HrHistogram){query, bands};
+    for (HrMemoryKind memory = 0; memory <= HR_MEMORY_LINK; memory++) {
+        g_autoptr(GPtrArray) rows =
+            hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
+        if (rows->len == 0)
+            continue;
+        HrChart *chart = &histogram->charts[histogram->n_charts++];
+        *chart = (HrChart){memory, g_steal_pointer(&rows), bands.limits[memory]};
+        fill_chart(chart, query);
+    }
+    return histogram;
+}

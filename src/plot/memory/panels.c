@@ -1,0 +1,105 @@
+/* Which memory panels a run gives a timeline, with their titles and scales. */
+#include "analysis/memory/bands.h"
+#include "plot/memory/graph.h"
+#include "plot/memory/heat.h"
+#include "plot/memory/plots.h"
+#include "plot/memory/rows.h"
+
+/* One memory of one run, on its way into a timeline. */
+typedef struct {
+    HrTimeline *timeline;
+    HrRun *run;
+    HrMemoryKind memory;
+    const char *name;
+} Source;
+
+/* The same for both runs and every selection, so that pictures can be compared. */
+static double top_of(const Source *source, HrMetric metric)
+{
+    const HrQuery *query = hr_timeline_query(source->timeline);
+    HrSums sums = hr_memory_sums(query->run, source->memory);
+    HrSums other = query->other ? hr_memory_sums(query->other, source->memory) : (HrSums){0};
+    return hr_axis_ceiling(fmax(hr_sums_peak(&sums, metric), hr_sums_peak(&other, metric)));
+}
+
+static char *title_of(const Source *source, const char *title)
+{
+    GString *text = g_string_new(NULL);
+    if (source->name)
+        g_string_append_printf(text, "%s · ", source->name);
+    if (source->memory == HR_MEMORY_HBM)
+        g_string_append_printf(text, "%s · ", hr_memory_kind_name(source->memory));
+    return g_string_free(g_string_append(text, title), FALSE);
+}
+
+static void add_heat(const Source *source)
+{
+    const HrQuery *query = hr_timeline_query(source->timeline);
+    g_autofree char *title =
+        title_of(source, source->run->models[source->memory] ? _("Stress") : _("Bandwidth"));
+    HrLane lane;
+    hr_heat_lane(&lane, source->run, hr_rows_asked(query), source->memory, query->selection,
+                 top_of(source, HR_METRIC_BANDWIDTH));
+    lane.title = title;
+    hr_timeline_add_lane(source->timeline, &lane);
+}
+
+static void add_graph(const Source *source, HrTrack *track, HrMemoryPanels kind, HrMetric metric,
+                      const char *title)
+{
+    HrPanel panel;
+    hr_graph_panel(&panel, kind, track, top_of(source, metric));
+    panel.title = title_of(source, title);
+    hr_timeline_add_panel(source->timeline, &panel);
+}
+
+static void add_graphs(const Source *source, HrMemoryPanels panels)
+{
+    gboolean link = source->memory == HR_MEMORY_LINK;
+    panels &=
+        link ? HR_PANEL_LINKS
+             : HR_PANEL_BANDWIDTH | (source->run->models[source->memory] ? HR_PANEL_LATENCY : 0);
+    const HrSelection *selection = hr_timeline_query(source->timeline)->selection;
+    g_autoptr(HrTrack) track = panels ? hr_track_new(source->run, source->memory, selection) : NULL;
+    if (!track)
+        return;
+
+    if (panels & HR_PANEL_BANDWIDTH)
+        add_graph(source, track, HR_PANEL_BANDWIDTH, HR_METRIC_BANDWIDTH,
+                  _("Bandwidth per socket (GB/s)"));
+    if (panels & HR_PANEL_LATENCY)
+        add_graph(source, track, HR_PANEL_LATENCY, HR_METRIC_LATENCY, _("Latency (ns)"));
+    if (panels & HR_PANEL_LINKS)
+        add_graph(source, track, HR_PANEL_LINKS, HR_METRIC_BANDWIDTH,
+                  _("Sent to other sockets, per socket (GB/s)"));
+}
+
+gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *name,
+                                HrMemoryPanels panels, GError **error)
+{
+    for (HrMemoryKind memory = 0; panels & HR_PANEL_STRESS && memory < HR_CURVED_MEMORIES; memory++)
+        add_heat(&(Source){timeline, run, memory, name});
+    for (HrMemoryKind memory = 0; memory <= HR_MEMORY_LINK; memory++)
+        add_graphs(&(Source){timeline, run, memory, name}, panels);
+    return !g_cancellable_set_error_if_cancelled(hr_timeline_query(timeline)->cancellable, error);
+}
+
+static gpointer timeline_prepare(const HrQuery *query, GError **error)
+{
+    HrMemoryPanels all = HR_PANEL_STRESS | HR_PANEL_BANDWIDTH | HR_PANEL_LATENCY | HR_PANEL_LINKS;
+    g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
+    if (!hr_rows_require(query->run, error) ||
+        !hr_timeline_add_memory(timeline, query->run, NULL, all, error))
+        return NULL;
+    return g_steal_pointer(&timeline);
+}
+
+const HrPlotKind hr_timeline_plot = {
+    .name = "timeline",
+    .title = N_("Timeline"),
+    .summary = N_("Stress, bandwidth and latency over time"),
+    .flags = HR_TIMELINE_FLAGS | HR_PLOT_MEMORY_ONLY,
+    .options = (const HrOption[]){HR_PER_CHANNEL_OPTION, {NULL}},
+    .prepare = timeline_prepare,
+    HR_TIMELINE_FUNCTIONS,
+};

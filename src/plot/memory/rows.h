@@ -1,0 +1,40 @@
+/* The series that the memory plots show, and what they say about them. */
+#pragma once
+
+#include "analysis/query.h"
+
+#define HR_PER_CHANNEL_OPTION                                                                      \
+    {                                                                                              \
+        "per-channel", NULL, N_("Show each channel instead of each socket")                        \
+    }
+
+/* Fails, saying how to record them, unless the run has memory or link traffic. */
+gboolean hr_rows_require(HrRun *run, GError **error);
+
+/* Sockets, or channels with the option above. */
+HrRowKind hr_rows_asked(const HrQuery *query);
+
+/* The series of one memory, or of the links, on the selection's nodes and sockets; on all of them
+ * if `selection` is NULL. */
+GPtrArray *hr_rows_of(HrRun *run, HrRowKind kind, HrMemoryKind memory,
+                      const HrSelection *selection);
+
+/* About how many of their intervals touch from..to. */
+gsize hr_rows_intervals(const GPtrArray *rows, guint64 from, guint64 to);
+
+/* "At 1.25 s, for 2 ms". */
+char *hr_describe_time(guint64 from, guint64 to);
+
+/* Lines that name a row and a time, and give the means over it. */
+char *hr_describe_sums(const char *label, guint64 from, guint64 to, const HrSums *sums);
+char *hr_describe_interval(const HrSeries *series, gsize interval);
+
+static inline float hr_bandwidth_at(const HrSeries *series, gsize interval)
+{
+    return series->read[interval] + series->write[interval];
+}
+
+static inline gboolean hr_is_gap(const HrSeries *series, gsize interval)
+{
+    return series->flags[interval] & HR_INTERVAL_GAP;
+}

@@ -1,0 +1,55 @@
+#include "plot/memory/steps.h"
+
+#include "plot/draw.h"
+
+float hr_slice_total(const HrSlice *slice)
+{
+    return slice->mean[HR_MEAN_READ] + slice->mean[HR_MEAN_WRITE];
+}
+
+float hr_slice_peak(const HrSlice *slice)
+{
+    return slice->peak[HR_PEAK_BANDWIDTH];
+}
+
+/* The row of pixels that holds a slice's value, or NAN in a gap. */
+static double step_y(HrRect area, const HrAxis *axis, const HrSlice *slice, HrSliceValue value)
+{
+    if (slice->mean[HR_MEAN_KNOWN] == 0)
+        return NAN;
+    double y = floor(hr_axis_place(axis, value(slice)));
+    return CLAMP(y, area.y, area.y + area.height - 1);
+}
+
+/* Rectangles on whole pixels that do not overlap fill many times faster than a line is stroked. */
+static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+                       HrSliceValue value, HrColour colour, gboolean filled)
+{
+    guint n = area.width;
+    double before = NAN;
+    hr_set_colour(cr, colour);
+    for (guint start = 0, end = 1; start < n; start = end++) {
+        double y = step_y(area, axis, &slices[start], value), x = area.x + start;
+        while (end < n && step_y(area, axis, &slices[end], value) == y)
+            end++;
+
+        if (!isnan(y))
+            cairo_rectangle(cr, x, y, end - start, filled ? area.y + area.height - y : 1);
+        if (!filled && fabs(y - before) >= 1)
+            cairo_rectangle(cr, x, y < before ? y + 1 : before, 1, fabs(y - before));
+        before = y;
+    }
+    cairo_fill(cr);
+}
+
+void hr_draw_step_line(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+                       HrSliceValue value, HrColour colour)
+{
+    draw_steps(cr, area, axis, slices, value, colour, FALSE);
+}
+
+void hr_draw_step_fill(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+                       HrSliceValue value, HrColour colour)
+{
+    draw_steps(cr, area, axis, slices, value, colour, TRUE);
+}

@@ -1,0 +1,132 @@
+#include "plot/plot.h"
+
+#include "plot/draw.h"
+
+#define NATURAL_WIDTH 75
+#define NATURAL_HEIGHT 45
+
+HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
+{
+    g_autoptr(HrQuery) own = hr_query_copy(query);
+    gpointer data = kind->prepare(own, error);
+    if (!data)
+        return NULL;
+
+    HrPlot *plot = g_atomic_rc_box_new(HrPlot);
+    *plot = (HrPlot){kind, g_steal_pointer(&own), data};
+    return plot;
+}
+
+HrPlot *hr_plot_ref(HrPlot *plot)
+{
+    return g_atomic_rc_box_acquire(plot);
+}
+
+static void plot_clear(gpointer data)
+{
+    HrPlot *plot = data;
+    plot->kind->free(plot->data);
+    hr_query_free(plot->query);
+}
+
+void hr_plot_unref(HrPlot *plot)
+{
+    g_atomic_rc_box_release_full(plot, plot_clear);
+}
+
+guint64 hr_plot_duration(const HrQuery *query)
+{
+    guint64 end = MAX(query->run->recording->end, 1);
+    return query->other ? MAX(end, query->other->recording->end) : end;
+}
+
+HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style)
+{
+    HrCanvas canvas = {NATURAL_WIDTH * style->font_size, NATURAL_HEIGHT * style->font_size, style,
+                       HR_VIEWPORT_ALL};
+    if (plot->kind->size)
+        plot->kind->size(plot->data, style, &canvas.width, &canvas.height);
+
+    const HrSelection *selection = plot->query->selection;
+    double duration = hr_plot_duration(plot->query);
+    if (plot->kind->flags & HR_PLOT_TIME && plot->kind->flags & HR_PLOT_ZOOM_X &&
+        selection->from < duration)
+        canvas.viewport.x =
+            hr_range_part(canvas.viewport.x, selection->from / duration, selection->to / duration);
+    return canvas;
+}
+
+static HrRect whole(const HrCanvas *canvas)
+{
+    return (HrRect){0, 0, canvas->width, canvas->height};
+}
+
+void hr_plot_draw(const HrPlot *plot, cairo_t *cr, const HrCanvas *canvas)
+{
+    cairo_save(cr);
+    hr_clip_rect(cr, whole(canvas));
+    hr_fill_rect(cr, whole(canvas), canvas->style->background);
+    plot->kind->draw(plot->data, cr, canvas);
+    cairo_restore(cr);
+}
+
+HrRect hr_plot_area(const HrPlot *plot, const HrCanvas *canvas, double x, double y)
+{
+    return plot->kind->area ? plot->kind->area(plot->data, canvas, x, y) : whole(canvas);
+}
+
+char *hr_plot_describe(const HrPlot *plot, const HrCanvas *canvas, double x, double y)
+{
+    return plot->kind->describe ? plot->kind->describe(plot->data, canvas, x, y) : NULL;
+}
+
+guint hr_plot_handle(const HrPlot *plot, const HrCanvas *canvas, double x, double y)
+{
+    return plot->kind->handle ? plot->kind->handle(plot->data, canvas, x, y) : 0;
+}
+
+gboolean hr_plot_pick(const HrPlot *plot, const HrCanvas *canvas, const HrGesture *gesture,
+                      HrPick *pick)
+{
+    if (plot->kind->pick)
+        plot->kind->pick(plot->data, canvas, gesture, pick);
+    return pick->selection || pick->option || pick->file;
+}
+
+void hr_pick_clear(HrPick *pick)
+{
+    g_clear_pointer(&pick->selection, hr_selection_free);
+    g_free(pick->value);
+    g_free(pick->file);
+    *pick = (HrPick){0};
+}
+
+HrViewport hr_plot_zoom(const HrPlot *plot, const HrCanvas *canvas, double x, double y,
+                        double factor_x, double factor_y)
+{
+    HrRect area = hr_plot_area(plot, canvas, x, y);
+    HrViewport viewport = canvas->viewport;
+    if (plot->kind->flags & HR_PLOT_ZOOM_X)
+        viewport.x = hr_range_zoom(viewport.x, factor_x, (x - area.x) / MAX(area.width, 1));
+    if (plot->kind->flags & HR_PLOT_ZOOM_Y)
+        viewport.y = hr_range_zoom(viewport.y, factor_y, (y - area.y) / MAX(area.height, 1));
+    return viewport;
+}
+
+HrViewport hr_plot_pan(const HrPlot *plot, const HrCanvas *canvas, double x, double y, double dx,
+                       double dy)
+{
+    HrRect area = hr_plot_area(plot, canvas, x, y);
+    HrViewport viewport = canvas->viewport;
+    if (plot->kind->flags & HR_PLOT_ZOOM_X)
+        viewport.x = hr_range_pan(viewport.x, -dx / MAX(area.width, 1));
+    if (plot->kind->flags & HR_PLOT_ZOOM_Y)
+        viewport.y = hr_range_pan(viewport.y, -dy / MAX(area.height, 1));
+    return viewport;
+}
+
+HrRect hr_gesture_box(const HrGesture *gesture)
+{
+    return (HrRect){MIN(gesture->x, gesture->from_x), MIN(gesture->y, gesture->from_y),
+                    fabs(gesture->x - gesture->from_x), fabs(gesture->y - gesture->from_y)};
+}
