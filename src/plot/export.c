@@ -94,9 +94,9 @@ GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureForm
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)query->run->trace->files);
+    g_strv_builder_addv(builder, (const char **)query->run->files);
     if (query->other)
-        g_strv_builder_addv(builder, (const char **)query->other->trace->files);
+        g_strv_builder_addv(builder, (const char **)query->other->files);
     g_auto(GStrv) inputs = g_strv_builder_end(builder);
 
     return hr_file_save(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content),

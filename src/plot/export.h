@@ -16,7 +16,7 @@ gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, G
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error);
 
-/* Saves it in the format of the path's suffix, never over one of the query's traces. */
+/* Saves it in the format of the path's suffix, never over one of the query's inputs. */
 gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *path, GError **error);
 
 /* What a command that saves plots offers: theme, palette, font-size and opacity; width, height. */
@@ -29,7 +29,7 @@ gboolean hr_style_from_query(const HrQuery *query, HrStyle *style, GError **erro
 gboolean hr_plot_export(const HrPlotKind *kind, const HrQuery *query, const char *path,
                         GError **error);
 
-/* Saves anything made from a query, never over one of its traces. */
+/* Saves anything made from a query, never over one of its inputs. */
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error);
 
 /* A cairo_write_func_t that appends to a GString. */
