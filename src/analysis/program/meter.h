@@ -15,6 +15,8 @@ typedef struct {
     const HrSeries *series;
     const GArray *spans;
     gsize interval;
+    HrSpan span; /* the selected span, or the gap between two, that was last met */
+    gboolean selected;
 
     /* Throughout from..to, each nanosecond adds `rate`. */
     guint64 from, to;

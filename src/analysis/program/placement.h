@@ -20,6 +20,8 @@ typedef struct {
     HrNotices *notices; /* where the figures come from */
 } HrPlacement;
 
+extern const HrOption hr_placement_options[];
+
 /* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);

@@ -7,6 +7,7 @@
 #define HR_SITE_FRAMES 6
 #define HR_NO_SITE G_MAXUINT32
 #define HR_NO_COMMUNICATOR 0
+#define HR_MAX_MESSAGE ((G_GUINT64_CONSTANT(1) << 40) - 1)
 
 /* A place in the source. Equal places are one object, so pointers can be compared. */
 typedef struct {

@@ -1,0 +1,26 @@
+/* The tables that say which code ran under what load: `mpi`, `call-sites`, `computations`,
+ * `functions`, `openmp`, `lines` and `code-by-band`. */
+#pragma once
+
+#include "analysis/code/profile.h"
+#include "analysis/memory/bands.h"
+
+extern const HrArea hr_code_area;
+
+/* Gives a row the group's place in the source. */
+void hr_table_locate(HrTable *table, gsize row, const HrPlace *place);
+
+/* Leaves out, where people read, the columns in which nothing is known. */
+void hr_table_hide_unknown(HrTable *table);
+
+/* For each selected thread, the selected times at which its memory was in each band. On a whole
+ * node, the highest band of any socket counts. */
+typedef struct {
+    GArray **thread_spans[HR_N_BANDS]; /* as hr_profile_new() takes them */
+    GHashTable *by_series;
+} HrBandTimes;
+
+HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error);
+void hr_band_times_free(HrBandTimes *times);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrBandTimes, hr_band_times_free)

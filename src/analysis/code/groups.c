@@ -1,0 +1,180 @@
+#include "analysis/code/groups.h"
+
+const char *const hr_grouping_names[] = {
+    "mpi", "call-sites", "computations", "functions", "openmp", "lines", NULL};
+
+const char *hr_grouping_title(HrGrouping grouping)
+{
+    static const char *const titles[] = {N_("MPI calls"),      N_("MPI call sites"),
+                                         N_("Computations"),   N_("User functions"),
+                                         N_("OpenMP regions"), N_("Sampled lines")};
+    return _(titles[grouping]);
+}
+
+static char *computation_location(const HrComputation *computation)
+{
+    const HrPlace *start = computation->start, *end = computation->end;
+    if (!start->location || !end->location || start == end)
+        return g_strdup(start->location ? start->location : end->location);
+    if (start->file == end->file && start->line && end->line)
+        return g_strdup_printf("%s → %u", start->location, end->line);
+    return g_strdup_printf("%s → %s", start->location, end->location);
+}
+
+static HrGroup computation_group(const HrProgram *program, const HrComputation *computation)
+{
+    guint32 from = computation->from, to = computation->to;
+    const HrPlace *start = computation->start;
+    char *name = from == HR_NO_SITE && to == HR_NO_SITE
+                     ? g_strdup(_("Threads without MPI calls"))
+                     : g_strdup_printf("%s → %s",
+                                       from == HR_NO_SITE ? _("Start") : program->sites[from].name,
+                                       to == HR_NO_SITE ? _("End") : program->sites[to].name);
+    return (HrGroup){name, computation_location(computation),
+                     start->function || start->file ? start : computation->end};
+}
+
+static HrGroup group_of(const HrProgram *program, HrGrouping grouping, guint id)
+{
+    if (grouping == HR_BY_CALL)
+        return (HrGroup){g_strdup(program->sites[id].name)};
+    if (grouping == HR_BY_COMPUTATION)
+        return computation_group(program, &program->computations[id]);
+
+    const HrPlace *place = grouping == HR_BY_SITE ? program->sites[id].place : program->places[id];
+    const char *name = grouping == HR_BY_SITE ? program->sites[id].name
+                       : place->function      ? place->function
+                                              : _("Unknown code");
+    return (HrGroup){g_strdup(name), g_strdup(place->location), place};
+}
+
+static guint group_hash(gconstpointer data)
+{
+    const HrGroup *group = data;
+    return g_str_hash(group->name) + g_str_hash(group->location ? group->location : "") +
+           g_direct_hash(group->place);
+}
+
+static gboolean group_equal(gconstpointer a, gconstpointer b)
+{
+    const HrGroup *x = a, *y = b;
+    return x->place == y->place && g_str_equal(x->name, y->name) &&
+           g_strcmp0(x->location, y->location) == 0;
+}
+
+static void group_clear(HrGroup *group)
+{
+    g_free(group->name);
+    g_free(group->location);
+}
+
+static gpointer groups_new(HrRun *run, gpointer data)
+{
+    HrGrouping grouping = *(HrGrouping *)data;
+    const HrProgram *program = hr_program_get(run->recording);
+    guint n_ids = grouping <= HR_BY_SITE          ? program->n_sites
+                  : grouping == HR_BY_COMPUTATION ? program->n_computations
+                                                  : program->n_places;
+    HrGroups *groups = g_new(HrGroups, 1);
+    *groups = (HrGroups){n_ids, 0, g_new(guint32, n_ids), g_new(HrGroup, n_ids)};
+
+    g_autoptr(GHashTable) known = g_hash_table_new(group_hash, group_equal);
+    for (guint id = 0; id < n_ids; id++) {
+        HrGroup group = group_of(program, grouping, id);
+        HrGroup *same = g_hash_table_lookup(known, &group);
+        if (same) {
+            group_clear(&group);
+        } else {
+            same = &groups->groups[groups->n_groups++];
+            *same = group;
+            g_hash_table_add(known, same);
+        }
+        groups->of_id[id] = same - groups->groups;
+    }
+    return groups;
+}
+
+static void groups_free(gpointer data)
+{
+    HrGroups *groups = data;
+    for (guint i = 0; i < groups->n_groups; i++)
+        group_clear(&groups->groups[i]);
+    g_free(groups->groups);
+    g_free(groups->of_id);
+    g_free(groups);
+}
+
+const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
+{
+    g_autofree char *key = g_strconcat("code-groups-", hr_grouping_names[grouping], NULL);
+    return hr_run_cached(run, key, groups_new, &grouping, groups_free);
+}
+
+char *hr_group_describe(const HrGroup *group, HrGrouping grouping)
+{
+    char *place = group->place ? hr_place_describe(group->place) : NULL;
+    if (!place)
+        return g_strdup(group->name);
+    if (grouping != HR_BY_SITE)
+        return place;
+
+    /* Translators: an MPI call, and the place in the source from which it is made. */
+    char *text = g_strdup_printf(_("%s in %s"), group->name, place);
+    g_free(place);
+    return text;
+}
+
+gboolean hr_grouping_available(const HrProgram *program, HrGrouping grouping)
+{
+    if (!program)
+        return FALSE;
+    const guint64 items[] = {program->n_calls,
+                             program->n_calls,
+                             program->n_bursts,
+                             program->n_regions[HR_REGION_FUNCTION],
+                             program->n_regions[HR_REGION_OPENMP],
+                             program->n_samples};
+    return items[grouping] > 0;
+}
+
+gboolean hr_grouping_require(const HrRun *run, HrGrouping grouping, GError **error)
+{
+    if (grouping <= HR_BY_SITE)
+        return hr_program_require_calls(run, error) != NULL;
+    if (hr_grouping_available(hr_program_get(run->recording), grouping))
+        return TRUE;
+
+    const char *name = run->trace->name;
+    if (grouping == HR_BY_COMPUTATION)
+        return hr_fail(error, HR_ERROR_MISSING,
+                       _("%s does not say when the program was computing. Trace the program "
+                         "itself with Extrae, and keep the state records when you filter."),
+                       name);
+    if (grouping == HR_BY_FUNCTION)
+        return hr_fail(error, HR_ERROR_MISSING,
+                       _("%s has no user functions. To record them, compile with "
+                         "-finstrument-functions and list them in <user-functions> in extrae.xml."),
+                       name);
+    if (grouping == HR_BY_OPENMP)
+        return hr_fail(error, HR_ERROR_MISSING,
+                       _("%s has no OpenMP regions. To record them, load an Extrae library with "
+                         "OpenMP support and set <openmp enabled=\"yes\"> in extrae.xml."),
+                       name);
+    return hr_fail(error, HR_ERROR_MISSING,
+                   _("%s has no samples of the program’s code. To record them, set <sampling "
+                     "enabled=\"yes\"> in extrae.xml."),
+                   name);
+}
+
+gboolean hr_grouping_read(const HrQuery *query, HrGrouping *grouping, GError **error)
+{
+    static const HrGrouping finest_first[] = {HR_BY_LINE, HR_BY_OPENMP, HR_BY_FUNCTION};
+    guint choice = HR_BY_COMPUTATION;
+    for (guint i = G_N_ELEMENTS(finest_first); i-- > 0;)
+        if (hr_grouping_available(hr_program_get(query->run->recording), finest_first[i]))
+            choice = finest_first[i];
+
+    gboolean valid = hr_query_choice(query, "code", hr_grouping_names, &choice, error);
+    *grouping = choice;
+    return valid;
+}

@@ -1,0 +1,66 @@
+/* How long each piece of code ran within a selection, and under what load on the memory. */
+#pragma once
+
+#include "analysis/code/groups.h"
+#include "analysis/program/scope.h"
+
+/* Sums of core counters. The ratios come only from readings that had both of their counters. */
+typedef struct {
+    double instructions, cycles, counted_time;
+    double misses, instructions_with_misses, misses_with_instructions;
+    gboolean has_misses;
+} HrCounted;
+
+static inline void hr_counted_add(HrCounted *sum, const HrCounts *counts, double time, double share)
+{
+    if (counts->instructions >= 0 && counts->cycles > 0) {
+        sum->instructions += counts->instructions * share;
+        sum->cycles += counts->cycles * share;
+        sum->counted_time += time;
+    }
+    if (counts->misses >= 0) {
+        sum->has_misses = TRUE;
+        sum->misses += counts->misses * share;
+        if (counts->instructions >= 0) {
+            sum->instructions_with_misses += counts->instructions * share;
+            sum->misses_with_instructions += counts->misses * share;
+        }
+    }
+}
+
+void hr_counted_merge(HrCounted *sum, const HrCounted *more);
+
+/* NAN where the counters were not read. */
+double hr_counted_ipc(const HrCounted *counted);
+
+typedef struct {
+    HrExposure exposure;
+    HrCounted counted;
+    guint64 count;
+    double resolved; /* the time in stretches that outlast a reading of the memory counters */
+} HrTally;
+
+void hr_tally_merge(HrTally *sum, const HrTally *more);
+
+typedef struct {
+    HrGrouping grouping;
+    const HrGroups *groups;
+    HrTally *tallies; /* by group */
+    HrTally total;
+} HrProfile;
+
+/* `thread_spans`, if not NULL, narrows the scope's times for each thread of the trace; a thread
+ * with none is left out. */
+HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
+                          GError **error);
+void hr_profile_free(HrProfile *profile);
+
+/* Adds one thread's share to tallies that are indexed by `group_of_id`, or all to the first if
+ * that is NULL. */
+void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, HrMeter *meter,
+                       const guint32 *group_of_id, HrTally *tallies);
+
+/* The scope's selection, narrowed to the times at which a selected thread ran that group. */
+HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, guint group);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrProfile, hr_profile_free)

@@ -1,0 +1,155 @@
+#include "analysis/findings/findings.h"
+
+#include "analysis/findings/memory.h"
+#include "analysis/mpi/waits.h"
+#include "analysis/program/spans.h"
+
+/* Most time at stake first, and unknown last. */
+static int compare_findings(gconstpointer a, gconstpointer b)
+{
+    double x = (*(HrFinding *const *)a)->seconds, y = (*(HrFinding *const *)b)->seconds;
+    if (isnan(x) || isnan(y))
+        return !!isnan(x) - !!isnan(y);
+    return (x < y) - (x > y);
+}
+
+static char *first_sentence(const char *text)
+{
+    for (const char *stop = text; (stop = strstr(stop, ". ")); stop++)
+        if (!g_unichar_islower(g_utf8_get_char(stop + 2)))
+            return g_strndup(text, stop + 1 - text);
+    return g_strdup(text);
+}
+
+/* What the selection lets the findings check. */
+typedef struct {
+    gboolean traffic, saturation, program;
+} Checks;
+
+static Checks possible_checks(const HrQuery *query)
+{
+    const HrProgram *program = hr_program_get(query->run->recording);
+    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    Checks checks = {.program = program && program->n_bursts > 0 &&
+                                hr_spans_length(spans, query->run->recording->end) > 0};
+    for (guint i = 0; i < rows->len && !checks.saturation; i++) {
+        const HrSeries *series = rows->pdata[i];
+        HrSums sums = {0};
+        hr_series_sum_spans(series, spans, &sums);
+        checks.traffic |= sums.seconds > 0;
+        checks.saturation = sums.seconds > 0 && series->row.model;
+    }
+    return checks;
+}
+
+static const char *all_clear(Checks checks)
+{
+    if (checks.saturation && checks.program)
+        return _("Nothing is wrong: memory had bandwidth to spare, and little time was lost "
+                 "waiting for other ranks or threads.");
+    if (checks.saturation)
+        return _("Nothing is wrong: memory had bandwidth to spare.");
+    if (checks.traffic)
+        return _("Nothing is wrong so far, but it takes a platform to tell whether memory was "
+                 "saturated.");
+    if (checks.program)
+        return _("Nothing is wrong with how the work is shared, but there are no memory readings "
+                 "to tell whether memory was saturated.");
+    return _("Nothing was found wrong, but there are no memory readings or computation to check.");
+}
+
+static void add_notices(const HrQuery *query, HrNotices *notices)
+{
+    g_autoptr(GError) lack = NULL;
+    if (!hr_run_require_memory(query->run, FALSE, &lack))
+        hr_notices_add(notices, "unchecked", "%s", lack->message);
+    else if (!hr_run_require_memory(query->run, TRUE, NULL))
+        hr_notices_add(notices, "unchecked",
+                       _("Saturation was not checked on memory for which no platform is chosen."));
+    if (hr_program_get(query->run->recording))
+        hr_notices_extend(notices, hr_waits_get(query->run)->notices);
+}
+
+HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
+{
+    g_autoptr(HrVerdict) verdict = g_new(HrVerdict, 1);
+    *verdict = (HrVerdict){NULL, hr_findings_new(), hr_notices_new()};
+    if (!hr_find_saturation(query, verdict->findings, error))
+        return NULL;
+    hr_find_imbalances(query, verdict->findings, verdict->notices);
+    for (const HrArea *const *area = hr_areas(); *area; area++)
+        if ((*area)->find && !(*area)->find(query, verdict->findings, error))
+            return NULL;
+    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        return NULL;
+
+    g_ptr_array_sort(verdict->findings, compare_findings);
+    const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
+    verdict->sentence =
+        first ? first_sentence(first->text) : g_strdup(all_clear(possible_checks(query)));
+    add_notices(query, verdict->notices);
+    return g_steal_pointer(&verdict);
+}
+
+void hr_verdict_free(HrVerdict *verdict)
+{
+    g_free(verdict->sentence);
+    g_ptr_array_unref(verdict->findings);
+    g_ptr_array_unref(verdict->notices);
+    g_free(verdict);
+}
+
+HrTable *hr_verdict_table(const HrVerdict *verdict)
+{
+    static const HrColumn columns[] = {
+        {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT},
+        {"subject", N_("Subject"), NULL, HR_COLUMN_TEXT},
+        {"seconds", N_("At stake"), "s", HR_COLUMN_REAL, 3, 0,
+         N_("The most elapsed time that mending it could save.")},
+        {"text", N_("Evidence"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
+        {"meaning", N_("What it means"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
+        {"advice", N_("What to try"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
+        {"function", N_("Function"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+        {"file", N_("File"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+        {"line", N_("Line"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    };
+    HrTable *table = hr_table_new(_("Findings"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < verdict->findings->len; i++) {
+        const HrFinding *finding = verdict->findings->pdata[i];
+        hr_table_append(table, HR_TEXT(finding->kind), HR_TEXT(finding->subject),
+                        HR_REAL(finding->seconds), HR_TEXT(finding->text),
+                        HR_TEXT(finding->meaning), HR_TEXT(finding->advice),
+                        HR_TEXT(finding->function), HR_TEXT(finding->file),
+                        HR_INTEGER(finding->line ? (gint64)finding->line : HR_NO_INTEGER));
+        *hr_table_edit_info(table, i) =
+            (HrRowInfo){i, .file = hr_table_intern(table, finding->file), .line = finding->line};
+    }
+    if (table->n_rows == 0)
+        hr_notices_add(table->notices, "verdict", "%s", verdict->sentence);
+    hr_notices_extend(table->notices, verdict->notices);
+    return table;
+}
+
+static HrTable *build(const HrQuery *query, GError **error)
+{
+    g_autoptr(HrVerdict) verdict = hr_verdict_new(query, error);
+    return verdict ? hr_verdict_table(verdict) : NULL;
+}
+
+static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, gsize row)
+{
+    g_autoptr(HrVerdict) verdict = hr_verdict_new(query, NULL);
+    guint64 index = hr_table_info(table, row)->key;
+    if (!verdict || index >= verdict->findings->len)
+        return NULL;
+    HrFinding *finding = verdict->findings->pdata[index];
+    return g_steal_pointer(&finding->evidence);
+}
+
+static const HrTableKind tables[] = {
+    {"findings", N_("What is worth acting on, most serious first"), 0, build, select_evidence},
+    {NULL},
+};
+
+const HrArea hr_findings_area = {.tables = tables};

@@ -1,0 +1,12 @@
+/* The findings that come from the memory counters. */
+#pragma once
+
+#include "analysis/finding.h"
+#include "analysis/query.h"
+
+/* Appends `bandwidth-saturation`, if it is found. */
+gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, GError **error);
+
+/* Appends `socket-imbalance` and `channel-imbalance`, if they are found, and says in `notices`
+ * which channels seem to be empty. */
+void hr_find_imbalances(const HrQuery *query, GPtrArray *findings, HrNotices *notices);

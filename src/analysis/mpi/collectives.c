@@ -1,0 +1,222 @@
+/* MPI has every member of a communicator make its collective calls in the same order, so the n-th
+ * call of each belongs together. A cut breaks that count, and then time has to line them up. */
+#include "analysis/mpi/waits.h"
+
+#include "analysis/program/interner.h"
+
+typedef enum {
+    PATTERN_NONE,     /* nobody need wait in the call */
+    PATTERN_ALL,      /* everybody waits for the last */
+    PATTERN_FROM_ONE, /* everybody waits for the root */
+    PATTERN_TO_ONE,   /* the root waits for the last */
+} Pattern;
+
+static Pattern pattern_of(const char *name)
+{
+    static const struct {
+        const char *prefix;
+        Pattern pattern;
+    } patterns[] = {
+        {"MPI_All", PATTERN_ALL},
+        {"MPI_Barrier", PATTERN_ALL},
+        {"MPI_Reduce_scatter", PATTERN_ALL},
+        {"MPI_Bcast", PATTERN_FROM_ONE},
+        {"MPI_Scatter", PATTERN_FROM_ONE},
+        {"MPI_Reduce", PATTERN_TO_ONE},
+        {"MPI_Gather", PATTERN_TO_ONE},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (g_str_has_prefix(name, patterns[i].prefix))
+            return patterns[i].pattern;
+    return PATTERN_NONE;
+}
+
+typedef struct {
+    guint64 begin, end;
+    guint32 thread;
+    guint32 collective; /* into the thread's */
+    guint32 site : 31;
+    guint32 root : 1;
+} Entry;
+
+/* One rank's calls on a communicator that are not yet matched. */
+typedef struct {
+    const Entry *next, *end;
+} Member;
+
+typedef struct {
+    const HrProgram *program;
+    const Pattern *patterns; /* by site */
+    HrWait *const *waits;
+    guint64 unmatched;
+} Matcher;
+
+static void charge(const Matcher *matcher, const Entry *waiter, const Entry *late)
+{
+    if (late->begin <= waiter->begin)
+        return;
+    const HrActivity *activity = &matcher->program->threads[waiter->thread];
+    matcher->waits[waiter->thread][waiter->collective] =
+        (HrWait){MIN(late->begin, waiter->end) - waiter->begin,
+                 activity->collectives.at[waiter->collective].call, late->thread};
+}
+
+static void charge_all(Matcher *matcher, Member *members, guint n, const Entry *last)
+{
+    Pattern pattern = matcher->patterns[last->site];
+    const Entry *root = NULL;
+    for (guint i = 0; i < n; i++)
+        root = members[i].next->root ? members[i].next : root;
+
+    if (pattern == PATTERN_TO_ONE && root)
+        charge(matcher, root, last);
+    for (guint i = 0; i < n; i++) {
+        const Entry *entry = members[i].next++;
+        if (pattern == PATTERN_ALL)
+            charge(matcher, entry, last);
+        else if (pattern == PATTERN_FROM_ONE && root)
+            charge(matcher, entry, root);
+    }
+}
+
+/* Passes over calls that ended before `last` began, and says whether there were any. When the names
+ * agree, a call is only stale if that rank's following one fits better. */
+static gboolean drop_stale(Matcher *matcher, Member *members, guint n, const Entry *last,
+                           gboolean names_agree)
+{
+    guint64 before = matcher->unmatched;
+    for (Member *member = members; member < members + n; member++) {
+        const Entry *entry = member->next;
+        gboolean better_follows = entry + 1 < member->end && entry[1].begin <= last->end;
+        if (entry->end < last->begin && (better_follows || !names_agree)) {
+            member->next++;
+            matcher->unmatched++;
+        }
+    }
+    return matcher->unmatched > before;
+}
+
+static void drop_earliest(Matcher *matcher, Member *members, guint n)
+{
+    const Entry *earliest = members[0].next;
+    for (guint i = 1; i < n; i++)
+        earliest = members[i].next->end < earliest->end ? members[i].next : earliest;
+
+    const HrSite *sites = matcher->program->sites;
+    for (guint i = 0; i < n; i++) {
+        if (sites[members[i].next->site].name == sites[earliest->site].name) {
+            members[i].next++;
+            matcher->unmatched++;
+        }
+    }
+}
+
+/* While `unsure`, the ranks may be out of step; an operation that all must join settles it. */
+static void match_members(Matcher *matcher, Member *members, guint n, gboolean unsure)
+{
+    const HrSite *sites = matcher->program->sites;
+    for (;;) {
+        const Entry *last = members[0].next;
+        gboolean agree = TRUE;
+        for (guint i = 0; i < n; i++) {
+            const Entry *entry = members[i].next;
+            if (entry == members[i].end)
+                return;
+            agree &= sites[entry->site].name == sites[last->site].name;
+            last = entry->begin > last->begin ? entry : last;
+        }
+        gboolean joined = matcher->patterns[last->site] == PATTERN_ALL;
+        unsure |= !agree;
+        if ((!agree || (unsure && joined)) && drop_stale(matcher, members, n, last, agree))
+            continue;
+        if (agree) {
+            charge_all(matcher, members, n, last);
+            unsure &= !joined;
+        } else {
+            drop_earliest(matcher, members, n);
+        }
+    }
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b, gpointer data)
+{
+    guint64 x = ((const Entry *)a)->begin, y = ((const Entry *)b)->begin;
+    return (x > y) - (x < y);
+}
+
+/* `entries` are one communicator's, by thread and then time. */
+static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *entries, gsize n,
+                               gboolean named)
+{
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Member));
+    gboolean uneven = FALSE;
+    for (gsize first = 0, end = 0; first < n; first = end) {
+        guint rank = trace->threads[entries[first].thread].task;
+        while (end < n && trace->threads[entries[end].thread].task == rank)
+            end++;
+        if (entries[first].thread != entries[end - 1].thread)
+            g_qsort_with_data(entries + first, end - first, sizeof *entries, compare_entries, NULL);
+        g_array_append_vals(list, &(Member){entries + first, entries + end}, 1);
+        uneven |= (end - first) * list->len != end;
+    }
+    /* Calls that name no communicator are taken for one only if every rank made as many. */
+    Member *members = (Member *)(gpointer)list->data;
+    if (named || !uneven)
+        match_members(matcher, members, list->len, uneven || trace->cut_source);
+    for (guint i = 0; i < list->len; i++)
+        matcher->unmatched += members[i].end - members[i].next;
+}
+
+static guint32 communicator_of(HrInterner *known, const HrTrace *trace, guint thread,
+                               const HrCollective *collective)
+{
+    guint64 key = (guint64)trace->threads[thread].app << 32 | collective->communicator;
+    return hr_intern(known, &key, 1);
+}
+
+/* Where each communicator's entries start when they are laid end to end; then their total. */
+static GArray *lay_out(const HrProgram *program, const HrTrace *trace, HrInterner *known)
+{
+    GArray *starts = g_array_new(FALSE, TRUE, sizeof(gsize));
+    g_array_set_size(starts, 1);
+    for (guint thread = 0; thread < program->n_threads; thread++) {
+        const HrActivity *activity = &program->threads[thread];
+        for (guint32 i = 0; i < activity->collectives.n; i++) {
+            guint32 id = communicator_of(known, trace, thread, &activity->collectives.at[i]);
+            if (id + 1 == starts->len)
+                g_array_set_size(starts, id + 2);
+            g_array_index(starts, gsize, id + 1)++;
+        }
+    }
+    for (guint id = 1; id < starts->len; id++)
+        g_array_index(starts, gsize, id) += g_array_index(starts, gsize, id - 1);
+    return starts;
+}
+
+guint64 hr_collectives_match(const HrProgram *program, const HrTrace *trace, HrWait *const *waits)
+{
+    g_auto(HrInterner) known = {0};
+    g_autoptr(GArray) layout = lay_out(program, trace, &known);
+    const gsize *starts = (const gsize *)(gconstpointer)layout->data;
+    g_autofree gsize *filled = g_memdup2(starts, layout->len * sizeof *starts);
+    g_autofree Entry *entries = g_new(Entry, starts[known.n]);
+    for (guint thread = 0; thread < program->n_threads; thread++) {
+        const HrActivity *activity = &program->threads[thread];
+        for (guint32 i = 0; i < activity->collectives.n; i++) {
+            const HrCollective *collective = &activity->collectives.at[i];
+            const HrCall *call = &activity->calls.at[collective->call];
+            entries[filled[communicator_of(&known, trace, thread, collective)]++] =
+                (Entry){call->begin, call->end, thread, i, call->site, collective->root};
+        }
+    }
+
+    g_autofree Pattern *patterns = g_new(Pattern, program->n_sites);
+    for (guint i = 0; i < program->n_sites; i++)
+        patterns[i] = pattern_of(program->sites[i].name);
+
+    Matcher matcher = {program, patterns, waits};
+    for (guint32 id = 0; id < known.n; id++)
+        match_communicator(&matcher, trace, entries + starts[id], starts[id + 1] - starts[id],
+                           (guint32)*hr_interner_key(&known, id, 1) != HR_NO_COMMUNICATOR);
+    return matcher.unmatched;
+}

@@ -1,0 +1,208 @@
+#include "analysis/mpi/efficiency.h"
+
+#include "analysis/code/code.h"
+#include "analysis/code/culprit.h"
+#include "base/parallel.h"
+#include "base/units.h"
+
+/* POP calls an efficiency good from here on. */
+#define GOOD_EFFICIENCY 0.8
+
+/* Below this, evening out the work would save a tenth of the time spent computing. */
+#define FAIR_BALANCE 0.9
+
+/* And it is reported if that is at least this share of the run. */
+#define LEAST_STAKE 0.05
+
+typedef struct {
+    const HrScope *scope;
+    HrGrouping grouping;
+    gboolean with_memory;
+    HrTally *tallies;
+} Job;
+
+static void tally_thread(gsize index, gpointer data)
+{
+    const Job *job = data;
+    const HrPlacement *placement = job->scope->placement;
+    guint thread = placement->selected[index];
+    if (!hr_scope_check(job->scope, NULL))
+        return;
+
+    /* Neighbours in the array belong to other workers, so the sum is kept apart until done. */
+    HrTally tally = {0};
+    HrMeter meter;
+    hr_meter_init(&meter, job->with_memory ? placement->series[thread] : NULL, job->scope->spans);
+    hr_profile_thread(job->scope, job->grouping, thread, &meter, NULL, &tally);
+    job->tallies[index] = tally;
+}
+
+/* A total for each selected thread. */
+static HrTally *tally_threads(const HrScope *scope, HrGrouping grouping, gboolean with_memory)
+{
+    Job job = {scope, grouping, with_memory, g_new0(HrTally, scope->placement->n_selected)};
+    hr_parallel_for(scope->placement->n_selected, tally_thread, &job);
+    return job.tallies;
+}
+
+static gboolean ever_ran(const HrScope *scope, guint thread)
+{
+    const HrActivity *activity = &scope->program->threads[thread];
+    return activity->bursts.n > 0 || activity->calls.n > 0;
+}
+
+gboolean hr_efficiency_measure(const HrScope *scope, HrEfficiency *efficiency, GError **error)
+{
+    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION, FALSE);
+    HrTally total = {0};
+    HrEfficiency found = {0};
+    for (guint i = 0; i < scope->placement->n_selected; i++) {
+        found.n_threads += ever_ran(scope, scope->placement->selected[i]);
+        hr_tally_merge(&total, &useful[i]);
+        if (useful[i].exposure.time > found.most_useful) {
+            found.most_useful = useful[i].exposure.time;
+            found.slowest = scope->placement->selected[i];
+        }
+    }
+    gboolean any = found.most_useful > 0;
+    found.mean_useful = any ? total.exposure.time / found.n_threads : 0;
+    found.load_balance = any ? found.mean_useful / found.most_useful : NAN;
+    found.communication = any ? found.most_useful / (double)scope->duration : NAN;
+    found.parallel = found.load_balance * found.communication;
+    found.ipc = hr_counted_ipc(&total.counted);
+    found.gigahertz = isnan(found.ipc) ? NAN : total.counted.cycles / total.counted.counted_time;
+    *efficiency = found;
+    return hr_scope_check(scope, error);
+}
+
+static HrScope *scope_with_bursts(const HrQuery *query, GError **error)
+{
+    return hr_grouping_require(query->run, HR_BY_COMPUTATION, error) ? hr_scope_new(query, error)
+                                                                     : NULL;
+}
+
+HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"parallel_efficiency", N_("Parallel efficiency"), "%", HR_COLUMN_REAL, 2, 0,
+         N_("The share of all threads’ time that is useful: load balance times communication "
+            "efficiency.")},
+        {"load_balance", N_("Load balance"), "%", HR_COLUMN_REAL, 2, 0,
+         N_("The mean useful time over the longest.")},
+        {"communication_efficiency", N_("Communication efficiency"), "%", HR_COLUMN_REAL, 2, 0,
+         N_("The longest useful time over the elapsed time.")},
+        {"threads", N_("Threads"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+        {"seconds", N_("Elapsed"), "s", HR_COLUMN_REAL, 3},
+        {"mean_useful_seconds", N_("Mean useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+        {"max_useful_seconds", N_("Longest useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+        {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0,
+         N_("Instructions per cycle during useful time.")},
+        {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
+    };
+    g_autoptr(HrScope) scope = scope_with_bursts(query, error);
+    HrEfficiency found;
+    if (!scope || !hr_efficiency_measure(scope, &found, error))
+        return NULL;
+
+    HrTable *table = hr_table_new(_("Efficiency"), columns, G_N_ELEMENTS(columns));
+    hr_table_append(table, HR_REAL(100 * found.parallel), HR_REAL(100 * found.load_balance),
+                    HR_REAL(100 * found.communication), HR_INTEGER(found.n_threads),
+                    HR_REAL((double)scope->duration / HR_SECOND),
+                    HR_REAL(found.mean_useful / HR_SECOND), HR_REAL(found.most_useful / HR_SECOND),
+                    HR_REAL(found.ipc), HR_REAL(found.gigahertz));
+    for (guint column = 0; column < 3; column++)
+        if (hr_table_cell(table, 0, column).real < 100 * GOOD_EFFICIENCY)
+            hr_table_highlight(table, 0, columns[column].name,
+                               _("Below the 80 per cent that counts as good."));
+    hr_table_hide_unknown(table);
+    return table;
+}
+
+HrTable *hr_ranks_table(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"rank", N_("Rank"), NULL, HR_COLUMN_INTEGER},
+        {"thread", N_("Thread"), NULL, HR_COLUMN_INTEGER},
+        {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
+        {"socket", N_("Socket"), NULL, HR_COLUMN_INTEGER},
+        {"useful_seconds", N_("Useful"), "s", HR_COLUMN_REAL, 4},
+        {"mpi_seconds", N_("In MPI"), "s", HR_COLUMN_REAL, 4},
+        {"calls", N_("Calls"), NULL, HR_COLUMN_INTEGER},
+        {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 2, HR_COLUMN_STRESS,
+         N_("During its useful time.")},
+        {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2},
+    };
+    g_autoptr(HrScope) scope = scope_with_bursts(query, error);
+    if (!scope)
+        return NULL;
+    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION, TRUE);
+    g_autofree HrTally *calls = tally_threads(scope, HR_BY_CALL, FALSE);
+    if (!hr_scope_check(scope, error))
+        return NULL;
+
+    const HrTrace *trace = query->run->trace;
+    HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < scope->placement->n_selected; i++) {
+        guint thread = scope->placement->selected[i], rank = trace->threads[thread].task;
+        const HrSeries *series = scope->placement->series[thread];
+        gboolean placed = series && series->row.socket != HR_WHOLE;
+        hr_table_append(table, HR_INTEGER(rank),
+                        HR_INTEGER(thread - trace->tasks[rank].first_thread),
+                        HR_TEXT(trace->node_names[trace->threads[thread].node]),
+                        HR_INTEGER(placed ? series->row.socket : HR_NO_INTEGER),
+                        HR_REAL(useful[i].exposure.time / HR_SECOND),
+                        HR_REAL(calls[i].exposure.time / HR_SECOND), HR_INTEGER(calls[i].count),
+                        HR_REAL(hr_exposure_mean(&useful[i].exposure, HR_METRIC_STRESS)),
+                        HR_REAL(hr_counted_ipc(&useful[i].counted)));
+    }
+    if (trace->n_threads == trace->n_tasks)
+        table->columns[hr_table_column(table, "thread")].flags |= HR_COLUMN_DETAIL;
+    hr_table_hide_unknown(table);
+    hr_notices_extend(table->notices, scope->placement->notices);
+    return table;
+}
+
+HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row)
+{
+    guint rank = (guint)hr_table_number(table, row, "rank");
+    return hr_selection_of_ranks(query->selection, rank, rank);
+}
+
+gboolean hr_efficiency_find(const HrScope *scope, GPtrArray *findings, GError **error)
+{
+    HrEfficiency found;
+    if (!hr_efficiency_measure(scope, &found, error))
+        return FALSE;
+    double excess = found.most_useful - found.mean_useful;
+    if (!(found.load_balance < FAIR_BALANCE) || excess < LEAST_STAKE * (double)scope->duration)
+        return TRUE;
+
+    g_auto(HrCulprit) culprit = {0};
+    if (!hr_culprit_of_imbalance(scope, found.slowest, found.n_threads, &culprit, error))
+        return FALSE;
+
+    const HrRun *run = scope->query->run;
+    g_autofree char *most = hr_format_time(found.most_useful);
+    g_autofree char *mean = hr_format_time(found.mean_useful);
+    HrFinding *finding = hr_findings_add(findings, "load-imbalance");
+    finding->subject = hr_thread_describe(run, found.slowest);
+    finding->text =
+        culprit.text
+            ? g_strdup_printf(_("The work is shared unevenly: %s computes for %s against a mean of "
+                                "%s. The load balance is %.0f%%, and the largest difference is in "
+                                "%s."),
+                              finding->subject, most, mean, 100 * found.load_balance, culprit.text)
+            : g_strdup_printf(_("The work is shared unevenly: %s computes for %s against a mean of "
+                                "%s. The load balance is %.0f%%."),
+                              finding->subject, most, mean, 100 * found.load_balance);
+    finding->meaning = _("Load imbalance means that some ranks or threads have more to do than "
+                         "others, and the others have to wait for them.");
+    finding->advice = _("Divide the data more evenly, hand out work dynamically, or parallelise "
+                        "what one thread now does alone.");
+    finding->seconds = excess / HR_SECOND;
+    hr_finding_locate(finding, culprit.place);
+
+    guint rank = run->trace->threads[found.slowest].task;
+    finding->evidence = hr_selection_of_ranks(scope->query->selection, rank, rank);
+    return TRUE;
+}

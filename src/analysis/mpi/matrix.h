@@ -1,0 +1,19 @@
+/* The communication matrix: who sent how much to whom. */
+#pragma once
+
+#include "analysis/query.h"
+#include "base/table.h"
+
+typedef struct {
+    guint32 sender, receiver; /* ranks */
+    guint64 messages, bytes;
+} HrTraffic;
+
+/* The HrTraffic of each pair of ranks, by receiver and then sender: the messages that were sent in
+ * the selected time, from or to a selected rank. Fails with HR_ERROR_MISSING if the trace has no
+ * messages at all. */
+GArray *hr_matrix_new(const HrQuery *query, GError **error);
+
+/* The table `messages`. */
+HrTable *hr_matrix_table(const HrQuery *query, GError **error);
+HrSelection *hr_matrix_select(const HrQuery *query, const HrTable *table, gsize row);

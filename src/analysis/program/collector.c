@@ -1,0 +1,484 @@
+/* Turns a trace's records into each thread's activity. A thread's events at one time form an
+ * instant, whose order cannot be relied on, so most of the work is done when the instant ends. */
+#include "analysis/program/store.h"
+
+#define STATE_RUNNING 1
+#define N_MPI_TYPES 5
+#define MAX_CALLER_DEPTH 100
+#define SAMPLE_TYPE 30000000
+#define SAMPLE_LINE_TYPE 30000100
+#define BURST_MODE 2
+#define NO_CALL G_MAXUINT32
+
+/* A tag is a role, with an index in its low byte. */
+typedef enum {
+    ROLE_COUNTER,
+    ROLE_CALLER,
+    ROLE_CALL,
+    ROLE_SAMPLE,
+    ROLE_COMMUNICATOR,
+    ROLE_ROOT,
+    ROLE_REGION,
+    ROLE_REGION_LINE,
+    ROLE_COUNTER_SET,
+    ROLE_CPU,
+    ROLE_MODE,
+} Role;
+
+enum {
+    INSTRUCTIONS,
+    CYCLES,
+    MISSES,
+    N_COUNTERS
+};
+
+/* Each counter's names, the preferred one first, and the most that a core can count in 1 ns. */
+static const struct {
+    const char *names[8];
+    double fastest;
+} counters[N_COUNTERS] = {
+    {{"PAPI_TOT_INS", "INSTRUCTIONS_RETIRED", "INST_RETIRED:ANY_P", "INST_RETIRED"}, 64},
+    {{"PAPI_TOT_CYC", "UNHALTED_CORE_CYCLES", "CPU_CLK_UNHALTED:THREAD_P", "CPU_CYCLES"}, 10},
+    {{"PAPI_L3_TCM", "LONGEST_LAT_CACHE:MISS", "LLC_MISSES", "LAST_LEVEL_CACHE_MISSES",
+      "PAPI_L3_DCM", "LL_CACHE_MISS_RD", "MEM_LOAD_RETIRED:L3_MISS"},
+     2},
+};
+
+/* Extrae reads the clock and the counters one after the other, up to this many ns apart. */
+#define READING_SLACK 100e3
+
+static const struct {
+    guint32 function, line;
+    HrRegionKind kind;
+} region_types[] = {
+    {60000019, 60000119, HR_REGION_FUNCTION}, {60000020, 60000120, HR_REGION_FUNCTION},
+    {60000018, 60000118, HR_REGION_OPENMP},   {60000023, 60000123, HR_REGION_OPENMP},
+    {60012, 60013, HR_REGION_OPENMP},         {60018, 60019, HR_REGION_OPENMP},
+};
+
+/* What an instant has held so far. The lowest bits are the counters. */
+enum {
+    SEEN_COUNTERS = (1 << N_COUNTERS) - 1,
+    SEEN_CALLER = 1 << 3,
+    SEEN_ENTRY = 1 << 4, /* of a call that has no site yet */
+    SEEN_BOUNDARY = 1 << 5,
+    SEEN_SAMPLE = 1 << 6,
+    SEEN_SET = 1 << 7,
+    SEEN_ROOT = 1 << 8,
+};
+
+typedef struct {
+    HR_LIST(HrPlaceKey) stack;
+    guint64 since;      /* when the top became the innermost */
+    guint64 early_line; /* one that came before its function */
+    gboolean entered;   /* the top was entered then, not resumed */
+} Nest;
+
+typedef struct {
+    guint64 time;
+    guint32 seen;
+    guint32 call_before; /* the call that was open until this instant, or NO_CALL */
+    guint32 open_type;   /* of the open call, or 0 */
+    guint32 communicator;
+    float counts[N_COUNTERS];
+    gboolean was_read, was_cut;
+    guint64 read_at, cut_at;
+
+    HR_LIST(HrSpan) running; /* states that are not yet bursts, from `next_running` */
+    guint32 next_running;
+
+    HrSiteKey site;
+    guint64 sample[2];
+    Nest *nests; /* by HrRegionKind, or NULL */
+} Thread;
+
+struct HrCollector {
+    HrProgramStore *store;
+    const HrTrace *trace;
+    Thread *threads;
+};
+
+static void add_burst(HrActivity *activity, guint64 begin, guint64 end)
+{
+    if (begin < end)
+        *hr_list_push(activity->bursts) = (HrBurst){begin, end, .counts = HR_NO_COUNTS};
+}
+
+/* Turns the running time before `time` into bursts. */
+static inline void cut_bursts(Thread *thread, HrActivity *activity, guint64 time)
+{
+    for (; thread->next_running < thread->running.n; thread->next_running++) {
+        HrSpan *span = &thread->running.at[thread->next_running];
+        add_burst(activity, span->from, MIN(span->to, time));
+        if (span->to > time) {
+            span->from = MAX(span->from, time);
+            return;
+        }
+    }
+    thread->next_running = thread->running.n = 0;
+}
+
+/* A filtered trace may have no states. Then all time outside MPI counts as running. */
+static void cut_without_states(Thread *thread, HrActivity *activity)
+{
+    if (thread->was_cut && thread->call_before == NO_CALL)
+        add_burst(activity, thread->cut_at, thread->time);
+    thread->was_cut = TRUE;
+    thread->cut_at = thread->time;
+}
+
+static inline float checked_count(HrCollector *collector, const Thread *thread, guint counter,
+                                  double longest)
+{
+    if (!(thread->seen & 1u << counter))
+        return NAN;
+
+    float count = thread->counts[counter];
+    /* A change of counter set and the end of a cut write zeros that are not measurements. */
+    if (G_UNLIKELY(count == 0) &&
+        (thread->seen & SEEN_SET || thread->time == collector->trace->duration))
+        return NAN;
+    if (G_UNLIKELY(count > longest * counters[counter].fastest)) {
+        collector->store->garbage_counts++;
+        return NAN;
+    }
+    return count;
+}
+
+static inline float add_known(float sum, float more)
+{
+    return isnan(sum) ? more : isnan(more) ? sum : sum + more;
+}
+
+/* Gives a reading to the call or burst that filled the time since the last one. */
+static inline void credit_counts(HrCollector *collector, Thread *thread, HrActivity *activity)
+{
+    guint64 elapsed = thread->time - thread->read_at;
+    guint64 latest_start = thread->read_at + elapsed / 8;
+    HrCounts *owner = NULL;
+    if (thread->call_before != NO_CALL) {
+        HrCall *call = &activity->calls.at[thread->call_before];
+        owner = call->begin <= latest_start ? &call->counts : NULL;
+    } else if (activity->bursts.n > 0) {
+        HrBurst *burst = &activity->bursts.at[activity->bursts.n - 1];
+        owner = burst->end == thread->time && burst->begin <= latest_start ? &burst->counts : NULL;
+    }
+    if (owner && thread->was_read) {
+        double longest = (double)(elapsed + collector->trace->tick) + READING_SLACK;
+        *owner = (HrCounts){
+            add_known(owner->instructions, checked_count(collector, thread, INSTRUCTIONS, longest)),
+            add_known(owner->cycles, checked_count(collector, thread, CYCLES, longest)),
+            add_known(owner->misses, checked_count(collector, thread, MISSES, longest))};
+    }
+    thread->was_read = TRUE;
+    thread->read_at = thread->time;
+    memset(thread->counts, 0, sizeof thread->counts);
+}
+
+/* Gives the latest call what the instant said of it. */
+static void name_call(HrCollector *collector, Thread *thread, HrActivity *activity)
+{
+    guint32 call = activity->calls.n - 1;
+    activity->calls.at[call].site =
+        hr_intern(&collector->store->sites, &thread->site.type, HR_KEY_WORDS(HrSiteKey));
+    if (thread->site.type == HR_COLLECTIVE_TYPE)
+        *hr_list_push(activity->collectives) =
+            (HrCollective){call, thread->communicator, (thread->seen & SEEN_ROOT) != 0};
+
+    memset(thread->site.callers, 0, sizeof thread->site.callers);
+    thread->communicator = HR_NO_COMMUNICATOR;
+    thread->seen &= ~(SEEN_ENTRY | SEEN_CALLER | SEEN_ROOT);
+}
+
+static HrPlaceKey place_key(guint32 function_type, guint32 line_type, guint64 function,
+                            guint64 line)
+{
+    return (HrPlaceKey){(guint64)function_type << 32 | line_type, function, line};
+}
+
+static guint32 intern_place(HrCollector *collector, const HrPlaceKey *key)
+{
+    return hr_intern(&collector->store->places, &key->types, HR_KEY_WORDS(HrPlaceKey));
+}
+
+static inline void end_instant(HrCollector *collector, Thread *thread, HrActivity *activity)
+{
+    if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY)) {
+        if (G_LIKELY(collector->store->has_states))
+            cut_bursts(thread, activity, thread->time);
+        else
+            cut_without_states(thread, activity);
+    }
+    if (thread->seen & SEEN_COUNTERS)
+        credit_counts(collector, thread, activity);
+
+    if (thread->seen & SEEN_ENTRY)
+        name_call(collector, thread, activity);
+    else if (thread->seen & SEEN_CALLER) /* those of an allocation */
+        memset(thread->site.callers, 0, sizeof thread->site.callers);
+
+    if (thread->seen & SEEN_SAMPLE) {
+        HrPlaceKey key =
+            place_key(SAMPLE_TYPE, SAMPLE_LINE_TYPE, thread->sample[0], thread->sample[1]);
+        *hr_list_push(activity->samples) =
+            (HrCodeSample){thread->time, intern_place(collector, &key)};
+        thread->sample[0] = thread->sample[1] = 0;
+    }
+    thread->seen = 0;
+    thread->call_before = thread->open_type ? activity->calls.n - 1 : NO_CALL;
+}
+
+static inline void on_call(HrCollector *collector, Thread *thread, HrActivity *activity,
+                           guint32 type, guint64 value)
+{
+    thread->seen |= SEEN_BOUNDARY;
+    if (thread->open_type && (value || type == thread->open_type)) {
+        activity->calls.at[activity->calls.n - 1].end = thread->time;
+        thread->open_type = 0;
+    }
+    if (!value)
+        return;
+
+    if (G_UNLIKELY(thread->seen & SEEN_ENTRY))
+        name_call(collector, thread, activity);
+    *hr_list_push(activity->calls) = (HrCall){thread->time, thread->time, 0, HR_NO_COUNTS};
+    thread->site.type = thread->open_type = type;
+    thread->site.value = value;
+    thread->seen |= SEEN_ENTRY;
+}
+
+static Nest *find_nest(Thread *thread, guint type)
+{
+    if (!thread->nests)
+        thread->nests = g_new0(Nest, HR_N_REGION_KINDS);
+    return &thread->nests[region_types[type].kind];
+}
+
+static void end_stretch(HrCollector *collector, Nest *nest, HrActivity *activity, HrRegionKind kind,
+                        guint64 time)
+{
+    if (nest->stack.n > 0 && (nest->entered || nest->since < time))
+        *hr_list_push(activity->regions[kind]) =
+            (HrRegion){nest->since, time,
+                       intern_place(collector, &nest->stack.at[nest->stack.n - 1]), nest->entered};
+    nest->since = time;
+}
+
+static void on_region(HrCollector *collector, Thread *thread, HrActivity *activity, guint type,
+                      guint64 value)
+{
+    Nest *nest = find_nest(thread, type);
+    end_stretch(collector, nest, activity, region_types[type].kind, thread->time);
+    nest->entered = value != 0;
+    if (value) {
+        *hr_list_push(nest->stack) = place_key(region_types[type].function, region_types[type].line,
+                                               value, nest->early_line);
+        nest->early_line = 0;
+    } else if (nest->stack.n > 0) {
+        nest->stack.n--;
+    }
+}
+
+static void on_region_line(Thread *thread, guint type, guint64 line)
+{
+    Nest *nest = find_nest(thread, type);
+    gboolean just_entered = nest->entered && nest->since == thread->time;
+    if (just_entered && !nest->stack.at[nest->stack.n - 1].line)
+        nest->stack.at[nest->stack.n - 1].line = line;
+    else
+        nest->early_line = line;
+}
+
+static void on_cpu(HrActivity *activity, guint64 time, guint32 cpu)
+{
+    if (activity->cpus.n == 0 || activity->cpus.at[activity->cpus.n - 1].cpu != cpu)
+        *hr_list_push(activity->cpus) = (HrCpuChange){time, cpu};
+}
+
+static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *activity,
+                          const HrEvent *event)
+{
+    guint index = event->tag & 0xff;
+    switch (event->tag >> 8) {
+    case ROLE_COMMUNICATOR:
+        thread->communicator = event->value & G_MAXINT32;
+        break;
+    case ROLE_ROOT:
+        thread->seen |= event->value ? SEEN_ROOT : 0;
+        break;
+    case ROLE_REGION:
+        on_region(collector, thread, activity, index, event->value);
+        break;
+    case ROLE_REGION_LINE:
+        on_region_line(thread, index, event->value);
+        break;
+    case ROLE_COUNTER_SET:
+        thread->seen |= SEEN_SET;
+        break;
+    case ROLE_CPU:
+        /* A cut ends with a zero for every type. */
+        if (event->value || event->time != collector->trace->duration)
+            on_cpu(activity, event->time, event->value);
+        break;
+    default:
+        collector->store->program.burst_mode |= event->value == BURST_MODE;
+    }
+}
+
+static void take_events(HrCollector *collector, const HrEvent *event, const HrEvent *end)
+{
+    while (event < end) {
+        const guint32 number = event->thread;
+        const guint64 time = event->time;
+        Thread *thread = &collector->threads[number];
+        HrActivity *activity = &collector->store->program.threads[number];
+        if (time != thread->time || !thread->seen) {
+            end_instant(collector, thread, activity);
+            thread->time = time;
+        }
+        do {
+            guint role = event->tag >> 8, index = event->tag & 0xff;
+            if (role == ROLE_COUNTER) {
+                thread->counts[index] += (float)event->value;
+                thread->seen |= 1u << index;
+            } else if (role == ROLE_CALLER) {
+                thread->site.callers[index / 2][index % 2] = event->value;
+                thread->seen |= SEEN_CALLER;
+            } else if (role == ROLE_CALL) {
+                on_call(collector, thread, activity, HR_FIRST_MPI_TYPE + index, event->value);
+            } else if (role == ROLE_SAMPLE) {
+                thread->sample[index] = event->value;
+                thread->seen |= event->value ? SEEN_SAMPLE : 0;
+            } else {
+                on_rare_event(collector, thread, activity, event);
+            }
+        } while (++event < end && event->thread == number && event->time == time);
+    }
+}
+
+static void take_states(HrCollector *collector, const HrState *states, gsize n)
+{
+    HrProgramStore *store = collector->store;
+    if (n > 0 && !store->has_states) {
+        store->has_states = TRUE;
+        for (guint i = 0; i < store->program.n_threads; i++)
+            if (store->program.threads[i].bursts.n > 0)
+                store->program.threads[i].bursts.n = 0;
+    }
+    for (const HrState *state = states; state < states + n; state++) {
+        if (state->state != STATE_RUNNING)
+            continue;
+        Thread *thread = &collector->threads[state->thread];
+        /* A queue that never runs empty would otherwise keep every state. */
+        if (thread->running.n == thread->running.room &&
+            thread->next_running > thread->running.n / 2) {
+            thread->running.n -= thread->next_running;
+            memmove(thread->running.at, thread->running.at + thread->next_running,
+                    thread->running.n * sizeof(HrSpan));
+            thread->next_running = 0;
+        }
+        *hr_list_push(thread->running) = (HrSpan){state->begin, state->end};
+    }
+}
+
+static void consume(const HrBatch *batch, gpointer data)
+{
+    HrCollector *collector = data;
+    take_states(collector, batch->states, batch->n_states);
+    take_events(collector, batch->events, batch->events + batch->n_events);
+
+    for (gsize i = 0; i < batch->n_messages; i++) {
+        const HrMessage *message = &batch->messages[i];
+        *hr_list_push(collector->store->program.threads[message->receiver].arrivals) =
+            (HrArrival){message->logical_send, message->physical_receive,
+                        MIN(message->size, HR_MAX_MESSAGE), message->sender};
+    }
+}
+
+void hr_collector_close(HrCollector *collector, guint number, guint64 end)
+{
+    Thread *thread = &collector->threads[number];
+    HrActivity *activity = &collector->store->program.threads[number];
+    if (thread->seen)
+        end_instant(collector, thread, activity);
+    if (thread->running.n > 0)
+        cut_bursts(thread, activity, HR_TIME_END);
+    if (thread->open_type)
+        activity->calls.at[activity->calls.n - 1].end = MAX(end, thread->time);
+    for (guint kind = 0; thread->nests && kind < HR_N_REGION_KINDS; kind++)
+        end_stretch(collector, &thread->nests[kind], activity, kind, MAX(end, thread->time));
+}
+
+/* The innermost depths that the labels name or, without labels, the innermost of all. */
+static void choose_depths(const HrLabels *labels, guint *depths)
+{
+    guint n = 0;
+    for (guint depth = 1; depth <= MAX_CALLER_DEPTH && n < HR_SITE_FRAMES; depth++)
+        if (hr_labels_type(labels, HR_CALLER_TYPE + depth) ||
+            hr_labels_type(labels, HR_CALLER_LINE_TYPE + depth))
+            depths[n++] = depth;
+    for (; n < HR_SITE_FRAMES; n++)
+        depths[n] = n > 0 ? depths[n - 1] + 1 : 1;
+}
+
+static void want(HrScan *scan, guint consumer, guint32 type, Role role, guint index)
+{
+    hr_scan_want(scan, consumer, type, role << 8 | index);
+}
+
+static gboolean want_counter(HrScan *scan, guint consumer, const HrLabels *labels, guint counter)
+{
+    for (const char *const *name = counters[counter].names; *name; name++) {
+        guint32 type = hr_labels_find_counter(labels, *name);
+        if (type) {
+            want(scan, consumer, type, ROLE_COUNTER, counter);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan)
+{
+    HrCollector *collector = g_new(HrCollector, 1);
+    *collector = (HrCollector){store, trace, g_new0(Thread, trace->n_threads)};
+    guint id =
+        hr_scan_add(scan, HR_SCAN_STATES | HR_SCAN_MESSAGES | HR_SCAN_ORDERED, consume, collector);
+
+    store->program.has_instructions = want_counter(scan, id, trace->labels, INSTRUCTIONS);
+    store->program.has_cycles = want_counter(scan, id, trace->labels, CYCLES);
+    store->program.has_misses = want_counter(scan, id, trace->labels, MISSES);
+
+    choose_depths(trace->labels, store->depths);
+    for (guint i = 0; i < HR_SITE_FRAMES; i++) {
+        want(scan, id, HR_CALLER_TYPE + store->depths[i], ROLE_CALLER, 2 * i);
+        want(scan, id, HR_CALLER_LINE_TYPE + store->depths[i], ROLE_CALLER, 2 * i + 1);
+    }
+    for (guint i = 0; i < N_MPI_TYPES; i++)
+        want(scan, id, HR_FIRST_MPI_TYPE + i, ROLE_CALL, i);
+    for (guint i = 0; i < G_N_ELEMENTS(region_types); i++) {
+        want(scan, id, region_types[i].function, ROLE_REGION, i);
+        want(scan, id, region_types[i].line, ROLE_REGION_LINE, i);
+    }
+    want(scan, id, SAMPLE_TYPE, ROLE_SAMPLE, 0);
+    want(scan, id, SAMPLE_LINE_TYPE, ROLE_SAMPLE, 1);
+    want(scan, id, 50100003, ROLE_ROOT, 0);
+    want(scan, id, 50100004, ROLE_COMMUNICATOR, 0);
+    want(scan, id, 41999999, ROLE_COUNTER_SET, 0);
+    want(scan, id, 40000033, ROLE_CPU, 0);
+    want(scan, id, 40000018, ROLE_MODE, 0);
+    return collector;
+}
+
+void hr_collector_free(HrCollector *collector)
+{
+    for (guint i = 0; i < collector->store->program.n_threads; i++) {
+        Thread *thread = &collector->threads[i];
+        for (guint kind = 0; thread->nests && kind < HR_N_REGION_KINDS; kind++)
+            g_free(thread->nests[kind].stack.at);
+        g_free(thread->nests);
+        g_free(thread->running.at);
+    }
+    g_free(collector->threads);
+    g_free(collector);
+}

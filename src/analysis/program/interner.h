@@ -1,0 +1,53 @@
+/* Numbers keys of a few whole words from 0, in the order in which they are first seen. It is asked
+ * once per call and sample, which GHashTable is too slow for. */
+#pragma once
+
+#include "base/common.h"
+
+#include <string.h>
+
+/* Start it zeroed, and always give it keys of the same length. */
+typedef struct {
+    guint64 *keys;
+    guint32 *slots; /* a key's number plus 1 */
+    guint32 n, n_slots;
+} HrInterner;
+
+void hr_interner_grow(HrInterner *interner, guint words);
+void hr_interner_clear(HrInterner *interner);
+
+static inline const guint64 *hr_interner_key(const HrInterner *interner, guint32 id, guint words)
+{
+    return interner->keys + (gsize)id * words;
+}
+
+/* The slot that holds the key, or the empty one where it belongs. */
+static inline guint32 *hr_interner_slot(const HrInterner *interner, const guint64 *key, guint words)
+{
+    guint64 hash = 0;
+    for (guint i = 0; i < words; i++)
+        hash = (hash << 7 | hash >> 57) + key[i];
+    hash = (hash ^ hash >> 32) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+
+    for (guint32 at = hash >> 32;; at++) {
+        guint32 *slot = &interner->slots[at & (interner->n_slots - 1)];
+        if (!*slot ||
+            memcmp(hr_interner_key(interner, *slot - 1, words), key, words * sizeof *key) == 0)
+            return slot;
+    }
+}
+
+static inline guint32 hr_intern(HrInterner *interner, const guint64 *key, guint words)
+{
+    if (G_UNLIKELY(interner->n == interner->n_slots / 2))
+        hr_interner_grow(interner, words);
+
+    guint32 *slot = hr_interner_slot(interner, key, words);
+    if (G_UNLIKELY(!*slot)) {
+        memcpy(interner->keys + (gsize)interner->n * words, key, words * sizeof *key);
+        *slot = ++interner->n;
+    }
+    return *slot - 1;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrInterner, hr_interner_clear)

@@ -1,0 +1,67 @@
+#include "analysis/program/scope.h"
+
+#include "analysis/program/spans.h"
+
+HrScope *hr_scope_new(const HrQuery *query, GError **error)
+{
+    const HrProgram *program = hr_program_get(query->run->recording);
+    if (!program) {
+        hr_fail(error, HR_ERROR_MISSING,
+                _("%s does not say what the program did. Record the run with Extrae for that."),
+                query->run->trace->name);
+        return NULL;
+    }
+    HrPlacement *placement = hr_placement_new(query, error);
+    if (!placement)
+        return NULL;
+
+    HrScope *scope = g_new(HrScope, 1);
+    GArray *spans = hr_selection_spans(query->selection);
+    *scope = (HrScope){query, program, placement, spans,
+                       .duration = hr_spans_length(spans, query->run->recording->end)};
+    if (spans->len > 0)
+        scope->window = (HrSpan){g_array_index(spans, HrSpan, 0).from,
+                                 g_array_index(spans, HrSpan, spans->len - 1).to};
+    return scope;
+}
+
+void hr_scope_free(HrScope *scope)
+{
+    hr_placement_free(scope->placement);
+    g_array_unref(scope->spans);
+    g_free(scope);
+}
+
+HrSlice hr_stretch_slice(gconstpointer items, gsize size, guint32 n, HrSpan window)
+{
+    /* It takes in an item of no length at the start, and one that the end cuts. */
+    guint32 first = window.from > 0 ? hr_stretch_find(items, size, n, window.from - 1) : 0;
+    guint32 last = hr_stretch_find(items, size, n, window.to);
+    return (HrSlice){first, last < n ? last + 1 : n};
+}
+
+gboolean hr_scope_check(const HrScope *scope, GError **error)
+{
+    return !g_cancellable_set_error_if_cancelled(scope->query->cancellable, error);
+}
+
+HrSelection *hr_selection_of_ranks(const HrSelection *selection, guint first, guint second)
+{
+    HrSelection *narrow = hr_selection_copy(selection);
+    guint ranks[] = {MIN(first, second), MAX(first, second)};
+    g_clear_pointer(&narrow->ranks, g_array_unref);
+    narrow->ranks = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), ranks,
+                                        first == second ? 1 : 2);
+    return narrow;
+}
+
+char *hr_thread_describe(const HrRun *run, guint thread)
+{
+    guint rank = run->trace->threads[thread].task;
+    const HrTask *task = &run->trace->tasks[rank];
+    if (task->n_threads == 1)
+        return g_strdup_printf(_("rank %u"), rank);
+    if (hr_recording_ranks(run->recording) == 1)
+        return g_strdup_printf(_("thread %u"), thread - task->first_thread);
+    return g_strdup_printf(_("thread %u of rank %u"), thread - task->first_thread, rank);
+}

@@ -1,0 +1,47 @@
+/* What the analyses of a program start from: its store, the selected threads and the selected
+ * times. */
+#pragma once
+
+#include "analysis/program/meter.h"
+#include "analysis/program/placement.h"
+#include "analysis/program/program.h"
+
+typedef struct {
+    const HrQuery *query;
+    const HrProgram *program;
+    HrPlacement *placement;
+    GArray *spans;    /* HrSpan */
+    HrSpan window;    /* from the first span's start to the last one's end */
+    guint64 duration; /* of the spans, within the run */
+} HrScope;
+
+/* Fails with HR_ERROR_MISSING for a recording without a program. The query must outlive it. */
+HrScope *hr_scope_new(const HrQuery *query, GError **error);
+void hr_scope_free(HrScope *scope);
+
+/* The places in a thread's calls, bursts or regions of those that may lie in the window. */
+typedef struct {
+    guint32 first, end;
+} HrSlice;
+
+#define hr_scope_slice(scope, list)                                                                \
+    hr_stretch_slice((list).at, sizeof *(list).at, (list).n, (scope)->window)
+HrSlice hr_stretch_slice(gconstpointer items, gsize size, guint32 n, HrSpan window);
+
+/* Whether a loop should stop; it only looks now and then, by the number of the step. */
+static inline gboolean hr_scope_interrupted(const HrScope *scope, guint32 step)
+{
+    return G_UNLIKELY((step & 0xffff) == 0xffff) &&
+           g_cancellable_is_cancelled(scope->query->cancellable);
+}
+
+/* FALSE, with G_IO_ERROR_CANCELLED, once the query is cancelled. */
+gboolean hr_scope_check(const HrScope *scope, GError **error);
+
+/* A copy of the query's selection with just those ranks; one rank may be given twice. */
+HrSelection *hr_selection_of_ranks(const HrSelection *selection, guint first, guint second);
+
+/* "rank 3", "thread 2" or "thread 2 of rank 3", whichever tells it from the program's others. */
+char *hr_thread_describe(const HrRun *run, guint thread);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrScope, hr_scope_free)

@@ -1,0 +1,57 @@
+/* The inside of the program's store, shared by the files that fill it. */
+#pragma once
+
+#include "analysis/program/interner.h"
+#include "analysis/program/program.h"
+
+/* Appends an item, uninitialised, to an HR_LIST, and gives its address. */
+#define hr_list_push(list)                                                                         \
+    (G_UNLIKELY((list).n == (list).room)                                                           \
+         ? (void)((list).at = hr_list_grow((list).at, &(list).room, sizeof *(list).at))            \
+         : (void)0,                                                                                \
+     &(list).at[(list).n++])
+gpointer hr_list_grow(gpointer items, guint32 *room, gsize size);
+
+#define HR_NO_COUNTS ((HrCounts){NAN, NAN, NAN})
+
+#define HR_FIRST_MPI_TYPE 50000001
+#define HR_COLLECTIVE_TYPE 50000002
+#define HR_CALLER_TYPE 70000000
+#define HR_CALLER_LINE_TYPE 80000000
+
+/* The keys that are interned while scanning, and named from the labels afterwards. */
+typedef struct {
+    guint64 type, value;
+    guint64 callers[HR_SITE_FRAMES][2]; /* function and line */
+} HrSiteKey;
+
+typedef struct {
+    guint64 types; /* the function's event type, then the line's in the low half */
+    guint64 function, line;
+} HrPlaceKey;
+
+#define HR_KEY_WORDS(Key) (sizeof(Key) / sizeof(guint64))
+
+typedef struct HrCollector HrCollector;
+
+typedef struct {
+    HrProgram program;
+    HrCollector *collector; /* NULL once the scan is over */
+
+    guint depths[HR_SITE_FRAMES]; /* of the callers in an HrSiteKey */
+    HrInterner sites, places, computations;
+    gboolean has_states;
+    guint64 garbage_counts;
+
+    GStringChunk *strings;
+    GHashTable *known_places;
+} HrProgramStore;
+
+HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan);
+void hr_collector_free(HrCollector *collector);
+
+/* Ends whatever is still open on a thread, at `end`. */
+void hr_collector_close(HrCollector *collector, guint thread, guint64 end);
+
+/* Fills the program's sites, places and computations from the interned keys. */
+void hr_program_name(HrProgramStore *store, const HrLabels *labels);
