@@ -88,7 +88,7 @@ static gsize add_row(HrTable *table, const HrScope *scope, const HrGroup *group,
     const HrExposure *exposure = &tally->exposure;
     const HrCounted *counted = &tally->counted;
     const HrPlace *place = group->place ? group->place : &(const HrPlace){0};
-    double share = exposure->time / ((double)scope->duration * scope->placement->n_selected);
+    double share = hr_scope_share(scope, exposure->time);
     double resolved = is_code && exposure->measured > 0 ? tally->resolved / exposure->time : NAN;
 
     gsize row = hr_table_append(

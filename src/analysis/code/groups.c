@@ -166,14 +166,17 @@ gboolean hr_grouping_require(const HrRun *run, HrGrouping grouping, GError **err
                    name);
 }
 
+HrGrouping hr_grouping_finest(const HrProgram *program)
+{
+    for (HrGrouping grouping = HR_BY_LINE; grouping > HR_BY_COMPUTATION; grouping--)
+        if (hr_grouping_available(program, grouping))
+            return grouping;
+    return HR_BY_COMPUTATION;
+}
+
 gboolean hr_grouping_read(const HrQuery *query, HrGrouping *grouping, GError **error)
 {
-    static const HrGrouping finest_first[] = {HR_BY_LINE, HR_BY_OPENMP, HR_BY_FUNCTION};
-    guint choice = HR_BY_COMPUTATION;
-    for (guint i = G_N_ELEMENTS(finest_first); i-- > 0;)
-        if (hr_grouping_available(hr_program_get(query->run->recording), finest_first[i]))
-            choice = finest_first[i];
-
+    guint choice = hr_grouping_finest(hr_program_get(query->run->recording));
     gboolean valid = hr_query_choice(query, "code", hr_grouping_names, &choice, error);
     *grouping = choice;
     return valid;

@@ -43,5 +43,8 @@ gboolean hr_grouping_available(const HrProgram *program, HrGrouping grouping);
 /* Fails with HR_ERROR_MISSING, saying how to record it, unless it is available. */
 gboolean hr_grouping_require(const HrRun *run, HrGrouping grouping, GError **error);
 
-/* The option `code`, or else the finest grouping that the trace has. */
+/* The one that locates the trace's time most closely. */
+HrGrouping hr_grouping_finest(const HrProgram *program);
+
+/* The option `code`, or else the finest; that is also what a wrong option leaves. */
 gboolean hr_grouping_read(const HrQuery *query, HrGrouping *grouping, GError **error);

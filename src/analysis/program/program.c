@@ -118,7 +118,7 @@ static gboolean number_computations(HrProgramStore *store, HrActivity *activity)
 /* A sample stands for the time since the one before, unless sampling was paused in between. */
 static void weigh_samples(HrCodeSample *samples, guint32 n)
 {
-    guint64 gaps[GAPS_FOR_MEDIAN];
+    guint64 gaps[GAPS_FOR_MEDIAN] = {0};
     guint n_gaps = MIN(n - 1, GAPS_FOR_MEDIAN);
     for (guint i = 0; i < n_gaps; i++) {
         const HrCodeSample *sample = &samples[(guint64)i * (n - 1) / n_gaps];

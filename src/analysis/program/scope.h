@@ -19,6 +19,12 @@ typedef struct {
 HrScope *hr_scope_new(const HrQuery *query, GError **error);
 void hr_scope_free(HrScope *scope);
 
+/* What part of all selected threads' selected time some nanoseconds are. */
+static inline double hr_scope_share(const HrScope *scope, double time)
+{
+    return time / ((double)scope->duration * scope->placement->n_selected);
+}
+
 /* The places in a thread's calls, bursts or regions of those that may lie in the window. */
 typedef struct {
     guint32 first, end;

@@ -1,0 +1,66 @@
+#include "analysis/code/margin.h"
+
+#include "analysis/code/profile.h"
+#include "base/units.h"
+
+static void note_free(gpointer data)
+{
+    HrMarginNote *note = data;
+    g_string_free(note->details, TRUE);
+    g_free(note);
+}
+
+static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping grouping,
+                     const HrGroup *group, const HrExposure *exposure)
+{
+    gpointer line = GUINT_TO_POINTER(group->place->line);
+    double share = hr_scope_share(scope, exposure->time);
+    double stress = hr_exposure_mean(exposure, HR_METRIC_STRESS);
+    HrMarginNote *note = g_hash_table_lookup(notes, line);
+    if (note) {
+        g_string_append_c(note->details, '\n');
+    } else {
+        note = g_new0(HrMarginNote, 1);
+        note->details = g_string_new(NULL);
+        g_hash_table_insert(notes, line, note);
+    }
+    if (share >= note->share) {
+        note->share = share;
+        note->stress = stress;
+    }
+
+    g_autofree char *time = hr_format_time(exposure->time);
+    g_string_append_printf(note->details, "%s: %s, %s (%.1f%%)", hr_grouping_title(grouping),
+                           group->name, time, 100 * share);
+    if (exposure->measured > 0)
+        g_string_append_printf(note->details, ", %.1f GB/s",
+                               hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH));
+    if (!isnan(stress))
+        g_string_append_printf(note->details, _(", stress %.2f"), stress);
+}
+
+GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **error)
+{
+    g_autoptr(GHashTable) notes = g_hash_table_new_full(NULL, NULL, NULL, note_free);
+    if (!hr_program_get(query->run->recording))
+        return g_steal_pointer(&notes);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
+    if (!scope)
+        return NULL;
+
+    for (HrGrouping grouping = HR_BY_SITE; grouping < HR_N_GROUPINGS; grouping++) {
+        /* Samples say better than a computation's first line where its time goes. */
+        if (!hr_grouping_available(scope->program, grouping) ||
+            (grouping == HR_BY_COMPUTATION && scope->program->n_samples > 0))
+            continue;
+        g_autoptr(HrProfile) profile = hr_profile_new(scope, grouping, NULL, error);
+        if (!profile)
+            return NULL;
+        for (guint i = 0; i < profile->groups->n_groups; i++) {
+            const HrGroup *group = &profile->groups->groups[i];
+            if (profile->tallies[i].exposure.time > 0 && g_strcmp0(group->place->file, file) == 0)
+                add_note(notes, scope, grouping, group, &profile->tallies[i].exposure);
+        }
+    }
+    return g_steal_pointer(&notes);
+}

@@ -1,0 +1,15 @@
+/* The figures that go beside the lines of one source file. */
+#pragma once
+
+#include "analysis/query.h"
+
+typedef struct {
+    /* Of the longest-running thing on the line. */
+    double share;     /* of the selected threads' time, from 0 to 1 */
+    double stress;    /* NAN if unknown */
+    GString *details; /* a line of text on each thing */
+} HrMarginNote;
+
+/* HrMarginNote by line number (GUINT_TO_POINTER), for `file` as the trace names it. Empty for a
+ * recording without a program. */
+GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **error);

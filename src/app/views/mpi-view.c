@@ -1,0 +1,34 @@
+#include "app/views/mpi-view.h"
+
+static GtkWidget *matrix_new(HrSession *session)
+{
+    static const HrChoice amounts[] = {
+        {"bytes", N_("Bytes")}, {"messages", N_("Messages")}, {NULL}};
+    GtkWidget *matrix = hr_plot_panel_new(session, "messages");
+    hr_panel_add_control(matrix, hr_control_choice(session, "amount", _("Colour by"), amounts));
+    return matrix;
+}
+
+static GtkWidget *create(HrSession *session)
+{
+    GtkWidget *tabs = hr_tabs_new();
+    hr_tabs_add(tabs, _("Waiting"), hr_table_panel_new(session, "waits"));
+    hr_tabs_add(tabs, _("Calls"), hr_table_panel_new(session, "mpi"));
+    hr_tabs_add(tabs, _("Ranks"), hr_table_panel_new(session, "ranks"));
+    hr_tabs_add(tabs, _("Messages"), hr_table_panel_new(session, "messages"));
+
+    GtkWidget *efficiency = hr_table_panel_new(session, "efficiency");
+    hr_table_panel_fit(efficiency);
+    GtkWidget *box =
+        g_object_new(GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    gtk_box_pack_start(GTK_BOX(box), efficiency, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(box),
+                       hr_split_new(GTK_ORIENTATION_HORIZONTAL, tabs, matrix_new(session), 0.6),
+                       TRUE, TRUE, 0);
+
+    GtkWidget *page = hr_page_new();
+    hr_page_set_content(page, box, efficiency);
+    return page;
+}
+
+const HrViewKind hr_mpi_view = {"mpi", N_("MPI"), create};
