@@ -22,24 +22,31 @@ void hr_curves_free(gpointer data)
     g_free(curves);
 }
 
-/* The axes hold the curves and the whole run's dots, so they do not move with the selection. */
-static HrFacet empty_facet(const HrCurves *curves, HrMemoryKind memory)
+static void make_room(HrFacet *facet, HrRun *run, HrRowKind kind, HrMemoryKind memory)
 {
-    HrRun *run = curves->query->run;
-    HrFacet facet = {.model = run->models[memory]};
-    for (guint i = 0; i < facet.model->n_curves; i++) {
-        facet.top_bandwidth = MAX(facet.top_bandwidth, facet.model->curves[i].max_bandwidth);
-        facet.top_latency = MAX(facet.top_latency, facet.model->curves[i].max_latency);
+    const HrModel *model = run->models[memory];
+    for (guint i = 0; model && i < model->n_curves; i++) {
+        facet->top_bandwidth = MAX(facet->top_bandwidth, model->curves[i].max_bandwidth);
+        facet->top_latency = MAX(facet->top_latency, model->curves[i].max_latency);
     }
 
-    g_autoptr(GPtrArray) all = hr_rows_of(run, hr_rows_asked(curves->query), memory, NULL);
+    g_autoptr(GPtrArray) all = hr_rows_of(run, kind, memory, NULL);
     for (guint i = 0; i < all->len; i++) {
         const HrSeries *series = all->pdata[i];
         HrSums sums = {0};
         hr_series_sum(series, 0, HR_TIME_END, &sums);
-        facet.top_bandwidth =
-            fmax(facet.top_bandwidth, hr_sums_peak(&sums, HR_METRIC_BANDWIDTH) * series->row.scale);
+        facet->top_bandwidth = fmax(facet->top_bandwidth,
+                                    hr_sums_peak(&sums, HR_METRIC_BANDWIDTH) * series->row.scale);
     }
+}
+
+/* The axes hold the curves and all dots of both runs, so they do not move with the selection. */
+static HrFacet empty_facet(const HrQuery *query, HrMemoryKind memory)
+{
+    HrFacet facet = {.model = query->run->models[memory]};
+    make_room(&facet, query->run, hr_rows_asked(query), memory);
+    if (query->other)
+        make_room(&facet, query->other, hr_rows_asked(query), memory);
     facet.top_bandwidth = hr_axis_ceiling(facet.top_bandwidth);
     facet.top_latency = hr_axis_ceiling(facet.top_latency);
     return facet;
@@ -50,7 +57,7 @@ static void add_facets(HrCurves *curves, HrMemoryKind memory)
     const HrQuery *query = curves->query;
     g_autoptr(GPtrArray) rows =
         hr_rows_of(query->run, hr_rows_asked(query), memory, query->selection);
-    HrFacet facet = empty_facet(curves, memory);
+    HrFacet facet = empty_facet(query, memory);
     curves->n_rows += rows->len;
 
     for (guint i = 0; i < rows->len; i++) {

@@ -34,22 +34,28 @@ static void tally_bars(const HrChart *chart, const HrSelection *selection, HrBar
                 bars[bar][band] += tally.shares[share][bar][band] / chart->rows->len;
 }
 
-/* The axis holds the run's peak and the curves, and does not move while a limit is dragged. */
-static void choose_bars(HrChart *chart, HrRun *run)
+static double highest_bandwidth(HrRun *run, HrMemoryKind memory)
 {
-    HrSums sums = hr_memory_sums(run, chart->memory);
+    HrSums sums = hr_memory_sums(run, memory);
     double top = hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
-    const HrModel *model = ((const HrSeries *)chart->rows->pdata[0])->row.model;
+    const HrModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
     for (guint i = 0; model && i < model->n_curves; i++)
         top = fmax(top, model->curves[i].max_bandwidth);
-    top = hr_axis_ceiling(top);
+    return top;
+}
+
+/* The axis holds both runs' peaks and curves, and does not move while a limit is dragged. */
+static void choose_bars(HrChart *chart, const HrQuery *query)
+{
+    double other = query->other ? highest_bandwidth(query->other, chart->memory) : NAN;
+    double top = hr_axis_ceiling(fmax(highest_bandwidth(query->run, chart->memory), other));
     chart->step = hr_round_step(top / HR_MOST_BARS);
     chart->n_bars = MIN(ceil(top / chart->step - 1e-9), HR_MOST_BARS);
 }
 
 static void fill_chart(HrChart *chart, const HrQuery *query)
 {
-    choose_bars(chart, query->run);
+    choose_bars(chart, query);
     tally_bars(chart, query->selection, chart->selected);
     if (query->selection->moments) {
         g_autoptr(HrSelection) around = hr_select_moments(query->selection, NULL);
