@@ -92,7 +92,7 @@ static gsize add_row(HrTable *table, const HrScope *scope, const HrGroup *group,
     double resolved = is_code && exposure->measured > 0 ? tally->resolved / exposure->time : NAN;
 
     gsize row = hr_table_append(
-        table, HR_TEXT(group->name), HR_TEXT(place->function), HR_TEXT(group->location),
+        table, HR_TEXT(group->name), HR_TEXT(group->function), HR_TEXT(group->location),
         HR_INTEGER(is_code ? (gint64)tally->count : HR_NO_INTEGER),
         HR_REAL(exposure->time / HR_SECOND), HR_REAL(100 * share),
         HR_REAL(hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH)),
@@ -153,11 +153,12 @@ static void add_groups(HrTable *table, const HrScope *scope, HrProfile *profile,
     }
 }
 
-static HrTable *finish_table(HrTable *table, HrGrouping grouping)
+static HrTable *finish_table(HrTable *table, const HrScope *scope, HrGrouping grouping)
 {
     hr_table_hide_unknown(table);
-    if (table->columns[LOCATION].flags & HR_COLUMN_DETAIL && grouping != HR_BY_CALL &&
-        table->n_rows > 0)
+    gboolean has_places =
+        grouping == HR_BY_COMPUTATION ? scope->program->n_calls > 0 : grouping != HR_BY_CALL;
+    if (table->columns[LOCATION].flags & HR_COLUMN_DETAIL && has_places && table->n_rows > 0)
         hr_notices_add(table->notices, "no-locations",
                        _("The trace names no source lines here. To get them, compile with -g, set "
                          "<callers enabled=\"yes\"> in extrae.xml and give mpi2prv the program "
@@ -176,7 +177,7 @@ static HrTable *build(const HrQuery *query, HrGrouping grouping, GError **error)
 
     HrTable *table = table_new(scope, hr_grouping_title(grouping), grouping);
     add_groups(table, scope, profile, ANY_BAND);
-    return finish_table(table, grouping);
+    return finish_table(table, scope, grouping);
 }
 
 static HrTable *build_calls(const HrQuery *query, GError **error)
@@ -233,7 +234,7 @@ static HrTable *build_bands(const HrQuery *query, GError **error)
                 grouping, band);
         add_groups(table, scope, profile, band);
     }
-    return finish_table(g_steal_pointer(&table), grouping);
+    return finish_table(g_steal_pointer(&table), scope, grouping);
 }
 
 static HrSelection *narrow_to_band(const HrScope *scope, const HrSelection *selection, HrBand band)

@@ -24,14 +24,21 @@ static char *computation_location(const HrComputation *computation)
 static HrGroup computation_group(const HrProgram *program, const HrComputation *computation)
 {
     guint32 from = computation->from, to = computation->to;
-    const HrPlace *start = computation->start;
-    char *name = from == HR_NO_SITE && to == HR_NO_SITE
+    const HrPlace *start = computation->start, *end = computation->end;
+    HrGroup group = {.location = computation_location(computation),
+                     .place = start->function || start->file ? start : end,
+                     .start = start,
+                     .end = end};
+    group.name = from == HR_NO_SITE && to == HR_NO_SITE
                      ? g_strdup(_("Threads without MPI calls"))
                      : g_strdup_printf("%s → %s",
                                        from == HR_NO_SITE ? _("Start") : program->sites[from].name,
                                        to == HR_NO_SITE ? _("End") : program->sites[to].name);
-    return (HrGroup){name, computation_location(computation),
-                     start->function || start->file ? start : computation->end};
+    group.function = start->function == end->function
+                         ? g_strdup(start->function)
+                         : g_strdup_printf("%s → %s", start->function ? start->function : "…",
+                                           end->function ? end->function : "…");
+    return group;
 }
 
 static HrGroup group_of(const HrProgram *program, HrGrouping grouping, guint id)
@@ -45,26 +52,27 @@ static HrGroup group_of(const HrProgram *program, HrGrouping grouping, guint id)
     const char *name = grouping == HR_BY_SITE ? program->sites[id].name
                        : place->function      ? place->function
                                               : _("Unknown code");
-    return (HrGroup){g_strdup(name), g_strdup(place->location), place};
+    return (HrGroup){g_strdup(name), g_strdup(place->function), g_strdup(place->location), place};
 }
 
 static guint group_hash(gconstpointer data)
 {
     const HrGroup *group = data;
-    return g_str_hash(group->name) + g_str_hash(group->location ? group->location : "") +
-           g_direct_hash(group->place);
+    return (g_str_hash(group->name) * 31 + g_direct_hash(group->place)) * 31 +
+           g_direct_hash(group->end);
 }
 
 static gboolean group_equal(gconstpointer a, gconstpointer b)
 {
     const HrGroup *x = a, *y = b;
-    return x->place == y->place && g_str_equal(x->name, y->name) &&
-           g_strcmp0(x->location, y->location) == 0;
+    return x->place == y->place && x->start == y->start && x->end == y->end &&
+           g_str_equal(x->name, y->name);
 }
 
 static void group_clear(HrGroup *group)
 {
     g_free(group->name);
+    g_free(group->function);
     g_free(group->location);
 }
 
@@ -110,18 +118,29 @@ const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
     return hr_run_cached(run, key, groups_new, &grouping, groups_free);
 }
 
+/* For one that is not known to lie within a function. */
+static char *describe_computation(const HrGroup *group)
+{
+    g_autofree char *start = hr_place_describe(group->start);
+    g_autofree char *end = hr_place_describe(group->end);
+    if (start && end)
+        return g_strdup_printf(_("the code between %s and %s"), start, end);
+    return start ? g_strdup_printf(_("the code after %s"), start)
+                 : g_strdup_printf(_("the code before %s"), end);
+}
+
 char *hr_group_describe(const HrGroup *group, HrGrouping grouping)
 {
-    char *place = group->place ? hr_place_describe(group->place) : NULL;
+    g_autofree char *place = group->place ? hr_place_describe(group->place) : NULL;
     if (!place)
         return g_strdup(group->name);
-    if (grouping != HR_BY_SITE)
-        return place;
-
-    /* Translators: an MPI call, and the place in the source from which it is made. */
-    char *text = g_strdup_printf(_("%s in %s"), group->name, place);
-    g_free(place);
-    return text;
+    if (grouping == HR_BY_SITE)
+        /* Translators: an MPI call, and the place in the source from which it is made. */
+        return g_strdup_printf(_("%s in %s"), group->name, place);
+    if (grouping == HR_BY_COMPUTATION &&
+        (!group->start->function || group->start->function != group->end->function))
+        return describe_computation(group);
+    return g_steal_pointer(&place);
 }
 
 gboolean hr_grouping_available(const HrProgram *program, HrGrouping grouping)

@@ -22,8 +22,9 @@ const char *hr_grouping_title(HrGrouping grouping);
 /* A row of a code table. Its name, function and location tell it from the others, in any run. */
 typedef struct {
     char *name;
-    char *location;       /* or NULL */
-    const HrPlace *place; /* NULL for a call from anywhere */
+    char *function, *location;  /* or NULL */
+    const HrPlace *place;       /* NULL for a call from anywhere */
+    const HrPlace *start, *end; /* of a computation */
 } HrGroup;
 
 typedef struct {

@@ -14,6 +14,19 @@
 /* And it is reported if that is at least this share of the run. */
 #define LEAST_STAKE 0.05
 
+/* A cut's ends are ragged if some rank's records miss this share of it. */
+#define RAGGED_SHARE 0.05
+
+typedef struct {
+    guint n_threads;                 /* the selected ones that ever ran */
+    guint slowest;                   /* the thread with the most useful time */
+    double mean_useful, most_useful; /* nanoseconds */
+
+    /* From 0 to 1; NAN where nothing useful is selected. */
+    double load_balance, communication, parallel;
+    double ipc, gigahertz; /* while useful; NAN without counters */
+} Efficiency;
+
 typedef struct {
     const HrScope *scope;
     HrGrouping grouping;
@@ -51,11 +64,11 @@ static gboolean ever_ran(const HrScope *scope, guint thread)
     return activity->bursts.n > 0 || activity->calls.n > 0;
 }
 
-gboolean hr_efficiency_measure(const HrScope *scope, HrEfficiency *efficiency, GError **error)
+static gboolean measure(const HrScope *scope, Efficiency *efficiency, GError **error)
 {
     g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION, FALSE);
     HrTally total = {0};
-    HrEfficiency found = {0};
+    Efficiency found = {0};
     for (guint i = 0; i < scope->placement->n_selected; i++) {
         found.n_threads += ever_ran(scope, scope->placement->selected[i]);
         hr_tally_merge(&total, &useful[i]);
@@ -73,6 +86,57 @@ gboolean hr_efficiency_measure(const HrScope *scope, HrEfficiency *efficiency, G
     found.gigahertz = isnan(found.ipc) ? NAN : total.counted.cycles / total.counted.counted_time;
     *efficiency = found;
     return hr_scope_check(scope, error);
+}
+
+/* From a rank's first call or burst to its last; backwards if it has none. */
+static HrSpan traced_time(const HrProgram *program, const HrTask *task)
+{
+    HrSpan traced = {HR_TIME_END, 0};
+    for (guint i = 0; i < task->n_threads; i++) {
+        const HrActivity *activity = &program->threads[task->first_thread + i];
+        if (activity->calls.n > 0)
+            traced = (HrSpan){MIN(traced.from, activity->calls.at[0].begin),
+                              MAX(traced.to, activity->calls.at[activity->calls.n - 1].end)};
+        if (activity->bursts.n > 0)
+            traced = (HrSpan){MIN(traced.from, activity->bursts.at[0].begin),
+                              MAX(traced.to, activity->bursts.at[activity->bursts.n - 1].end)};
+    }
+    return traced;
+}
+
+/* Paraver's cutter keeps or drops whole states, so a rank can seem idle at either end of a cut when
+ * it was not. Leaves such ends out of the scope, and says whether there were any. */
+static gboolean trim_ragged_ends(HrScope *scope)
+{
+    const HrTrace *trace = scope->query->run->trace;
+    if (!trace->cut_source)
+        return FALSE;
+
+    guint64 end = scope->query->run->recording->end;
+    HrSpan common = {0, end};
+    for (guint rank = 0; rank < trace->n_tasks; rank++) {
+        HrSpan traced = traced_time(scope->program, &trace->tasks[rank]);
+        if (traced.from < traced.to)
+            common = (HrSpan){MAX(common.from, traced.from), MIN(common.to, traced.to)};
+    }
+    if (common.from >= common.to ||
+        (double)(common.to - common.from) > (1 - RAGGED_SHARE) * (double)end)
+        return FALSE;
+    hr_scope_restrict(scope, common);
+    return TRUE;
+}
+
+/* When the last rank entered MPI_Init, or 0. Before that, ranks differ by how they were launched.
+ */
+static guint64 launched_at(const HrProgram *program)
+{
+    guint64 latest = 0;
+    for (guint i = 0; i < program->n_threads; i++) {
+        const HrCall *first = program->threads[i].calls.at;
+        if (first && g_str_has_prefix(program->sites[first->site].name, "MPI_Init"))
+            latest = MAX(latest, first->begin);
+    }
+    return latest;
 }
 
 static HrScope *scope_with_bursts(const HrQuery *query, GError **error)
@@ -100,8 +164,11 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
         {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
     };
     g_autoptr(HrScope) scope = scope_with_bursts(query, error);
-    HrEfficiency found;
-    if (!scope || !hr_efficiency_measure(scope, &found, error))
+    if (!scope)
+        return NULL;
+    gboolean trimmed = trim_ragged_ends(scope);
+    Efficiency found;
+    if (!measure(scope, &found, error))
         return NULL;
 
     HrTable *table = hr_table_new(_("Efficiency"), columns, G_N_ELEMENTS(columns));
@@ -114,6 +181,10 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
         if (hr_table_cell(table, 0, column).real < 100 * GOOD_EFFICIENCY)
             hr_table_highlight(table, 0, columns[column].name,
                                _("Below the 80 per cent that counts as good."));
+    if (trimmed)
+        hr_notices_add(table->notices, "ragged-cut",
+                       _("The trace was cut at different times on different ranks. Only the time "
+                         "in which all are traced counts here."));
     hr_table_hide_unknown(table);
     return table;
 }
@@ -168,13 +239,20 @@ HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize r
     return hr_selection_of_ranks(query->selection, rank, rank);
 }
 
-gboolean hr_efficiency_find(const HrScope *scope, GPtrArray *findings, GError **error)
+gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **error)
 {
-    HrEfficiency found;
-    if (!hr_efficiency_measure(scope, &found, error))
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
+    if (!scope)
+        return FALSE;
+    trim_ragged_ends(scope);
+    double selected = (double)scope->duration;
+    hr_scope_restrict(scope, (HrSpan){launched_at(scope->program), HR_TIME_END});
+
+    Efficiency found;
+    if (!measure(scope, &found, error))
         return FALSE;
     double excess = found.most_useful - found.mean_useful;
-    if (!(found.load_balance < FAIR_BALANCE) || excess < LEAST_STAKE * (double)scope->duration)
+    if (!(found.load_balance < FAIR_BALANCE) || excess < LEAST_STAKE * selected)
         return TRUE;
 
     g_auto(HrCulprit) culprit = {0};

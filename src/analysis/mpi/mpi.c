@@ -3,14 +3,12 @@
 #include "analysis/mpi/efficiency.h"
 #include "analysis/mpi/matrix.h"
 #include "analysis/mpi/wait-sites.h"
+#include "analysis/program/program.h"
 
 static gboolean find(const HrQuery *query, GPtrArray *findings, GError **error)
 {
-    if (!hr_program_get(query->run->recording))
-        return TRUE;
-    g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    return scope && hr_efficiency_find(scope, findings, error) &&
-           hr_waits_find(scope, findings, error);
+    return !hr_program_get(query->run->recording) ||
+           (hr_efficiency_find(query, findings, error) && hr_waits_find(query, findings, error));
 }
 
 static const HrTableKind tables[] = {

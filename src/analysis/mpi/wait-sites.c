@@ -218,10 +218,11 @@ static void find_kind(const HrScope *scope, const Summary *summary, gboolean col
         evidence(scope, group, NEGLIGIBLE_WAIT * worst->time / (double)worst->count);
 }
 
-gboolean hr_waits_find(const HrScope *scope, GPtrArray *findings, GError **error)
+gboolean hr_waits_find(const HrQuery *query, GPtrArray *findings, GError **error)
 {
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_auto(Summary) summary = {0};
-    if (!summarise(scope, &summary, error))
+    if (!scope || !summarise(scope, &summary, error))
         return FALSE;
     if (summary.groups->n_groups > 0) {
         find_kind(scope, &summary, FALSE, findings);

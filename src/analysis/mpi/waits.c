@@ -121,10 +121,10 @@ static void add_notices(HrNotices *notices, Oddities oddities, gulong collective
                        early);
     if (receives > 0)
         hr_notices_add(notices, "unmatched-receives",
-                       ngettext("%lu receive has no message in the trace, so no waiting is counted "
-                                "for it.",
-                                "%lu receives have no message in the trace, so no waiting is "
-                                "counted for them.",
+                       ngettext("%lu receive has no message in the trace, as when its source is "
+                                "MPI_PROC_NULL. No waiting is counted for it.",
+                                "%lu receives have no message in the trace, as when their source "
+                                "is MPI_PROC_NULL. No waiting is counted for them.",
                                 receives),
                        receives);
     if (collectives > 0)

@@ -87,12 +87,18 @@ static void narrow_computation(const HrSite *from, const HrSite *to, HrComputati
     }
 }
 
+static const HrPlace *outermost_frame(HrProgramStore *store, guint32 id)
+{
+    const HrSite *site = id == HR_NO_SITE ? NULL : &store->program.sites[id];
+    return site && site->n_frames > 0 ? site->frames[site->n_frames - 1]
+                                      : share_place(store, (HrPlace){0});
+}
+
 static HrComputation name_computation(HrProgramStore *store, guint32 from, guint32 to)
 {
     const HrSite *sites = store->program.sites;
-    const HrPlace *nowhere = share_place(store, (HrPlace){0});
-    HrComputation computation = {from, to, from == HR_NO_SITE ? nowhere : sites[from].place,
-                                 to == HR_NO_SITE ? nowhere : sites[to].place};
+    HrComputation computation = {from, to, outermost_frame(store, from),
+                                 outermost_frame(store, to)};
     if (from != HR_NO_SITE && to != HR_NO_SITE)
         narrow_computation(&sites[from], &sites[to], &computation);
     return computation;

@@ -29,7 +29,8 @@ typedef struct {
 /* The code that runs between two sites. */
 typedef struct {
     guint32 from, to; /* HR_NO_SITE before a thread's first call and after its last */
-    /* Where it starts and ends, in the innermost function that both sites' callers share. */
+    /* Where it starts and ends, in the innermost function that both sites' callers share; if they
+     * share none, their outermost known frames. */
     const HrPlace *start, *end;
 } HrComputation;
 

@@ -2,6 +2,15 @@
 
 #include "analysis/program/spans.h"
 
+static void set_spans(HrScope *scope, GArray *spans)
+{
+    scope->spans = spans;
+    scope->duration = hr_spans_length(spans, scope->query->run->recording->end);
+    scope->window = spans->len > 0 ? (HrSpan){g_array_index(spans, HrSpan, 0).from,
+                                              g_array_index(spans, HrSpan, spans->len - 1).to}
+                                   : (HrSpan){0};
+}
+
 HrScope *hr_scope_new(const HrQuery *query, GError **error)
 {
     const HrProgram *program = hr_program_get(query->run->recording);
@@ -16,13 +25,16 @@ HrScope *hr_scope_new(const HrQuery *query, GError **error)
         return NULL;
 
     HrScope *scope = g_new(HrScope, 1);
-    GArray *spans = hr_selection_spans(query->selection);
-    *scope = (HrScope){query, program, placement, spans,
-                       .duration = hr_spans_length(spans, query->run->recording->end)};
-    if (spans->len > 0)
-        scope->window = (HrSpan){g_array_index(spans, HrSpan, 0).from,
-                                 g_array_index(spans, HrSpan, spans->len - 1).to};
+    *scope = (HrScope){query, program, placement};
+    set_spans(scope, hr_selection_spans(query->selection));
     return scope;
+}
+
+void hr_scope_restrict(HrScope *scope, HrSpan within)
+{
+    g_autoptr(GArray) before = scope->spans;
+    HrSelection narrow = {within.from, within.to, before};
+    set_spans(scope, hr_selection_spans(&narrow));
 }
 
 void hr_scope_free(HrScope *scope)

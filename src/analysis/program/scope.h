@@ -19,6 +19,9 @@ typedef struct {
 HrScope *hr_scope_new(const HrQuery *query, GError **error);
 void hr_scope_free(HrScope *scope);
 
+/* Leaves out the times outside a span. */
+void hr_scope_restrict(HrScope *scope, HrSpan within);
+
 /* What part of all selected threads' selected time some nanoseconds are. */
 static inline double hr_scope_share(const HrScope *scope, double time)
 {
