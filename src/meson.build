@@ -39,6 +39,10 @@ programs = []
 if import('fs').exists('plot/export.c')
   programs += executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies: engine,
                          install: true)
+  foreach name : ['mess-prv', 'profet']
+    programs += executable(name, 'cli/mess-main.c', sources['cli'], dependencies: engine,
+                           install: true)
+  endforeach
 endif
 if gui
   subdir('app')

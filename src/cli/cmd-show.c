@@ -79,9 +79,7 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
         HrTable *part = build(&one, kind, call->args[i], &cause);
 
         hr_notices_extend(notices, part ? part->notices : NULL);
-        for (guint k = 0; k < notices->len; k++)
-            hr_notices_add(call->notices, hr_notices_get(notices, k)->kind, "%s: %s", name,
-                           hr_notices_get(notices, k)->text);
+        hr_call_notice_all(call, name, notices);
         if (part) {
             g_ptr_array_add(parts, part);
             g_ptr_array_add(paths, g_steal_pointer(&name));

@@ -1,10 +1,8 @@
 #include "cli/command.h"
 
 #include "analysis/memory/bands.h"
-#include "base/parallel.h"
+#include "analysis/program/program.h"
 #include "plot/export.h"
-
-#define MAX_JOBS 4096
 
 static const HrOption trace_options[] = {
     {"platform", "PLATFORM",
@@ -56,7 +54,8 @@ static GPtrArray *list_options(const HrCommand *command)
     add_options(all, flags & HR_COMMAND_OUTPUT ? output_options : NULL);
     add_options(all, flags & HR_COMMAND_FORMAT ? format_options : NULL);
     add_options(all, flags & HR_COMMAND_TRACE ? trace_options : NULL);
-    add_options(all, flags & HR_COMMAND_QUERY ? selection_options : NULL);
+    add_options(all, flags & (HR_COMMAND_QUERY | HR_COMMAND_SELECTION) ? selection_options : NULL);
+    add_options(all, flags & HR_COMMAND_SELECTION ? hr_program_area.options : NULL);
     add_options(all, flags & HR_COMMAND_QUERY ? hr_band_options : NULL);
     for (const HrArea *const *area = hr_areas(); flags & HR_COMMAND_QUERY && *area; area++)
         add_options(all, (*area)->options);
@@ -118,21 +117,10 @@ static gboolean parse(const HrCommand *command, GStrv argv, HrInvocation *call, 
     if (!parsed)
         return hr_fail(error, HR_ERROR_USAGE, "%s", cause->message);
 
-    call->args = call->args ? call->args : g_new0(char *, 1);
     call->n_args = g_strv_length(call->args);
     if (call->n_args < command->min_args || call->n_args > command->max_args)
         return hr_fail(error, HR_ERROR_USAGE, _("Usage: %s %s"), g_get_prgname(), command->usage);
     return TRUE;
-}
-
-static gboolean apply_shared(HrInvocation *call, GError **error)
-{
-    const char *format = hr_call_get(call, "format");
-    double jobs = 0;
-    if (!hr_options_number(call->options, "jobs", 1, MAX_JOBS, &jobs, error))
-        return FALSE;
-    hr_set_jobs(jobs);
-    return !format || hr_format_from_name(format, &call->format, error);
 }
 
 int hr_command_main(const HrCommand *command, GStrv argv)
@@ -140,32 +128,9 @@ int hr_command_main(const HrCommand *command, GStrv argv)
     g_autofree char *name = g_strdup_printf("headroom-cli %s", command->name);
     g_set_prgname(name);
 
-    HrInvocation call = {.options = hr_options_new(), .notices = hr_notices_new()};
-    call.progress = hr_terminal_progress(HR_BAR_TERMINAL);
+    HrInvocation call = hr_call_begin(HR_BAR_TERMINAL);
     g_autoptr(GError) error = NULL;
-    if (parse(command, argv, &call, &error) && apply_shared(&call, &error))
+    if (parse(command, argv, &call, &error) && hr_call_apply(&call, &error))
         command->run(&call, &error);
-
-    hr_terminal_notices(call.notices);
-    g_strfreev(call.args);
-    g_strfreev(call.platforms);
-    g_hash_table_unref(call.options);
-    g_ptr_array_unref(call.notices);
-    int status = hr_terminal_finish(error);
-    return MAX(status, call.status);
-}
-
-const char *hr_call_require(const HrInvocation *call, const char *name, GError **error)
-{
-    const char *value = hr_call_get(call, name);
-    if (!value)
-        hr_fail(error, HR_ERROR_USAGE, _("The option --%s is required."), name);
-    return value;
-}
-
-gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error)
-{
-    hr_terminal_clear();
-    hr_notices_extend(call->notices, table->notices);
-    return hr_table_print(table, call->format, stdout, error);
+    return hr_call_end(&call, error);
 }

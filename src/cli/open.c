@@ -5,6 +5,7 @@
 #include "platform/choice.h"
 #include "platform/topology.h"
 
+#define READING_SHARE 0.8
 #define MIN_CLOCK 0.1
 #define MAX_CLOCK 20
 
@@ -175,8 +176,24 @@ HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, 
     if (!run || !parse_places(call, run, selection, error))
         return NULL;
 
-    g_autoptr(HrNotices) notices = hr_run_notices(run);
+    g_autoptr(HrNotices) notices = flags & HR_OPEN_NO_SERIES ? NULL : hr_run_notices(run);
     hr_notices_extend(call->notices, notices);
     return hr_query_copy(
         &(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
+}
+
+HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrOpenFlags flags, GError **error)
+{
+    hr_progress_stage(call->progress, _("Reading"), paths[1] ? READING_SHARE / 2 : READING_SHARE);
+    g_autoptr(HrQuery) query = hr_call_query(call, paths[0], flags, error);
+    if (!query || !paths[1])
+        return g_steal_pointer(&query);
+
+    hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
+    query->other = hr_call_open(call, paths[1], flags, error);
+    if (!query->other)
+        return NULL;
+    g_autoptr(HrNotices) notices = hr_run_notices(query->other);
+    hr_call_notice_all(call, query->other->trace->name, notices);
+    return g_steal_pointer(&query);
 }

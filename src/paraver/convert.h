@@ -11,6 +11,9 @@ typedef struct {
     /* Per thread of the trace, the series whose stress is written on that thread's own row, or
      * NULL for none. The array may be NULL; giving it keeps the original. */
     const HrSeries *const *thread_stress;
+
+    /* Limits the metrics to its from..to, nodes and sockets; NULL for the whole run. */
+    const HrSelection *selection;
 } HrConvertOptions;
 
 typedef struct {
@@ -29,5 +32,8 @@ char *hr_convert_target(const HrTrace *trace, const char *output);
 HrConverted *hr_convert(HrRun *run, const char *target, const HrConvertOptions *options,
                         HrProgress *progress, GError **error);
 void hr_converted_free(HrConverted *converted);
+
+/* The .cfg files that exist beside a result trace, the stress timeline first. */
+GStrv hr_convert_views(const char *target);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrConverted, hr_converted_free)

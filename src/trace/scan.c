@@ -201,6 +201,8 @@ gboolean hr_scan_run(HrScan *scan, HrNotices *notices, HrProgress *progress, GEr
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
     }
+    if (!hr_trace_check_unchanged(trace, error))
+        return FALSE;
     for (guint i = 0; i < scan->request.n_consumers; i++)
         if (scan->consumers[i].held && !deliver_sorted(&scan->consumers[i], progress, error))
             return FALSE;

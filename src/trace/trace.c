@@ -64,6 +64,25 @@ char *hr_trace_stem(const char *path)
     return NULL;
 }
 
+static void read_stamp(const char *path, guint64 *size, gint64 *modified)
+{
+    GStatBuf status;
+    gboolean exists = g_stat(path, &status) == 0;
+    *size = exists ? status.st_size : 0;
+    *modified = exists ? status.st_mtim.tv_sec * (guint64)HR_SECOND + status.st_mtim.tv_nsec : 0;
+}
+
+gboolean hr_trace_check_unchanged(const HrTrace *trace, GError **error)
+{
+    guint64 size = 0;
+    gint64 modified = 0;
+    read_stamp(trace->path, &size, &modified);
+    return (size == trace->size && modified == trace->modified) ||
+           hr_fail(error, HR_ERROR_INPUT,
+                   _("%s changed while it was being read. Open it again once it is complete."),
+                   trace->path);
+}
+
 static HrTrace *trace_new(const char *path)
 {
     HrTrace *trace = g_atomic_rc_box_new0(HrTrace);
@@ -77,8 +96,7 @@ static HrTrace *trace_new(const char *path)
     trace->files[PCF_FILE] = g_strconcat(trace->stem, ".pcf", NULL);
     trace->files[ROW_FILE] = g_strconcat(trace->stem, ".row", NULL);
 
-    GStatBuf status;
-    trace->size = g_stat(path, &status) == 0 ? status.st_size : 0;
+    read_stamp(path, &trace->size, &trace->modified);
     trace->communicators = g_array_new(FALSE, FALSE, sizeof(HrCommunicator));
     g_array_set_clear_func(trace->communicators, communicator_clear);
     trace->rows =

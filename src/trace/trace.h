@@ -43,7 +43,8 @@ typedef struct {
     char *stem;  /* `path` without them */
     GStrv files; /* `path` and its companions' paths: what an output must never replace */
     gboolean compressed;
-    guint64 size; /* on disk */
+    guint64 size;    /* on disk */
+    gint64 modified; /* when, in nanoseconds */
 
     char *date;
     guint64 duration; /* the header's end time; records may lie past it */
@@ -95,6 +96,9 @@ const char *hr_trace_row_label(const HrTrace *trace, const char *level, guint in
 
 /* A trace's path without .prv or .prv.gz, or NULL for another name. */
 char *hr_trace_stem(const char *path);
+
+/* Fails if the file has changed since it was opened, so that two readings of it would not agree. */
+gboolean hr_trace_check_unchanged(const HrTrace *trace, GError **error);
 
 HrTrace *hr_trace_ref(HrTrace *trace);
 void hr_trace_unref(HrTrace *trace);

@@ -1,0 +1,68 @@
+#include "cli/conversion.h"
+
+#include "analysis/program/placement.h"
+
+#define READING_SHARE 0.5
+/* A longer summary would push the paths that follow it out of sight. */
+#define MAX_SUMMARY_ROWS 32
+
+static gboolean print_summary(HrInvocation *call, const HrRun *run, const HrTable *summary,
+                              GError **error)
+{
+    if (call->format != HR_FORMAT_TEXT)
+        return hr_call_print(call, summary, error);
+
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
+        g_autofree char *platform =
+            run->models[i] ? hr_platform_describe(run->models[i]->platform) : NULL;
+        if (platform)
+            hr_terminal_say(_("Platform: %s"), platform);
+    }
+    if (summary->n_rows <= MAX_SUMMARY_ROWS)
+        return hr_call_print(call, summary, error);
+    hr_terminal_say(_("%zu rows were written; “headroom-cli show” prints their figures."),
+                    summary->n_rows);
+    return TRUE;
+}
+
+static gboolean make_folder(const char *target, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(target);
+    return g_mkdir_with_parents(folder, 0777) == 0 || hr_fail_errno(error, folder);
+}
+
+HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *output,
+                             gboolean quiet, GError **error)
+{
+    gboolean threads = hr_call_get(call, "thread-stress") != NULL;
+    HrOpenFlags flags =
+        HR_OPEN_MEMORY | HR_OPEN_CURVES | HR_OPEN_NO_SERIES | (threads ? HR_OPEN_ANALYSES : 0);
+    hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
+    g_autoptr(HrQuery) query = hr_call_query(call, input, flags, error);
+    g_autoptr(HrPlacement) placement = query && threads ? hr_placement_new(query, error) : NULL;
+    if (!query || (threads && !placement))
+        return NULL;
+
+    g_autofree char *target = hr_convert_target(query->run->trace, output);
+    HrConvertOptions options = {
+        .per_channel = hr_call_get(call, "per-channel") != NULL,
+        .keep_original = hr_call_get(call, "keep-original") != NULL,
+        .thread_stress = placement ? placement->series : NULL,
+        .selection = query->selection,
+    };
+    hr_progress_stage(call->progress, _("Writing"), 1);
+    g_autoptr(HrConverted) converted =
+        make_folder(target, error) ? hr_convert(query->run, target, &options, call->progress, error)
+                                   : NULL;
+    if (!converted) {
+        /* A truncated or malformed file may be why. */
+        hr_notices_extend(call->notices, query->run->recording->notices);
+        return NULL;
+    }
+
+    hr_notices_extend(call->notices, converted->notices);
+    hr_notices_extend(call->notices, placement ? placement->notices : NULL);
+    return quiet || print_summary(call, query->run, converted->summary, error)
+               ? g_steal_pointer(&converted)
+               : NULL;
+}

@@ -1,0 +1,52 @@
+/* Every row's intervals, merged into the order in which their records are written. */
+#pragma once
+
+#include "analysis/memory/intervals.h"
+
+/* A row of the output, or a thread of the program that gets its stress. */
+typedef struct {
+    const HrRowPlan *plan;     /* NULL for a thread */
+    const HrSeries *series;    /* NULL for a row */
+    guint32 app, task, thread; /* in the output, from 0; set by the layout */
+
+    HrIntervalCursor cursor;
+    gsize position;     /* in `series` */
+    HrInterval current; /* for a thread, `read` is the stress */
+    gboolean opened;    /* the record of zeros before `current` is out, or none is due */
+} HrSource;
+
+typedef struct {
+    HrInterval interval; /* its record goes at `to`; when `from` is the same, it is one of zeros */
+    guint32 source;
+} HrEntry;
+
+typedef struct {
+    GArray *sources; /* HrSource */
+    HrSpan window;
+    gsize n_leaves;
+    struct HrFeedNode *tree;
+} HrFeed;
+
+HrFeed *hr_feed_new(HrSpan window);
+void hr_feed_free(HrFeed *feed);
+
+/* These add a source, unless it has no interval in the window. For such a row, `tally` tells why.
+ */
+gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally);
+void hr_feed_add_thread(HrFeed *feed, const HrSeries *series, guint32 thread);
+
+static inline HrSource *hr_feed_source(const HrFeed *feed, guint index)
+{
+    return &g_array_index(feed->sources, HrSource, index);
+}
+
+/* Call it once all sources are added. */
+void hr_feed_start(HrFeed *feed);
+
+/* The time of the next entry, or HR_TIME_END. */
+guint64 hr_feed_peek(const HrFeed *feed);
+
+/* Takes up to `capacity` entries from before `limit`, and returns how many. */
+gsize hr_feed_pull(HrFeed *feed, guint64 limit, HrEntry *entries, gsize capacity);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFeed, hr_feed_free)

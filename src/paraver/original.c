@@ -1,0 +1,81 @@
+#include "paraver/original.h"
+
+typedef enum {
+    KEEP,
+    DROP,
+    UNREADABLE
+} Fate;
+
+/* Numbers only ever fall, so the new one fits, with zeros in front if need be. */
+static void renumber(HrLine line, guint field, guint32 number)
+{
+    char *first = (char *)line.text + line.at[field];
+    for (char *digit = (char *)line.text + line.at[field + 1] - 1; digit-- > first; number /= 10)
+        *digit = '0' + number % 10;
+}
+
+static inline Fate judge_thread(const HrLayout *layout, HrLine line, guint field)
+{
+    const HrTrace *trace = layout->run->trace;
+    guint32 thread = 0;
+    if (!hr_line_thread(line, field, trace, &thread))
+        return UNREADABLE;
+
+    guint32 app = trace->threads[thread].app, number = layout->app_numbers[app];
+    if (number == HR_APP_DROPPED)
+        return DROP;
+    if (G_UNLIKELY(number != app))
+        renumber(line, field, number + 1);
+    return KEEP;
+}
+
+static inline Fate judge(const HrLayout *layout, HrLine line, HrLineKind kind, guint64 *time)
+{
+    if (G_UNLIKELY(kind > HR_LINE_COLLECTIVE))
+        return kind == HR_LINE_COMMENT ? KEEP : kind == HR_LINE_BLANK ? DROP : UNREADABLE;
+
+    Fate fate = judge_thread(layout, line, HR_FIELD_APP);
+    if (fate == KEEP && kind == HR_LINE_MESSAGE)
+        fate = judge_thread(layout, line, HR_FIELD_RECEIVER_APP);
+    if (fate == KEEP && !hr_line_time(line, HR_FIELD_TIME, layout->run->trace, time))
+        return UNREADABLE;
+    return fate;
+}
+
+void hr_original_select(HrOriginal *original, const HrLayout *layout, const HrChunk *chunk)
+{
+    guint64 latest = 0;
+    gsize n_lines = 0;
+    original->text = chunk->text;
+    original->n_bytes = chunk->size;
+    original->n_unreadable = 0;
+
+    hr_lines_start(&original->reader, chunk);
+    for (gsize n; (n = hr_lines_next(&original->reader));) {
+        if (n_lines + n > original->capacity) {
+            original->capacity = 2 * (n_lines + n);
+            original->lines = g_renew(HrKeptLine, original->lines, original->capacity);
+        }
+        const HrLines reader = original->reader;
+        guint32 base = reader.text - chunk->text;
+        for (gsize i = 0; i < n; i++) {
+            HrLine line = hr_lines_get(&reader, i);
+            guint64 time = 0;
+            Fate fate = judge(layout, line, hr_lines_kind(&reader, line), &time);
+            if (fate == KEEP) {
+                latest = MAX(latest, time);
+                original->lines[n_lines++] =
+                    (HrKeptLine){latest, base + line.at[0], base + line.at[line.n_fields]};
+            } else if (G_UNLIKELY(fate == UNREADABLE)) {
+                original->n_unreadable++;
+            }
+        }
+    }
+    original->n_lines = n_lines;
+}
+
+void hr_original_clear(HrOriginal *original)
+{
+    hr_lines_clear(&original->reader);
+    g_clear_pointer(&original->lines, g_free);
+}

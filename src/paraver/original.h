@@ -1,0 +1,27 @@
+/* The lines of the input that a result trace keeps. */
+#pragma once
+
+#include "paraver/layout.h"
+#include "trace/lines.h"
+
+typedef struct {
+    guint64 time;       /* the latest of this line and those before it in the chunk */
+    guint32 start, end; /* in the chunk's text */
+} HrKeptLine;
+
+/* One worker's current chunk. Start it zeroed. */
+typedef struct {
+    const char *text;
+    HrKeptLine *lines;
+    gsize n_lines, n_bytes;
+    gsize n_unreadable; /* records that Paraver would reject, and that are left out */
+
+    HrLines reader;
+    gsize capacity;
+} HrOriginal;
+
+/* Lists the chunk's lines that belong to kept applications, renumbering those in place. */
+void hr_original_select(HrOriginal *original, const HrLayout *layout, const HrChunk *chunk);
+void hr_original_clear(HrOriginal *original);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrOriginal, hr_original_clear)
