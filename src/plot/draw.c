@@ -1,5 +1,7 @@
 #include "plot/draw.h"
 
+#define LONGEST_IMAGE 4096
+
 void hr_set_colour(cairo_t *cr, HrColour colour)
 {
     hr_set_colour_alpha(cr, colour, 1);
@@ -141,24 +143,54 @@ void hr_draw_handle(cairo_t *cr, HrColour colour, double x, HrRect area)
     cairo_fill(cr);
 }
 
+double hr_pixel_density(cairo_t *cr)
+{
+    cairo_surface_t *target = cairo_get_target(cr);
+    cairo_surface_type_t type = cairo_surface_get_type(target);
+    if (type == CAIRO_SURFACE_TYPE_PDF || type == CAIRO_SURFACE_TYPE_SVG)
+        return 0;
+    double across, down;
+    cairo_surface_get_device_scale(target, &across, &down);
+    return across;
+}
+
+/* A copy, since vector surfaces keep it until the page ends, with each pixel repeated. */
+static cairo_surface_t *image_of(const guint32 *pixels, gsize columns, gsize rows, gsize across,
+                                 gsize down)
+{
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_ARGB32, columns * across, rows * down);
+    guint32 *out = (guint32 *)cairo_image_surface_get_data(image);
+    for (gsize y = 0; out && y < rows * down; y++, out += columns * across) {
+        const guint32 *row = &pixels[y / down * columns];
+        if (across == 1)
+            memcpy(out, row, columns * sizeof *row);
+        else
+            for (gsize x = 0; x < columns * across; x++)
+                out[x] = row[x / across];
+    }
+    cairo_surface_mark_dirty(image);
+    return image;
+}
+
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows)
 {
     if (columns == 0 || rows == 0 || area.width <= 0 || area.height <= 0)
         return;
 
-    /* Vector surfaces keep the image until the page ends, so it cannot borrow the pixels. */
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, columns, rows);
-    if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS) {
-        memcpy(cairo_image_surface_get_data(image), pixels, sizeof *pixels * columns * rows);
-        cairo_surface_mark_dirty(image);
-    }
+    /* Viewers of SVG and PDF smooth what they enlarge, so they get a pixel for every unit. */
+    gboolean vector = hr_pixel_density(cr) == 0;
+    guint across = vector ? ceil(MIN(area.width, LONGEST_IMAGE) / columns) : 1;
+    guint down = vector ? ceil(MIN(area.height, LONGEST_IMAGE) / rows) : 1;
+    cairo_surface_t *image = image_of(pixels, columns, rows, across, down);
+    double width = (double)columns * across, height = (double)rows * down;
 
     cairo_save(cr);
     cairo_translate(cr, area.x, area.y);
-    cairo_scale(cr, area.width / columns, area.height / rows);
+    cairo_scale(cr, area.width / width, area.height / height);
     cairo_set_source_surface(cr, image, 0, 0);
     cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
-    cairo_rectangle(cr, 0, 0, columns, rows);
+    cairo_rectangle(cr, 0, 0, width, height);
     cairo_fill(cr);
     cairo_restore(cr);
     cairo_surface_destroy(image);

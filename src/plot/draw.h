@@ -48,5 +48,8 @@ void hr_draw_rule(cairo_t *cr, double x0, double y0, double x1, double y1);
 /* An upright line across the area, with a grip that invites dragging. */
 void hr_draw_handle(cairo_t *cr, HrColour colour, double x, HrRect area);
 
+/* Device pixels to the unit, or 0 on a vector surface. */
+double hr_pixel_density(cairo_t *cr);
+
 /* Stretches rows of ARGB32 pixels (see hr_colour_pixel) over an area, without blurring them. */
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows);

@@ -1,6 +1,7 @@
 #include "plot/export.h"
 
 #include "base/file-set.h"
+#include "plot/draw.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -67,13 +68,36 @@ static cairo_surface_t *create_surface(HrPictureFormat format, double width, dou
     return image;
 }
 
+static double footnote_height(const HrCanvas *canvas)
+{
+    return round(1.5 * canvas->style->font_size);
+}
+
+/* A picture travels without its trace, so it has to say itself that nothing was measured. */
+static void draw_footnote(cairo_t *cr, const HrCanvas *canvas)
+{
+    const HrStyle *style = canvas->style;
+    double height = footnote_height(canvas);
+    hr_fill_rect(cr, (HrRect){0, floor(canvas->height) - 1, canvas->width, height + 2},
+                 style->background);
+    hr_set_colour(cr, style->muted);
+    hr_draw_text(cr, style, canvas->width - style->font_size, canvas->height + height / 2, 0,
+                 HR_TEXT_RIGHT | HR_TEXT_SMALL, _("Synthetic data"));
+}
+
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    cairo_surface_t *surface = create_surface(format, canvas->width, canvas->height, out);
+    const HrQuery *query = plot->query;
+    gboolean labelled =
+        query->run->trace->synthetic || (query->other && query->other->trace->synthetic);
+    double height = canvas->height + (labelled ? footnote_height(canvas) : 0);
+    cairo_surface_t *surface = create_surface(format, canvas->width, height, out);
     cairo_t *cr = cairo_create(surface);
     hr_plot_draw(plot, cr, canvas);
+    if (labelled)
+        draw_footnote(cr, canvas);
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
 

@@ -12,7 +12,8 @@ typedef enum {
 /* From the suffix, in any case. Another suffix fails with HR_ERROR_USAGE. */
 gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, GError **error);
 
-/* The file's content. A PNG has two pixels to each unit of the canvas, unless that is huge. */
+/* The file's content. A PNG has two pixels to each unit of the canvas, unless that is huge. A
+ * picture of a synthetic trace says so on a line below the canvas. */
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error);
 

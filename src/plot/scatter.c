@@ -65,23 +65,11 @@ static void stamp(const Picture *picture, float x, float y, float radius, guint3
     }
 }
 
-/* Device pixels to the unit, or 0 on a vector surface. */
-static double pixel_density(cairo_t *cr)
-{
-    cairo_surface_t *target = cairo_get_target(cr);
-    cairo_surface_type_t type = cairo_surface_get_type(target);
-    if (type == CAIRO_SURFACE_TYPE_PDF || type == CAIRO_SURFACE_TYPE_SVG)
-        return 0;
-    double across, down;
-    cairo_surface_get_device_scale(target, &across, &down);
-    return across;
-}
-
 /* cairo takes several times a frame to fill thousands of circles, so on pixels they are stamped. */
 static void stamp_dots(cairo_t *cr, const HrStyle *style, HrRect area, HrScale scale,
                        const HrDot *dots, guint n)
 {
-    double density = pixel_density(cr), radius = DOT_RADIUS * style->font_size;
+    double density = hr_pixel_density(cr), radius = DOT_RADIUS * style->font_size;
     double left = area.width, right = 0, top = area.height, bottom = 0;
     for (guint i = 0; i < n; i++) {
         left = MIN(left, floor(dots[i].x - radius - 1));
@@ -107,7 +95,7 @@ static void stamp_dots(cairo_t *cr, const HrStyle *style, HrRect area, HrScale s
 static void draw_dots(cairo_t *cr, const HrStyle *style, HrRect area, HrScale scale,
                       const HrDot *dots, guint n)
 {
-    if (n > 0 && pixel_density(cr) > 0) {
+    if (n > 0 && hr_pixel_density(cr) > 0) {
         stamp_dots(cr, style, area, scale, dots, n);
         return;
     }

@@ -5,7 +5,7 @@
 #define MOST_FACETS 24
 
 /* Dots that a frame can go through, shared between the facets. */
-#define MOST_DOTS 120000
+#define MOST_DOTS 50000
 
 static void facet_clear(gpointer data)
 {

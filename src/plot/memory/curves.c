@@ -14,8 +14,8 @@
 #define FACET_TITLE 1.7
 
 /* How many curves a frame can stroke, if each crosses the whole canvas. */
-#define MOST_CURVES 30
-#define FEWEST_CURVES 3
+#define MOST_CURVES 60
+#define FEWEST_CURVES 6
 
 typedef struct {
     const HrFacet *facet;

@@ -45,7 +45,7 @@ static float slice_peak_latency(const HrSlice *slice)
 }
 
 static const Design bandwidth_design = {
-    12,
+    9,
     hr_slice_peak,
     {
         {N_("Total"), hr_slice_total, offsetof(HrStyle, total)},
@@ -54,7 +54,7 @@ static const Design bandwidth_design = {
     },
 };
 static const Design latency_design = {
-    7, slice_peak_latency, {{N_("Mean"), slice_latency, offsetof(HrStyle, latency)}}};
+    6, slice_peak_latency, {{N_("Mean"), slice_latency, offsetof(HrStyle, latency)}}};
 static const Design link_design = {
     6, hr_slice_peak, {{N_("Mean"), hr_slice_total, offsetof(HrStyle, accent)}}};
 
@@ -95,13 +95,7 @@ static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, 
 char *hr_describe_column(const HrTrack *track, const HrAxis *time, double x)
 {
     guint64 from = hr_time_at(time, floor(x)), to = MAX(hr_time_at(time, floor(x) + 1), from + 1);
-    const GPtrArray *rows = hr_track_rows(track);
-    g_autofree char *label =
-        rows->len == 1
-            ? g_strdup(((const HrSeries *)rows->pdata[0])->row.label)
-            : g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", rows->len),
-                              rows->len);
-
+    g_autofree char *label = hr_track_name(track);
     HrSums sums = hr_track_sums(track, from, to);
     g_autofree char *means = hr_describe_sums(label, from, to, &sums);
     if (sums.seconds == 0)

@@ -11,6 +11,7 @@
 /* In font sizes. */
 #define HEADER 2.0
 #define CHART_HEIGHT 22
+#define WIDER_TICKS 1.0 /* times carry their unit */
 
 #define GRIP_REACH 6
 
@@ -25,8 +26,9 @@ static View view_of(const HrHistogram *histogram, const HrCanvas *canvas, guint 
     double height = canvas->height / histogram->n_charts,
            header = HEADER * canvas->style->font_size;
     const HrChart *chart = &histogram->charts[index];
-    HrRect area = hr_axes_area(
-        canvas->style, (HrRect){0, index * height + header, canvas->width, height - header});
+    double left = WIDER_TICKS * canvas->style->font_size;
+    HrRect area = hr_axes_area(canvas->style, (HrRect){left, index * height + header,
+                                                       canvas->width - left, height - header});
     double top = hr_axis_ceiling(chart->tallest * HR_SECOND);
     return (View){chart, area,
                   hr_axis_x(HR_AXIS_NUMBER, 0, chart->n_bars * chart->step, area, (HrRange){0, 1}),
@@ -137,8 +139,11 @@ static void draw_chart(cairo_t *cr, const HrStyle *style, const View *view)
     hr_draw_y_axis(cr, style, &view->y, view->area, NULL);
     hr_draw_x_axis(cr, style, &view->x, view->area,
                    view->chart->memory == HR_MEMORY_LINK
-                       ? _("Time by traffic sent to other sockets (GB/s), mean of the sockets")
-                       : _("Time by bandwidth (GB/s), mean of the sockets"));
+                       ? _("Sent to other sockets, per socket (GB/s)")
+                       : _("Bandwidth per socket (GB/s)"));
+    HrRect titled = view->area;
+    titled.x -= WIDER_TICKS * style->font_size;
+    hr_draw_axis_titles(cr, style, titled, NULL, _("Time per socket"));
     draw_bars(cr, style, view);
     draw_limits(cr, style, view);
     draw_heading(cr, style, view);

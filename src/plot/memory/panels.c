@@ -5,6 +5,8 @@
 #include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
 
+#define MOST_SEPARATE_SOCKETS 2
+
 /* One memory of one run, on its way into a timeline. */
 typedef struct {
     HrTimeline *timeline;
@@ -44,34 +46,53 @@ static void add_heat(const Source *source)
     hr_timeline_add_lane(source->timeline, &lane);
 }
 
-static void add_graph(const Source *source, HrTrack *track, HrMemoryPanels kind, HrMetric metric,
-                      const char *title)
+static void add_graph(const Source *source, HrTrack *track, HrMemoryPanels kind, const char *what)
 {
     HrPanel panel;
-    hr_graph_panel(&panel, kind, track, top_of(source, metric));
+    hr_graph_panel(
+        &panel, kind, track,
+        top_of(source, kind == HR_PANEL_LATENCY ? HR_METRIC_LATENCY : HR_METRIC_BANDWIDTH));
+    g_autofree char *rows = hr_track_name(track);
+    g_autofree char *title = g_strdup_printf("%s · %s", what, rows);
     panel.title = title_of(source, title);
     hr_timeline_add_panel(source->timeline, &panel);
 }
 
+/* A few sockets get a graph each, unless the timeline has to make room for two runs. */
+static void add_bandwidth(const Source *source, HrTrack *track)
+{
+    const GPtrArray *rows = hr_track_rows(track);
+    if (rows->len > MOST_SEPARATE_SOCKETS || source->name) {
+        add_graph(source, track, HR_PANEL_BANDWIDTH, _("Bandwidth (GB/s)"));
+        return;
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_ptr_array_add(one, rows->pdata[i]);
+        g_autoptr(HrTrack) own = hr_track_new(source->run, one);
+        add_graph(source, own, HR_PANEL_BANDWIDTH, _("Bandwidth (GB/s)"));
+    }
+}
+
 static void add_graphs(const Source *source, HrMemoryPanels panels)
 {
-    gboolean link = source->memory == HR_MEMORY_LINK;
-    panels &=
-        link ? HR_PANEL_LINKS
-             : HR_PANEL_BANDWIDTH | (source->run->models[source->memory] ? HR_PANEL_LATENCY : 0);
-    const HrSelection *selection = hr_timeline_query(source->timeline)->selection;
-    g_autoptr(HrTrack) track = panels ? hr_track_new(source->run, source->memory, selection) : NULL;
+    if (source->memory == HR_MEMORY_LINK)
+        panels &= HR_PANEL_LINKS;
+    else
+        panels &= HR_PANEL_BANDWIDTH | (source->run->models[source->memory] ? HR_PANEL_LATENCY : 0);
+
+    g_autoptr(GPtrArray) rows = hr_rows_of(source->run, HR_ROWS_SOCKETS, source->memory,
+                                           hr_timeline_query(source->timeline)->selection);
+    g_autoptr(HrTrack) track = panels ? hr_track_new(source->run, rows) : NULL;
     if (!track)
         return;
 
     if (panels & HR_PANEL_BANDWIDTH)
-        add_graph(source, track, HR_PANEL_BANDWIDTH, HR_METRIC_BANDWIDTH,
-                  _("Bandwidth per socket (GB/s)"));
+        add_bandwidth(source, track);
     if (panels & HR_PANEL_LATENCY)
-        add_graph(source, track, HR_PANEL_LATENCY, HR_METRIC_LATENCY, _("Latency (ns)"));
+        add_graph(source, track, HR_PANEL_LATENCY, _("Latency (ns)"));
     if (panels & HR_PANEL_LINKS)
-        add_graph(source, track, HR_PANEL_LINKS, HR_METRIC_BANDWIDTH,
-                  _("Sent to other sockets, per socket (GB/s)"));
+        add_graph(source, track, HR_PANEL_LINKS, _("Sent to other sockets (GB/s)"));
 }
 
 gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *name,

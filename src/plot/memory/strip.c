@@ -3,6 +3,7 @@
 #include "plot/draw.h"
 #include "plot/memory/graph.h"
 #include "plot/memory/plots.h"
+#include "plot/memory/rows.h"
 #include "plot/memory/steps.h"
 #include "plot/times.h"
 
@@ -27,7 +28,9 @@ static gpointer strip_prepare(const HrQuery *query, GError **error)
     *strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9};
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         HrSums sums = hr_memory_sums(query->run, memory);
-        strip->tracks[memory] = hr_track_new(query->run, memory, query->selection);
+        g_autoptr(GPtrArray) rows =
+            hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
+        strip->tracks[memory] = hr_track_new(query->run, rows);
         strip->top = fmax(strip->top, hr_sums_peak(&sums, HR_METRIC_BANDWIDTH));
     }
     return strip;

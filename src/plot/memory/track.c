@@ -161,20 +161,22 @@ static gpointer summarise(HrRun *run, gpointer data)
     return slice_rows(track->rows, 0, track->duration, SUMMARY_SLICES);
 }
 
-HrTrack *hr_track_new(HrRun *run, HrMemoryKind memory, const HrSelection *selection)
+HrTrack *hr_track_new(HrRun *run, GPtrArray *rows)
 {
-    g_autoptr(GPtrArray) rows = hr_rows_of(run, HR_ROWS_SOCKETS, memory, selection);
     if (rows->len == 0)
         return NULL;
 
     HrTrack *track = g_atomic_rc_box_new0(HrTrack);
-    track->rows = g_steal_pointer(&rows);
+    track->rows = g_ptr_array_ref(rows);
     track->duration = MAX(run->recording->end, 1);
-    if (hr_rows_intervals(track->rows, 0, HR_TIME_END) <= MOST_INTERVALS)
+    if (hr_rows_intervals(rows, 0, HR_TIME_END) <= MOST_INTERVALS)
         return track;
 
-    g_autofree char *key = g_strdup_printf("track-%u", memory);
-    track->owns_summary = selection->nodes || selection->sockets;
+    /* The run keeps the summaries of single rows and of all rows, but not of every mixture. */
+    const HrSeries *first = rows->pdata[0];
+    g_autoptr(GPtrArray) all = hr_rows_of(run, HR_ROWS_SOCKETS, first->row.memory, NULL);
+    g_autofree char *key = g_strdup_printf("track-%p-%u", (gconstpointer)first, rows->len);
+    track->owns_summary = rows->len > 1 && rows->len < all->len;
     track->summary = track->owns_summary ? summarise(run, track)
                                          : hr_run_cached(run, key, summarise, track, g_free);
     return track;
@@ -201,6 +203,14 @@ void hr_track_unref(HrTrack *track)
 const GPtrArray *hr_track_rows(const HrTrack *track)
 {
     return track->rows;
+}
+
+char *hr_track_name(const HrTrack *track)
+{
+    guint n = track->rows->len;
+    if (n == 1)
+        return g_strdup(((const HrSeries *)track->rows->pdata[0])->row.label);
+    return g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", n), n);
 }
 
 HrSums hr_track_sums(const HrTrack *track, guint64 from, guint64 to)

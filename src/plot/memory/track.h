@@ -27,13 +27,16 @@ typedef struct {
 
 typedef struct HrTrack HrTrack;
 
-/* Over the selected sockets' memory, or links, of one kind. NULL if there are none. */
-HrTrack *hr_track_new(HrRun *run, HrMemoryKind memory, const HrSelection *selection);
+/* Over some of the run's sockets, or links, with one kind of memory. NULL if there are none. */
+HrTrack *hr_track_new(HrRun *run, GPtrArray *rows);
 HrTrack *hr_track_ref(HrTrack *track);
 void hr_track_unref(HrTrack *track);
 
 /* Its HrSeries. */
 const GPtrArray *hr_track_rows(const HrTrack *track);
+
+/* Its one row's label, or "Mean of 8 sockets". */
+char *hr_track_name(const HrTrack *track);
 
 /* from..to in n equal slices, in time that does not grow with the trace. Where that holds very many
  * intervals, a slice may take in a 65,536th of the run beyond its ends. */
