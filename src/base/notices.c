@@ -44,3 +44,10 @@ const char *hr_notices_find(const HrNotices *notices, const char *kind)
             return hr_notices_get(notices, i)->text;
     return NULL;
 }
+
+void hr_notices_remove(HrNotices *notices, const char *kind)
+{
+    for (guint i = notices->len; i-- > 0;)
+        if (g_str_equal(hr_notices_get(notices, i)->kind, kind))
+            g_ptr_array_remove_index(notices, i);
+}

@@ -7,10 +7,12 @@
 
 HrInvocation hr_call_begin(HrBar bar)
 {
-    return (HrInvocation){.args = g_new0(char *, 1),
-                          .options = hr_options_new(),
-                          .progress = hr_terminal_progress(bar),
-                          .notices = hr_notices_new()};
+    return (HrInvocation){
+        .args = g_new0(char *, 1),
+        .options = hr_options_new(),
+        .lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
+        .progress = hr_terminal_progress(bar),
+        .notices = hr_notices_new()};
 }
 
 gboolean hr_call_apply(HrInvocation *call, GError **error)
@@ -27,11 +29,18 @@ int hr_call_end(HrInvocation *call, const GError *error)
 {
     hr_terminal_notices(call->notices);
     g_strfreev(call->args);
-    g_strfreev(call->platforms);
+    g_hash_table_unref(call->lists);
     g_hash_table_unref(call->options);
     g_ptr_array_unref(call->notices);
     int status = hr_terminal_finish(error);
     return MAX(status, call->status);
+}
+
+void hr_call_set(HrInvocation *call, const char *name, const char *const *values)
+{
+    g_hash_table_insert(call->lists, g_strdup(name), g_strdupv((GStrv)values));
+    g_hash_table_insert(call->options, g_strdup(name),
+                        g_strdup(values[g_strv_length((GStrv)values) - 1]));
 }
 
 const char *hr_call_require(const HrInvocation *call, const char *name, GError **error)
@@ -46,6 +55,14 @@ gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error)
 {
     hr_terminal_clear();
     hr_notices_extend(call->notices, table->notices);
+
+    /* Having found nothing is a result, and says more than a row of headings. */
+    const char *verdict = hr_notices_find(table->notices, "verdict");
+    if (verdict && call->format == HR_FORMAT_TEXT && table->n_rows == 0) {
+        hr_terminal_say("%s", verdict);
+        hr_notices_remove(call->notices, "verdict");
+        return TRUE;
+    }
     return hr_table_print(table, call->format, stdout, error);
 }
 

@@ -87,11 +87,10 @@ static GOptionEntry make_entry(const HrOption *option, Given *given)
 
 static void keep_given(HrInvocation *call, const HrOption *option, Given *given)
 {
-    const char *value = given->values ? given->values[g_strv_length(given->values) - 1] : "true";
-    if (given->on || given->values)
-        g_hash_table_insert(call->options, g_strdup(option->name), g_strdup(value));
-    if (g_str_equal(option->name, "platform"))
-        call->platforms = g_steal_pointer(&given->values);
+    if (given->values)
+        hr_call_set(call, option->name, (const char *const *)given->values);
+    else if (given->on)
+        hr_call_set(call, option->name, (const char *[]){"true", NULL});
     g_strfreev(given->values);
 }
 

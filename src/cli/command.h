@@ -19,7 +19,7 @@ typedef struct {
     GStrv args; /* after the command's name, without the options */
     guint n_args;
     GHashTable *options; /* each given option's last value; see base/options.h */
-    GStrv platforms;     /* every --platform, or NULL */
+    GHashTable *lists;   /* and all its values, as a GStrv */
     HrFormat format;
     HrProgress *progress; /* the terminal's bar */
     HrNotices *notices;   /* printed after the command, even if it fails */
@@ -57,7 +57,16 @@ static inline const char *hr_call_get(const HrInvocation *call, const char *name
     return g_hash_table_lookup(call->options, name);
 }
 
-/* The same, but its absence is a usage error. */
+/* Every value of an option that may be repeated, or NULL. */
+static inline const char *const *hr_call_all(const HrInvocation *call, const char *name)
+{
+    return g_hash_table_lookup(call->lists, name);
+}
+
+/* Sets an option to the NULL-terminated values. */
+void hr_call_set(HrInvocation *call, const char *name, const char *const *values);
+
+/* Like hr_call_get(), but its absence is a usage error. */
 const char *hr_call_require(const HrInvocation *call, const char *name, GError **error);
 
 /* Prints a table in the chosen format, and takes over its notices. */

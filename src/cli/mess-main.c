@@ -83,7 +83,7 @@ static gboolean parse(Flags *flags, GStrv argv, GError **error)
 static void set_option(HrInvocation *call, const char *name, const char *value)
 {
     if (value)
-        g_hash_table_insert(call->options, g_strdup(name), g_strdup(value));
+        hr_call_set(call, name, (const char *[]){value, NULL});
 }
 
 static void set_options(HrInvocation *call, const Flags *flags)
@@ -95,7 +95,7 @@ static void set_options(HrInvocation *call, const Flags *flags)
     set_option(call, "mapping", flags->mapping);
     set_option(call, "write-share", flags->write_share);
     set_option(call, "jobs", flags->jobs);
-    call->platforms = g_strdupv(flags->args + CONFIG);
+    set_option(call, "platform", flags->args[CONFIG]);
 }
 
 /* In a folder, Mess-Paraver gives the output the input's name. */
@@ -115,11 +115,8 @@ static gboolean open_window(const char *program, const Flags *flags, const HrInv
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, program);
-    if (result)
-        g_strv_builder_add_many(words, "--platform", flags->args[CONFIG], "--result", result->trace,
-                                NULL);
-    else
-        g_strv_builder_add_many(words, "--output", output, NULL);
+    g_strv_builder_add_many(words, result ? "--result" : "--output",
+                            result ? result->trace : output, NULL);
 
     GHashTableIter iter;
     g_hash_table_iter_init(&iter, call->options);
@@ -146,10 +143,8 @@ static gboolean open_window(const char *program, const Flags *flags, const HrInv
  * data is missing or assumed. */
 static void drop_warnings(HrNotices *notices)
 {
-    static const char *const kinds[] = {"past-curve", "far-ratio", NULL};
-    for (guint i = notices->len; i-- > 0;)
-        if (g_strv_contains(kinds, hr_notices_get(notices, i)->kind))
-            g_ptr_array_remove_index(notices, i);
+    hr_notices_remove(notices, "past-curve");
+    hr_notices_remove(notices, "far-ratio");
 }
 
 static gboolean convert(const Flags *flags, HrInvocation *call, GError **error)
@@ -161,8 +156,10 @@ static gboolean convert(const Flags *flags, HrInvocation *call, GError **error)
         return FALSE;
 
     g_autofree char *output = output_path(flags, input), *window = hr_launch_find_window();
-    if (window && hr_spec_asks_user(flags->args[CONFIG]))
+    if (window && hr_spec_asks_user(flags->args[CONFIG])) {
+        g_hash_table_remove(call->options, "platform");
         return open_window(window, flags, call, input, output, NULL, error);
+    }
 
     g_autoptr(HrConverted) converted = hr_call_convert(call, input, output, flags->quiet, error);
     if (flags->no_warnings)

@@ -6,8 +6,6 @@
 #include "platform/topology.h"
 
 #define READING_SHARE 0.8
-#define MIN_CLOCK 0.1
-#define MAX_CLOCK 20
 
 static HrMapping *open_mapping(const HrInvocation *call, const HrTrace *trace, GError **error)
 {
@@ -31,15 +29,16 @@ static HrMapping *open_mapping(const HrInvocation *call, const HrTrace *trace, G
 static gboolean settle_platforms(const HrInvocation *call, const HrTrace *trace, HrMapping *mapping,
                                  HrOpenFlags flags, HrSetup *setup, GError **error)
 {
-    HrPlatformRequest request = {(const char *const *)call->platforms, 0,
+    HrPlatformRequest request = {hr_call_all(call, "platform"), 0,
                                  hr_call_get(call, "force") != NULL};
-    if (!hr_options_number(call->options, "clock", MIN_CLOCK, MAX_CLOCK, &request.clock_ghz, error))
+    if (!hr_options_number(call->options, "clock", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ,
+                           &request.clock_ghz, error))
         return FALSE;
 
     g_autoptr(GError) cause = NULL;
     if (hr_platforms_settle(&request, trace, mapping, setup->platforms, &cause))
         return TRUE;
-    if (flags & HR_OPEN_CURVES || call->platforms ||
+    if (flags & HR_OPEN_CURVES || request.specs ||
         !g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;

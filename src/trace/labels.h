@@ -3,6 +3,9 @@
 
 #include "base/common.h"
 
+/* Starts the label of a counter's cumulative twin. */
+#define HR_TWIN_PREFIX "Absolute "
+
 typedef struct {
     guint32 type;
     const char *label;  /* valid UTF-8, like all names here */

@@ -1,12 +1,10 @@
 /* Taking names out of labels, which Extrae has spelled differently from version to version. */
 #include "trace/labels.h"
 
-#define TWIN_PREFIX "Absolute "
-
 char *hr_label_counter_name(const char *label)
 {
-    gboolean twin = g_str_has_prefix(label, TWIN_PREFIX);
-    const char *name = twin ? label + strlen(TWIN_PREFIX) : label;
+    gboolean twin = g_str_has_prefix(label, HR_TWIN_PREFIX);
+    const char *name = twin ? label + strlen(HR_TWIN_PREFIX) : label;
     gsize length = 0;
 
     if (*name == '(') {
@@ -16,7 +14,7 @@ char *hr_label_counter_name(const char *label)
         while (name[length] && !(g_ascii_isspace(name[length]) && strchr("[(", name[length + 1])))
             length++;
     }
-    return g_strchomp(g_strdup_printf("%s%.*s", twin ? TWIN_PREFIX : "", (int)length, name));
+    return g_strchomp(g_strdup_printf("%s%.*s", twin ? HR_TWIN_PREFIX : "", (int)length, name));
 }
 
 /* Splits "short [full]" in place at the bracket that matches the last, and returns "full". */
