@@ -1,16 +1,30 @@
 /* The run cut into phases and iterations by the loops of one rank's event flow graph. */
 #pragma once
 
-#include "analysis/run.h"
+#include "analysis/flow/flow.h"
 
 typedef struct {
     char *name; /* translated: "Start", "Loop 2", "Between loops 2 and 3" */
     HrSpan span;
-    guint loop;         /* in the nest of the rank's group, or 0 for what lies between loops */
-    GArray *iterations; /* HrSpan, which fill `span`; empty between loops */
+    guint32 loop; /* in the nest of the rank's group, or 0 for what lies between loops */
+    guint n_iterations;
 } HrPhase;
 
-/* The HrPhase of the whole run, which follow each other from 0 to its end. The run owns them. They
- * are those of the first rank of the largest group. Fails with HR_ERROR_MISSING, naming the Extrae
- * setting, if the trace has no MPI calls. */
+/* An iteration runs from the end of the call before it to the end of its own last call. */
+typedef struct {
+    HrSpan span;
+    guint32 loop;
+    guint32 number;      /* from 1, counting on through all entries into the loop */
+    guint32 first, last; /* into the rank's calls */
+} HrIteration;
+
+/* The HrIteration of a loop. Loop 0 gives those of all loops that are phases: the outermost ones
+ * that take 1% of the time or more. */
+GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop);
+
+/* The HrPhase by one rank's clock. They follow each other from 0 to `end`. */
+GArray *hr_flow_phases(const HrFlowRank *rank, guint64 end);
+
+/* Those of the first rank of the largest group, which the run owns. Fails with HR_ERROR_MISSING,
+ * naming the Extrae setting, if the trace has no MPI calls. */
 const GArray *hr_run_phases(HrRun *run, GError **error);

@@ -1,0 +1,256 @@
+#include "analysis/flow/flow.h"
+
+#include "base/parallel.h"
+
+typedef struct {
+    HrFlow *flow;
+    const HrTrace *trace;
+    GBytes **shapes; /* by rank */
+} Build;
+
+static int compare_calls(gconstpointer a, gconstpointer b, gpointer data)
+{
+    guint64 x = ((const HrCall *)a)->begin, y = ((const HrCall *)b)->begin;
+    return (x > y) - (x < y);
+}
+
+/* Makes one sequence of several threads' calls. Where calls overlap, the time is the first's. */
+static void merge_threads(HrFlowRank *rank, const HrActivity *threads, guint n_threads)
+{
+    HrCall *calls = g_new(HrCall, rank->n_calls), *next = calls;
+    for (guint t = 0; t < n_threads; t++) {
+        for (guint32 i = 0; i < threads[t].calls.n; i++)
+            *next++ = threads[t].calls.at[i];
+    }
+    g_qsort_with_data(calls, rank->n_calls, sizeof *calls, compare_calls, NULL);
+    for (guint32 i = 1; i < rank->n_calls; i++) {
+        calls[i].begin = MAX(calls[i].begin, calls[i - 1].end);
+        calls[i].end = MAX(calls[i].end, calls[i].begin);
+    }
+    rank->calls = rank->merged = calls;
+}
+
+static void gather_calls(HrFlowRank *rank, const HrProgram *program, const HrTask *task)
+{
+    const HrActivity *threads = &program->threads[task->first_thread];
+    guint callers = 0;
+    rank->thread = task->first_thread;
+    for (guint t = 0; t < task->n_threads; t++) {
+        if (threads[t].calls.n > 0 && callers++ == 0) {
+            rank->thread = task->first_thread + t;
+            rank->calls = threads[t].calls.at;
+        }
+        rank->n_calls += threads[t].calls.n;
+    }
+    if (callers > 1)
+        merge_threads(rank, threads, task->n_threads);
+}
+
+/* `path` holds the rank's signatures until trace_path() turns them into edges. */
+static void find_shape(gsize index, gpointer data)
+{
+    const Build *build = data;
+    HrFlowRank *rank = &build->flow->ranks[index];
+    rank->task = index;
+    gather_calls(rank, build->flow->program, &build->trace->tasks[index]);
+    if (rank->n_calls == 0)
+        return;
+
+    rank->path = g_new(guint32, rank->n_calls);
+    for (guint32 i = 0; i < rank->n_calls; i++)
+        rank->path[i] = rank->calls[i].site;
+    g_autoptr(HrFlowGraph) graph =
+        hr_flow_graph_new(rank->path, rank->n_calls, build->flow->traits);
+    build->shapes[index] = hr_flow_graph_shape(graph);
+}
+
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    guint x = (*(HrFlowGroup *const *)a)->ranks->len, y = (*(HrFlowGroup *const *)b)->ranks->len;
+    return (x < y) - (x > y);
+}
+
+static void group_ranks(HrFlow *flow, GBytes **shapes)
+{
+    g_autoptr(GHashTable) by_shape =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (guint i = 0; i < flow->n_ranks; i++) {
+        if (!shapes[i])
+            continue;
+        HrFlowGroup *group = g_hash_table_lookup(by_shape, shapes[i]);
+        if (!group) {
+            group = g_new0(HrFlowGroup, 1);
+            group->ranks = g_ptr_array_new();
+            g_ptr_array_add(flow->groups, group);
+        }
+        g_hash_table_insert(by_shape, shapes[i], group);
+        g_ptr_array_add(group->ranks, &flow->ranks[i]);
+        flow->ranks[i].group = group;
+    }
+    g_ptr_array_sort(flow->groups, compare_sizes);
+}
+
+static void make_graph(gsize index, gpointer data)
+{
+    const HrFlow *flow = data;
+    HrFlowGroup *group = flow->groups->pdata[index];
+    const HrFlowRank *first = group->ranks->pdata[0];
+    group->number = index + 1;
+    group->graph = hr_flow_graph_new(first->path, first->n_calls, flow->traits);
+}
+
+static void trace_path(gsize index, gpointer data)
+{
+    HrFlowRank *rank = &((const HrFlow *)data)->ranks[index];
+    if (rank->group)
+        hr_flow_graph_walk(rank->group->graph, rank->path, rank->n_calls, rank->path);
+}
+
+static void find_loops(gsize index, gpointer data)
+{
+    const HrFlow *flow = data;
+    HrFlowGroup *group = flow->groups->pdata[index];
+    const HrFlowGraph *graph = group->graph;
+    const HrFlowRank *rank = group->ranks->pdata[0];
+    double unit = 1.0 / MAX(rank->calls[rank->n_calls - 1].end, 1);
+
+    g_autofree double *passages = g_new0(double, graph->edges->len);
+    group->edge_share = g_new0(double, graph->edges->len);
+    for (guint32 i = 0; i < rank->n_calls; i++) {
+        HrSpan span = hr_flow_passage(rank, i);
+        passages[rank->path[i]] += (span.to - span.from) * unit;
+        group->edge_share[rank->path[i]] += (rank->calls[i].begin - span.from) * unit;
+    }
+
+    const HrNest *nest = group->nest = hr_nest_new(graph, flow->traits, passages);
+    group->node_share = g_new0(double, graph->nodes->len);
+    group->loop_share = g_new0(double, nest->loops->len);
+    for (guint32 edge = 0; edge < graph->edges->len; edge++) {
+        guint32 node = hr_flow_edge(graph, edge)->to;
+        group->node_share[node] += passages[edge] - group->edge_share[edge];
+        group->loop_share[nest->node_loop[node]] += passages[edge];
+    }
+    for (guint32 loop = nest->loops->len - 1; loop > 0; loop--)
+        group->loop_share[hr_nest_loop(nest, loop)->parent] += group->loop_share[loop];
+}
+
+static void read_traits(HrFlow *flow)
+{
+    flow->traits = g_new0(guint8, flow->program->n_sites);
+    guint unplaced = 0;
+    for (guint i = 0; i < flow->program->n_sites; i++) {
+        const HrSite *site = &flow->program->sites[i];
+        flow->traits[i] = (site->collective ? HR_SIGNATURE_COLLECTIVE : 0) |
+                          (site->n_frames == 0 ? HR_SIGNATURE_UNPLACED : 0);
+        unplaced += site->n_frames == 0;
+    }
+    if (unplaced == flow->program->n_sites) {
+        hr_notices_add(flow->notices, "no-call-sites",
+                       _("The trace has no call sites, so all calls of one MPI function are one "
+                         "node, and the loops may differ from those in the source. To record "
+                         "them, enable <mpi> under <callers> in Extrae's XML file and compile "
+                         "with -g."));
+    }
+}
+
+static void note_merged_ranks(HrFlow *flow)
+{
+    guint merged = 0;
+    for (guint i = 0; i < flow->n_ranks; i++)
+        merged += flow->ranks[i].merged != NULL;
+    if (merged == 0)
+        return;
+    hr_notices_add(flow->notices, "merged-threads",
+                   ngettext("%u rank calls MPI from several threads. Its graph takes the calls in "
+                            "the order in which they began.",
+                            "%u ranks call MPI from several threads. Their graphs take the calls "
+                            "in the order in which they began.",
+                            merged),
+                   merged);
+}
+
+static void free_group(gpointer data)
+{
+    HrFlowGroup *group = data;
+    g_ptr_array_unref(group->ranks);
+    hr_nest_free(group->nest);
+    hr_flow_graph_free(group->graph);
+    g_free(group->edge_share);
+    g_free(group->node_share);
+    g_free(group->loop_share);
+    g_free(group);
+}
+
+static void free_flow(gpointer data)
+{
+    HrFlow *flow = data;
+    for (guint i = 0; i < flow->n_ranks; i++) {
+        g_free(flow->ranks[i].path);
+        g_free(flow->ranks[i].merged);
+    }
+    g_free(flow->ranks);
+    g_free(flow->traits);
+    g_ptr_array_unref(flow->groups);
+    g_ptr_array_unref(flow->notices);
+    g_free(flow);
+}
+
+static gpointer build_flow(HrRun *run, gpointer program)
+{
+    HrFlow *flow = g_new0(HrFlow, 1);
+    flow->program = program;
+    flow->n_ranks = run->trace->n_tasks;
+    flow->ranks = g_new0(HrFlowRank, flow->n_ranks);
+    flow->groups = g_ptr_array_new_with_free_func(free_group);
+    flow->notices = hr_notices_new();
+    read_traits(flow);
+
+    g_autofree GBytes **shapes = g_new0(GBytes *, flow->n_ranks);
+    hr_parallel_for(flow->n_ranks, find_shape, &(Build){flow, run->trace, shapes});
+    group_ranks(flow, shapes);
+    hr_parallel_for(flow->groups->len, make_graph, flow);
+    hr_parallel_for(flow->n_ranks, trace_path, flow);
+    hr_parallel_for(flow->groups->len, find_loops, flow);
+    note_merged_ranks(flow);
+    return flow;
+}
+
+const HrFlow *hr_run_flow(HrRun *run, GError **error)
+{
+    const HrProgram *program = hr_program_require_calls(run, error);
+    return program ? hr_run_cached(run, "flow", build_flow, (gpointer)program, free_flow) : NULL;
+}
+
+char *hr_flow_callers(const HrSite *site)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < site->n_frames; i++) {
+        const HrPlace *frame = site->frames[i];
+        g_string_append(text, i > 0 ? " < " : "");
+        g_string_append(text, frame->location ? frame->location : frame->function);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *hr_flow_describe_node(const HrFlow *flow, const HrFlowGroup *group, guint32 node)
+{
+    if (node == HR_FLOW_START)
+        return g_strdup(_("Start of the trace"));
+    const HrSite *site = hr_flow_site(flow, group, node);
+    g_autofree char *callers = hr_flow_callers(site);
+    return *callers ? g_strdup_printf("%s (%s)", site->name, callers) : g_strdup(site->name);
+}
+
+char *hr_flow_describe_ranks(const GPtrArray *ranks)
+{
+    const HrFlowRank *const *all = (const HrFlowRank *const *)ranks->pdata;
+    GString *text = g_string_new(NULL);
+    for (guint first = 0, last = 0; first < ranks->len; first = ++last) {
+        while (last + 1 < ranks->len && all[last + 1]->task == all[last]->task + 1)
+            last++;
+        g_string_append_printf(text, "%s%u", first > 0 ? "," : "", all[first]->task);
+        if (last > first)
+            g_string_append_printf(text, "-%u", all[last]->task);
+    }
+    return g_string_free(text, FALSE);
+}
