@@ -1,0 +1,200 @@
+#include "plot/flow/flow-plot.h"
+
+#include "base/units.h"
+#include "plot/draw.h"
+#include "plot/flow/picture.h"
+#include "plot/legend.h"
+
+#define SMALLEST_TEXT 4.0
+#define NARROWEST 44.0  /* font sizes, which the legend needs */
+#define LARGEST 14000.0 /* PDF readers refuse longer pages */
+
+/* A point of the layout is on the canvas at origin + point × scale. */
+typedef struct {
+    double x, y, scale;
+} Lens;
+
+static void free_picture(gpointer data)
+{
+    HrFlowPicture *picture = data;
+    hr_diagram_free(picture->diagram);
+    g_free(picture);
+}
+
+static gpointer prepare(const HrQuery *query, GError **error)
+{
+    g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", error);
+    const HrFlowLayout *layout = diagram ? hr_flow_layout(diagram, error) : NULL;
+    if (!layout)
+        return NULL;
+    HrFlowPicture *picture = g_new(HrFlowPicture, 1);
+    *picture = (HrFlowPicture){g_steal_pointer(&diagram), layout};
+    return picture;
+}
+
+static double legend_height(const HrStyle *style)
+{
+    return 2.5 * style->font_size;
+}
+
+static HrRect area(gconstpointer data, const HrCanvas *canvas, double x, double y)
+{
+    double top = legend_height(canvas->style);
+    return (HrRect){0, top, canvas->width, MAX(canvas->height - top, 1)};
+}
+
+static void size(gconstpointer data, const HrStyle *style, double *width, double *height)
+{
+    const HrFlowLayout *layout = ((const HrFlowPicture *)data)->layout;
+    double scale =
+        MIN(style->font_size / HR_FLOW_FONT, LARGEST / MAX(layout->width, layout->height));
+    *width = ceil(MAX(layout->width * scale, NARROWEST * style->font_size));
+    *height = ceil(layout->height * scale + legend_height(style));
+}
+
+/* The graph is fitted into the area, never above its natural size, and then magnified evenly. */
+static Lens find_lens(const HrFlowLayout *layout, const HrCanvas *canvas)
+{
+    HrRect room = area(NULL, canvas, 0, 0);
+    HrRange x = canvas->viewport.x, y = canvas->viewport.y;
+    double fit = MIN(MIN(room.width / layout->width, room.height / layout->height),
+                     canvas->style->font_size / HR_FLOW_FONT);
+    double zoom = 1 / MAX(x.to - x.from, y.to - y.from), scale = fit * zoom;
+    return (Lens){room.x + room.width * (0.5 + zoom * (0.5 - hr_range_at(x, 0.5))) -
+                      layout->width * scale / 2,
+                  room.y + room.height * (0.5 + zoom * (0.5 - hr_range_at(y, 0.5))) -
+                      layout->height * scale / 2,
+                  scale};
+}
+
+static void draw_legend(const HrDiagram *diagram, cairo_t *cr, const HrCanvas *canvas)
+{
+    const HrStyle *style = canvas->style;
+    double x = style->font_size, y = legend_height(style) / 2;
+    g_autofree char *longest = hr_format_time(diagram->longest / diagram->scope->ranks->len);
+    x = diagram->by_stress
+            ? hr_draw_stress_scale(cr, style, x, y)
+            : hr_draw_scale(cr, style, x, y, hr_amount_colour, _("Time"), "0", longest);
+
+    g_autofree char *heading = hr_diagram_heading(diagram);
+    double right = canvas->width - style->font_size;
+    hr_set_colour(cr, style->muted);
+    hr_draw_text(cr, style, right, y, MAX(right - x, 1), HR_TEXT_RIGHT | HR_TEXT_SMALL, heading);
+}
+
+static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+{
+    const HrFlowPicture *picture = data;
+    draw_legend(picture->diagram, cr, canvas);
+
+    Lens lens = find_lens(picture->layout, canvas);
+    cairo_save(cr);
+    hr_clip_rect(cr, area(data, canvas, 0, 0));
+    cairo_translate(cr, lens.x, lens.y);
+    cairo_scale(cr, lens.scale, lens.scale);
+    hr_flow_picture_draw(picture, cr, canvas->style, lens.scale * HR_FLOW_FONT >= SMALLEST_TEXT);
+    cairo_restore(cr);
+}
+
+static HrSpot find_spot(const HrFlowPicture *picture, const HrCanvas *canvas, double x, double y)
+{
+    if (!hr_rect_holds(area(picture, canvas, x, y), x, y))
+        return (HrSpot){HR_SPOT_NOTHING};
+    Lens lens = find_lens(picture->layout, canvas);
+    return hr_flow_picture_find(
+        picture, (HrFlowPoint){(x - lens.x) / lens.scale, (y - lens.y) / lens.scale});
+}
+
+static char *describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+{
+    const HrDiagram *diagram = ((const HrFlowPicture *)data)->diagram;
+    HrSpot spot = find_spot(data, canvas, x, y);
+    switch (spot.kind) {
+    case HR_SPOT_BOX:
+        return hr_diagram_describe_box(diagram, spot.index);
+    case HR_SPOT_LINK:
+        return hr_diagram_describe_link(diagram, spot.index);
+    case HR_SPOT_FRAME:
+        return hr_diagram_describe_loop(diagram, spot.index);
+    case HR_SPOT_LOOP_BUTTON:
+        return g_strdup(diagram->folding->open[spot.index] ? _("Fold this loop")
+                                                           : _("Unfold this loop"));
+    case HR_SPOT_STRETCH_BUTTON:
+        return g_strdup(diagram->folding->spread[spot.index] ? _("Fold these short calls")
+                                                             : _("Unfold these short calls"));
+    default:
+        return NULL;
+    }
+}
+
+static HrSelection *select_spot(const HrDiagram *diagram, HrSpot spot)
+{
+    const HrFolding *folding = diagram->folding;
+    const HrBox *box = spot.kind == HR_SPOT_BOX ? hr_folding_box(folding, spot.index) : NULL;
+    if (box && box->kind == HR_BOX_START)
+        return NULL;
+    if (spot.kind == HR_SPOT_FRAME || (box && box->kind == HR_BOX_LOOP))
+        return hr_flow_select_loop(diagram->scope, box ? box->loop : spot.index);
+
+    const HrFlowGraph *graph = folding->group->graph;
+    g_autofree guint8 *parts = g_new0(guint8, graph->edges->len);
+    for (guint32 edge = 0; edge < graph->edges->len; edge++) {
+        guint32 link = folding->edge_link[edge];
+        if (!box)
+            parts[edge] = link == spot.index ? HR_FLOW_COMPUTATION : 0;
+        else if (folding->node_box[hr_flow_edge(graph, edge)->to] == spot.index)
+            parts[edge] = HR_FLOW_CALL | (link == HR_FLOW_NONE ? HR_FLOW_COMPUTATION : 0);
+    }
+    return hr_flow_select_parts(diagram->scope, parts);
+}
+
+static void show_source(const HrDiagram *diagram, HrSpot spot, HrPick *result)
+{
+    const HrFlowScope *scope = diagram->scope;
+    guint32 node = spot.kind == HR_SPOT_BOX ? hr_folding_box(diagram->folding, spot.index)->node
+                   : spot.kind == HR_SPOT_FRAME
+                       ? hr_nest_loop(scope->group->nest, spot.index)->header
+                       : HR_FLOW_START;
+    const HrPlace *place = spot.kind == HR_SPOT_LINK ? hr_diagram_link_place(diagram, spot.index)
+                           : node != HR_FLOW_START
+                               ? hr_flow_site(scope->flow, scope->group, node)->place
+                               : NULL;
+    if (place) {
+        result->file = g_strdup(place->file);
+        result->line = place->line;
+    }
+}
+
+static void pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
+                 HrPick *result)
+{
+    const HrDiagram *diagram = ((const HrFlowPicture *)data)->diagram;
+    HrSpot spot = find_spot(data, canvas, gesture->x, gesture->y);
+    if (gesture->kind == HR_GESTURE_DOUBLE_CLICK)
+        show_source(diagram, spot, result);
+    if (gesture->kind != HR_GESTURE_CLICK || spot.kind == HR_SPOT_NOTHING)
+        return;
+
+    if (spot.kind == HR_SPOT_LOOP_BUTTON)
+        result->value = hr_folding_toggle_loop(diagram->folding, spot.index);
+    else if (spot.kind == HR_SPOT_STRETCH_BUTTON)
+        result->value = hr_folding_toggle_stretch(diagram->folding, spot.index);
+    else
+        result->selection = select_spot(diagram, spot);
+    result->option = result->value ? HR_OPTION_UNFOLD : NULL;
+}
+
+static const HrOption options[] = {
+    {HR_OPTION_FLOW_COLOUR, "time|stress", N_("What the flow graph’s colours show")},
+    {HR_OPTION_UNFOLD, "LOOPS",
+     N_("What to unfold in the flow graph: auto, none, loops, all, or a list such as 2,2.1")},
+    {NULL},
+};
+
+const HrPlotKind hr_flow_plots[] = {
+    {"flow", N_("Event flow graph"),
+     N_("The MPI calls, the computation between them and the loops that they form"),
+     HR_PLOT_ZOOM | HR_PLOT_TALL, options, prepare, free_picture, draw, area, describe,
+     .pick = pick, .size = size},
+    {NULL},
+};

@@ -1,0 +1,40 @@
+/* Where a diagram's parts go, as Graphviz's dot decides. Units are those of hr_flow_style(), with
+ * the origin at the top left. */
+#pragma once
+
+#include "plot/flow/diagram.h"
+#include "plot/viewport.h"
+
+#define HR_FLOW_FONT 12.0
+#define HR_FLOW_LINE 16.0   /* from one line of text to the next */
+#define HR_FLOW_INSET 16.0  /* of a box's text, which leaves room for its stripe of colour */
+#define HR_FLOW_BUTTON 16.0 /* the side of a folding button */
+
+/* Larger pictures take too long to lay out, and nobody could read them. */
+#define HR_FLOW_MAX_BOXES 1000
+#define HR_FLOW_MAX_BRANCHES 300 /* links beyond one for each box */
+
+typedef struct {
+    double x, y;
+} HrFlowPoint;
+
+typedef struct {
+    guint n_points; /* a start, then three for each Bézier curve; 0 if Graphviz found no way */
+    HrFlowPoint *points;
+    HrFlowPoint tip; /* of the arrow, which goes on from the last point */
+    HrRect label;
+} HrRoute;
+
+typedef struct {
+    double width, height;
+    HrRect *boxes;
+    HrRect *frames; /* by loop */
+    guint n_routes;
+    HrRoute *routes; /* by link */
+} HrFlowLayout;
+
+/* The style at the layout's font size. */
+HrStyle hr_flow_style(const HrStyle *style);
+
+/* The run keeps it, so that a new selection moves nothing. Fails with HR_ERROR_LIMIT. */
+const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error);
