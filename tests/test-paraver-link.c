@@ -1,3 +1,4 @@
+#include "paraver/hints.h"
 #include "paraver/instance.h"
 #include "paraver/link.h"
 #include "support/support.h"
@@ -141,6 +142,50 @@ static void test_open(void)
     stop(paraver);
 }
 
+static char *add_hints_to(const char *archive, GError **error)
+{
+    g_autofree char *folder = home_path(".paraver"), *path = home_path(".paraver/workspaces.xml");
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    g_assert_true(!archive || g_file_set_contents(path, archive, -1, NULL));
+    hr_paraver_add_hints(error);
+
+    char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+#define MINE(version)                                                                              \
+    "<item><first>Mine &amp; é</first><second version=\"" version "\"><name></name></second></"    \
+                                                                  "item>"
+#define ARCHIVE(item)                                                                              \
+    "<boost_serialization><workspace_manager><workspaces><count>1</count>" item "</workspaces>"    \
+    "<workspacesOrder><count>1</count><item>Mine</item></workspacesOrder>"                         \
+    "</workspace_manager></boost_serialization>"
+
+static void test_hints(void)
+{
+    g_autofree char *fresh = add_hints_to(NULL, NULL);
+    g_autofree char *view =
+        g_build_filename(g_get_user_data_dir(), "headroom/views/stress.cfg", NULL);
+    g_assert_true(g_file_test(view, G_FILE_TEST_IS_REGULAR));
+    assert_contains(fresh, view);
+    assert_contains(fresh, "AgAAAIdTmgU=");
+
+    g_autofree char *added = add_hints_to(ARCHIVE(MINE("2")), NULL);
+    assert_contains(added, "<count>2</count>" MINE("2") "<item ");
+    assert_contains(added, "<count>2</count><item>Mine</item><item>Headroom</item>");
+    g_autofree char *again = add_hints_to(NULL, NULL);
+    g_assert_cmpstr(again, ==, added);
+
+    static const char *const unknown[] = {ARCHIVE(MINE("1")), "<boost_serialization/>", "<boost_"};
+    for (guint i = 0; i < G_N_ELEMENTS(unknown); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *kept = add_hints_to(unknown[i], &error);
+        g_assert_error(error, HR_ERROR, HR_ERROR_INPUT);
+        g_assert_cmpstr(kept, ==, unknown[i]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -149,5 +194,6 @@ int main(int argc, char **argv)
     g_test_add_func("/paraver-link/still-starting", test_still_starting);
     g_test_add_func("/paraver-link/show", test_show);
     g_test_add_func("/paraver-link/open", test_open);
+    g_test_add_func("/paraver-link/hints", test_hints);
     return g_test_run();
 }

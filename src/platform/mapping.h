@@ -8,9 +8,6 @@
 #define HR_MAX_CHANNELS 1024
 #define HR_MAX_COUNT_BYTES 1e9
 
-/* Starts the name of the cumulative twin of a counter. */
-#define HR_TWIN_PREFIX "Absolute "
-
 typedef enum {
     HR_DIRECTION_READ,
     HR_DIRECTION_WRITE,
