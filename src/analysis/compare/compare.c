@@ -1,0 +1,160 @@
+#include "analysis/compare/compare.h"
+
+#include "analysis/compare/figures.h"
+#include "analysis/compare/matched.h"
+
+/* A smaller distance is within the noise between two runs of one program. */
+#define NOTABLE_DISTANCE 0.02
+
+HrQuery *hr_compare_other(const HrQuery *query, GError **error)
+{
+    if (query->other)
+        return hr_query_copy(&(HrQuery){query->other, query->run, query->selection, query->options,
+                                        query->cancellable});
+    hr_fail(error, HR_ERROR_USAGE, _("A comparison needs a second trace."));
+    return NULL;
+}
+
+char *hr_compare_label(const HrQuery *query, gboolean second)
+{
+    const HrTrace *own = (second ? query->other : query->run)->trace;
+    const HrTrace *other = (second ? query->run : query->other)->trace;
+    if (!g_str_equal(own->name, other->name) || g_str_equal(own->path, other->path))
+        return g_strdup_printf("%c: %s", "AB"[second], own -> name);
+
+    g_autofree char *folder = g_path_get_dirname(own->path);
+    g_autofree char *parent = g_filename_display_basename(folder);
+    return g_strdup_printf("%c: %s/%s", "AB"[second], parent, own -> name);
+}
+
+static gboolean measure_both(const HrQuery *query, double *a, double *b, GError **error)
+{
+    g_autoptr(HrQuery) other = hr_compare_other(query, error);
+    return other && hr_figures_measure(query, a, error) && hr_figures_measure(other, b, error);
+}
+
+char *hr_compare_platforms(const HrRun *run)
+{
+    GString *text = g_string_new(NULL);
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+        g_autofree char *name =
+            run->models[memory] ? hr_platform_describe(run->models[memory]->platform) : NULL;
+        if (name)
+            g_string_append_printf(text, "%s%s", text->len ? "; " : "", name);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+static void add_notices(HrTable *table, const HrQuery *query)
+{
+    g_autofree char *a = hr_compare_platforms(query->run), *b = hr_compare_platforms(query->other);
+    if (a && b && !g_str_equal(a, b))
+        hr_notices_add(table->notices, "compare-platforms",
+                       _("Each run's latency and stress come from its own platform: %s for A, and "
+                         "%s for B."),
+                       a, b);
+    if (!hr_selection_is_all(query->selection))
+        hr_notices_add(table->notices, "compare-selection",
+                       _("The selection applies to both runs, counted from the start of each."));
+
+    g_autoptr(HrNotices) notices = hr_run_notices(query->other);
+    for (guint i = 0; i < notices->len; i++)
+        hr_notices_add(table->notices, hr_notices_get(notices, i)->kind, "B: %s",
+                       hr_notices_get(notices, i)->text);
+}
+
+static HrTable *build_figures(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"metric", N_("Metric"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+        {"title", N_("Figure"), NULL, HR_COLUMN_TEXT},
+        {"unit", N_("Unit"), NULL, HR_COLUMN_TEXT},
+        {"a", "A", NULL, HR_COLUMN_REAL, 3},
+        {"b", "B", NULL, HR_COLUMN_REAL, 3},
+        {"change", N_("Change"), NULL, HR_COLUMN_REAL, 3, 0, N_("B less A.")},
+        {"change_percent", N_("Change"), "%", HR_COLUMN_REAL, 1, 0, N_("As a share of A.")},
+    };
+    double a[HR_N_FIGURES], b[HR_N_FIGURES];
+    if (!measure_both(query, a, b, error))
+        return NULL;
+
+    HrTable *table = hr_table_new(_("A against B"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < HR_N_FIGURES; i++) {
+        const HrFigureKind *kind = &hr_figure_kinds[i];
+        double change = b[i] - a[i];
+        hr_table_append(table, HR_TEXT(kind->name), HR_TEXT(_(kind->title)),
+                        HR_TEXT(kind->unit ? kind->unit : ""), HR_REAL(a[i]), HR_REAL(b[i]),
+                        HR_REAL(change),
+                        HR_REAL(change == 0 ? 0
+                                : a[i] != 0 ? 100 * change / a[i]
+                                            : NAN));
+    }
+    add_notices(table, query);
+    return table;
+}
+
+static char *describe_change(HrFigure figure, double a, double b, gboolean leading)
+{
+    g_autofree char *from = hr_figure_format(figure, a), *to = hr_figure_format(figure, b);
+    const char *format = !leading ? _("%s went from %s to %s.")
+                         : b > a  ? _("%s changed most: it rose from %s in A to %s in B.")
+                                  : _("%s changed most: it fell from %s in A to %s in B.");
+    return g_strdup_printf(format, _(hr_figure_kinds[figure].title), from, to);
+}
+
+/* The rank count is what the user changed, not a result. */
+static char *headline(const double *a, const double *b)
+{
+    HrFigure most = HR_FIGURE_SECONDS;
+    double distance[HR_N_FIGURES];
+    for (guint i = 0; i < HR_N_FIGURES; i++) {
+        distance[i] = i == HR_FIGURE_RANKS ? 0 : hr_figure_distance(i, a[i], b[i]);
+        most = distance[i] > distance[most] ? i : most;
+    }
+    if (distance[most] == 0)
+        return g_strdup(_("The two runs show no difference."));
+    if (distance[most] < NOTABLE_DISTANCE)
+        return g_strdup(_("The two runs differ very little."));
+
+    g_autofree char *first = describe_change(most, a[most], b[most], TRUE);
+    if (most == HR_FIGURE_SECONDS || distance[HR_FIGURE_SECONDS] < NOTABLE_DISTANCE)
+        return g_steal_pointer(&first);
+    g_autofree char *second =
+        describe_change(HR_FIGURE_SECONDS, a[HR_FIGURE_SECONDS], b[HR_FIGURE_SECONDS], FALSE);
+    return g_strconcat(first, " ", second, NULL);
+}
+
+static HrTable *build_summary(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"text", N_("What changed"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
+    };
+    double a[HR_N_FIGURES], b[HR_N_FIGURES];
+    if (!measure_both(query, a, b, error))
+        return NULL;
+
+    g_autofree char *first = hr_compare_label(query, FALSE),
+                    *second = hr_compare_label(query, TRUE);
+    g_autofree char *title = g_strdup_printf(_("%s against %s"), first, second);
+    g_autofree char *text = headline(a, b);
+    HrTable *table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
+    hr_table_append(table, HR_TEXT(text));
+    return table;
+}
+
+static const HrTableKind tables[] = {
+    {"compare-summary", N_("What changed most between two runs"), 0, build_summary},
+    {"compare", N_("The figures of two runs, and their difference"), 0, build_figures},
+    {"compare-findings", N_("The findings that came or went between two runs"), 0,
+     hr_compare_findings},
+    {"compare-mpi", N_("Each MPI call in two runs"), 0, hr_compare_mpi},
+    {"compare-call-sites", N_("Each place that calls MPI in two runs"), 0, hr_compare_call_sites},
+    {"compare-computations", N_("The code between MPI calls in two runs"), 0,
+     hr_compare_computations},
+    {"compare-functions", N_("Each user function in two runs"), 0, hr_compare_functions},
+    {"compare-openmp", N_("Each OpenMP region in two runs"), 0, hr_compare_openmp},
+    {"compare-objects", N_("Each data object in two runs"), 0, hr_compare_objects},
+    {NULL},
+};
+
+const HrArea hr_compare_area = {.tables = tables};

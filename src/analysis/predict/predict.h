@@ -1,0 +1,9 @@
+/* "What if this ran on that memory?": the tables `predict` and `predict-core`. */
+#pragma once
+
+#include "analysis/area.h"
+
+extern const HrArea hr_predict_area;
+
+/* The sentence that sums up a table `predict`. */
+char *hr_predict_headline(const HrTable *table);

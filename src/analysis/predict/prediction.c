@@ -1,0 +1,365 @@
+#include "analysis/predict/prediction.h"
+
+#include "analysis/predict/inputs.h"
+#include "analysis/program/program.h"
+#include "base/parallel.h"
+#include "base/units.h"
+
+/* Over all groups. Past it, windows grow longer than the counters' period. */
+#define MAX_WINDOWS (1u << 18)
+#define MIN_GROUP_WINDOWS 64u
+
+/* The threads' activity in one window. Times are in nanoseconds. */
+typedef struct {
+    double lead_time;                          /* computation of the ranks' first threads */
+    double time, instructions, cycles, misses; /* of the bursts that have all three counters */
+} Work;
+
+typedef struct {
+    HrPrediction *prediction;
+    HrRun *run;
+    GPtrArray *sockets; /* the series of the memory that is replaced, by node */
+    GCancellable *cancellable;
+} Job;
+
+typedef struct {
+    GMutex lock;
+    char *key;
+    HrPrediction *prediction;
+} Latest;
+
+static void tenants_clear(gpointer data)
+{
+    HrTenants *group = data;
+    g_array_unref(group->threads);
+    g_free(group->windows);
+}
+
+static void prediction_clear(gpointer data)
+{
+    HrPrediction *prediction = data;
+    hr_model_free(prediction->own);
+    hr_model_free(prediction->target);
+    g_array_unref(prediction->groups);
+    g_ptr_array_unref(prediction->notices);
+}
+
+void hr_prediction_unref(HrPrediction *prediction)
+{
+    g_atomic_rc_box_release_full(prediction, prediction_clear);
+}
+
+static gboolean leads_rank(const HrTrace *trace, guint32 thread)
+{
+    return trace->tasks[trace->threads[thread].task].first_thread == thread;
+}
+
+static GArray *find_groups(const HrTrace *trace, const HrPlacement *placement)
+{
+    GArray *groups = g_array_new(FALSE, FALSE, sizeof(HrTenants));
+    g_array_set_clear_func(groups, tenants_clear);
+    g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
+    for (guint32 thread = 0; thread < trace->n_threads; thread++) {
+        const HrSeries *series = placement->series[thread];
+        if (!series)
+            continue;
+        GArray *threads = g_hash_table_lookup(members, series);
+        if (!threads) {
+            threads = g_array_new(FALSE, FALSE, sizeof(guint32));
+            HrTenants group = {series, threads};
+            g_array_append_val(groups, group);
+            g_hash_table_insert(members, (gpointer)series, threads);
+        }
+        g_array_append_val(threads, thread);
+    }
+    return groups;
+}
+
+/* A burst's counts are spread evenly over its time. */
+static void add_bursts(const HrPrediction *prediction, const HrActivity *activity, gboolean leads,
+                       Work *work)
+{
+    guint64 index = 0, edge = prediction->window;
+    for (guint32 i = 0; i < activity->bursts.n; i++) {
+        const HrBurst *burst = &activity->bursts.at[i];
+        HrCounts counts = burst->counts;
+        gboolean counted = counts.instructions > 0 && counts.cycles > 0 && counts.misses >= 0;
+        for (guint64 from = burst->begin; from < MIN(burst->end, prediction->end);) {
+            if (from >= edge) {
+                index = from / prediction->window;
+                edge = (index + 1) * prediction->window;
+            }
+            guint64 to = MIN(burst->end, edge);
+            double time = (double)(to - from), share = time / (double)(burst->end - burst->begin);
+            work[index].lead_time += leads ? time : 0;
+            if (counted) {
+                work[index].time += time;
+                work[index].instructions += share * counts.instructions;
+                work[index].cycles += share * counts.cycles;
+                work[index].misses += share * counts.misses;
+            }
+            from = to;
+        }
+    }
+}
+
+/* The sums of the busiest socket that the group's threads may be on. */
+static HrSums busiest(const GPtrArray *sockets, HrSpan span)
+{
+    HrSums most = {0};
+    for (guint i = 0; i < sockets->len; i++) {
+        HrSums sums = {0};
+        hr_series_sum(sockets->pdata[i], span.from, span.to, &sums);
+        if (sums.seconds > 0 &&
+            !(hr_sums_mean(&most, HR_METRIC_BANDWIDTH) >= hr_sums_mean(&sums, HR_METRIC_BANDWIDTH)))
+            most = sums;
+    }
+    return most;
+}
+
+static void predict_window(const HrPrediction *prediction, const Work *work, const HrSums *sums,
+                           HrWindow *window)
+{
+    double bandwidth = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
+    double read_percent = bandwidth > 0 ? 100 - hr_sums_write_percent(sums) : 100;
+    guint own = hr_model_nearest(prediction->own, read_percent);
+    guint target = hr_model_nearest(prediction->target, read_percent);
+
+    /* Past its own curve's end, a window is taken to be at that end. */
+    bandwidth = CLAMP(bandwidth, 0, prediction->own->curves[own].max_bandwidth);
+    HrStretch stretch = {
+        .cycles_per_instruction = work->cycles / work->instructions,
+        .misses_per_instruction = work->misses / work->instructions,
+        .clock_ghz = work->cycles / work->time,
+        .busy = window->busy,
+        .load = {bandwidth, hr_model_load(prediction->own, own, bandwidth).latency},
+    };
+    HrOutcome outcomes[HR_PROFET_STEPS];
+    hr_profet_solve(&prediction->core, &stretch, &prediction->target->curves[target], outcomes);
+
+    double duration = 0;
+    for (guint step = 0; step < HR_PROFET_STEPS; step++) {
+        window->duration[step] = (float)outcomes[step].duration;
+        duration += outcomes[step].duration / HR_PROFET_STEPS;
+    }
+    window->predicted = TRUE;
+    window->bandwidth = (float)bandwidth;
+    window->latency = (float)stretch.load.latency;
+    window->new_bandwidth = (float)(bandwidth / duration);
+    window->new_latency =
+        (float)hr_model_load(prediction->target, target, bandwidth / duration).latency;
+}
+
+static GPtrArray *sockets_of(const Job *job, const HrRow *row)
+{
+    GPtrArray *sockets = g_ptr_array_new();
+    for (guint i = 0; i < job->sockets->len; i++) {
+        const HrSeries *series = job->sockets->pdata[i];
+        if (series->row.node == row->node &&
+            (row->socket == HR_WHOLE || row->socket == series->row.socket))
+            g_ptr_array_add(sockets, (gpointer)series);
+    }
+    return sockets;
+}
+
+static void predict_group(gsize index, gpointer data)
+{
+    const Job *job = data;
+    const HrPrediction *prediction = job->prediction;
+    const HrProgram *program = hr_program_get(job->run->recording);
+    HrTenants *group = &g_array_index(prediction->groups, HrTenants, index);
+    g_autofree Work *work = g_new0(Work, prediction->n_windows);
+    guint ranks = 0;
+    for (guint i = 0; i < group->threads->len; i++) {
+        if (g_cancellable_is_cancelled(job->cancellable))
+            return;
+        guint32 thread = g_array_index(group->threads, guint32, i);
+        gboolean leads = leads_rank(job->run->trace, thread);
+        ranks += leads;
+        add_bursts(prediction, &program->threads[thread], leads, work);
+    }
+
+    g_autoptr(GPtrArray) sockets = sockets_of(job, &group->series->row);
+    group->windows = g_new(HrWindow, prediction->n_windows);
+    for (guint i = 0; i < prediction->n_windows; i++) {
+        HrSpan span = {i * prediction->window, MIN((i + 1) * prediction->window, prediction->end)};
+        double busy = work[i].lead_time / MAX(ranks, 1) / (double)(span.to - span.from);
+        HrWindow *window = &group->windows[i];
+        *window = (HrWindow){(float)MIN(busy, 1), FALSE, NAN, NAN, NAN, NAN};
+        for (guint step = 0; step < HR_PROFET_STEPS; step++)
+            window->duration[step] = 1;
+
+        HrSums sums = busiest(sockets, span);
+        if (sums.seconds > 0 && work[i].time > 0 && busy > 0)
+            predict_window(prediction, &work[i], &sums, window);
+    }
+}
+
+static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
+{
+    const HrPlatform *own = prediction->own->platform, *target = prediction->target->platform;
+    g_autofree char *from = hr_platform_describe(own), *to = hr_platform_describe(target);
+    g_autofree char *window = hr_format_time((double)prediction->window);
+    hr_notices_add(prediction->notices, "estimate",
+                   _("This is an estimate by the PROFET model, from the memory of %s to that of "
+                     "%s. It keeps the core, its caches and the traffic as they are, assumes that "
+                     "the data fits, and does not scale time in MPI. The range covers how much "
+                     "latency the core hides, not every error."),
+                   from, to);
+    hr_notices_extend(prediction->notices, target->notices);
+    if (prediction->groups->len > 0 &&
+        g_array_index(prediction->groups, HrTenants, 0).series->row.socket == HR_WHOLE)
+        hr_notices_add(prediction->notices, "estimate-placement",
+                       _("The trace does not say which socket a thread ran on, so all of a node's "
+                         "threads get the bandwidth of its busiest socket."));
+    if (prediction->window > period)
+        hr_notices_add(prediction->notices, "estimate-window",
+                       _("The trace is large, so the model works on means over %s."), window);
+    if (run->models[HR_MEMORY_DDR] && run->models[HR_MEMORY_HBM])
+        hr_notices_add(prediction->notices, "estimate-memory",
+                       _("Only the %s, which carried more traffic, is replaced, and all misses are "
+                         "taken to go there."),
+                       hr_memory_kind_name(own->memory));
+}
+
+static gboolean read_core(const HrQuery *query, const HrPlatform *own, HrCore *core, GError **error)
+{
+    if (!hr_predict_core(query, own, core, error))
+        return FALSE;
+    for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
+        if (*hr_core_value(core, i) == 0)
+            return hr_fail(error, HR_ERROR_CHOICE,
+                           _("%s does not describe its processor's core. Give --reorder-buffer, "
+                             "--ipc-max, --llc-cycles and --miss-registers, or import it --like a "
+                             "platform with the same processor."),
+                           own->name);
+    return TRUE;
+}
+
+static HrPrediction *prediction_new(const HrQuery *query, GError **error)
+{
+    HrRun *run = query->run;
+    HrCore core;
+    HrPlatform *own = hr_predict_own_platform(run, error);
+    if (!own || !read_core(query, own, &core, error))
+        return NULL;
+    g_autoptr(HrPlatform) target = hr_predict_target(query, own, error);
+    g_autoptr(HrPlacement) placement = target ? hr_placement_new(query, error) : NULL;
+    if (!placement)
+        return NULL;
+
+    /* Never the classic curves: their noise would give the equations several solutions. */
+    g_autoptr(HrPrediction) prediction = g_atomic_rc_box_new0(HrPrediction);
+    prediction->own = hr_model_new(own, FALSE);
+    prediction->target = hr_model_new(target, FALSE);
+    prediction->core = core;
+    prediction->groups = find_groups(run->trace, placement);
+    prediction->notices = hr_notices_new();
+    prediction->end = MAX(run->recording->end, 1);
+    guint most = MAX(MAX_WINDOWS / MAX(prediction->groups->len, 1), MIN_GROUP_WINDOWS);
+    prediction->window = MAX(placement->period, prediction->end / most + 1);
+    prediction->n_windows = (guint)((prediction->end - 1) / prediction->window + 1);
+    explain(prediction, run, placement->period);
+
+    g_autoptr(GPtrArray) sockets = g_ptr_array_new();
+    const GPtrArray *all = hr_run_series(run, HR_ROWS_SOCKETS);
+    for (guint i = 0; i < all->len; i++)
+        if (((const HrSeries *)all->pdata[i])->row.model->platform == own)
+            g_ptr_array_add(sockets, all->pdata[i]);
+    hr_parallel_for(prediction->groups->len, predict_group,
+                    &(Job){prediction, run, sockets, query->cancellable});
+    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        return NULL;
+    return g_steal_pointer(&prediction);
+}
+
+static gpointer latest_new(HrRun *run, gpointer data)
+{
+    Latest *latest = g_new0(Latest, 1);
+    g_mutex_init(&latest->lock);
+    return latest;
+}
+
+static void latest_free(gpointer data)
+{
+    Latest *latest = data;
+    g_mutex_clear(&latest->lock);
+    g_clear_pointer(&latest->prediction, hr_prediction_unref);
+    g_free(latest->key);
+    g_free(latest);
+}
+
+/* Every option that the prediction depends on. */
+static char *options_key(const HrQuery *query)
+{
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%s\n%s", hr_query_get(query, "placement", ""),
+                    hr_query_get(query, "topology", ""));
+    for (const HrOption *option = hr_predict_options; option->name; option++)
+        g_string_append_printf(key, "\n%s", hr_query_get(query, option->name, ""));
+    return g_string_free(key, FALSE);
+}
+
+HrPrediction *hr_prediction_get(const HrQuery *query, GError **error)
+{
+    if (!hr_run_require_memory(query->run, FALSE, error) ||
+        !hr_predict_require_counters(query->run, error) || !hr_predict_require_target(query, error))
+        return NULL;
+
+    Latest *latest = hr_run_cached(query->run, "prediction", latest_new, NULL, latest_free);
+    g_autofree char *key = options_key(query);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&latest->lock);
+    if (!latest->prediction || !g_str_equal(key, latest->key)) {
+        g_clear_pointer(&latest->prediction, hr_prediction_unref);
+        g_free(latest->key);
+        latest->key = g_steal_pointer(&key);
+        latest->prediction = prediction_new(query, error);
+    }
+    return latest->prediction ? g_atomic_rc_box_acquire(latest->prediction) : NULL;
+}
+
+guint *hr_prediction_weights(const HrPrediction *prediction, const HrQuery *query, GError **error)
+{
+    g_autoptr(HrPlacement) placement = hr_placement_new(query, error);
+    if (!placement)
+        return NULL;
+
+    const HrTrace *trace = query->run->trace;
+    g_autofree gboolean *selected = g_new0(gboolean, trace->n_threads);
+    for (guint i = 0; i < placement->n_selected; i++)
+        selected[placement->selected[i]] = leads_rank(trace, placement->selected[i]);
+
+    guint *weights = g_new0(guint, prediction->groups->len + 1);
+    for (guint g = 0; g < prediction->groups->len; g++) {
+        const GArray *threads = g_array_index(prediction->groups, HrTenants, g).threads;
+        for (guint i = 0; i < threads->len; i++)
+            weights[g] += selected[g_array_index(threads, guint32, i)];
+    }
+    return weights;
+}
+
+void hr_prediction_visit(const HrPrediction *prediction, const guint *weights, const GArray *spans,
+                         HrWindowVisitor visit, gpointer data)
+{
+    /* The selected time in each window is the same for every group. */
+    g_autofree guint64 *overlap = g_new0(guint64, prediction->n_windows);
+    guint first = prediction->n_windows, end = 0;
+    for (guint s = 0; s < spans->len; s++) {
+        HrSpan span = g_array_index(spans, HrSpan, s);
+        span.to = MIN(span.to, prediction->end);
+        while (span.from < span.to) {
+            guint index = (guint)(span.from / prediction->window);
+            guint64 to = MIN(span.to, (index + 1) * prediction->window);
+            overlap[index] += to - span.from;
+            first = MIN(first, index);
+            end = index + 1;
+            span.from = to;
+        }
+    }
+    for (guint g = 0; g < prediction->groups->len; g++) {
+        const HrWindow *windows = g_array_index(prediction->groups, HrTenants, g).windows;
+        for (guint i = first; weights[g] > 0 && i < end; i++)
+            if (overlap[i] > 0)
+                visit(&windows[i], (double)overlap[i] * weights[g], data);
+    }
+}
