@@ -9,6 +9,7 @@
 #define LABEL_WIDTH 160.0
 #define FRAME_TITLE_WIDTH 230.0
 #define MARGIN 6.0
+#define STRAIGHT "20" /* the weight of a link that should not bend */
 
 /* Graphviz keeps its state in global variables. */
 static GMutex graphviz_lock;
@@ -78,16 +79,34 @@ static void add_box(const Model *model, guint32 id, const HrStyle *style)
     set_inches(node, "height", (lines + 0.5) * HR_FLOW_LINE);
 }
 
+/* Boxes are numbered in the order in which they first run, and should go down the page in it. So
+ * Graphviz gets a link that goes back turned round, with its arrow at the other end. */
 static void add_link(const Model *model, guint32 id)
 {
     const HrLink *link = hr_folding_link(model->diagram->folding, id);
     Agedge_t *edge = model->links[id] =
-        agedge(model->frames[0], model->boxes[link->from], model->boxes[link->to], NULL, TRUE);
+        agedge(model->frames[0], model->boxes[MIN(link->from, link->to)],
+               model->boxes[MAX(link->from, link->to)], NULL, TRUE);
     if (model->diagram->links[id].detail)
         reserve_label(model, edge, LABEL_WIDTH, 2 * HR_FLOW_LINE);
-    /* The way forward is kept straight; the way back goes round it. */
-    if (link->to > link->from)
-        set(edge, "weight", "8");
+    if (link->to < link->from)
+        set(edge, "dir", "back");
+    if (link->to == link->from + 1)
+        set(edge, "weight", STRAIGHT);
+}
+
+/* What follows a loop goes below it, not beside it, even if the loop is left in the middle. */
+static void add_ties(const Model *model)
+{
+    const HrFolding *folding = model->diagram->folding;
+    for (guint32 i = 1; i < folding->boxes->len; i++) {
+        const HrBox *box = hr_folding_box(folding, i);
+        Agnode_t *above = model->boxes[i - 1], *below = model->boxes[i];
+        if (hr_nest_holds(folding->group->nest, box[-1].parent, box->parent) ||
+            agedge(model->frames[0], above, below, NULL, FALSE))
+            continue;
+        set(agedge(model->frames[0], above, below, NULL, TRUE), "style", "invis");
+    }
 }
 
 static void build_model(const Model *model)
@@ -110,6 +129,7 @@ static void build_model(const Model *model)
         add_box(model, i, &style);
     for (guint32 i = 0; i < folding->links->len; i++)
         add_link(model, i);
+    add_ties(model);
 }
 
 /* Graphviz's y rises upwards. */
@@ -130,11 +150,11 @@ static HrRoute read_route(const Model *model, Agedge_t *edge)
     if (!ED_spl(edge) || ED_spl(edge)->size == 0)
         return route;
     const bezier *curve = &ED_spl(edge)->list[0];
-    route.n_points = curve->size;
-    route.points = g_new(HrFlowPoint, route.n_points);
-    for (guint i = 0; i < route.n_points; i++)
-        route.points[i] = convert(model, curve->list[i]);
-    route.tip = convert(model, curve->eflag ? curve->ep : curve->list[curve->size - 1]);
+    guint n = route.n_points = curve->size;
+    route.points = g_new(HrFlowPoint, n);
+    for (guint i = 0; i < n; i++)
+        route.points[i] = convert(model, curve->list[curve->sflag ? n - 1 - i : i]);
+    route.tip = convert(model, curve->sflag ? curve->sp : curve->ep);
     if (ED_label(edge))
         route.label = around(convert(model, ED_label(edge)->pos), LABEL_WIDTH, 2 * HR_FLOW_LINE);
     return route;
