@@ -112,7 +112,7 @@ static void find_loops(gsize index, gpointer data)
     HrFlowGroup *group = flow->groups->pdata[index];
     const HrFlowGraph *graph = group->graph;
     const HrFlowRank *rank = group->ranks->pdata[0];
-    double unit = 1.0 / MAX(rank->calls[rank->n_calls - 1].end, 1);
+    double unit = 1.0 / MAX(rank->calls[rank->n_calls - 1].end - rank->calls[0].begin, 1);
 
     g_autofree double *passages = g_new0(double, graph->edges->len);
     group->edge_share = g_new0(double, graph->edges->len);

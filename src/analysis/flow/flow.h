@@ -24,7 +24,8 @@ struct HrFlowGroup {
     HrFlowGraph *graph;
     HrNest *nest;
 
-    /* Shares of the first rank's time, whatever is selected: by edge, by node and by loop. */
+    /* By edge, node and loop: shares of the time from the first rank's first call to its last. They
+     * do not depend on the selection. */
     double *edge_share, *node_share, *loop_share;
 };
 

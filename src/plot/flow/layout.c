@@ -79,33 +79,47 @@ static void add_box(const Model *model, guint32 id, const HrStyle *style)
     set_inches(node, "height", (lines + 0.5) * HR_FLOW_LINE);
 }
 
-/* Boxes are numbered in the order in which they first run, and should go down the page in it. So
- * Graphviz gets a link that goes back turned round, with its arrow at the other end. */
+/* An iteration should go down the page. So Graphviz gets the link that starts the next one turned
+ * round, with its arrow at the other end. */
 static void add_link(const Model *model, guint32 id)
 {
-    const HrLink *link = hr_folding_link(model->diagram->folding, id);
+    const HrFolding *folding = model->diagram->folding;
+    const HrLink *link = hr_folding_link(folding, id);
+    gboolean back = folding->group->nest->repeats[link->edge] && link->from != link->to;
+    Agnode_t *from = model->boxes[link->from], *to = model->boxes[link->to];
     Agedge_t *edge = model->links[id] =
-        agedge(model->frames[0], model->boxes[MIN(link->from, link->to)],
-               model->boxes[MAX(link->from, link->to)], NULL, TRUE);
+        agedge(model->frames[0], back ? to : from, back ? from : to, NULL, TRUE);
     if (model->diagram->links[id].detail)
         reserve_label(model, edge, LABEL_WIDTH, 2 * HR_FLOW_LINE);
-    if (link->to < link->from)
+    if (back)
         set(edge, "dir", "back");
-    if (link->to == link->from + 1)
+    else
         set(edge, "weight", STRAIGHT);
 }
 
-/* What follows a loop goes below it, not beside it, even if the loop is left in the middle. */
+/* What follows a loop goes below it, not beside it, even if the loop is left in the middle. Hidden
+ * edges from the bottom of the loop see to that. */
 static void add_ties(const Model *model)
 {
     const HrFolding *folding = model->diagram->folding;
-    for (guint32 i = 1; i < folding->boxes->len; i++) {
-        const HrBox *box = hr_folding_box(folding, i);
-        Agnode_t *above = model->boxes[i - 1], *below = model->boxes[i];
-        if (hr_nest_holds(folding->group->nest, box[-1].parent, box->parent) ||
-            agedge(model->frames[0], above, below, NULL, FALSE))
+    const HrNest *nest = folding->group->nest;
+    g_autofree guint32 *bottom = g_new0(guint32, nest->loops->len);
+    for (guint32 i = 0; i < folding->links->len; i++) {
+        const HrLink *link = hr_folding_link(folding, i);
+        if (nest->repeats[link->edge])
+            bottom[nest->edge_loop[link->edge]] = link->from;
+    }
+    for (guint32 i = 0; i < folding->links->len; i++) {
+        const HrLink *link = hr_folding_link(folding, i);
+        guint32 loop = hr_folding_box(folding, link->from)->parent, last = link->from;
+        for (; loop != nest->edge_loop[link->edge]; loop = hr_nest_loop(nest, loop)->parent)
+            last = bottom[loop];
+        if (last == link->from || nest->repeats[link->edge])
             continue;
-        set(agedge(model->frames[0], above, below, NULL, TRUE), "style", "invis");
+        Agedge_t *tie =
+            agedge(model->frames[0], model->boxes[last], model->boxes[link->to], NULL, TRUE);
+        set(tie, "style", "invis");
+        set(tie, "weight", STRAIGHT);
     }
 }
 
