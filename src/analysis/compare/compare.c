@@ -33,7 +33,7 @@ static gboolean measure_both(const HrQuery *query, double *a, double *b, GError 
     return other && hr_figures_measure(query, a, error) && hr_figures_measure(other, b, error);
 }
 
-char *hr_compare_platforms(const HrRun *run)
+static char *platforms_of(const HrRun *run)
 {
     GString *text = g_string_new(NULL);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
@@ -47,12 +47,17 @@ char *hr_compare_platforms(const HrRun *run)
 
 static void add_notices(HrTable *table, const HrQuery *query)
 {
-    g_autofree char *a = hr_compare_platforms(query->run), *b = hr_compare_platforms(query->other);
+    g_autofree char *a = platforms_of(query->run), *b = platforms_of(query->other);
     if (a && b && !g_str_equal(a, b))
         hr_notices_add(table->notices, "compare-platforms",
                        _("Each run's latency and stress come from its own platform: %s for A, and "
                          "%s for B."),
                        a, b);
+    if (query->run->trace->cut_source || query->other->trace->cut_source)
+        hr_notices_add(
+            table->notices, "compare-cut",
+            _("Durations and totals are those of a cut from a longer trace. They compare "
+              "only if both traces cover the same work."));
     if (!hr_selection_is_all(query->selection))
         hr_notices_add(table->notices, "compare-selection",
                        _("The selection applies to both runs, counted from the start of each."));

@@ -12,6 +12,3 @@ HrQuery *hr_compare_other(const HrQuery *query, GError **error);
 
 /* "A: NAME" or "B: NAME". */
 char *hr_compare_label(const HrQuery *query, gboolean second);
-
-/* A run's platforms, as hr_platform_describe() gives them; NULL if it has none. */
-char *hr_compare_platforms(const HrRun *run);

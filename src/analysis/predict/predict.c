@@ -71,7 +71,7 @@ static HrSelection *narrow(const HrSelection *selection, HrSpan span)
     return part;
 }
 
-/* Adds no row for a span in which nothing is selected. */
+/* Adds no row for a span in which nothing is selected, or nothing could be predicted. */
 static Totals add_row(HrTable *table, const HrPrediction *prediction, const guint *weights,
                       const HrSelection *selection, const char *name, HrSpan span)
 {
@@ -79,7 +79,7 @@ static Totals add_row(HrTable *table, const HrPrediction *prediction, const guin
     g_autoptr(GArray) spans = hr_selection_spans(part);
     Totals totals = {0};
     hr_prediction_visit(prediction, weights, spans, add_window, &totals);
-    if (totals.time == 0)
+    if (totals.known == 0)
         return totals;
 
     double seconds = 0, mean = 0, low = INFINITY, high = 0;
@@ -94,8 +94,6 @@ static Totals add_row(HrTable *table, const HrPrediction *prediction, const guin
         high = MAX(high, speedup);
     }
     mean /= HR_PROFET_STEPS;
-    if (totals.known == 0 && totals.busy > 0)
-        mean = low = high = NAN;
 
     hr_table_append(
         table, HR_TEXT(name), HR_REAL(seconds), HR_REAL(seconds / mean), HR_REAL(mean),

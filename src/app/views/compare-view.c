@@ -38,9 +38,8 @@ static GtkWidget *code_tabs_new(HrSession *session)
 static GtkWidget *runs_page_new(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
-    hr_tabs_add(tabs, _("Figures"),
-                hr_split_new(GTK_ORIENTATION_HORIZONTAL, hr_table_panel_new(session, "compare"),
-                             hr_plot_panel_new(session, "compare-curves"), 0.5));
+    hr_tabs_add(tabs, _("Figures"), hr_table_panel_new(session, "compare"));
+    hr_tabs_add(tabs, _("Curves"), hr_plot_panel_new(session, "compare-curves"));
     hr_tabs_add(tabs, _("Timelines"), hr_plot_panel_new(session, "compare-timeline"));
     hr_tabs_add(tabs, _("Histograms"), hr_plot_panel_new(session, "compare-histogram"));
     hr_tabs_add(tabs, _("Findings"), hr_table_panel_new(session, "compare-findings"));

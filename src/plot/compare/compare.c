@@ -2,16 +2,15 @@
 #include "plot/compare/plots.h"
 
 #include "analysis/compare/compare.h"
-#include "plot/compare/overlay.h"
 #include "plot/draw.h"
-#include "plot/memory/curves.h"
-#include "plot/memory/histogram.h"
 #include "plot/memory/plots.h"
 #include "plot/timeline.h"
 
 /* In font sizes. */
 #define HEADING 1.8
-#define HISTOGRAM_HEIGHT 20
+
+/* Of each plot's natural height. */
+#define SHRINK 0.7
 
 /* One of the memory plots for each run. */
 typedef struct {
@@ -51,31 +50,6 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
     return g_steal_pointer(&pair);
 }
 
-static char *label_with_platforms(const char *label, const HrRun *run)
-{
-    g_autofree char *platforms = hr_compare_platforms(run);
-    return g_strjoin("  ·  ", label, platforms, NULL);
-}
-
-static gpointer curves_prepare(const HrQuery *query, GError **error)
-{
-    Pair *pair = pair_new(&hr_curves_plot, query, error);
-    if (!pair)
-        return NULL;
-
-    g_autofree char *first = label_with_platforms(pair->labels[0], query->run);
-    g_autofree char *second = label_with_platforms(pair->labels[1], query->other);
-    HrOverlay *overlay = hr_overlay_new(first, second, pair, pair_free);
-    for (guint side = 0; side < 2; side++) {
-        const GArray *facets = ((const HrCurves *)pair->plots[side]->data)->facets;
-        for (guint i = 0; i < facets->len; i++) {
-            const HrFacet *facet = &g_array_index(facets, HrFacet, i);
-            hr_overlay_add(overlay, side, facet->model, facet->marks.dots);
-        }
-    }
-    return overlay;
-}
-
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) other = hr_compare_other(query, error);
@@ -96,51 +70,95 @@ static gpointer timeline_prepare(const HrQuery *query, GError **error)
     return g_steal_pointer(&timeline);
 }
 
+static gpointer curves_prepare(const HrQuery *query, GError **error)
+{
+    return pair_new(&hr_curves_plot, query, error);
+}
+
 static gpointer histograms_prepare(const HrQuery *query, GError **error)
 {
     return pair_new(&hr_histogram_plot, query, error);
 }
 
-/* The canvas of one histogram, and how far down it starts. */
-static HrCanvas half_of(const HrCanvas *canvas, guint side, double *top)
+/* One run's part of the canvas. */
+typedef struct {
+    const HrPlot *plot;
+    HrCanvas canvas;
+    double top;
+} Half;
+
+static Half half_of(const Pair *pair, const HrCanvas *canvas, guint side)
 {
     double heading = HEADING * canvas->style->font_size;
-    *top = round(side * canvas->height / 2 + heading);
-    return (HrCanvas){canvas->width, MAX(canvas->height / 2 - heading, 1), canvas->style,
-                      HR_VIEWPORT_ALL};
+    Half half = {pair->plots[side], *canvas, round(side * canvas->height / 2 + heading)};
+    half.canvas.height = MAX(canvas->height / 2 - heading, 1);
+    return half;
 }
 
-static void histograms_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+static Half half_at(const Pair *pair, const HrCanvas *canvas, double y)
+{
+    return half_of(pair, canvas, y >= canvas->height / 2);
+}
+
+static void pair_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Pair *pair = data;
-    double em = canvas->style->font_size, top;
+    double em = canvas->style->font_size;
     for (guint side = 0; side < 2; side++) {
-        HrCanvas half = half_of(canvas, side, &top);
+        Half half = half_of(pair, canvas, side);
         hr_set_colour(cr, canvas->style->text);
-        hr_draw_text(cr, canvas->style, em, top - 0.7 * em, canvas->width - em, HR_TEXT_BOLD,
+        hr_draw_text(cr, canvas->style, em, half.top - 0.7 * em, canvas->width - em, HR_TEXT_BOLD,
                      pair->labels[side]);
         cairo_save(cr);
-        cairo_translate(cr, 0, top);
-        hr_plot_draw(pair->plots[side], cr, &half);
+        cairo_translate(cr, 0, half.top);
+        hr_plot_draw(half.plot, cr, &half.canvas);
         cairo_restore(cr);
     }
 }
 
-static char *histograms_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static HrRect pair_area(gconstpointer pair, const HrCanvas *canvas, double x, double y)
 {
-    double top;
-    guint side = y >= canvas->height / 2;
-    HrCanvas half = half_of(canvas, side, &top);
-    return hr_plot_describe(((const Pair *)data)->plots[side], &half, x, y - top);
+    Half half = half_at(pair, canvas, y);
+    HrRect area = hr_plot_area(half.plot, &half.canvas, x, y - half.top);
+    area.y += half.top;
+    return area;
 }
 
-static void histograms_size(gconstpointer data, const HrStyle *style, double *width, double *height)
+static char *pair_describe(gconstpointer pair, const HrCanvas *canvas, double x, double y)
+{
+    Half half = half_at(pair, canvas, y);
+    return hr_plot_describe(half.plot, &half.canvas, x, y - half.top);
+}
+
+static guint pair_handle(gconstpointer pair, const HrCanvas *canvas, double x, double y)
+{
+    Half half = half_at(pair, canvas, y);
+    return hr_plot_handle(half.plot, &half.canvas, x, y - half.top);
+}
+
+/* A handle sets an option for both runs. One run's moments would mean nothing in the other. */
+static void pair_pick(gconstpointer pair, const HrCanvas *canvas, const HrGesture *gesture,
+                      HrPick *pick)
+{
+    Half half = half_at(pair, canvas, gesture->y);
+    HrGesture moved = *gesture;
+    moved.y -= half.top;
+    moved.from_y -= half.top;
+    if (gesture->kind == HR_GESTURE_HANDLE)
+        hr_plot_pick(half.plot, &half.canvas, &moved, pick);
+}
+
+static void pair_size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
     const Pair *pair = data;
-    const HrHistogram *first = pair->plots[0]->data, *second = pair->plots[1]->data;
-    *height = 2 * style->font_size *
-              (HEADING + HISTOGRAM_HEIGHT * MAX(MAX(first->n_charts, second->n_charts), 1));
+    double tallest = MAX(hr_plot_canvas(pair->plots[0], style).height,
+                         hr_plot_canvas(pair->plots[1], style).height);
+    *height = 2 * (HEADING * style->font_size + SHRINK * tallest);
 }
+
+#define PAIR_FUNCTIONS                                                                             \
+    .free = pair_free, .draw = pair_draw, .area = pair_area, .describe = pair_describe,            \
+    .handle = pair_handle, .pick = pair_pick, .size = pair_size
 
 const HrPlotKind hr_compare_plots[] = {
     {
@@ -149,7 +167,7 @@ const HrPlotKind hr_compare_plots[] = {
         .summary = N_("Every interval of two runs on the bandwidth–latency curves"),
         .flags = HR_PLOT_ZOOM | HR_PLOT_MEMORY_ONLY | HR_PLOT_CURVES,
         .prepare = curves_prepare,
-        HR_OVERLAY_FUNCTIONS,
+        PAIR_FUNCTIONS,
     },
     {
         .name = "compare-timeline",
@@ -165,10 +183,7 @@ const HrPlotKind hr_compare_plots[] = {
         .summary = N_("The bandwidth histograms of two runs, one above the other"),
         .flags = HR_PLOT_MEMORY_ONLY,
         .prepare = histograms_prepare,
-        .free = pair_free,
-        .draw = histograms_draw,
-        .describe = histograms_describe,
-        .size = histograms_size,
+        PAIR_FUNCTIONS,
     },
     {NULL},
 };

@@ -2,16 +2,75 @@
 #include "plot/compare/plots.h"
 
 #include "analysis/predict/prediction.h"
-#include "plot/compare/overlay.h"
+#include "plot/draw.h"
+#include "plot/legend.h"
+#include "plot/memory/family.h"
+#include "plot/scatter.h"
 
 /* One window in each of this many equal ranges of bandwidth gets an arrow. */
 #define ARROWS 10
+#define MOST_CURVES 9
+#define CURVE_ALPHA 0.45
+
+/* In font sizes. */
+#define HEADER 3.6
+#define ARROW_HEAD 0.55
+
+/* Beyond this cairo's fixed-point coordinates overflow. */
+#define FARTHEST 1e6
+
+/* The run as it was, or its estimate. */
+typedef struct {
+    char *label;
+    const HrModel *model;
+    HrScale colour;
+    GArray *dots; /* HrDot; the two sides' correspond */
+} Side;
 
 typedef struct {
-    GArray *dots[2];
-    double per_gb;
+    HrPrediction *prediction;
+    Side sides[2];
+    HrPoint top;
+    double ranges_per_gb;
     const HrWindow *examples[ARROWS];
 } Moves;
+
+typedef struct {
+    HrRect area;
+    HrAxis x, y;
+} View;
+
+static HrColour own_colour(const HrStyle *style, double shade)
+{
+    return hr_category_colour(style, 0);
+}
+
+static HrColour target_colour(const HrStyle *style, double shade)
+{
+    return hr_category_colour(style, 1);
+}
+
+static void moves_free(gpointer data)
+{
+    Moves *moves = data;
+    for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++) {
+        g_free(moves->sides[i].label);
+        g_array_unref(moves->sides[i].dots);
+    }
+    hr_prediction_unref(moves->prediction);
+    g_free(moves);
+}
+
+static Side side_new(const char *format, const HrModel *model, HrScale colour, HrPoint *top)
+{
+    g_autofree char *platform = hr_platform_describe(model->platform);
+    for (guint i = 0; i < model->n_curves; i++) {
+        top->bandwidth = MAX(top->bandwidth, model->curves[i].max_bandwidth);
+        top->latency = MAX(top->latency, model->curves[i].max_latency);
+    }
+    return (Side){g_strdup_printf(format, platform), model, colour,
+                  g_array_new(FALSE, FALSE, sizeof(HrDot))};
+}
 
 static void add_window(const HrWindow *window, double weight, gpointer data)
 {
@@ -20,48 +79,118 @@ static void add_window(const HrWindow *window, double weight, gpointer data)
         return;
     HrDot from = {window->bandwidth, window->latency, 0, 1};
     HrDot to = {window->new_bandwidth, window->new_latency, 0, 1};
-    g_array_append_val(moves->dots[0], from);
-    g_array_append_val(moves->dots[1], to);
+    g_array_append_val(moves->sides[0].dots, from);
+    g_array_append_val(moves->sides[1].dots, to);
 
     /* The window that computes most shows the memory's effect best. */
-    const HrWindow **example = &moves->examples[(guint)MIN(from.x * moves->per_gb, ARROWS - 1)];
+    const HrWindow **example =
+        &moves->examples[(guint)MIN(from.x * moves->ranges_per_gb, ARROWS - 1)];
     if (!*example || window->busy > (*example)->busy)
         *example = window;
 }
 
-static char *label(const char *format, const HrModel *model)
-{
-    g_autofree char *platform = hr_platform_describe(model->platform);
-    return g_strdup_printf(format, platform);
-}
-
 static gpointer prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrPrediction) owned = hr_prediction_get(query, error);
-    g_autofree guint *weights = owned ? hr_prediction_weights(owned, query, error) : NULL;
+    g_autoptr(HrPrediction) prediction = hr_prediction_get(query, error);
+    g_autofree guint *weights = prediction ? hr_prediction_weights(prediction, query, error) : NULL;
     if (!weights)
         return NULL;
 
-    const HrPrediction *prediction = owned;
+    Moves *moves = g_new0(Moves, 1);
+    moves->sides[0] = side_new(_("As run, on %s"), prediction->own, own_colour, &moves->top);
+    moves->sides[1] =
+        side_new(_("Estimate, on %s"), prediction->target, target_colour, &moves->top);
+    moves->ranges_per_gb = ARROWS / hr_platform_peak(prediction->own->platform);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    g_autoptr(GArray) measured = g_array_new(FALSE, FALSE, sizeof(HrDot));
-    g_autoptr(GArray) estimated = g_array_new(FALSE, FALSE, sizeof(HrDot));
-    Moves moves = {{measured, estimated}, ARROWS / hr_platform_peak(prediction->own->platform)};
-    hr_prediction_visit(prediction, weights, spans, add_window, &moves);
+    hr_prediction_visit(prediction, weights, spans, add_window, moves);
+    moves->prediction = g_steal_pointer(&prediction);
+    return moves;
+}
 
-    g_autofree char *first = label(_("As run, on %s"), prediction->own);
-    g_autofree char *second = label(_("Estimate, on %s"), prediction->target);
-    HrOverlay *overlay =
-        hr_overlay_new(first, second, g_steal_pointer(&owned), (GDestroyNotify)hr_prediction_unref);
-    hr_overlay_add(overlay, 0, prediction->own, measured);
-    hr_overlay_add(overlay, 1, prediction->target, estimated);
-    for (guint i = 0; i < ARROWS; i++) {
-        const HrWindow *window = moves.examples[i];
-        if (window)
-            hr_overlay_add_arrow(overlay, (HrPoint){window->bandwidth, window->latency},
-                                 (HrPoint){window->new_bandwidth, window->new_latency});
+static View view_of(const Moves *moves, const HrCanvas *canvas)
+{
+    double header = HEADER * canvas->style->font_size;
+    HrRect area =
+        hr_axes_area(canvas->style, (HrRect){0, header, canvas->width, canvas->height - header});
+    HrPoint top = {hr_axis_ceiling(moves->top.bandwidth), hr_axis_ceiling(moves->top.latency)};
+    return (View){area, hr_axis_x(HR_AXIS_NUMBER, 0, top.bandwidth, area, canvas->viewport.x),
+                  hr_axis_y(HR_AXIS_NUMBER, 0, top.latency, area, canvas->viewport.y)};
+}
+
+static void draw_curves(cairo_t *cr, const HrStyle *style, const View *view, const Side *side)
+{
+    cairo_push_group(cr);
+    hr_draw_family(cr, style, view->area, &view->x, &view->y, side->model, MOST_CURVES);
+    cairo_pattern_t *lines = cairo_pop_group(cr);
+    hr_set_colour_alpha(cr, side->colour(style, 0), CURVE_ALPHA);
+    cairo_mask(cr, lines);
+    cairo_pattern_destroy(lines);
+}
+
+static void draw_arrow(cairo_t *cr, const HrStyle *style, const View *view, const HrWindow *window)
+{
+    const double spread = 0.4;
+    double x0 = hr_axis_place(&view->x, window->bandwidth);
+    double y0 = hr_axis_place(&view->y, window->latency);
+    double x1 = hr_axis_place(&view->x, window->new_bandwidth);
+    double y1 = hr_axis_place(&view->y, window->new_latency);
+    double head = ARROW_HEAD * style->font_size, angle = atan2(y1 - y0, x1 - x0);
+    if (hypot(x1 - x0, y1 - y0) < head || hypot(x0, y0) + hypot(x1, y1) > FARTHEST)
+        return;
+
+    cairo_move_to(cr, x0, y0);
+    cairo_line_to(cr, x1, y1);
+    cairo_move_to(cr, x1 - head * cos(angle - spread), y1 - head * sin(angle - spread));
+    cairo_line_to(cr, x1, y1);
+    cairo_line_to(cr, x1 - head * cos(angle + spread), y1 - head * sin(angle + spread));
+    cairo_stroke(cr);
+}
+
+static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+{
+    const Moves *moves = data;
+    const HrStyle *style = canvas->style;
+    View view = view_of(moves, canvas);
+    hr_draw_x_axis(cr, style, &view.x, view.area, _("Bandwidth per socket (GB/s)"));
+    hr_draw_y_axis(cr, style, &view.y, view.area, _("Latency (ns)"));
+    for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++) {
+        const Side *side = &moves->sides[i];
+        hr_draw_key(cr, style, view.area.x, (1.1 + 1.6 * i) * style->font_size,
+                    side->colour(style, 0), side->label);
+        draw_curves(cr, style, &view, side);
     }
-    return overlay;
+    for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++)
+        hr_draw_scatter(cr, style, view.area, &view.x, &view.y, moves->sides[i].colour,
+                        (const HrDot *)moves->sides[i].dots->data, moves->sides[i].dots->len);
+
+    hr_clip_rect(cr, view.area);
+    hr_set_colour(cr, style->text);
+    cairo_set_line_width(cr, 1);
+    for (guint i = 0; i < ARROWS; i++)
+        if (moves->examples[i])
+            draw_arrow(cr, style, &view, moves->examples[i]);
+}
+
+static HrRect area(gconstpointer moves, const HrCanvas *canvas, double x, double y)
+{
+    return view_of(moves, canvas).area;
+}
+
+static char *describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+{
+    const Moves *moves = data;
+    const HrDot *dots[] = {(const HrDot *)moves->sides[0].dots->data,
+                           (const HrDot *)moves->sides[1].dots->data};
+    gsize n = moves->sides[0].dots->len;
+    View view = view_of(moves, canvas);
+    for (guint side = G_N_ELEMENTS(dots); hr_rect_holds(view.area, x, y) && side-- > 0;) {
+        gsize i = hr_scatter_nearest(&view.x, &view.y, dots[side], n, x, y);
+        if (i < n)
+            return g_strdup_printf(
+                _("As run: %.1f GB/s at %.0f ns\nEstimate: %.1f GB/s at %.0f ns"), dots[0][i].x,
+                dots[0][i].y, dots[1][i].x, dots[1][i].y);
+    }
+    return NULL;
 }
 
 const HrPlotKind hr_predict_plots[] = {
@@ -71,7 +200,10 @@ const HrPlotKind hr_predict_plots[] = {
         .summary = N_("The run moving from its own curves to those of another memory"),
         .flags = HR_PLOT_ZOOM | HR_PLOT_CURVES,
         .prepare = prepare,
-        HR_OVERLAY_FUNCTIONS,
+        .free = moves_free,
+        .draw = draw,
+        .area = area,
+        .describe = describe,
     },
     {NULL},
 };
