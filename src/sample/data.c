@@ -70,7 +70,7 @@ typedef struct {
 typedef struct {
     HrMachine *machine;
     HrSampleThread *thread;
-    const HrActivity *activity;
+    const HrWork *work;
     double done; /* from 0 to 1 */
 } Pass;
 
@@ -117,7 +117,7 @@ static void write_access(const Pass *pass, Access access)
         out = hr_put_event(hr_put_event(out, 32000004, walk ? 2 : 1), 32000005, 1 + walk);
         out = hr_put_event(out, 32000006, (guint)(access.cycles * spread) + 90 * walk);
     }
-    hr_records_end(machine->records, out);
+    hr_spool_end(machine->spool, out);
 }
 
 /* A load of the part of an array that the thread has reached. It misses every cache with the
@@ -219,7 +219,7 @@ static void write_allocation(const Pass *pass, guint call, Object freed, Object 
 {
     HrMachine *machine = pass->machine;
     HrSampleThread *thread = pass->thread;
-    hr_thread_advance(machine, thread, pass->activity, thread->time + 200);
+    hr_thread_advance(machine, thread, pass->work, thread->time + 200);
     char *out = hr_put_event(hr_thread_event(machine, thread), 40000040, call);
     if (freed != N_OBJECTS)
         out = hr_put_event(out, 40000042, object_address(&machine->options, freed));
@@ -228,13 +228,13 @@ static void write_allocation(const Pass *pass, guint call, Object freed, Object 
         out = hr_put_site(out, 70000001, 80000001, objects[made].site);
         out = hr_put_event(out, 32000009, FIRST_OBJECT_ID + made);
     }
-    hr_records_end(machine->records, out);
+    hr_spool_end(machine->spool, out);
 
-    hr_thread_advance(machine, thread, pass->activity, thread->time + 800);
+    hr_thread_advance(machine, thread, pass->work, thread->time + 800);
     out = hr_thread_event(machine, thread);
     if (made != N_OBJECTS)
         out = hr_put_event(out, 40000043, object_address(&machine->options, made));
-    hr_records_end(machine->records, hr_put_event(out, 40000040, 0));
+    hr_spool_end(machine->spool, hr_put_event(out, 40000040, 0));
 }
 
 enum {
@@ -244,9 +244,9 @@ enum {
     CALL_CALLOC
 };
 
-void hr_sample_allocate(HrMachine *machine, HrSampleThread *thread, const HrActivity *activity)
+void hr_sample_allocate(HrMachine *machine, HrSampleThread *thread, const HrWork *work)
 {
-    Pass pass = {machine, thread, activity};
+    Pass pass = {machine, thread, work};
     write_allocation(&pass, CALL_MALLOC, N_OBJECTS, STRAIN);
     write_allocation(&pass, CALL_MALLOC, N_OBJECTS, FORCE);
     write_allocation(&pass, CALL_CALLOC, N_OBJECTS, VELOCITY);
@@ -258,7 +258,7 @@ void hr_sample_allocate(HrMachine *machine, HrSampleThread *thread, const HrActi
 static void write_stores(const Pass *pass, HrSampleSite site, Object object)
 {
     for (guint i = 0; i < 2; i++) {
-        hr_thread_advance(pass->machine, pass->thread, pass->activity, pass->thread->time + 500);
+        hr_thread_advance(pass->machine, pass->thread, pass->work, pass->thread->time + 500);
         write_access(pass,
                      (Access){site, object, 8 * (guint64)pass->thread->number, TRUE, LEVEL_L3});
     }
@@ -269,12 +269,12 @@ static void write_stores(const Pass *pass, HrSampleSite site, Object object)
 static void write_near_misses(const Pass *pass)
 {
     HrSampleThread *thread = pass->thread;
-    if (pass->activity->site == HR_SITE_FORCE && thread->number == 0)
+    if (pass->work->site == HR_SITE_FORCE && thread->number == 0)
         write_stores(pass, HR_SITE_FORCE_STAGE, STAGE);
-    if (pass->activity->site != HR_SITE_ENERGY || thread->number > 1)
+    if (pass->work->site != HR_SITE_ENERGY || thread->number > 1)
         return;
 
-    hr_thread_advance(pass->machine, thread, pass->activity,
+    hr_thread_advance(pass->machine, thread, pass->work,
                       thread->time + (guint64)20000 * thread->number);
     write_allocation(pass, CALL_MALLOC, N_OBJECTS, SCRATCH);
     write_stores(pass, HR_SITE_ENERGY_SCRATCH, SCRATCH);
@@ -295,21 +295,20 @@ static const struct {
     [HR_FUNCTION_TALLY] = {touch_tally, 0.22},
 };
 
-void hr_sample_touch(HrMachine *machine, HrSampleThread *thread, const HrActivity *activity,
-                     guint64 end)
+void hr_sample_touch(HrMachine *machine, HrSampleThread *thread, const HrWork *work, guint64 end)
 {
     const HrSampleOptions *options = &machine->options;
-    Pass pass = {machine, thread, activity};
+    Pass pass = {machine, thread, work};
     write_near_misses(&pass);
 
-    HrSampleFunction function = hr_sample_site_function(activity->site);
+    HrSampleFunction function = hr_sample_site_function(work->site);
     double mean = kernels[function].share * options->addresses / options->steps / machine->n_ranks /
                   options->threads;
     guint64 begin = thread->time;
     guint64 n = MIN((guint64)(mean + chance(&pass)), (end - begin) / 16);
     for (guint64 i = 0; i < n; i++) {
         pass.done = (i + 0.1 + 0.8 * chance(&pass)) / n;
-        hr_thread_advance(machine, thread, activity, begin + (guint64)(pass.done * (end - begin)));
+        hr_thread_advance(machine, thread, work, begin + (guint64)(pass.done * (end - begin)));
         write_access(&pass, kernels[function].touch(&pass));
     }
 }

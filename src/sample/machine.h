@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sample/program.h"
-#include "sample/records.h"
 #include "sample/sample.h"
+#include "sample/spool.h"
 
 #define HR_SAMPLE_SOCKETS 2
 #define HR_SAMPLE_CHANNELS 6
@@ -37,10 +37,10 @@ extern const HrCoreCounterKind hr_core_counters[HR_N_CORE_COUNTERS];
 typedef struct {
     HrSampleSite site;                /* the function's own line; HR_SITE_NONE in a library */
     double rates[HR_N_CORE_COUNTERS]; /* per nanosecond */
-} HrActivity;
+} HrWork;
 
 typedef struct {
-    HrRecordOwner owner;
+    HrSpoolOwner owner;
     guint number;                      /* within its rank */
     guint64 time;                      /* up to which it has been simulated */
     guint64 running;                   /* when its running state began */
@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     guint64 begin, end;
     double read, write, remote;
-} HrBurst;
+} HrTraffic;
 
 typedef struct HrReaders HrReaders;
 
@@ -61,7 +61,7 @@ typedef struct {
     guint n_ranks, n_counters;
     HrSampleThread *threads; /* by rank, then number */
     HrReaders *readers;
-    HrRecords *records;
+    HrSpool *spool;
 
     /* Only ranks and readers of these nodes are written. The others just keep time. */
     guint first_node, end_node;
@@ -87,7 +87,7 @@ static inline double hr_random_between(guint64 *state, double low, double high)
 /* threads.c */
 
 /* Moves a thread on to `time`, counting and taking timer samples on the way. */
-void hr_thread_advance(HrMachine *machine, HrSampleThread *thread, const HrActivity *activity,
+void hr_thread_advance(HrMachine *machine, HrSampleThread *thread, const HrWork *work,
                        guint64 time);
 
 /* Starts an event record at the thread's time. */
@@ -99,7 +99,7 @@ char *hr_put_counters(char *out, const HrMachine *machine, HrSampleThread *threa
 void hr_thread_state(HrMachine *machine, const HrSampleThread *thread, guint64 begin, guint64 end,
                      guint state);
 
-/* Writes the records with which a thread starts, at its time. */
+/* Writes the spool with which a thread starts, at its time. */
 void hr_thread_start(HrMachine *machine, HrSampleThread *thread, guint cpu);
 
 /* readers.c */
@@ -110,15 +110,15 @@ guint32 hr_link_counter_type(guint socket, guint link);
 
 HrReaders *hr_readers_new(HrMachine *machine, guint64 start);
 void hr_readers_free(HrReaders *readers);
-void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrBurst *burst);
+void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrTraffic *burst);
 
 /* Writes the readings before `time`, by which all bursts so far must have ended. */
 void hr_readers_advance(HrMachine *machine, guint64 time);
 
 /* simulate.c */
 
-/* Runs the program from `start` on, and sets `*end`. Without records, it only keeps time. */
-gboolean hr_sample_simulate(const HrSampleOptions *options, HrRecords *records, guint first_node,
+/* Runs the program from `start` on, and sets `*end`. Without spool, it only keeps time. */
+gboolean hr_sample_simulate(const HrSampleOptions *options, HrSpool *spool, guint first_node,
                             guint end_node, guint64 start, guint64 *end, HrProgress *progress,
                             GError **error);
 

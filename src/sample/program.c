@@ -1,7 +1,7 @@
 #include "sample/program.h"
 
-#include "sample/records.h"
 #include "sample/sample.h"
+#include "sample/spool.h"
 
 #define NOTICE HR_SAMPLE_SOURCE_MARK " to go with its sample trace. It was never run. */\n"
 

@@ -6,10 +6,10 @@
 #define CHANNEL_READERS (HR_SAMPLE_SOCKETS * HR_SAMPLE_CHANNELS)
 
 /* What an idle socket moves, in bytes per nanosecond. */
-static const HrBurst background = {0, G_MAXUINT64, 0.35, 0.2, 0.05};
+static const HrTraffic background = {0, G_MAXUINT64, 0.35, 0.2, 0.05};
 
 typedef struct {
-    HrRecordOwner owner;
+    HrSpoolOwner owner;
     guint32 types[2];
     gboolean link;
     guint socket; /* whose bursts it sees; a socket sends what the other asks for */
@@ -20,7 +20,7 @@ typedef struct {
 struct HrReaders {
     guint per_node, n_sockets;
     Reader *readers;
-    GArray **bursts; /* HrBurst, by node and socket */
+    GArray **bursts; /* HrTraffic, by node and socket */
 };
 
 guint hr_readers_per_node(const HrSampleOptions *options)
@@ -42,8 +42,8 @@ static void start_reader(HrMachine *machine, Reader *reader, guint node, guint i
 {
     const HrSampleOptions *options = &machine->options;
     guint per_node = hr_readers_per_node(options), workers = options->ranks * options->threads;
-    reader->owner = hr_record_owner(node * (workers + per_node) + workers + index, 1,
-                                    node * per_node + index, 0);
+    reader->owner = hr_spool_owner(node * (workers + per_node) + workers + index, 1,
+                                   node * per_node + index, 0);
     reader->link = index >= CHANNEL_READERS;
 
     guint socket = reader->link ? index - CHANNEL_READERS : index / HR_SAMPLE_CHANNELS;
@@ -55,9 +55,9 @@ static void start_reader(HrMachine *machine, Reader *reader, guint node, guint i
 
     reader->time = start + hr_random(&machine->detail) % (HR_SAMPLE_PERIOD / 2);
     reader->next = reader->time + HR_SAMPLE_PERIOD;
-    char *out = hr_records_begin(machine->records, 2, &reader->owner, reader->time, reader->time);
+    char *out = hr_spool_begin(machine->spool, 2, &reader->owner, reader->time, reader->time);
     out = hr_put_event(hr_put_event(out, 41999999, 2 + index), reader->types[0], 0);
-    hr_records_end(machine->records, hr_put_event(out, reader->types[1], 0));
+    hr_spool_end(machine->spool, hr_put_event(out, reader->types[1], 0));
 }
 
 HrReaders *hr_readers_new(HrMachine *machine, guint64 start)
@@ -68,7 +68,7 @@ HrReaders *hr_readers_new(HrMachine *machine, guint64 start)
     readers->readers = g_new0(Reader, (gsize)machine->options.nodes * readers->per_node);
     readers->bursts = g_new(GArray *, readers->n_sockets);
     for (guint i = 0; i < readers->n_sockets; i++)
-        readers->bursts[i] = g_array_new(FALSE, FALSE, sizeof(HrBurst));
+        readers->bursts[i] = g_array_new(FALSE, FALSE, sizeof(HrTraffic));
 
     for (guint node = machine->first_node; node < machine->end_node; node++)
         for (guint i = 0; i < readers->per_node; i++)
@@ -85,12 +85,12 @@ void hr_readers_free(HrReaders *readers)
     g_free(readers);
 }
 
-void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrBurst *burst)
+void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrTraffic *burst)
 {
     g_array_append_vals(readers->bursts[node * HR_SAMPLE_SOCKETS + socket], burst, 1);
 }
 
-static void count_burst(Reader *reader, const HrBurst *burst, guint64 until)
+static void count_burst(Reader *reader, const HrTraffic *burst, guint64 until)
 {
     guint64 begin = MAX(burst->begin, reader->time), end = MIN(burst->end, until);
     double overlap = end > begin ? (gint64)(end - begin) : 0;
@@ -103,21 +103,21 @@ static void count_until(const HrReaders *readers, Reader *reader, guint64 time)
     const GArray *bursts = readers->bursts[reader->socket];
     count_burst(reader, &background, time);
     for (guint i = 0; i < bursts->len; i++)
-        count_burst(reader, &g_array_index(bursts, HrBurst, i), time);
+        count_burst(reader, &g_array_index(bursts, HrTraffic, i), time);
     reader->time = time;
 }
 
 static void write_reading(HrMachine *machine, Reader *reader)
 {
     double unit = reader->link ? FLIT_BYTES * HR_SAMPLE_LINKS : LINE_BYTES * HR_SAMPLE_CHANNELS;
-    char *out = hr_records_begin(machine->records, 2, &reader->owner, reader->time, reader->time);
+    char *out = hr_spool_begin(machine->spool, 2, &reader->owner, reader->time, reader->time);
     out = hr_put_site(out, 30000000, 30000100, HR_SITE_NONE);
     for (guint i = 0; i < 2; i++) {
         double noise = hr_random_between(&machine->detail, 0.99, 1.01);
         out = hr_put_event(out, reader->types[i], (gint64)(reader->bytes[i] / unit * noise));
         reader->bytes[i] = 0;
     }
-    hr_records_end(machine->records, out);
+    hr_spool_end(machine->spool, out);
 }
 
 void hr_readers_advance(HrMachine *machine, guint64 time)

@@ -67,13 +67,13 @@ static gboolean check_target(const char *path, gboolean ours, GError **error)
 /* The bytes of one middle node in so many steps, with times counted from `start`. */
 static double measure(HrSampleOptions options, guint steps, guint64 start, guint64 *length)
 {
-    g_autoptr(HrRecords) records = hr_records_new(NULL);
+    g_autoptr(HrSpool) spool = hr_spool_new(NULL);
     options.steps = steps;
     options.addresses = 0;
-    hr_sample_simulate(&options, records, options.nodes / 2, options.nodes / 2 + 1, start, length,
+    hr_sample_simulate(&options, spool, options.nodes / 2, options.nodes / 2 + 1, start, length,
                        NULL, NULL);
     *length -= start;
-    return hr_records_size(records);
+    return hr_spool_size(spool);
 }
 
 /* The first round tells how long the run is, and so how many digits its times have. */
@@ -98,10 +98,10 @@ static gboolean write_records(HrFile *file, const HrSampleOptions *options, HrPr
         return FALSE;
 
     g_autoptr(GString) header = hr_sample_header(options, end);
-    g_autoptr(HrRecords) records = hr_records_new(file);
+    g_autoptr(HrSpool) spool = hr_spool_new(file);
     return hr_file_write(file, header->str, header->len, error) &&
-           hr_sample_simulate(options, records, 0, options->nodes, 0, &end, progress, error) &&
-           hr_records_finish(records, error);
+           hr_sample_simulate(options, spool, 0, options->nodes, 0, &end, progress, error) &&
+           hr_spool_finish(spool, error);
 }
 
 static gboolean add_companion(HrFileSet *set, const char *folder, const char *name,

@@ -1,5 +1,5 @@
 /* Runs the imaginary program, one operation at a time on all ranks. An operation that brings all
- * ranks together lets the records before it go out. */
+ * ranks together lets the spool before it go out. */
 #include "sample/data.h"
 
 #define MAX_SIDES 4
@@ -41,7 +41,7 @@ static const Kernel
                   {0.25, 0.23, 0.2, 0.18, 0.45}};
 
 /* In a library, or between calls. */
-static const HrActivity spinning = {HR_SITE_NONE, {2.1, HR_SAMPLE_GHZ, 0.00002, 0.1, 0.02, 0.01}};
+static const HrWork spinning = {HR_SITE_NONE, {2.1, HR_SAMPLE_GHZ, 0.00002, 0.1, 0.02, 0.01}};
 
 typedef struct {
     guint64 now;
@@ -110,7 +110,7 @@ static void enter_call(Run *run, guint rank, const Call *call, const Callers *ca
     out = hr_put_counters(out, machine, thread);
     for (guint depth = 0; depth < G_N_ELEMENTS(callers->sites) && callers->sites[depth]; depth++)
         out = hr_put_site(out, 70000001 + depth, 80000001 + depth, callers->sites[depth]);
-    hr_records_end(machine->records, out);
+    hr_spool_end(machine->spool, out);
 }
 
 static void leave_call(Run *run, guint rank, const Call *call, guint64 end)
@@ -123,7 +123,7 @@ static void leave_call(Run *run, guint rank, const Call *call, guint64 end)
     hr_thread_advance(machine, thread, &spinning, end);
     thread->running = end;
     char *out = hr_put_event(hr_thread_event(machine, thread), call->type, 0);
-    hr_records_end(machine->records, hr_put_counters(out, machine, thread));
+    hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
 }
 
 /* A call that waits for nobody. Returns when it began. */
@@ -149,10 +149,10 @@ static guint64 last_arrival(Run *run)
 static gboolean flush(Run *run, guint64 time, GError **error)
 {
     HrMachine *machine = &run->machine;
-    if (!machine->records)
+    if (!machine->spool)
         return hr_progress_report(run->progress, 0, error);
     hr_readers_advance(machine, time);
-    return hr_records_flush(machine->records, time, error) &&
+    return hr_spool_flush(machine->spool, time, error) &&
            hr_progress_report(run->progress, (double)run->step / machine->options.steps, error);
 }
 
@@ -210,13 +210,12 @@ static void write_message(Run *run, guint sender, guint side, guint receiver)
     if (!written(run, sender))
         return;
     const guint64 *sent = run->ranks[sender].sent[side];
-    char *out =
-        hr_records_begin(machine->records, 3, &written(run, sender)->owner, sent[0], sent[1]);
+    char *out = hr_spool_begin(machine->spool, 3, &written(run, sender)->owner, sent[0], sent[1]);
     out = hr_put_owner(hr_put_field(out, sent[1]),
                        &machine->threads[(gsize)receiver * machine->options.threads].owner);
     out = hr_put_digits(out, run->ranks[receiver].posted[side ^ 1]);
     out = hr_put_field(out, run->ranks[receiver].now);
-    hr_records_end(machine->records, hr_put_event(out, message_bytes(side), side));
+    hr_spool_end(machine->spool, hr_put_event(out, message_bytes(side), side));
 }
 
 static void wait_for_halo(Run *run, guint rank, guint sides, const Callers *callers)
@@ -258,18 +257,18 @@ static void mark_function(HrMachine *machine, HrSampleThread *thread, HrSampleSi
     char *out = hr_thread_event(machine, thread);
     out = site ? hr_put_site(out, type, type + 100, site)
                : hr_put_event(hr_put_event(out, type, 0), type + 100, 0);
-    hr_records_end(machine->records, hr_put_counters(out, machine, thread));
+    hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
 }
 
 static void run_threads(HrMachine *machine, HrSampleThread *threads, const Kernel *kernel,
-                        const HrBurst *burst)
+                        const HrTraffic *burst)
 {
     guint n_threads = machine->options.threads;
     double ipc = kernel->ipc * hr_random_between(&machine->detail, 0.95, 1.05);
-    HrActivity activity = {kernel->site,
-                           {ipc * HR_SAMPLE_GHZ, HR_SAMPLE_GHZ, burst->read / 64 / n_threads}};
+    HrWork work = {kernel->site,
+                   {ipc * HR_SAMPLE_GHZ, HR_SAMPLE_GHZ, burst->read / 64 / n_threads}};
     for (guint i = 0; i < G_N_ELEMENTS(kernel->stalls); i++)
-        activity.rates[HR_CORE_LOAD_STALLS + i] = kernel->stalls[i] * HR_SAMPLE_GHZ;
+        work.rates[HR_CORE_LOAD_STALLS + i] = kernel->stalls[i] * HR_SAMPLE_GHZ;
 
     hr_thread_advance(machine, threads, &spinning, burst->begin);
     for (HrSampleThread *thread = threads; thread < threads + n_threads; thread++) {
@@ -278,8 +277,8 @@ static void run_threads(HrMachine *machine, HrSampleThread *threads, const Kerne
             hr_thread_state(machine, thread, burst->begin, burst->end, STATE_RUNNING);
         mark_function(machine, thread, kernel->site);
         if (machine->options.addresses > 0)
-            hr_sample_touch(machine, thread, &activity, burst->end);
-        hr_thread_advance(machine, thread, &activity, burst->end);
+            hr_sample_touch(machine, thread, &work, burst->end);
+        hr_thread_advance(machine, thread, &work, burst->end);
         mark_function(machine, thread, HR_SITE_NONE);
     }
 }
@@ -296,7 +295,7 @@ static void compute(Run *run, const Kernel *kernel)
     for (guint rank = 0; rank < machine->n_ranks; rank++) {
         Rank *state = &run->ranks[rank];
         double own = length * (1 + kernel->imbalance * state->weight);
-        HrBurst burst = {state->now + takes(run, 400, 2000)};
+        HrTraffic burst = {state->now + takes(run, 400, 2000)};
         state->now = burst.end = burst.begin + takes(run, 0.99 * own, 1.01 * own);
         if (!written(run, rank))
             continue;
@@ -367,8 +366,7 @@ static gboolean end_program(Run *run, guint64 *end, GError **error)
         if (!thread)
             continue;
         end_running(machine, thread, run->ranks[rank].waiting);
-        hr_records_end(machine->records,
-                       hr_put_event(hr_thread_event(machine, thread), 40000001, 0));
+        hr_spool_end(machine->spool, hr_put_event(hr_thread_event(machine, thread), 40000001, 0));
     }
     return flush(run, *end, error);
 }
@@ -383,17 +381,17 @@ static void start_rank(Run *run, guint rank, guint64 start)
     guint node = rank / options->ranks, local = rank % options->ranks;
     guint node_cpus = options->ranks * options->threads + hr_readers_per_node(options);
     guint first = ranks_on_first_socket(options), socket = local >= first;
-    for (guint i = 0; machine->records && i < options->threads; i++) {
+    for (guint i = 0; machine->spool && i < options->threads; i++) {
         HrSampleThread *thread = &machine->threads[(gsize)rank * options->threads + i];
         guint cpu = node * node_cpus + local * options->threads + i;
-        *thread = (HrSampleThread){hr_record_owner(cpu, 0, rank, i), i, start, start};
+        *thread = (HrSampleThread){hr_spool_owner(cpu, 0, rank, i), i, start, start};
         guint core = ((local - socket * first) * options->threads + i) % HR_SAMPLE_CORES;
         if (written(run, rank))
             hr_thread_start(machine, thread, socket * HR_SAMPLE_CORES + core);
     }
 }
 
-gboolean hr_sample_simulate(const HrSampleOptions *options, HrRecords *records, guint first_node,
+gboolean hr_sample_simulate(const HrSampleOptions *options, HrSpool *spool, guint first_node,
                             guint end_node, guint64 start, guint64 *end, HrProgress *progress,
                             GError **error)
 {
@@ -405,7 +403,7 @@ gboolean hr_sample_simulate(const HrSampleOptions *options, HrRecords *records, 
                     .n_ranks = n_ranks,
                     .n_counters = options->stalls ? HR_N_CORE_COUNTERS : HR_CORE_LOAD_STALLS,
                     .threads = threads,
-                    .records = records,
+                    .spool = spool,
                     .first_node = first_node,
                     .end_node = end_node,
                     .timing = options->seed,
@@ -413,7 +411,7 @@ gboolean hr_sample_simulate(const HrSampleOptions *options, HrRecords *records, 
         .ranks = ranks,
         .progress = progress,
     };
-    if (records && !hr_records_flush(records, start, error))
+    if (spool && !hr_spool_flush(spool, start, error))
         return FALSE;
     for (guint rank = 0; rank < n_ranks; rank++)
         start_rank(&run, rank, start);

@@ -14,7 +14,7 @@ const HrCoreCounterKind hr_core_counters[] = {
 
 char *hr_thread_event(HrMachine *machine, const HrSampleThread *thread)
 {
-    return hr_records_begin(machine->records, 2, &thread->owner, thread->time, thread->time);
+    return hr_spool_begin(machine->spool, 2, &thread->owner, thread->time, thread->time);
 }
 
 char *hr_put_counters(char *out, const HrMachine *machine, HrSampleThread *thread)
@@ -30,8 +30,8 @@ char *hr_put_counters(char *out, const HrMachine *machine, HrSampleThread *threa
 void hr_thread_state(HrMachine *machine, const HrSampleThread *thread, guint64 begin, guint64 end,
                      guint state)
 {
-    char *out = hr_records_begin(machine->records, 1, &thread->owner, begin, begin);
-    hr_records_end(machine->records, hr_put_field(hr_put_field(out, end), state));
+    char *out = hr_spool_begin(machine->spool, 1, &thread->owner, begin, begin);
+    hr_spool_end(machine->spool, hr_put_field(hr_put_field(out, end), state));
 }
 
 void hr_thread_start(HrMachine *machine, HrSampleThread *thread, guint cpu)
@@ -40,38 +40,37 @@ void hr_thread_start(HrMachine *machine, HrSampleThread *thread, guint cpu)
     if (thread->number == 0)
         out = hr_put_event(hr_put_event(out, 40000001, 1), 40000018, 1);
     out = hr_put_event(hr_put_event(out, 40000033, cpu + 1), 41999999, 1);
-    hr_records_end(machine->records, hr_put_counters(out, machine, thread));
+    hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
     thread->next_sample = thread->time + hr_random(&machine->detail) % HR_SAMPLE_PERIOD + 1;
 }
 
-static void count_until(const HrMachine *machine, HrSampleThread *thread,
-                        const HrActivity *activity, guint64 time)
+static void count_until(const HrMachine *machine, HrSampleThread *thread, const HrWork *work,
+                        guint64 time)
 {
     double elapsed = (gint64)(time - thread->time);
     for (guint i = 0; i < machine->n_counters; i++)
-        thread->counts[i] += activity->rates[i] * elapsed;
+        thread->counts[i] += work->rates[i] * elapsed;
     thread->time = time;
 }
 
 /* Four samples in five fall on a function's first line of work, the rest on its second. */
-static HrSampleSite sampled_site(HrMachine *machine, const HrActivity *activity)
+static HrSampleSite sampled_site(HrMachine *machine, const HrWork *work)
 {
-    if (activity->site == HR_SITE_NONE)
+    if (work->site == HR_SITE_NONE)
         return HR_SITE_NONE;
-    return activity->site + 1 + (hr_random(&machine->detail) % 5 == 0);
+    return work->site + 1 + (hr_random(&machine->detail) % 5 == 0);
 }
 
-void hr_thread_advance(HrMachine *machine, HrSampleThread *thread, const HrActivity *activity,
-                       guint64 time)
+void hr_thread_advance(HrMachine *machine, HrSampleThread *thread, const HrWork *work, guint64 time)
 {
     for (; thread->next_sample < time; thread->next_sample += HR_SAMPLE_PERIOD) {
         /* An idle thread takes no samples, and no two readings share an instant. */
         if (thread->next_sample <= thread->time)
             continue;
-        count_until(machine, thread, activity, thread->next_sample);
+        count_until(machine, thread, work, thread->next_sample);
         char *out = hr_thread_event(machine, thread);
-        out = hr_put_site(out, 30000000, 30000100, sampled_site(machine, activity));
-        hr_records_end(machine->records, hr_put_counters(out, machine, thread));
+        out = hr_put_site(out, 30000000, 30000100, sampled_site(machine, work));
+        hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
     }
-    count_until(machine, thread, activity, time);
+    count_until(machine, thread, work, time);
 }
