@@ -99,7 +99,7 @@ char *hr_put_counters(char *out, const HrMachine *machine, HrSampleThread *threa
 void hr_thread_state(HrMachine *machine, const HrSampleThread *thread, guint64 begin, guint64 end,
                      guint state);
 
-/* Writes the spool with which a thread starts, at its time. */
+/* Writes the records with which a thread starts, at its time. */
 void hr_thread_start(HrMachine *machine, HrSampleThread *thread, guint cpu);
 
 /* readers.c */
@@ -117,7 +117,7 @@ void hr_readers_advance(HrMachine *machine, guint64 time);
 
 /* simulate.c */
 
-/* Runs the program from `start` on, and sets `*end`. Without spool, it only keeps time. */
+/* Runs the program from `start` on, and sets `*end`. Without a spool, it only keeps time. */
 gboolean hr_sample_simulate(const HrSampleOptions *options, HrSpool *spool, guint first_node,
                             guint end_node, guint64 start, guint64 *end, HrProgress *progress,
                             GError **error);

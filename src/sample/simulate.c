@@ -1,5 +1,5 @@
 /* Runs the imaginary program, one operation at a time on all ranks. An operation that brings all
- * ranks together lets the spool before it go out. */
+ * ranks together lets the records before it go out. */
 #include "sample/data.h"
 
 #define MAX_SIDES 4

@@ -63,7 +63,7 @@ char *hr_spool_begin(HrSpool *spool, guint kind, const HrSpoolOwner *owner, guin
 {
     g_assert(place - spool->origin <= G_MAXINT32);
     make_room(spool);
-    spool->lines[records->n_lines] =
+    spool->lines[spool->n_lines] =
         (Line){.key = 2 * (place - spool->origin) + (kind != 1), .offset = spool->used};
 
     char *out = spool->text + spool->used;
@@ -74,7 +74,7 @@ char *hr_spool_begin(HrSpool *spool, guint kind, const HrSpoolOwner *owner, guin
 void hr_spool_end(HrSpool *spool, char *out)
 {
     *out++ = '\n';
-    Line *line = &spool->lines[records->n_lines++];
+    Line *line = &spool->lines[spool->n_lines++];
     spool->used = out - spool->text;
     line->size = spool->used - line->offset;
 }
