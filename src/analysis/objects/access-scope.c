@@ -1,0 +1,205 @@
+#include "analysis/objects/access-scope.h"
+
+#include "analysis/objects/objects.h"
+
+#define BETWEEN_CHECKS 1000000
+
+HrAccessScope *hr_access_scope_new(const HrQuery *query, GError **error)
+{
+    const HrAccesses *accesses = hr_accesses_get(query->run->recording);
+    if (!accesses) {
+        hr_fail(error, HR_ERROR_MISSING,
+                _("%s has no address samples, which tell what data the program touched. Enable "
+                  "<pebs-sampling> and <dynamic-memory> in extrae.xml, or open the output of perf "
+                  "script for a run under perf mem record."),
+                query->run->trace->name);
+        return NULL;
+    }
+    HrPlacement *placement = hr_placement_new(query, error);
+    if (!placement)
+        return NULL;
+
+    HrAccessScope *scope = g_new(HrAccessScope, 1);
+    *scope = (HrAccessScope){query, accesses, placement, hr_selection_spans(query->selection),
+                             g_new0(guint8, query->run->trace->n_threads)};
+    for (guint i = 0; i < placement->n_selected; i++)
+        scope->threads[placement->selected[i]] = TRUE;
+    return scope;
+}
+
+void hr_access_scope_free(HrAccessScope *scope)
+{
+    hr_placement_free(scope->placement);
+    g_array_unref(scope->spans);
+    g_free(scope->threads);
+    g_free(scope);
+}
+
+static const HrAccess *first_from(const HrAccess *begin, const HrAccess *end, guint64 time)
+{
+    while (begin < end) {
+        const HrAccess *middle = begin + (end - begin) / 2;
+        if (middle->time < time)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return begin;
+}
+
+/* Splits a run where only some of its process's threads are selected. */
+static void visit_threads(const HrAccessScope *scope, HrAccessRun run,
+                          void (*visit)(const HrAccessRun *run, gpointer data), gpointer data)
+{
+    const guint8 *selected = scope->threads + run.first_thread;
+    for (const HrAccess *end = run.end; run.begin < end; run.begin = run.end + (run.end < end)) {
+        for (run.end = run.begin; run.end < end && selected[run.end->thread];)
+            run.end++;
+        visit(&run, data);
+    }
+}
+
+gboolean hr_accesses_visit(const HrAccessScope *scope,
+                           void (*visit)(const HrAccessRun *run, gpointer data), gpointer data,
+                           GError **error)
+{
+    const HrTrace *trace = scope->query->run->trace;
+    for (guint32 index = 0; index < trace->n_tasks; index++) {
+        const HrTask *task = &trace->tasks[index];
+        const HrProcess *process = hr_accesses_process(scope->accesses, index);
+        if (process->accesses.n == 0 ||
+            !memchr(scope->threads + task->first_thread, TRUE, task->n_threads))
+            continue;
+        gboolean whole = !memchr(scope->threads + task->first_thread, FALSE, task->n_threads);
+
+        const HrAccess *end = process->accesses.at + process->accesses.n;
+        HrAccessRun run = {index, task->first_thread, .end = process->accesses.at};
+        for (guint i; run.end < end &&
+                      (i = hr_spans_find(scope->spans, run.end->time)) < scope->spans->len;) {
+            const HrSpan *span = &g_array_index(scope->spans, HrSpan, i);
+            run.begin = first_from(run.end, end, span->from);
+            run.end =
+                first_from(run.begin, run.begin + MIN(end - run.begin, BETWEEN_CHECKS), span->to);
+            if (whole)
+                visit(&run, data);
+            else
+                visit_threads(scope, run, visit, data);
+            if (g_cancellable_set_error_if_cancelled(scope->query->cancellable, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean hr_accesses_selects(const HrAccessScope *scope, guint32 task, const HrAccess *access)
+{
+    guint span = hr_spans_find(scope->spans, access->time);
+    return scope->threads[scope->query->run->trace->tasks[task].first_thread + access->thread] &&
+           span < scope->spans->len &&
+           g_array_index(scope->spans, HrSpan, span).from <= access->time;
+}
+
+static void sum_run(const HrAccessRun *run, gpointer data)
+{
+    HrContextSum *sums = data;
+    for (const HrAccess *access = run->begin; access < run->end; access++) {
+        sums[access->context].n++;
+        sums[access->context].cycles += access->cycles;
+    }
+}
+
+HrContextSum *hr_accesses_sum(const HrAccessScope *scope, GError **error)
+{
+    g_autofree HrContextSum *sums = g_new0(HrContextSum, scope->accesses->contexts->len);
+    return hr_accesses_visit(scope, sum_run, sums, error) ? g_steal_pointer(&sums) : NULL;
+}
+
+void hr_access_tally_add(HrAccessTally *tally, const HrContext *context, HrContextSum sum)
+{
+    HrAccessFlags flags = context->flags;
+    tally->samples += sum.n;
+    tally->cycles += sum.cycles;
+    tally->stores += flags & HR_ACCESS_STORE ? sum.n : 0;
+    tally->timed += flags & HR_ACCESS_TIMED ? sum.n : 0;
+    tally->llc_misses += flags & HR_ACCESS_LLC_MISS ? sum.n : 0;
+    tally->tlb_misses += flags & HR_ACCESS_TLB_MISS ? sum.n : 0;
+    tally->store_misses += flags & HR_ACCESS_STORE_MISS ? sum.n : 0;
+    tally->hitm += flags & HR_ACCESS_HITM ? sum.n : 0;
+    if (flags & HR_ACCESS_LOAD) {
+        tally->loads += sum.n;
+        tally->served[context->level] += sum.n;
+        tally->served_cycles[context->level] += sum.cycles;
+    }
+}
+
+double hr_access_tally_share(const HrAccessTally *tally, const HrAccessTally *whole)
+{
+    if (whole->cycles > 0)
+        return (double)tally->cycles / whole->cycles;
+    return whole->samples > 0 ? (double)tally->samples / whole->samples : 0;
+}
+
+HrAccessTally *hr_accesses_tally_objects(const HrAccessScope *scope, GError **error)
+{
+    g_autofree HrContextSum *sums = hr_accesses_sum(scope, error);
+    if (!sums)
+        return NULL;
+    guint n_objects = scope->accesses->objects->len;
+    HrAccessTally *tallies = g_new0(HrAccessTally, n_objects + 1);
+    for (guint i = 0; i < scope->accesses->contexts->len; i++) {
+        const HrContext *context = hr_accesses_context(scope->accesses, i);
+        hr_access_tally_add(&tallies[context->object], context, sums[i]);
+        hr_access_tally_add(&tallies[n_objects], context, sums[i]);
+    }
+    return tallies;
+}
+
+void hr_accesses_notice_unclassified(const HrAccessScope *scope, const HrAccessTally *all,
+                                     HrNotices *notices)
+{
+    unsigned long long n = all->served[HR_LEVEL_UNCLASSIFIED];
+    if (n == 0 || scope->accesses->from_perf)
+        return;
+    hr_notices_add(notices, "unclassified",
+                   ngettext("%llu load is unclassified. On recent Intel processors Extrae probably "
+                            "reports remote accesses so, and there may be more than are shown.",
+                            "%llu loads are unclassified. On recent Intel processors Extrae "
+                            "probably reports remote accesses so, and there may be more than are "
+                            "shown.",
+                            n),
+                   n);
+}
+
+gboolean hr_accesses_chosen(const HrAccessScope *scope, guint32 *object, GError **error)
+{
+    const char *wanted = hr_query_get(scope->query, "object", "");
+    *object = HR_ALL_OBJECTS;
+    guint matches = 0;
+    for (guint32 i = 0; *wanted && i < scope->accesses->objects->len; i++) {
+        const char *name = hr_accesses_object(scope->accesses, i)->name;
+        if (!strstr(name, wanted))
+            continue;
+        *object = i;
+        matches++;
+        if (g_str_equal(name, wanted))
+            return TRUE;
+    }
+    if (!*wanted || matches == 1)
+        return TRUE;
+    return hr_fail(error, HR_ERROR_USAGE,
+                   matches ? _("Several objects’ names hold “%s”. Give more of one, from the table "
+                               "of objects.")
+                           : _("No object’s name holds “%s”. The table of objects lists them."),
+                   wanted);
+}
+
+double hr_accesses_unloaded_cycles(const HrAccessScope *scope, double extra_ns)
+{
+    const HrModel *model = scope->query->run->models[HR_MEMORY_DDR];
+    if (!model)
+        model = scope->query->run->models[HR_MEMORY_HBM];
+    if (!model)
+        return NAN;
+    return (model->curves[hr_model_nearest(model, 100)].lead_off_latency + extra_ns) *
+           model->platform->clock_ghz;
+}

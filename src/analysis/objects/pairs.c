@@ -1,0 +1,103 @@
+#include "analysis/objects/pairs.h"
+
+#include "base/parallel.h"
+
+/* How many earlier accesses to a line each one is compared with. */
+#define LOOK_BACK 8
+#define LARGEST_TABLE 65536
+#define BETWEEN_CHECKS 1000000
+
+/* The recent accesses, chained from the latest by the hash of their line. Entries are an access's
+ * number plus 1, and 0 ends a chain. */
+typedef struct {
+    guint32 *latest, *before;
+} Chains;
+
+typedef struct {
+    const HrAccesses *accesses;
+    HrProcess *process;
+    guint32 mask;
+    Chains all, stores;
+} Search;
+
+/* The same address in two objects, or a block that came or went in between, is memory reused. */
+static gboolean is_reuse(const HrAccesses *accesses, const HrAccess *earlier, const HrAccess *later)
+{
+    if (earlier->block != later->block &&
+        (hr_accesses_block(accesses, earlier->block)->died <= later->time ||
+         hr_accesses_block(accesses, later->block)->born > earlier->time))
+        return TRUE;
+    return earlier->address == later->address &&
+           hr_accesses_context(accesses, earlier->context)->object !=
+               hr_accesses_context(accesses, later->context)->object;
+}
+
+static void pair_up(const Search *search, const Chains *chains, guint32 slot, guint32 index)
+{
+    const HrAccess *at = search->process->accesses.at, *later = &at[index];
+    gboolean paired[2] = {FALSE, FALSE}; /* at another address, and at its own */
+    guint32 link = chains->latest[slot];
+    for (guint step = 0; link && step < LOOK_BACK && index - link < search->mask; step++) {
+        const HrAccess *earlier = &at[link - 1];
+        if (later->time - earlier->time >= HR_SHARING_WINDOW)
+            return;
+        gboolean same = earlier->address == later->address;
+        if (!paired[same] && earlier->thread != later->thread &&
+            (earlier->address ^ later->address) < HR_CACHE_LINE &&
+            !is_reuse(search->accesses, earlier, later)) {
+            g_array_append_vals(search->process->pairs, &(HrAccessPair){link - 1, index}, 1);
+            paired[same] = TRUE;
+        }
+        link = chains->before[link & search->mask];
+    }
+}
+
+static void remember(const Search *search, const Chains *chains, guint32 slot, guint32 index)
+{
+    chains->before[(index + 1) & search->mask] = chains->latest[slot];
+    chains->latest[slot] = index + 1;
+}
+
+typedef struct {
+    HrAccesses *accesses;
+    const HrTrace *trace;
+    HrProgress *progress;
+} Job;
+
+static void search_process(gsize task, gpointer data)
+{
+    const Job *job = data;
+    HrProcess *process = hr_accesses_process(job->accesses, task);
+    if (job->trace->tasks[task].n_threads < 2 || process->accesses.n < 2)
+        return;
+
+    gsize size = MIN((gsize)2 << g_bit_storage(process->accesses.n), LARGEST_TABLE);
+    g_autofree guint32 *tables = g_new0(guint32, 4 * size);
+    Search search = {job->accesses,
+                     process,
+                     size - 1,
+                     {tables, tables + size},
+                     {tables + 2 * size, tables + 3 * size}};
+    process->pairs = g_array_new(FALSE, FALSE, sizeof(HrAccessPair));
+
+    for (guint32 i = 0; i < process->accesses.n; i++) {
+        if (i % BETWEEN_CHECKS == 0 && !hr_progress_report(job->progress, 1, NULL))
+            return;
+        const HrAccess *access = &process->accesses.at[i];
+        HrAccessFlags flags = hr_accesses_context(job->accesses, access->context)->flags;
+        if (!(flags & (HR_ACCESS_LOAD | HR_ACCESS_STORE)))
+            continue;
+        guint32 slot = (access->address / HR_CACHE_LINE * 0x9e3779b97f4a7c15 >> 40) & search.mask;
+        pair_up(&search, flags & HR_ACCESS_STORE ? &search.all : &search.stores, slot, i);
+        remember(&search, &search.all, slot, i);
+        if (flags & HR_ACCESS_STORE)
+            remember(&search, &search.stores, slot, i);
+    }
+}
+
+gboolean hr_accesses_pair(HrAccesses *accesses, const HrTrace *trace, HrProgress *progress,
+                          GError **error)
+{
+    hr_parallel_for(accesses->processes->len, search_process, &(Job){accesses, trace, progress});
+    return hr_progress_report(progress, 1, error);
+}

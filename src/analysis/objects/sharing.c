@@ -1,0 +1,217 @@
+#include "analysis/objects/sharing.h"
+
+#include "analysis/code/code.h"
+
+/* PerfMemPlus's: a case needs more than this many pairs. */
+#define CHANCE_PAIRS 2
+/* A load that takes longer did not find the line in its own core. */
+#define SLOW_CYCLES 50
+#define BETWEEN_CHECKS 1000000
+
+/* A case while its pairs are counted. */
+typedef struct {
+    HrSharing sharing;
+    guint64 lead;        /* of its typical line over all others: Boyer and Moore's vote */
+    guint64 place_pairs; /* of its place */
+} Case;
+
+typedef struct {
+    const HrAccessScope *scope;
+    HrInterner case_ids, store_ids;
+    GArray *cases;
+    GArray *store_pairs; /* guint64, by case and place of the store */
+} Count;
+
+static gboolean is_costly(const HrAccesses *accesses, const HrAccess *access)
+{
+    HrAccessFlags flags = hr_accesses_context(accesses, access->context)->flags;
+    if (accesses->has_snoops)
+        return (flags & HR_ACCESS_HITM) != 0;
+    return flags & HR_ACCESS_STORE_MISS || access->cycles > SLOW_CYCLES;
+}
+
+static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high)
+{
+    const HrAccesses *accesses = count->scope->accesses;
+    guint32 first = hr_accesses_context(accesses, low->context)->object;
+    guint32 second = hr_accesses_context(accesses, high->context)->object;
+    gboolean same = low->address == high->address;
+    gboolean between = first != second || low->block != high->block;
+
+    const guint64 key[] = {(guint64)MIN(first, second) << 32 | MAX(first, second),
+                           2 * between + same};
+    guint32 id = hr_intern(&count->case_ids, key, G_N_ELEMENTS(key));
+    if (id == count->cases->len) {
+        Case fresh = {
+            {same,
+             between,
+             accesses->has_snoops,
+             {hr_accesses_object(accesses, first), hr_accesses_object(accesses, second)}}};
+        g_array_append_val(count->cases, fresh);
+    }
+    return id;
+}
+
+static void count_store(Count *count, guint32 id, const HrAccess *access)
+{
+    const HrContext *context = hr_accesses_context(count->scope->accesses, access->context);
+    if (!(context->flags & HR_ACCESS_STORE))
+        return;
+    guint32 store = hr_intern(&count->store_ids, &(guint64){(guint64)id << 32 | context->place}, 1);
+    if (store == count->store_pairs->len)
+        g_array_set_size(count->store_pairs, store + 1);
+
+    Case *found = &g_array_index(count->cases, Case, id);
+    guint64 pairs = ++g_array_index(count->store_pairs, guint64, store);
+    if (pairs > found->place_pairs) {
+        found->place_pairs = pairs;
+        found->sharing.place = hr_accesses_place(count->scope->accesses, context->place);
+    }
+}
+
+static void count_pair(Count *count, guint32 task, const HrAccess *a, const HrAccess *b)
+{
+    const HrAccesses *accesses = count->scope->accesses;
+    guint32 id = a->address < b->address ? find_case(count, a, b) : find_case(count, b, a);
+    count_store(count, id, a);
+    count_store(count, id, b);
+
+    Case *found = &g_array_index(count->cases, Case, id);
+    found->sharing.pairs++;
+    found->sharing.costly += is_costly(accesses, a) || is_costly(accesses, b);
+
+    guint64 line = a->address / HR_CACHE_LINE * HR_CACHE_LINE;
+    if (found->lead == 0) {
+        found->sharing.task = task;
+        found->sharing.line_address = line;
+    }
+    found->lead += found->sharing.task == task && found->sharing.line_address == line ? 1 : -1;
+}
+
+static gboolean count_process(Count *count, guint32 task, GError **error)
+{
+    const HrAccessScope *scope = count->scope;
+    const HrProcess *process = hr_accesses_process(scope->accesses, task);
+    gboolean all = hr_selection_is_all(scope->query->selection);
+    for (guint i = 0; process->pairs && i < process->pairs->len; i++) {
+        if (i % BETWEEN_CHECKS == 0 &&
+            g_cancellable_set_error_if_cancelled(scope->query->cancellable, error))
+            return FALSE;
+        const HrAccessPair *pair = &g_array_index(process->pairs, HrAccessPair, i);
+        const HrAccess *a = &process->accesses.at[pair->earlier];
+        const HrAccess *b = &process->accesses.at[pair->later];
+        if (all || (hr_accesses_selects(scope, task, a) && hr_accesses_selects(scope, task, b)))
+            count_pair(count, task, a, b);
+    }
+    return TRUE;
+}
+
+/* Without process ids, only a HITM shows that two threads meant the same memory. */
+static gboolean is_reported(const HrAccesses *accesses, const HrSharing *sharing)
+{
+    if (accesses->has_snoops)
+        return sharing->pairs > CHANCE_PAIRS && sharing->costly > 0;
+    return accesses->has_processes && sharing->costly > CHANCE_PAIRS;
+}
+
+static int compare_pairs(gconstpointer a, gconstpointer b)
+{
+    guint64 x = ((const HrSharing *)a)->pairs, y = ((const HrSharing *)b)->pairs;
+    return (x < y) - (x > y);
+}
+
+static void count_clear(Count *count)
+{
+    hr_interner_clear(&count->case_ids);
+    hr_interner_clear(&count->store_ids);
+    g_array_unref(count->cases);
+    g_array_unref(count->store_pairs);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
+
+GArray *hr_sharing_find(const HrAccessScope *scope, GError **error)
+{
+    g_auto(Count) count = {scope, .cases = g_array_new(FALSE, FALSE, sizeof(Case)),
+                           .store_pairs = g_array_new(FALSE, TRUE, sizeof(guint64))};
+    for (guint32 task = 0; task < scope->accesses->processes->len; task++)
+        if (!count_process(&count, task, error))
+            return NULL;
+
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(HrSharing));
+    for (guint i = 0; i < count.cases->len; i++) {
+        const HrSharing *sharing = &g_array_index(count.cases, Case, i).sharing;
+        if (is_reported(scope->accesses, sharing))
+            g_array_append_vals(found, sharing, 1);
+    }
+    g_array_sort(found, compare_pairs);
+    return found;
+}
+
+const char *hr_sharing_kind(const HrSharing *sharing)
+{
+    return sharing->same_address ? "true-sharing" : "false-sharing";
+}
+
+char *hr_sharing_subject(const HrSharing *sharing)
+{
+    if (sharing->objects[0] == sharing->objects[1])
+        return g_strdup(sharing->objects[0]->name);
+    return g_strconcat(sharing->objects[0]->name, ", ", sharing->objects[1]->name, NULL);
+}
+
+const char *hr_sharing_title(const HrSharing *sharing)
+{
+    if (sharing->same_address)
+        return sharing->confirmed ? _("Confirmed true sharing") : _("Suspected true sharing");
+    return sharing->confirmed ? _("Confirmed false sharing") : _("Suspected false sharing");
+}
+
+static const HrColumn columns[] = {
+    {"case", N_("Case"), NULL, HR_COLUMN_TEXT},
+    {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+    {"certainty", N_("Certainty"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+    {"title", N_("What"), NULL, HR_COLUMN_TEXT, 0, 0,
+     N_("In false sharing, threads use different bytes of one cache line; in true sharing, the "
+        "same")},
+    {"object", N_("Object"), NULL, HR_COLUMN_TEXT},
+    {"other_object", N_("Shares with"), NULL, HR_COLUMN_TEXT, 0, 0,
+     N_("The other object on the line, or the same one where two of its blocks meet")},
+    {"function", N_("Function"), NULL, HR_COLUMN_TEXT},
+    {"location", N_("Stored at"), NULL, HR_COLUMN_TEXT},
+    {"pairs", N_("Pairs"), NULL, HR_COLUMN_INTEGER, 0, 0,
+     N_("Sampled accesses that came within 5 ms of another thread’s, one of the two being a "
+        "store")},
+    {"costly_pairs", N_("Costly"), NULL, HR_COLUMN_INTEGER, 0, 0,
+     N_("Pairs with a HITM or, where that is not recorded, a store miss or a slow load")},
+};
+
+static void add_row(HrTable *table, const HrSharing *sharing)
+{
+    g_autofree char *number = g_strdup_printf("%zu", table->n_rows + 1);
+    gsize row =
+        hr_table_append(table, HR_TEXT(number), HR_TEXT(hr_sharing_kind(sharing)),
+                        HR_TEXT(sharing->confirmed ? "confirmed" : "suspected"),
+                        HR_TEXT(hr_sharing_title(sharing)), HR_TEXT(sharing->objects[0]->name),
+                        HR_TEXT(sharing->between ? sharing->objects[1]->name : NULL),
+                        HR_TEXT(sharing->place->function), HR_TEXT(sharing->place->location),
+                        HR_INTEGER(sharing->pairs), HR_INTEGER(sharing->costly));
+    hr_table_locate(table, row, sharing->place);
+}
+
+HrTable *hr_sharing_table(const HrQuery *query, GError **error)
+{
+    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(GArray) found = scope ? hr_sharing_find(scope, error) : NULL;
+    if (!found)
+        return NULL;
+
+    HrTable *table = hr_table_new(_("Shared cache lines"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < found->len; i++)
+        add_row(table, &g_array_index(found, HrSharing, i));
+    if (!scope->accesses->has_snoops)
+        hr_notices_add(table->notices, "no-snoops",
+                       _("These samples do not say whether a line came from another core, so "
+                         "sharing can only be suspected. perf c2c record can confirm it."));
+    return table;
+}
