@@ -2,14 +2,21 @@
 
 #include "plot/draw.h"
 
+#include <errno.h>
 #include <gvc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define NARROWEST_BOX 170.0
 #define WIDEST_BOX 340.0
 #define LABEL_WIDTH 160.0
 #define FRAME_TITLE_WIDTH 230.0
 #define MARGIN 6.0
-#define STRAIGHT "20" /* the weight of a link that should not bend */
+#define MAX_POINTS (1 << 18) /* in all routes together */
+#define MAX_SECONDS 3        /* of processor time for one attempt */
+#define STRAIGHT "20"        /* the weight of a link that should not bend */
 
 /* Graphviz keeps its state in global variables. */
 static GMutex graphviz_lock;
@@ -158,20 +165,32 @@ static HrRect around(HrFlowPoint centre, double width, double height)
     return (HrRect){centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
-static HrRoute read_route(const Model *model, Agedge_t *edge)
+/* A layout with room for its arrays, in memory that a child process shares. */
+typedef struct {
+    HrFlowLayout layout;
+    gboolean complete;
+    guint n_points;
+    HrFlowPoint points[MAX_POINTS];
+    HrRect boxes[HR_FLOW_MAX_BOXES];
+    HrRoute routes[HR_FLOW_MAX_BOXES + HR_FLOW_MAX_BRANCHES];
+    gsize size;
+    HrRect frames[];
+} Shared;
+
+static gboolean read_route(const Model *model, Agedge_t *edge, Shared *shared, HrRoute *route)
 {
-    HrRoute route = {0};
-    if (!ED_spl(edge) || ED_spl(edge)->size == 0)
-        return route;
-    const bezier *curve = &ED_spl(edge)->list[0];
-    guint n = route.n_points = curve->size;
-    route.points = g_new(HrFlowPoint, n);
+    const bezier *curve = ED_spl(edge) && ED_spl(edge)->size > 0 ? ED_spl(edge)->list : NULL;
+    if (!curve || curve->size < 1 || shared->n_points + curve->size > MAX_POINTS)
+        return FALSE;
+    guint n = curve->size;
+    *route = (HrRoute){n, shared->points + shared->n_points,
+                       convert(model, curve->sflag ? curve->sp : curve->ep)};
+    shared->n_points += n;
     for (guint i = 0; i < n; i++)
-        route.points[i] = convert(model, curve->list[curve->sflag ? n - 1 - i : i]);
-    route.tip = convert(model, curve->sflag ? curve->sp : curve->ep);
+        route->points[i] = convert(model, curve->list[curve->sflag ? n - 1 - i : i]);
     if (ED_label(edge))
-        route.label = around(convert(model, ED_label(edge)->pos), LABEL_WIDTH, 2 * HR_FLOW_LINE);
-    return route;
+        route->label = around(convert(model, ED_label(edge)->pos), LABEL_WIDTH, 2 * HR_FLOW_LINE);
+    return TRUE;
 }
 
 static HrRect read_bounds(const Model *model, Agraph_t *graph)
@@ -180,64 +199,82 @@ static HrRect read_bounds(const Model *model, Agraph_t *graph)
     return (HrRect){low.x, high.y, high.x - low.x, low.y - high.y};
 }
 
-static HrFlowLayout *read_layout(const Model *model)
+static gboolean read_layout(const Model *model, Shared *shared)
 {
     const HrFolding *folding = model->diagram->folding;
-    guint n_loops = folding->group->nest->loops->len;
     HrRect whole = read_bounds(model, model->frames[0]);
-    HrFlowLayout *layout = g_new(HrFlowLayout, 1);
-    *layout = (HrFlowLayout){
-        whole.width + 2 * MARGIN, whole.height + 2 * MARGIN, g_new(HrRect, folding->boxes->len),
-        g_new0(HrRect, n_loops),  folding->links->len,       g_new(HrRoute, folding->links->len)};
+    shared->layout = (HrFlowLayout){whole.width + 2 * MARGIN, whole.height + 2 * MARGIN,
+                                    shared->boxes, shared->frames, shared->routes};
+    shared->n_points = 0;
 
     for (guint i = 0; i < folding->boxes->len; i++) {
         Agnode_t *node = model->boxes[i];
-        layout->boxes[i] = around(convert(model, ND_coord(node)), ND_width(node) * POINTS_PER_INCH,
+        shared->boxes[i] = around(convert(model, ND_coord(node)), ND_width(node) * POINTS_PER_INCH,
                                   ND_height(node) * POINTS_PER_INCH);
     }
-    for (guint i = 0; i < folding->links->len; i++)
-        layout->routes[i] = read_route(model, model->links[i]);
-    for (guint32 loop = 1; loop < n_loops; loop++) {
+    for (guint32 loop = 1; loop < folding->group->nest->loops->len; loop++) {
         if (model->frames[loop])
-            layout->frames[loop] = read_bounds(model, model->frames[loop]);
+            shared->frames[loop] = read_bounds(model, model->frames[loop]);
     }
-    return layout;
+    for (guint i = 0; i < folding->links->len; i++) {
+        if (!read_route(model, model->links[i], shared, &shared->routes[i]))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* On some tangled graphs Graphviz crashes or never ends, so it works in a child process. That calls
+ * nothing of GLib's, whose locks another thread may have held at the fork. */
+static void lay_out(const Model *model, Shared *shared)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS});
+        shared->complete =
+            gvLayout(gvContext(), model->frames[0], "dot") == 0 && read_layout(model, shared);
+        _exit(0);
+    }
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+}
+
+static void free_layout(gpointer shared)
+{
+    if (shared)
+        munmap(shared, ((Shared *)shared)->size);
 }
 
 static gpointer build_layout(HrRun *run, gpointer data)
 {
-    static GVC_t *context;
     const HrDiagram *diagram = data;
-    g_autofree Agraph_t **frames = g_new0(Agraph_t *, diagram->scope->group->nest->loops->len);
+    guint n_loops = diagram->scope->group->nest->loops->len;
+    gsize size = sizeof(Shared) + n_loops * sizeof(HrRect);
+    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return NULL;
+    shared->size = size;
+
+    g_autofree Agraph_t **frames = g_new0(Agraph_t *, n_loops);
     g_autofree Agnode_t **boxes = g_new0(Agnode_t *, diagram->folding->boxes->len);
     g_autofree Agedge_t **links = g_new0(Agedge_t *, diagram->folding->links->len);
     Model model = {diagram, frames, boxes, links};
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graphviz_lock);
-    agseterr(AGMAX);
-    if (!context)
-        context = gvContext();
     build_model(&model);
-    HrFlowLayout *layout = NULL;
-    if (gvLayout(context, frames[0], "dot") == 0) {
-        layout = read_layout(&model);
-        gvFreeLayout(context, frames[0]);
+    lay_out(&model, shared);
+    if (!shared->complete) {
+        /* Straight lines and the least effort at untangling are better than no picture. */
+        set(frames[0], "splines", "line");
+        set(frames[0], "nslimit", "0.2");
+        set(frames[0], "mclimit", "0.01");
+        lay_out(&model, shared);
     }
     agclose(frames[0]);
-    return layout;
-}
-
-static void free_layout(gpointer data)
-{
-    HrFlowLayout *layout = data;
-    if (!layout)
-        return;
-    for (guint i = 0; i < layout->n_routes; i++)
-        g_free(layout->routes[i].points);
-    g_free(layout->routes);
-    g_free(layout->boxes);
-    g_free(layout->frames);
-    g_free(layout);
+    if (!shared->complete)
+        g_clear_pointer(&shared, free_layout);
+    return shared;
 }
 
 const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
@@ -257,8 +294,8 @@ const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
         hr_run_cached(query->run, key, build_layout, (gpointer)diagram, free_layout);
     if (!layout) {
         hr_fail(error, HR_ERROR_SYSTEM,
-                _("Graphviz could not lay out the graph. Check that its “dot” plug-in is "
-                  "installed, or unfold less of the graph."));
+                _("Graphviz could not lay out the graph. Unfold less of it; if that does not help, "
+                  "check that Graphviz’s “dot” plug-in is installed."));
     }
     return layout;
 }

@@ -19,7 +19,7 @@ typedef struct {
 } HrFlowPoint;
 
 typedef struct {
-    guint n_points; /* a start, then three for each Bézier curve; 0 if Graphviz found no way */
+    guint n_points; /* a start, then three for each Bézier curve */
     HrFlowPoint *points;
     HrFlowPoint tip; /* of the arrow, which goes on from the last point */
     HrRect label;
@@ -28,8 +28,7 @@ typedef struct {
 typedef struct {
     double width, height;
     HrRect *boxes;
-    HrRect *frames; /* by loop */
-    guint n_routes;
+    HrRect *frames;  /* by loop */
     HrRoute *routes; /* by link */
 } HrFlowLayout;
 

@@ -191,8 +191,6 @@ static void draw_link(const Painter *painter, guint32 id)
     const HrCaption *caption = &painter->diagram->links[id];
     const HrStyle *style = &painter->style;
     double thickness = hr_diagram_thickness(painter->diagram, &caption->tally);
-    if (route->n_points == 0)
-        return;
 
     if (is_visible(painter, route_bounds(route))) {
         /* The outline keeps pale colours visible, and is all there is of a thin link. */
@@ -258,8 +256,6 @@ static gboolean is_near_line(HrFlowPoint from, HrFlowPoint to, HrFlowPoint point
 
 static gboolean is_on_route(const HrRoute *route, HrFlowPoint point)
 {
-    if (route->n_points == 0)
-        return FALSE;
     if (route->label.width > 0 && hr_rect_holds(route->label, point.x, point.y))
         return TRUE;
     if (!hr_rect_holds(route_bounds(route), point.x, point.y))
@@ -301,7 +297,7 @@ HrSpot hr_flow_picture_find(const HrFlowPicture *picture, HrFlowPoint point)
             return (HrSpot){HR_SPOT_LOOP_BUTTON, loop};
         frame = (HrSpot){HR_SPOT_FRAME, loop};
     }
-    for (guint32 i = 0; i < layout->n_routes; i++) {
+    for (guint32 i = 0; i < folding->links->len; i++) {
         if (is_on_route(&layout->routes[i], point))
             return (HrSpot){HR_SPOT_LINK, i};
     }
