@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import unittest
 from collections import defaultdict
@@ -91,13 +92,13 @@ class Synthetic(FlowTest):
         trace = self.write([self.solver(4, 3)])
         self.assertEqual(
             self.columns("loops", "loop iterations iterations_per_entry calls seconds", trace),
-            [("1", 4, 4, 32, 0.32), ("1.1", 12, 3, 24, 0.24)])
+            [("1", 4, 4, 32, 0.311), ("1.1", 12, 3, 24, 0.204)])
         self.assertEqual(
             self.columns("phases", "name iterations start_ns end_ns", trace),
-            [("Start", None, 0, 10 * MS), ("Loop 1", 4, 10 * MS, 330 * MS),
+            [("Start", None, 0, 19 * MS), ("Loop 1", 4, 19 * MS, 330 * MS),
              ("End", None, 330 * MS, 340 * MS)])
         self.assertEqual(self.columns("iterations", "iteration seconds last_call", trace),
-                         [(i, 0.08, "MPI_Allreduce") for i in (1, 2, 3, 4)])
+                         [(i, 0.08 if i > 1 else 0.071, "MPI_Allreduce") for i in (1, 2, 3, 4)])
         self.assertEqual(len(self.table("iterations", trace, "--loop", "1.1")), 12)
         self.assertIn("no loop “7”", self.cli("show", "iterations", trace, "--loop", 7,
                                               status=2).stderr)
@@ -162,6 +163,18 @@ class Synthetic(FlowTest):
                       self.cli("flow", trace, "-o", "all.svg", "--unfold", "all", status=1).stderr)
         self.cli("flow", trace, "-o", "g.dot")
         self.assertEqual((self.dir / "g.dot").read_text().count(" -> "), 4002)
+
+    def test_tangles_are_drawn(self):
+        for seed in range(4):
+            lines = random.Random(seed).choices(range(3, 36), k=150)
+            trace = self.write([[(ISEND, line) for line in lines]])
+            self.cli("flow", trace, "-o", "g.svg", "--unfold", "all")
+
+    def test_the_samples_program_is_recovered(self):
+        self.cli("sample", "--plain", "--steps", 8, "s")
+        loops = self.table("loops", "s")
+        self.assertEqual([(row["loop"], row["iterations_per_entry"]) for row in loops
+                          if row["time_percent"] > 1], [("1", 8), ("1.3", 3)])
 
     def test_wrong_use(self):
         trace = self.write([self.solver(2, 2)])

@@ -70,7 +70,8 @@ static void add_passages(HrFlowFigures *figures, const HrNest *nest, guint32 id,
 
     guint32 loop = nest->node_loop[edge->to];
     hr_flow_tally_add(&figures->loops[loop].calls, &passages->call);
-    hr_exposure_add(&figures->loops[loop].calls.exposure, &passages->computation.exposure, 1);
+    hr_exposure_add(&figures->loops[hr_nest_owner(nest, id)].calls.exposure,
+                    &passages->computation.exposure, 1);
     for (; loop != nest->edge_loop[id]; loop = hr_nest_loop(nest, loop)->parent)
         figures->loops[loop].entries += passages->call.count;
     end_iterations(figures, nest, edge->from, id, passages->departures);

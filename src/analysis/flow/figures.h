@@ -9,7 +9,7 @@ typedef struct {
     HrExposure exposure;
 } HrFlowTally;
 
-/* A loop's time is that of its calls and of the computation that leads up to each. */
+/* A loop's time is that of its calls and of the computation between them. */
 typedef struct {
     HrFlowTally calls;
     guint64 iterations; /* those whose last call is selected */

@@ -127,8 +127,10 @@ static void find_loops(gsize index, gpointer data)
     group->loop_share = g_new0(double, nest->loops->len);
     for (guint32 edge = 0; edge < graph->edges->len; edge++) {
         guint32 node = hr_flow_edge(graph, edge)->to;
-        group->node_share[node] += passages[edge] - group->edge_share[edge];
-        group->loop_share[nest->node_loop[node]] += passages[edge];
+        double call = passages[edge] - group->edge_share[edge];
+        group->node_share[node] += call;
+        group->loop_share[nest->node_loop[node]] += call;
+        group->loop_share[hr_nest_owner(nest, edge)] += group->edge_share[edge];
     }
     for (guint32 loop = nest->loops->len - 1; loop > 0; loop--)
         group->loop_share[hr_nest_loop(nest, loop)->parent] += group->loop_share[loop];

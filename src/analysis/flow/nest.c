@@ -243,6 +243,16 @@ void hr_nest_free(HrNest *nest)
     g_free(nest);
 }
 
+guint32 hr_nest_owner(const HrNest *nest, guint32 edge)
+{
+    if (edge > 0)
+        return nest->edge_loop[edge];
+    guint32 loop = nest->node_loop[hr_flow_edge(nest->graph, edge)->to];
+    while (hr_nest_loop(nest, loop)->depth > 1)
+        loop = hr_nest_loop(nest, loop)->parent;
+    return loop;
+}
+
 guint32 hr_nest_find(const HrNest *nest, const char *number)
 {
     for (guint32 loop = 1; loop < nest->loops->len; loop++) {

@@ -39,6 +39,10 @@ static inline gboolean hr_nest_holds(const HrNest *nest, guint32 loop, guint32 i
 HrNest *hr_nest_new(const HrFlowGraph *graph, const guint8 *traits, const double *times);
 void hr_nest_free(HrNest *nest);
 
+/* The innermost loop that the time along an edge counts towards. A loop lasts from its first call
+ * to its last, or from the start of a trace that was cut inside it. */
+guint32 hr_nest_owner(const HrNest *nest, guint32 edge);
+
 /* The loop with that number, or HR_FLOW_NONE. */
 guint32 hr_nest_find(const HrNest *nest, const char *number);
 

@@ -15,6 +15,14 @@ static guint32 *find_wanted(const HrFlowGroup *group, guint32 wanted)
     return around;
 }
 
+static guint64 iteration_start(const HrFlowRank *rank, guint32 loop, guint32 first)
+{
+    const HrNest *nest = rank->group->nest;
+    return hr_nest_holds(nest, loop, hr_nest_owner(nest, rank->path[first]))
+               ? hr_flow_passage(rank, first).from
+               : rank->calls[first].begin;
+}
+
 GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
 {
     const HrNest *nest = rank->group->nest;
@@ -29,7 +37,7 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
         if (here && !hr_nest_ends_iteration(nest, here, node, next))
             continue;
         if (here) {
-            current.span = (HrSpan){hr_flow_passage(rank, current.first).from, rank->calls[i].end};
+            current.span = (HrSpan){iteration_start(rank, here, current.first), rank->calls[i].end};
             current.number = here == current.loop ? current.number + 1 : 1;
             current.loop = here;
             current.last = i;

@@ -10,7 +10,8 @@ typedef struct {
     guint n_iterations;
 } HrPhase;
 
-/* An iteration runs from the end of the call before it to the end of its own last call. */
+/* An iteration ends with its last call, and the next starts there. See hr_nest_owner() for where
+ * the first starts. */
 typedef struct {
     HrSpan span;
     guint32 loop;

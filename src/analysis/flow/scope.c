@@ -121,7 +121,9 @@ HrSelection *hr_flow_select_loop(const HrFlowScope *scope, guint32 loop)
     g_autofree guint8 *parts = g_new0(guint8, nest->graph->edges->len);
     for (guint32 edge = 0; edge < nest->graph->edges->len; edge++) {
         if (hr_nest_holds(nest, loop, nest->node_loop[hr_flow_edge(nest->graph, edge)->to]))
-            parts[edge] = HR_FLOW_COMPUTATION | HR_FLOW_CALL;
+            parts[edge] |= HR_FLOW_CALL;
+        if (hr_nest_holds(nest, loop, hr_nest_owner(nest, edge)))
+            parts[edge] |= HR_FLOW_COMPUTATION;
     }
     return hr_flow_select_parts(scope, parts);
 }
