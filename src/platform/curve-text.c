@@ -59,6 +59,15 @@ static gboolean parse_pair(const char *line, const char *separators, HrPoint *po
            hr_parse_number(words[1], &point->latency);
 }
 
+/* A line that ends in a number is a damaged point, not a title. */
+static gboolean is_title(const char *line)
+{
+    g_auto(GStrv) words = hr_split_words(line, " \t;|\"");
+    double number;
+    return !strchr("0123456789+-.", *line) &&
+           !hr_parse_number(words[g_strv_length(words) - 1], &number);
+}
+
 gboolean hr_curves_from_columns(GArray *curves, double read_percent, const char *text,
                                 const char *name, GError **error)
 {
@@ -73,8 +82,7 @@ gboolean hr_curves_from_columns(GArray *curves, double read_percent, const char 
         number++;
         line[strcspn(line, "#")] = '\0';
         const char *start = line + strspn(line, " \t;,|\"");
-        gboolean title = points->len == 0 && !strchr("0123456789+-.", *start);
-        if (!*start || title)
+        if (!*start || (points->len == 0 && is_title(start)))
             continue;
 
         /* A comma is a decimal mark wherever something else separates the two columns. */
@@ -235,30 +243,36 @@ gboolean hr_curves_from_json(GArray *curves, JsonObject *object, const char *nam
     return TRUE;
 }
 
-static gboolean too_deep(const char *text)
+/* Comments and single quotes, which JSON-GLib would let through, could hide the depth. */
+static gboolean check_json(const char *text, const char *name, GError **error)
 {
     gboolean quoted = FALSE;
     int depth = 0;
-    for (const char *c = text; *c && depth <= MAX_JSON_DEPTH; c++) {
+    guint line = 1;
+    for (const char *c = text; *c; c++) {
+        line += *c == '\n';
         if (*c == '"')
             quoted = !quoted;
         else if (quoted)
             c += c[0] == '\\' && c[1];
+        else if (strchr("'/#", *c))
+            return hr_fail(error, HR_ERROR_INPUT,
+                           _("%s:%u: JSON has neither comments nor single quotes."), name, line);
         else
             depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+        if (depth > MAX_JSON_DEPTH)
+            return hr_fail(error, HR_ERROR_LIMIT, _("%s nests deeper than the limit of %d levels."),
+                           name, MAX_JSON_DEPTH);
     }
-    return depth > MAX_JSON_DEPTH;
+    return TRUE;
 }
 
 JsonObject *hr_json_parse(const char *text, const char *name, GError **error)
 {
     g_autoptr(JsonParser) parser = json_parser_new_immutable();
     g_autoptr(GError) problem = NULL;
-    if (too_deep(text)) {
-        hr_fail(error, HR_ERROR_LIMIT, _("%s nests deeper than the limit of %d levels."), name,
-                MAX_JSON_DEPTH);
+    if (!check_json(text, name, error))
         return NULL;
-    }
     if (!json_parser_load_from_data(parser, text, -1, &problem)) {
         const char *unnamed = "<data>:";
         gboolean placed = g_str_has_prefix(problem->message, unnamed);

@@ -9,13 +9,17 @@
 static HrPlatform *read_text(const char *path, const char *text, double clock_ghz, GError **error)
 {
     char first = text[strspn(text, " \t\r\n")];
+    if (!first) {
+        hr_fail(error, HR_ERROR_INPUT, _("%s is empty."), path);
+        return NULL;
+    }
     if (first == '<') {
         HrPlatform *platform = hr_platform_parse(text, path, error);
         if (platform)
             hr_platform_add_file(platform, path);
         return platform;
     }
-    if (first != '{' && first != '[')
+    if (first != '{' && first != '[' && !g_str_has_suffix(path, ".json"))
         return hr_curves_read_file(path, text, NULL, clock_ghz, error);
 
     g_autoptr(JsonObject) object = hr_json_parse(text, path, error);
