@@ -163,6 +163,16 @@ static void test_file(void)
     g_assert_true(hr_mapping_check(again, trace, NULL));
 }
 
+static void test_file_keeps_doubts(void)
+{
+    g_autoptr(HrTrace) trace = trace_with(SKX(0) SKX(14) SKX(28) "other\n");
+    g_autoptr(HrMapping) plain = with_file(trace, "<counter name='*' bytes='64'/>", NULL);
+    g_autofree char *text = hr_mapping_to_text(plain);
+    g_autoptr(HrMapping) again = hr_mapping_new_from_text(trace, text, "saved", NULL);
+    g_assert_cmpuint(again->counters->len, ==, 6);
+    g_assert_nonnull(hr_notices_find(again->notices, "sub-numa"));
+}
+
 static void test_bad_files(void)
 {
     static const char *const cases[][2] = {
@@ -316,6 +326,7 @@ int main(int argc, char **argv)
     g_test_add_func("/mapping/real-labels", test_real_labels);
     g_test_add_func("/mapping/user-rules", test_user_rules);
     g_test_add_func("/mapping/file", test_file);
+    g_test_add_func("/mapping/file-keeps-doubts", test_file_keeps_doubts);
     g_test_add_func("/mapping/bad-files", test_bad_files);
     g_test_add_func("/mapping/choice", test_choice);
     g_test_add_func("/mapping/topology", test_topology);

@@ -66,14 +66,31 @@ static gboolean read_attributes(const xmlNode *node, HrCounter *counter, GError 
                          &counter->bytes_per_count, error);
 }
 
-/* Naming a counter, or giving a direction to those that a pattern matches, puts it in use. */
-static gboolean apply(const xmlNode *node, gboolean exact, HrCounter *counter, GError **error)
+static gboolean too_many(const xmlNode *node, GError **error)
 {
-    gboolean use = exact || counter->used || has(node, "direction");
-    gboolean known = counter->used || counter->rule_bytes != 0;
-    if (!hr_xml_flag(node, "use", &use, error) || !read_attributes(node, counter, error))
+    hr_fail(error, HR_ERROR_LIMIT, _("A mapping has at most %d counters."), HR_MAX_COUNTERS);
+    return hr_xml_locate(node, error);
+}
+
+/* Naming a counter, or giving a direction to those that a pattern matches, puts it in use. */
+static gboolean apply(Reader *reader, const xmlNode *node, guint32 type, gboolean exact,
+                      GError **error)
+{
+    HrCounter *counter = hr_mapping_find(reader->mapping, type);
+    gboolean use = exact || (counter && counter->used) || has(node, "direction");
+    if (!hr_xml_flag(node, "use", &use, error))
         return FALSE;
-    if (use && !known && !(has(node, "direction") && has(node, "bytes")))
+    if (!counter && !exact && !use)
+        return TRUE;
+    if (!counter && reader->mapping->counters->len == HR_MAX_COUNTERS)
+        return too_many(node, error);
+
+    counter = hr_mapping_ensure(reader->mapping, reader->trace, type);
+    const HrCounter before = *counter;
+    if (!read_attributes(node, counter, error))
+        return FALSE;
+    if (use && !before.used && before.rule_bytes == 0 &&
+        !(has(node, "direction") && has(node, "bytes")))
         return hr_xml_fail(node, error,
                            _("No rule says what “%s” counts. Give its “direction” and “bytes”."),
                            counter->name);
@@ -81,6 +98,8 @@ static gboolean apply(const xmlNode *node, gboolean exact, HrCounter *counter, G
         hr_counter_use(counter);
     else if (counter->used)
         hr_counter_leave_out(counter, _("The mapping leaves it out."));
+    if (before.used && (!use || counter->socket != before.socket))
+        hr_mapping_withdraw(reader->mapping, "sub-numa");
     return TRUE;
 }
 
@@ -103,16 +122,13 @@ static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error
         if (!exact && (twin || !pattern || !g_pattern_spec_match_string(pattern, event->name)))
             continue;
         found = TRUE;
-        if (!apply(node, exact, hr_mapping_ensure(reader->mapping, reader->trace, event->type),
-                   error))
+        if (!apply(reader, node, event->type, exact, error))
             return FALSE;
     }
 
     reader->n_found += found;
     if (!found && reader->n_absent++ == 0)
         reader->first_absent = g_steal_pointer(&name);
-    if (found && (has(node, "socket") || has(node, "use")))
-        hr_mapping_withdraw(reader->mapping, "sub-numa");
     return TRUE;
 }
 
@@ -124,6 +140,8 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
         !hr_xml_number(root, "write-percent", 0, 100, &percent, error))
         return FALSE;
     mapping->write_share = percent / 100;
+    if (xmlChildElementCount(root) > HR_MAX_COUNTERS)
+        return too_many(root, error);
 
     g_auto(Reader) reader = {mapping, trace, list_events(trace->labels)};
     for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {

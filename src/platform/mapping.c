@@ -63,11 +63,19 @@ void hr_mapping_free(HrMapping *mapping)
     g_free(mapping);
 }
 
-HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type)
+HrCounter *hr_mapping_find(const HrMapping *mapping, guint32 type)
 {
     for (guint i = 0; i < mapping->counters->len; i++)
         if (hr_mapping_counter(mapping, i)->type == type)
             return hr_mapping_counter(mapping, i);
+    return NULL;
+}
+
+HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type)
+{
+    HrCounter *present = hr_mapping_find(mapping, type);
+    if (present)
+        return present;
 
     HrCounter counter = {
         .type = type,

@@ -4,6 +4,8 @@
 #include "platform/platform.h"
 #include "trace/trace.h"
 
+/* Counters are compared in pairs. A node has a few hundred at the very most. */
+#define HR_MAX_COUNTERS 4096
 #define HR_MAX_SOCKETS 1024
 #define HR_MAX_CHANNELS 1024
 #define HR_MAX_COUNT_BYTES 1e9
@@ -56,6 +58,9 @@ static inline HrCounter *hr_mapping_counter(const HrMapping *mapping, guint inde
 {
     return &g_array_index(mapping->counters, HrCounter, index);
 }
+
+/* The counter of that event type, or NULL. */
+HrCounter *hr_mapping_find(const HrMapping *mapping, guint32 type);
 
 /* The counter for one of the trace's event types, appended unused if it was not there. Appending
  * moves the others. */

@@ -2,9 +2,6 @@
 
 #include "platform/rules.h"
 
-/* Counters are compared in pairs. A node has a few hundred at the very most. */
-#define MAX_COUNTERS 4096
-
 /* More sockets than this are far rarer than sub-NUMA clustering. */
 #define USUAL_SOCKETS 2
 
@@ -49,7 +46,7 @@ static GArray *match_labels(HrMapping *mapping, const HrTrace *trace, const HrRu
 {
     GArray *matches = g_array_new(FALSE, FALSE, sizeof(HrMatch));
     const GArray *types = trace->labels->types;
-    for (guint i = 0; i < types->len && matches->len <= MAX_COUNTERS; i++) {
+    for (guint i = 0; i < types->len && matches->len <= HR_MAX_COUNTERS; i++) {
         const HrEventType *type = &g_array_index(types, HrEventType, i);
         g_autofree char *name = hr_label_counter_name(type->label);
         gboolean twin = g_str_has_prefix(name, HR_TWIN_PREFIX);
@@ -227,7 +224,7 @@ static void explain_unit(const Survey *survey, const HrRules *rules, const HrUni
                            _("Each count of the %s counters is taken as %g bytes, which is not "
                              "confirmed. Check the bandwidth with a benchmark such as STREAM."),
                            family, fabs(rule->bytes));
-        if (!present && split && rule->direction != HR_DIRECTION_BOTH)
+        if (!present && split == (rule->direction != HR_DIRECTION_BOTH))
             hr_notices_add(survey->mapping->notices, "counter-lacking",
                            _("The trace lacks the counter %s, so its bandwidth and write ratio are "
                              "not exact. Record that counter too."),
@@ -241,10 +238,10 @@ gboolean hr_mapping_recognise(HrMapping *mapping, const HrTrace *trace, GError *
     if (!rules)
         return FALSE;
     g_autoptr(GArray) matches = match_labels(mapping, trace, rules);
-    if (matches->len > MAX_COUNTERS)
+    if (matches->len > HR_MAX_COUNTERS)
         return hr_fail(error, HR_ERROR_LIMIT,
                        _("%s declares more than the limit of %d memory counters."), trace->path,
-                       MAX_COUNTERS);
+                       HR_MAX_COUNTERS);
 
     Survey survey = {mapping, (HrCounter *)mapping->counters->data, (HrMatch *)matches->data,
                      matches->len};
