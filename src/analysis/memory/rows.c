@@ -189,12 +189,12 @@ static int compare_counters(gconstpointer a, gconstpointer b)
 
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices)
 {
+    if (hr_mapping_needs_write_share(run->mapping) && isnan(run->mapping->write_share))
+        return g_ptr_array_new();
+
     g_autoptr(GPtrArray) counters = g_ptr_array_new();
     for (guint i = 0; i < run->mapping->counters->len; i++) {
         HrCounter *counter = hr_mapping_counter(run->mapping, i);
-        gboolean unsplit = counter->direction == HR_DIRECTION_BOTH && kind != HR_ROWS_LINKS;
-        if (unsplit && counter->used && isnan(run->mapping->write_share))
-            return g_ptr_array_new();
         if (counter->used && (counter->memory == HR_MEMORY_LINK) == (kind == HR_ROWS_LINKS))
             g_ptr_array_add(counters, counter);
     }
