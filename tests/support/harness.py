@@ -13,6 +13,12 @@ DATA = Path(os.environ.get("HEADROOM_TEST_DATA", ROOT.parent / "shared" / "data"
 LULESH = DATA / "mess-paraver" / "traces"
 EPEEC = DATA / "mess-paraver" / "configs" / "epeec.json"
 
+# One rank and one reader of a Sandy Bridge channel, which just one platform fits: 10 + 5 GB/s.
+HEADER = "#Paraver (01/01/2027 at 00:00):6400_ns:1(2):2:1(1:1),1(1:1),0\n"
+COUNTERS = ("EVENT_TYPE\n7 46000001 snbep_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0 [reads]\n"
+            "7 46000002 snbep_unc_imc0::UNC_M_CAS_COUNT:WR:cpu=0 [writes]\n")
+READINGS = "2:2:2:1:1:0:46000001:0:46000002:0\n2:2:2:1:1:6400:46000001:1000:46000002:500\n"
+
 needs_data = unittest.skipUnless(DATA.is_dir(), "the reference data is absent")
 
 
@@ -38,3 +44,27 @@ class ProgramTest(unittest.TestCase):
 
     def table(self, name, *args):
         return json.loads(self.cli("show", name, *args, "--format", "json").stdout)
+
+    def write_trace(self, name, records, labels=COUNTERS, header=HEADER):
+        """Writes NAME.prv with its companions, and returns its path."""
+        stem = self.dir / name
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        Path(f"{stem}.pcf").write_text(labels)
+        Path(f"{stem}.row").write_text("LEVEL NODE SIZE 1\nn1\n")
+        Path(f"{stem}.prv").write_text(header + records)
+        return Path(f"{stem}.prv")
+
+    def snapshot(self, folder="."):
+        """Every file below a folder, hidden ones too, with its content."""
+        return {path: path.read_bytes() for path in (self.dir / folder).rglob("*") if path.is_file()}
+
+
+def result_rows(path):
+    """A result trace's values, by row, time and event type."""
+    rows = {}
+    for line in path.read_text().splitlines():
+        if line.startswith("2:") and ":940000" in line:
+            fields = [int(field) for field in line.split(":")]
+            rows.setdefault(tuple(fields[2:5]), {})[fields[5]] = {
+                kind: value / 1e8 for kind, value in zip(fields[6::2], fields[7::2])}
+    return rows

@@ -1,0 +1,113 @@
+#!/bin/sh
+# Builds, runs, tests and installs Headroom, first installing the Debian packages that are missing.
+set -eu
+
+usage() {
+    cat <<'END'
+Usage: ./build.sh COMMAND
+
+  run [TRACE]        build, then open the sample (or TRACE) in the window;
+                     with no display, convert it and print the summary
+  test               build and run all tests
+  build              only build, into build/
+  install [PREFIX]   build and install; the default is ~/.local
+  bench              build and run the benchmark
+  packages GROUP...  only install packages: build, run, test, lint or bench
+END
+}
+
+packages_of() {
+    case $1 in
+    build) echo gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev libgtk-3-dev \
+        libxml2-dev libxml2-utils libjson-glib-dev libisal-dev libgraphviz-dev \
+        libgtksourceview-4-dev ;;
+    run) echo adwaita-icon-theme librsvg2-common shared-mime-info fonts-dejavu-core ;;
+    test) echo python3 python3-gi python3-pyatspi gir1.2-gtk-3.0 xvfb xauth xdotool dbus \
+        at-spi2-core desktop-file-utils appstream chromium poppler-utils graphviz locales man-db \
+        imagemagick ;;
+    lint) echo git clang-format clang-tidy shellcheck flake8 mypy eslint node-typescript ;;
+    bench) echo python3 isal time ;;
+    *) echo "There is no package group “$1”." >&2 && return 2 ;;
+    esac
+}
+
+install_packages() {
+    # Elsewhere than on Debian and its kin, meson names what is missing.
+    command -v apt-get >/dev/null || return 0
+
+    missing=
+    for group in "$@"; do
+        wanted=$(packages_of "$group")
+        for package in $wanted; do
+            dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+                missing="$missing $package"
+        done
+    done
+    [ -n "$missing" ] || return 0
+
+    echo "Installing:$missing"
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # the list is split on purpose
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+# build FOLDER [MESON-OPTION...]
+build() {
+    folder=$1
+    shift
+    if [ -f "$folder/build.ninja" ]; then
+        [ $# -eq 0 ] || meson configure "$folder" "$@"
+    else
+        meson setup "$folder" "$root" "$@"
+    fi
+    ninja -C "$folder"
+}
+
+run() {
+    programs=$root/build/src
+    if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
+        [ $# -gt 0 ] || set -- --sample
+        exec "$programs/headroom" "$@"
+    fi
+    if [ $# -eq 0 ]; then
+        "$programs/headroom-cli" sample "$root/build/sample"
+        set -- "$root/build/sample"
+    fi
+    "$programs/headroom-cli" convert "$@"
+}
+
+root=$(cd "$(dirname "$0")" && pwd)
+command=${1:-}
+[ $# -eq 0 ] || shift
+
+case $command in
+run)
+    install_packages build run
+    build "$root/build"
+    run "$@"
+    ;;
+test)
+    install_packages build run test
+    build "$root/build"
+    meson test -C "$root/build" --print-errorlogs "$@"
+    ;;
+build)
+    install_packages build run
+    build "$root/build"
+    ;;
+install)
+    install_packages build run
+    build "$root/build" --prefix "$(realpath -m "${1:-$HOME/.local}")"
+    meson install -C "$root/build"
+    ;;
+bench)
+    install_packages build run bench
+    build "$root/build"
+    meson test -C "$root/build" --benchmark --verbose --test-args "$*"
+    ;;
+packages) install_packages "$@" ;;
+help | -h | --help) usage ;;
+*) usage >&2 && exit 2 ;;
+esac

@@ -1,0 +1,193 @@
+"""Times Headroom against md5sum and cp on the same cached files, and prints Markdown tables."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from repeat import repeat
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("HEADROOM_BIN", ROOT / "build" / "src"))
+DATA = Path(os.environ.get("HEADROOM_TEST_DATA", ROOT.parent / "shared" / "data"))
+REAL = DATA / "mess-paraver" / "traces" / "lulesh_4+4.prv"
+CONFIG = DATA / "mess-paraver" / "configs" / "epeec.json"
+CLI = BIN / "headroom-cli"
+MIB = 1 << 20
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mib: float
+
+
+@dataclass
+class Job:
+    name: str
+    command: Command
+    time_limit: float | None  # times the yardstick
+    memory_share: float | None  # of the trace, on top of 64 MiB
+
+
+class Bench:
+    def __init__(self, folder: Path, runs: int) -> None:
+        self.folder = folder
+        self.out = folder / "out"
+        self.runs = runs
+
+    def run_once(self, command: Command) -> Cost:
+        shutil.rmtree(self.out, ignore_errors=True)
+        self.out.mkdir()
+        report = self.folder / "memory"
+        start = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", report, *command], text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            raise SystemExit(f"{command} failed:\n{done.stderr}")
+        return Cost(seconds, int(report.read_text()) / 1024)
+
+    def measure(self, command: Command, runs: int = 0) -> Cost:
+        """The best time and the highest memory of several runs."""
+        costs = [self.run_once(command) for _ in range(runs or self.runs)]
+        return Cost(min(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+
+    def report(self, job: Job, yardstick: str, seconds: float, size: int) -> None:
+        cost = self.measure(job.command)
+        ratio = cost.seconds / seconds
+        limit = None if job.memory_share is None else 64 + job.memory_share * size / MIB
+        print(f"| {job.name} | {cost.seconds:.3f} | {ratio:.2f} × {yardstick}"
+              f"{against(ratio, job.time_limit, '.2f')} | {cost.mib:.0f}"
+              f"{against(cost.mib, limit, '.0f')} |", flush=True)
+
+    def heading(self, title: str, trace: Path) -> float:
+        os.sync()
+        md5 = self.measure(["md5sum", trace]).seconds
+        copy = self.measure(["cp", "--reflink=never", trace, self.out]).seconds
+        print(f"\n### {title}\n\n{trace.stat().st_size / 1e6:,.0f} MB; `md5sum` {md5:.3f} s, "
+              f"`cp` {copy:.3f} s.\n\n| Job | Seconds | Ratio (limit) | Peak MiB (limit) |\n"
+              "|---|---|---|---|")
+        return md5
+
+    def large(self, title: str, trace: Path, thorough: bool) -> None:
+        md5, size = self.heading(title, trace), trace.stat().st_size
+        convert: Command = [CLI, "convert", trace, "-o", self.out]
+        for job in [
+            Job("convert", convert, 0.5, 0.1),
+            Job("convert --per-channel", [*convert, "--per-channel"], 0.5, 0.1),
+            Job("convert --keep-original", [*convert, "--keep-original"], 0.75, 0.1),
+            Job("mess-prv", [BIN / "mess-prv", trace, self.out, "xeon-5218-ddr4"], 0.5, 0.1),
+            Job("show findings", [CLI, "show", "findings", trace], 1, 0.5),
+        ]:
+            self.report(job, "md5sum", md5, size)
+        if thorough:
+            self.analyses(trace, md5, size)
+            self.packed(trace, size)
+            self.views(trace)
+
+    def analyses(self, trace: Path, md5: float, size: int) -> None:
+        self.report(Job("show phases", [CLI, "show", "phases", trace], 1, 0.5), "md5sum", md5, size)
+        opening = self.measure([CLI, "show", "findings", trace]).seconds
+        predict: Command = [CLI, "predict", trace, "--on", "xeon-max-9480-hbm"]
+        self.report(Job("predict", predict, 1.25, 0.5), "show findings", opening, size)
+        compare: Command = [CLI, "compare", trace, trace]
+        self.report(Job("compare", compare, 2, 1), "show findings", opening, size)
+        for suffix in "html", "pdf":
+            report: Command = [CLI, "report", trace, "-o", self.out / f"report.{suffix}"]
+            self.report(Job(f"report, {suffix}", report, None, None), "md5sum", md5, size)
+
+    def packed(self, trace: Path, size: int) -> None:
+        packed = trace.with_suffix(".prv.gz")
+        subprocess.run(["igzip", "-k", "-o", packed, trace], check=True)
+        unpack = self.measure(["igzip", "-dc", packed]).seconds
+        job = Job("convert .prv.gz", [CLI, "convert", packed, "-o", self.out], 1.25, 0.1)
+        self.report(job, "igzip -dc", unpack, size)
+        packed.unlink()
+
+    def views(self, trace: Path) -> None:
+        print(flush=True)
+        subprocess.run([BIN.parent / "tests" / "bench-views", trace], check=True)
+
+    def addresses(self, trace: Path) -> None:
+        md5, size = self.heading("Ten million address samples, synthetic", trace), trace.stat()
+        for table in "objects", "findings":
+            job = Job(f"show {table}", [CLI, "show", table, trace], 1, 0.5)
+            self.report(job, "md5sum", md5, size.st_size)
+
+    def small(self) -> None:
+        print("\n### The real 0.9 MB LULESH trace\n\n| Job | Milliseconds (limit) |\n|---|---|")
+        platform: Command = ["--platform", CONFIG]
+        commands: dict[str, Command] = {
+            "convert": [CLI, "convert", REAL, "-o", self.out, *platform],
+            "mess-prv -k": [BIN / "mess-prv", "-k", REAL, self.out, CONFIG],
+            "show findings": [CLI, "show", "findings", REAL, *platform],
+        }
+        for name, command in commands.items():
+            milliseconds = 1000 * self.measure(command, 20).seconds
+            print(f"| {name} | {milliseconds:.1f}{against(milliseconds, 20, '.0f')} |")
+
+
+def against(value: float, limit: float | None, style: str) -> str:
+    if limit is None:
+        return ""
+    return f" ({limit:{style}})" if value <= limit else f" (**{limit:{style}}, missed**)"
+
+
+def synthetic(folder: Path, *options: str) -> Path:
+    subprocess.run([CLI, "sample", folder, *options], check=True, capture_output=True)
+    return folder / "synthetic.prv"
+
+
+def repeated(folder: Path, nodes: int, size: int) -> Path:
+    folder.mkdir()
+    repeat(REAL, folder / "repeated.prv", nodes, size)
+    return folder / "repeated.prv"
+
+
+def cases(bench: Bench, folder: Path, size: int, quick: bool) -> dict[str, Callable[[], None]]:
+    def made_up(nodes: int) -> Callable[[], None]:
+        return lambda: bench.large(f"Synthetic, {nodes:,} node{'s' * (nodes > 1)}",
+                                   synthetic(folder, f"--size={size}", f"--nodes={nodes}"),
+                                   not quick and nodes != 128)
+
+    def real(nodes: int) -> Callable[[], None]:
+        return lambda: bench.large(f"LULESH repeated, {nodes:,} node{'s' * (nodes > 1)}",
+                                   repeated(folder, nodes, size), not quick and nodes == 1)
+
+    found = {f"synthetic-{nodes}": made_up(nodes) for nodes in (1, 128, 1024)}
+    found["addresses"] = lambda: bench.addresses(synthetic(folder, "--addresses=10000000"))
+    if REAL.exists():
+        found |= {f"real-{nodes}": real(nodes) for nodes in (1, 128, 1024)}
+        found["small"] = bench.small
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gb", type=float, default=1, help="the size of the large traces")
+    parser.add_argument("--runs", type=int, default=3, help="of each command; the best counts")
+    parser.add_argument("--quick", action="store_true", help="only convert and show findings")
+    parser.add_argument("case", nargs="*", help="synthetic-N or real-N (1, 128 or 1024 nodes), "
+                        "addresses or small; by default, all")
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory(prefix="headroom-bench-") as scratch:
+        folder = Path(scratch) / "trace"
+        known = cases(Bench(Path(scratch), args.runs), folder, int(args.gb * 1e9), args.quick)
+        for name in args.case or known:
+            if name not in known:
+                parser.error(f"{name} is not one of {', '.join(known)}")
+            known[name]()
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()
