@@ -143,6 +143,24 @@ static void test_confirmed_sharing(void)
     g_assert_cmpuint(count_findings("7", "8", 0), ==, 0);
 }
 
+/* perf names no heap objects, so cases there are told apart by their functions. */
+static void test_anonymous_cases(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < 32; i++)
+        g_string_append_printf(text,
+                               "7/%u 1.%03u: %x [unknown] (//anon) %x" WORDS " 99 401136 %s\n",
+                               7 + i % 2, i, (i < 16 ? 0x4000 : 0x8000) + i % 2 * 4,
+                               i % 4 < 2 ? STORE : LOAD(0x42) | SNOOP_HITM, i < 16 ? "one" : "two");
+    g_autofree char *path = test_write("perf.txt", text->str);
+    g_autoptr(HrQuery) query = objects_open(path, NULL);
+    g_autoptr(HrTable) table = objects_table(query, "sharing");
+    g_assert_cmpuint(table->n_rows, ==, 2);
+    g_assert_cmpstr(hr_table_text(table, 0, "function"), ==, "one");
+    g_assert_cmpstr(hr_table_text(table, 1, "function"), ==, "two");
+    g_assert_cmpstr(hr_table_text(table, 1, "object"), ==, "(anonymous memory)");
+}
+
 static void test_chunks(void)
 {
     g_autofree char *path = write_turns("7/7", "7/8", SNOOP_HITM, "");
@@ -177,6 +195,7 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/layouts", test_layouts);
     g_test_add_func("/perf/sources", test_sources);
     g_test_add_func("/perf/confirmed-sharing", test_confirmed_sharing);
+    g_test_add_func("/perf/anonymous-cases", test_anonymous_cases);
     g_test_add_func("/perf/chunks", test_chunks);
     g_test_add_func("/perf/unusable", test_unusable);
     return g_test_run();

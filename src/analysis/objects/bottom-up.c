@@ -3,7 +3,6 @@
 #include "analysis/code/code.h"
 #include "analysis/objects/access-groups.h"
 
-#define MIB 1048576.0
 #define FEW_SAMPLES 10
 
 #define TEXT(name, title, flags)                                                                   \
@@ -18,7 +17,7 @@
 static const HrColumn columns[] = {
     TEXT("name", N_("Name"), 0),
     TEXT("group", N_("Grouped by"), HR_COLUMN_DETAIL),
-    {"size_mib", N_("Size"), "MiB", HR_COLUMN_REAL, 2, 0,
+    {"size", N_("Size"), NULL, HR_COLUMN_TEXT, 0, 0,
      N_("The most that one process held of it at a time")},
     {"latency_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
      N_("Its share of the latency of all selected loads")},
@@ -185,10 +184,11 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
     const guint64 *served = tally->served;
     gboolean sized = grouping == HR_ACCESS_BY_OBJECT && object->bytes > 0;
     g_autofree char *name = group_name(builder, group, depth);
+    g_autofree char *size =
+        sized ? g_format_size_full(object->bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
 
     gsize row = hr_table_append(
-        builder->table, HR_TEXT(name), HR_TEXT(hr_access_key_names[grouping]),
-        HR_REAL(sized ? object->bytes / MIB : NAN),
+        builder->table, HR_TEXT(name), HR_TEXT(hr_access_key_names[grouping]), HR_TEXT(size),
         HR_REAL(builder->all.cycles ? 100 * hr_access_tally_share(tally, &builder->all) : NAN),
         HR_REAL(tally->timed ? (double)tally->cycles / tally->timed : NAN),
         HR_INTEGER(tally->samples), HR_INTEGER(tally->loads), HR_INTEGER(tally->stores),

@@ -325,8 +325,11 @@ static void find_unclassified(const Survey *survey, const Candidate *candidate)
 static char *describe_sharing(const HrSharing *sharing, const char *subject)
 {
     g_autofree char *where = describe(sharing->place);
+    gboolean blocks = sharing->between && sharing->objects[0] == sharing->objects[1];
     const char *what =
         sharing->same_address ? _("%s of %s in %s: threads write and use the same address.")
+        : blocks ? _("%s between blocks of %s in %s: blocks that different threads use lie on one "
+                     "cache line.")
         : sharing->between
             ? _("%s between %s in %s: separate objects that different threads use lie on one "
                 "cache line.")

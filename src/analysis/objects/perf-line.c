@@ -27,15 +27,27 @@ typedef struct {
     gsize width; /* with the blanks before it */
 } Word;
 
+/* The first byte that is a blank, or that is not one. Half a line is padding and long numbers, so
+ * it looks at eight bytes at a time. */
+static inline char *find_blank(char *at, const char *limit, gboolean blank)
+{
+    const guint64 ones = 0x0101010101010101;
+    for (guint64 bytes; limit - at >= 8; at += 8) {
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = GUINT64_FROM_LE(bytes) ^ ones * ' ';
+        guint64 found = blank ? (bytes - ones) & ~bytes & ones << 7 : bytes;
+        if (found)
+            return at + __builtin_ctzll(found) / 8;
+    }
+    while (at < limit && (*at == ' ') != blank)
+        at++;
+    return at;
+}
+
 static inline Word next_word(char *from, const char *limit)
 {
-    Word word = {from};
-    while (word.start < limit && *word.start == ' ')
-        word.start++;
-    for (word.end = word.start; word.end < limit && *word.end != ' ';)
-        word.end++;
-    word.width = word.end - from;
-    return word;
+    char *start = find_blank(from, limit, FALSE), *end = find_blank(start, limit, TRUE);
+    return (Word){start, end, end - from};
 }
 
 static inline Word previous_word(char *from, const char *limit)
@@ -52,15 +64,17 @@ static inline gboolean read_number(const char *start, const char *end, guint bas
 {
     if (start == end || end - start > (base == 16 ? 16 : 18))
         return FALSE;
+    /* Without branches, since digits and letters come in no order. */
     guint64 sum = 0;
+    gboolean valid = TRUE;
     for (; start < end; start++) {
-        guint decimal = (guchar)*start - '0', letter = (guchar)*start - 'a';
-        if (decimal > 9 && (base == 10 || letter > 5))
-            return FALSE;
-        sum = sum * base + (decimal > 9 ? letter + 10 : decimal);
+        guint c = (guchar)*start;
+        valid &= (c - '0' < 10) | (base == 16 && c - 'a' < 6);
+        sum = sum * base + (c & 0xf) + (base == 16 ? 9 * (c >> 6) : 0);
     }
-    *value = sum;
-    return TRUE;
+    if (valid)
+        *value = sum;
+    return valid;
 }
 
 /* A name such as "add" is hexadecimal too, but does not fill a column. */
@@ -198,7 +212,7 @@ static gboolean read_address(char *from, char *end, HrPerfLine *line)
 /* Reads "words [weight [more latencies]] [ip [function (module)]]" from the first bar on. */
 static void read_tail(char *bar, char *end, HrPerfLine *line)
 {
-    char *lock = memmem(bar, end - bar, "|LCK", 4);
+    char *lock = strstr(bar, "|LCK");
     guint64 number = 0;
     Word word = next_word(lock ? lock : bar, end);
     while (word.start < end && !read_column(word, &number))

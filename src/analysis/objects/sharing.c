@@ -30,16 +30,28 @@ static gboolean is_costly(const HrAccesses *accesses, const HrAccess *access)
     return flags & HR_ACCESS_STORE_MISS || access->cycles > SLOW_CYCLES;
 }
 
+/* Untracked memory holds many variables, which only the function that stores tells apart. */
+static const char *storing_function(const HrAccesses *accesses, const HrContext *a,
+                                    const HrContext *b)
+{
+    if (hr_accesses_object(accesses, a->object)->kind != HR_OBJECT_UNKNOWN)
+        return NULL;
+    gboolean second =
+        b->flags & HR_ACCESS_STORE && (!(a->flags & HR_ACCESS_STORE) || b->place < a->place);
+    return hr_accesses_place(accesses, (second ? b : a)->place)->function;
+}
+
 static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high)
 {
     const HrAccesses *accesses = count->scope->accesses;
-    guint32 first = hr_accesses_context(accesses, low->context)->object;
-    guint32 second = hr_accesses_context(accesses, high->context)->object;
+    const HrContext *a = hr_accesses_context(accesses, low->context);
+    const HrContext *b = hr_accesses_context(accesses, high->context);
+    guint32 first = a->object, second = b->object;
     gboolean same = low->address == high->address;
     gboolean between = first != second || low->block != high->block;
 
     const guint64 key[] = {(guint64)MIN(first, second) << 32 | MAX(first, second),
-                           2 * between + same};
+                           2 * between + same, (guintptr)storing_function(accesses, a, b)};
     guint32 id = hr_intern(&count->case_ids, key, G_N_ELEMENTS(key));
     if (id == count->cases->len) {
         Case fresh = {
@@ -157,7 +169,7 @@ char *hr_sharing_subject(const HrSharing *sharing)
 {
     if (sharing->objects[0] == sharing->objects[1])
         return g_strdup(sharing->objects[0]->name);
-    return g_strconcat(sharing->objects[0]->name, ", ", sharing->objects[1]->name, NULL);
+    return g_strdup_printf(_("%s and %s"), sharing->objects[0]->name, sharing->objects[1]->name);
 }
 
 const char *hr_sharing_title(const HrSharing *sharing)
