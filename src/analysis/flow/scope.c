@@ -47,7 +47,7 @@ static gboolean choose_group(HrFlowScope *scope, GError **error)
         return hr_fail(error, HR_ERROR_USAGE,
                        _("None of the selected ranks is in rank group %u. Choose another group, or "
                          "select other ranks."),
-                       scope->group->number);
+                       (guint)number);
     }
     scope->lead = scope->ranks->pdata[0];
     return TRUE;

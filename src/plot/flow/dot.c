@@ -117,9 +117,11 @@ GBytes *hr_flow_dot(const HrQuery *query, const HrStyle *style, GError **error)
     if (!diagram)
         return NULL;
 
+    const HrTrace *trace = query->run->trace;
     g_autofree char *heading = hr_diagram_heading(diagram);
     Dot dot = {diagram, style, g_string_new("digraph flow {\n  labelloc=t;\n  ")};
-    append_label(dot.text, &(HrCaption){query->run->trace->name, heading});
+    append_label(dot.text,
+                 &(HrCaption){trace->name, heading, trace->synthetic ? _("Synthetic data") : NULL});
     g_string_append(dot.text, ";\n  node [shape=box, style=\"rounded,filled\"];\n");
     append_boxes(&dot);
     for (guint i = 0; i < diagram->folding->links->len; i++)
