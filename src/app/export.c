@@ -2,8 +2,8 @@
 
 #include "app/dialogs.h"
 #include "app/job.h"
-
-#include <glib/gstdio.h>
+#include "app/plan.h"
+#include "plot/export.h"
 
 #define LAST_FOLDER "hr-export-folder"
 
@@ -38,6 +38,7 @@ static gboolean write_file(gpointer data, HrProgress *progress, GError **error)
 static void on_written(gpointer widget, gpointer data, const GError *error)
 {
     Saving *saving = data;
+    hr_session_announce(saving->session, NULL, NULL);
     if (error)
         hr_show_error(widget, _("The file was not saved"), error);
     else
@@ -57,22 +58,22 @@ static void on_chosen(gpointer widget, const char *path, gpointer data)
 
     g_object_set_data_full(G_OBJECT(saving->session), LAST_FOLDER, g_path_get_dirname(path),
                            g_free);
-    hr_job_start(&job, widget, saving, NULL);
+    g_autoptr(GCancellable) task = g_cancellable_new();
+    hr_session_announce(saving->session, _("Saving…"), task);
+    hr_job_start(&job, widget, saving, task);
 }
 
 void hr_export_start(gpointer widget, HrSession *session, const HrExport *export)
 {
-    const HrStyle *shown = hr_session_style(session);
     Saving *saving = g_rc_box_new0(Saving);
     saving->export = *export;
     saving->export.name = g_strdup(export->name);
     saving->export.query = hr_query_copy(export->query);
     saving->export.canvas.style = &saving->style;
     saving->session = g_object_ref(session);
+    hr_query_set(saving->export.query, "theme", NULL);
     saving->style = hr_style_default(FALSE);
-    saving->style.palette = shown->palette;
-    saving->style.font_size = shown->font_size;
-    saving->style.opacity = shown->opacity;
+    hr_style_from_query(saving->export.query, &saving->style, NULL);
 
     const HrTrace *trace = export->query->run->trace;
     const char *last = g_object_get_data(G_OBJECT(session), LAST_FOLDER);
@@ -80,15 +81,4 @@ void hr_export_start(gpointer widget, HrSession *session, const HrExport *export
     g_autofree char *name = g_strdup_printf("%s.%s.%s", trace->name, export->name, export->suffix);
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SAVE, export->title, folder, name};
     hr_ask_file(widget, &question, on_chosen, saving, saving_release);
-}
-
-char *hr_results_folder(const HrTrace *trace)
-{
-    g_autofree char *own = g_path_get_dirname(trace->path);
-    const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
-    const char *folders[] = {own, documents};
-    for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (folders[i] && g_access(folders[i], W_OK | X_OK) == 0)
-            return g_strdup(folders[i]);
-    return g_strdup(g_get_home_dir());
 }

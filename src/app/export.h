@@ -21,6 +21,3 @@ struct HrExport {
 
 /* Copies `export` and what it points at. Pictures are always on a light background. */
 void hr_export_start(gpointer widget, HrSession *session, const HrExport *export);
-
-/* Where a trace's results go by default: its own folder or, if that is read-only, the user's. */
-char *hr_results_folder(const HrTrace *trace);

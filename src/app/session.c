@@ -1,5 +1,7 @@
 #include "app/session.h"
 
+#include "plot/export.h"
+
 #define HISTORY_LENGTH 50
 
 /* Leaves the edges of the selection in sight. */
@@ -36,7 +38,7 @@ static void hr_session_class_init(HrSessionClass *class)
     changed_signal = g_signal_new("changed", HR_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
     told_signal = g_signal_new("told", HR_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 1, G_TYPE_STRING);
+                               G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_CANCELLABLE);
 }
 
 static void hr_session_init(HrSession *self)
@@ -50,6 +52,8 @@ HrSession *hr_session_new(const HrQuery *query)
 {
     HrSession *session = g_object_new(HR_TYPE_SESSION, NULL);
     session->query = hr_query_copy(query);
+    g_clear_object(&session->query->cancellable);
+    hr_style_from_query(query, &session->style, NULL);
     return session;
 }
 
@@ -65,12 +69,22 @@ void hr_session_set_other(HrSession *session, HrRun *other)
     g_signal_emit(session, changed_signal, 0, HR_CHANGE_RUN);
 }
 
+static gboolean is_style_option(const char *name)
+{
+    const HrOption *option = hr_style_options;
+    while (option->name && !g_str_equal(option->name, name))
+        option++;
+    return option->name != NULL;
+}
+
 void hr_session_set_option(HrSession *session, const char *name, const char *value)
 {
     if (g_strcmp0(hr_query_get(session->query, name, NULL), value) == 0)
         return;
     hr_query_set(session->query, name, value);
-    g_signal_emit(session, changed_signal, 0, HR_CHANGE_OPTIONS);
+    hr_style_from_query(session->query, &session->style, NULL);
+    g_signal_emit(session, changed_signal, 0,
+                  is_style_option(name) ? HR_CHANGE_STYLE : HR_CHANGE_OPTIONS);
 }
 
 static void remember_selection(HrSession *session)
@@ -85,7 +99,7 @@ void hr_session_select(HrSession *session, const HrSelection *selection, gconstp
     if (!selection && hr_selection_is_all(session->query->selection))
         return;
 
-    /* Picks in one widget, such as the steps of a drag, are one step to go back over. */
+    /* Picks in one widget are one step to go back over. */
     if (!origin || origin != session->origin) {
         remember_selection(session);
         g_clear_pointer(&session->origin_view, hr_selection_free);
@@ -93,7 +107,12 @@ void hr_session_select(HrSession *session, const HrSelection *selection, gconstp
         session->origin = origin;
     }
     g_autoptr(HrSelection) chosen = selection ? hr_selection_copy(selection) : hr_selection_new();
-    hr_query_select(session->query, chosen);
+    hr_session_adjust(session, chosen);
+}
+
+void hr_session_adjust(HrSession *session, const HrSelection *selection)
+{
+    hr_query_select(session->query, selection);
     g_signal_emit(session, changed_signal, 0, HR_CHANGE_SELECTION);
 }
 
@@ -114,19 +133,12 @@ void hr_session_go_back(HrSession *session)
     g_autoptr(HrSelection) earlier =
         g_ptr_array_steal_index(session->history, session->history->len - 1);
     session->origin = NULL;
-    hr_query_select(session->query, earlier);
-    g_signal_emit(session, changed_signal, 0, HR_CHANGE_SELECTION);
+    hr_session_adjust(session, earlier);
 }
 
 const HrStyle *hr_session_style(HrSession *session)
 {
     return &session->style;
-}
-
-void hr_session_set_style(HrSession *session, const HrStyle *style)
-{
-    session->style = *style;
-    g_signal_emit(session, changed_signal, 0, HR_CHANGE_STYLE);
 }
 
 HrRange hr_session_time_view(HrSession *session)
@@ -162,5 +174,10 @@ void hr_session_tell(HrSession *session, const char *format, ...)
     va_end(args);
 
     g_autofree char *text = g_utf8_make_valid(raw, -1);
-    g_signal_emit(session, told_signal, 0, text);
+    hr_session_announce(session, text, NULL);
+}
+
+void hr_session_announce(HrSession *session, const char *text, GCancellable *task)
+{
+    g_signal_emit(session, told_signal, 0, text, task);
 }

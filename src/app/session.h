@@ -3,7 +3,7 @@
  *
  * Signals:
  *   "changed" (HrChange what)   after anything here changes
- *   "told" (const char *text)   see hr_session_tell() */
+ *   "told" (const char *text, GCancellable *task)   see hr_session_tell() */
 #pragma once
 
 #include "analysis/query.h"
@@ -12,7 +12,7 @@
 typedef enum {
     HR_CHANGE_RUN = 1 << 0, /* the second run; the first stays for the session's life */
     HR_CHANGE_SELECTION = 1 << 1,
-    HR_CHANGE_OPTIONS = 1 << 2,
+    HR_CHANGE_OPTIONS = 1 << 2, /* other than those of the style */
     HR_CHANGE_STYLE = 1 << 3,
     HR_CHANGE_TIME_VIEW = 1 << 4,
 } HrChange;
@@ -36,6 +36,9 @@ void hr_session_set_option(HrSession *session, const char *name, const char *val
  * or NULL. That widget goes on showing what it showed, so that the user can pick again. */
 void hr_session_select(HrSession *session, const HrSelection *selection, gconstpointer origin);
 
+/* Changes the selection without a step to go back over, as a drag goes on. */
+void hr_session_adjust(HrSession *session, const HrSelection *selection);
+
 /* The selection that a widget should show: the present one, unless it was picked there. */
 const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer widget);
 
@@ -43,8 +46,8 @@ const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer wi
 void hr_session_go_back(HrSession *session);
 gboolean hr_session_can_go_back(HrSession *session);
 
+/* What the options in hr_style_options give. The pointer lasts as long as the session. */
 const HrStyle *hr_session_style(HrSession *session);
-void hr_session_set_style(HrSession *session, const HrStyle *style);
 
 /* The part of the run that all plots over time show, and zooming it to the selected time. */
 HrRange hr_session_time_view(HrSession *session);
@@ -53,3 +56,7 @@ void hr_session_view_selection(HrSession *session);
 
 /* Shows a short message over the results for a few seconds. */
 void hr_session_tell(HrSession *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Shows what is being done, with a button that cancels it, until the next message. A NULL text
+ * takes it away. */
+void hr_session_announce(HrSession *session, const char *text, GCancellable *task);

@@ -20,3 +20,11 @@ const HrViewKind *const *hr_views(void)
             views[n++] = wired[i];
     return views;
 }
+
+const HrViewKind *hr_view_find(const char *name)
+{
+    const HrViewKind *const *view = hr_views();
+    while (*view && g_strcmp0((*view)->name, name) != 0)
+        view++;
+    return *view;
+}

@@ -29,3 +29,6 @@ typedef struct {
 
 /* NULL-terminated, in the sidebar's order. */
 const HrViewKind *const *hr_views(void);
+
+/* NULL for a name that no view has, or for NULL. */
+const HrViewKind *hr_view_find(const char *name);

@@ -30,7 +30,7 @@ static Binding *binding_of(GtkWidget *widget)
 static void pull(GtkWidget *widget, HrChange what)
 {
     Binding *binding = binding_of(widget);
-    if (!(what & HR_CHANGE_OPTIONS))
+    if (!(what & (HR_CHANGE_OPTIONS | HR_CHANGE_STYLE)))
         return;
     const HrQuery *query = hr_session_query(binding->session);
     binding->writing = TRUE;

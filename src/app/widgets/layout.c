@@ -29,6 +29,12 @@ GtkWidget *hr_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget 
     return paned;
 }
 
+GtkWidget *hr_column_new(int spacing, int margin)
+{
+    return g_object_new(GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL,
+                        "spacing", spacing, "margin", margin, NULL);
+}
+
 GtkWidget *hr_tabs_new(void)
 {
     return g_object_new(GTK_TYPE_NOTEBOOK, "visible", TRUE, "show-border", FALSE, "scrollable",
@@ -41,6 +47,18 @@ void hr_tabs_add(GtkWidget *tabs, const char *title, GtkWidget *child)
     gtk_notebook_append_page(GTK_NOTEBOOK(tabs), child, gtk_label_new(title));
 }
 
+void hr_sidebar_add(GtkWidget *list, GtkWidget *mark, const char *title)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
+    gtk_container_add(GTK_CONTAINER(box), mark);
+    gtk_container_add(GTK_CONTAINER(box), gtk_label_new(title));
+
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+    hr_widget_set_label(row, title);
+    gtk_widget_show_all(row);
+    gtk_container_add(GTK_CONTAINER(list), row);
+}
+
 GtkWidget *hr_label_new(const char *text, const char *style)
 {
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", text, "xalign", 0.0,
@@ -48,6 +66,22 @@ GtkWidget *hr_label_new(const char *text, const char *style)
     if (style)
         hr_widget_add_class(label, style);
     return label;
+}
+
+GtkWidget *hr_hint_new(const char *text)
+{
+    GtkWidget *label = hr_label_new(text, "dim-label");
+    g_object_set(label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    return label;
+}
+
+GtkWidget *hr_scroller_new(GtkWidget *child)
+{
+    GtkWidget *viewport =
+        g_object_new(GTK_TYPE_VIEWPORT, "visible", TRUE, "shadow-type", GTK_SHADOW_NONE,
+                     "vscroll-policy", GTK_SCROLL_NATURAL, "child", child, NULL);
+    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "visible", TRUE, "hscrollbar-policy",
+                        GTK_POLICY_NEVER, "child", viewport, NULL);
 }
 
 GtkWidget *hr_icon_button_new(const char *icon, const char *label)
@@ -64,7 +98,8 @@ void hr_notices_show(GtkWidget *box, const HrNotices *notices)
     hr_container_clear(box);
     for (guint i = 0; notices && i < notices->len; i++) {
         GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-        GtkWidget *icon = gtk_image_new_from_icon_name("hr-notice-symbolic", GTK_ICON_SIZE_MENU);
+        GtkWidget *icon =
+            gtk_image_new_from_icon_name("dialog-information-symbolic", GTK_ICON_SIZE_MENU);
         gtk_widget_set_valign(icon, GTK_ALIGN_START);
         gtk_container_add(GTK_CONTAINER(line), icon);
         gtk_container_add(GTK_CONTAINER(line),
@@ -85,6 +120,14 @@ void hr_container_clear(GtkWidget *container)
 void hr_widget_add_class(GtkWidget *widget, const char *style)
 {
     gtk_style_context_add_class(gtk_widget_get_style_context(widget), style);
+}
+
+void hr_widget_set_class(GtkWidget *widget, const char *style, gboolean present)
+{
+    if (present)
+        hr_widget_add_class(widget, style);
+    else
+        gtk_style_context_remove_class(gtk_widget_get_style_context(widget), style);
 }
 
 void hr_widget_set_label(GtkWidget *widget, const char *name)

@@ -9,12 +9,24 @@
 GtkWidget *hr_split_new(GtkOrientation orientation, GtkWidget *first, GtkWidget *second,
                         double share);
 
+/* A visible, upright box. */
+GtkWidget *hr_column_new(int spacing, int margin);
+
 /* Tabs. Only the panels of the tab in front are computed. */
 GtkWidget *hr_tabs_new(void);
 void hr_tabs_add(GtkWidget *tabs, const char *title, GtkWidget *child);
 
+/* Adds a row to a list box: an icon or other mark, and a title. */
+void hr_sidebar_add(GtkWidget *list, GtkWidget *mark, const char *title);
+
 /* A visible, left-aligned, wrapping label of plain text. `style` is a CSS class or NULL. */
 GtkWidget *hr_label_new(const char *text, const char *style);
+
+/* A dim line that says how to use something, and gives way when room is short. */
+GtkWidget *hr_hint_new(const char *text);
+
+/* Scrolls a tall child up and down, at its natural height. */
+GtkWidget *hr_scroller_new(GtkWidget *child);
 
 /* A visible, flat button. `label` is its tooltip and what screen readers say. */
 GtkWidget *hr_icon_button_new(const char *icon, const char *label);
@@ -24,6 +36,7 @@ void hr_notices_show(GtkWidget *box, const HrNotices *notices);
 
 void hr_container_clear(GtkWidget *container);
 void hr_widget_add_class(GtkWidget *widget, const char *style);
+void hr_widget_set_class(GtkWidget *widget, const char *style, gboolean present);
 
 /* The name that screen readers say. */
 void hr_widget_set_label(GtkWidget *widget, const char *name);

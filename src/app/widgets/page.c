@@ -9,6 +9,7 @@ struct _HrPage {
     GtkWidget *stack, *body, *controls;
     HrMessage *message;
     char *heading;
+    gboolean asks; /* it has its own heading, for something that the user has yet to choose */
 };
 
 G_DEFINE_FINAL_TYPE(HrPage, hr_page, GTK_TYPE_BOX)
@@ -54,7 +55,8 @@ void hr_page_add_control(GtkWidget *page, GtkWidget *control)
 static void on_lead_built(HrPage *self, const GError *error)
 {
     gboolean unfed = g_error_matches(error, HR_ERROR, HR_ERROR_MISSING) ||
-                     g_error_matches(error, HR_ERROR, HR_ERROR_CHOICE);
+                     g_error_matches(error, HR_ERROR, HR_ERROR_CHOICE) ||
+                     (self->asks && g_error_matches(error, HR_ERROR, HR_ERROR_USAGE));
     if (unfed)
         hr_message_set(self->message, self->heading, error->message);
     gtk_stack_set_visible_child(GTK_STACK(self->stack),
@@ -77,6 +79,8 @@ void hr_page_set_remedy(GtkWidget *page, const char *heading, const char *label,
     if (heading) {
         g_free(self->heading);
         self->heading = g_strdup(heading);
+        self->asks = TRUE;
     }
-    hr_message_add_button(self->message, label, action);
+    if (label)
+        hr_message_add_button(self->message, label, action);
 }

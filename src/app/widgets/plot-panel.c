@@ -8,6 +8,7 @@
 
 #define MIN_WIDTH 200
 #define MIN_HEIGHT 110
+#define STRIP_HEIGHT 64
 
 /* Taller pictures are past what cairo can hold on a HiDPI screen. */
 #define MAX_HEIGHT 8000
@@ -20,6 +21,7 @@ struct _HrPlotPanel {
     HrPlot *plot;
     HrPlotView *view;
     GtkWidget *whole_button;
+    gboolean is_strip;
 };
 
 G_DEFINE_FINAL_TYPE(HrPlotPanel, hr_plot_panel, HR_TYPE_PANEL)
@@ -27,6 +29,11 @@ G_DEFINE_FINAL_TYPE(HrPlotPanel, hr_plot_panel, HR_TYPE_PANEL)
 static gboolean has_flag(HrPlotPanel *self, HrPlotFlags flag)
 {
     return self->kind && self->kind->flags & flag;
+}
+
+static gboolean shares_time(HrPlotPanel *self)
+{
+    return has_flag(self, HR_PLOT_TIME) && !self->is_strip;
 }
 
 static gpointer hr_plot_panel_build(const HrQuery *query, const char *name, GError **error)
@@ -73,13 +80,17 @@ static void hr_plot_panel_export(HrPanel *panel, const char *format)
     hr_export_start(panel, hr_panel_session(panel), &export);
 }
 
-static void on_picked(HrPanel *panel, const HrPick *pick)
+static void on_picked(HrPanel *panel, const HrPick *pick, gboolean continued)
 {
     HrSession *session = hr_panel_session(panel);
     if (pick->option)
         hr_session_set_option(session, pick->option, pick->value);
-    if (pick->selection)
+    if (pick->selection && continued)
+        hr_session_adjust(session, pick->selection);
+    else if (pick->selection)
         hr_session_select(session, pick->selection, NULL);
+    if (pick->selection && HR_PLOT_PANEL(panel)->is_strip)
+        hr_session_view_selection(session);
     if (pick->file)
         hr_source_viewer_open(hr_widget_window(panel), session, pick->file, pick->line);
 }
@@ -93,7 +104,7 @@ static void update_whole_button(HrPlotPanel *self)
 
 static void on_moved(HrPlotPanel *self)
 {
-    if (has_flag(self, HR_PLOT_TIME))
+    if (shares_time(self))
         hr_session_set_time_view(hr_panel_session(HR_PANEL(self)),
                                  hr_plot_view_canvas(self->view).viewport.x);
     update_whole_button(self);
@@ -105,7 +116,7 @@ static void on_session_changed(HrPlotPanel *self, HrChange what, HrSession *sess
         hr_plot_view_set_style(self->view, hr_session_style(session));
         fit_height(self);
     }
-    if (what & HR_CHANGE_TIME_VIEW && has_flag(self, HR_PLOT_TIME)) {
+    if (what & HR_CHANGE_TIME_VIEW && shares_time(self)) {
         HrViewport viewport = hr_plot_view_canvas(self->view).viewport;
         viewport.x = hr_session_time_view(session);
         hr_plot_view_set_viewport(self->view, viewport);
@@ -134,9 +145,9 @@ static void add_zoom_buttons(HrPlotPanel *self)
         const char *icon, *label;
         void (*clicked)(HrPlotPanel *self);
     } buttons[] = {
-        {"hr-zoom-out-symbolic", N_("Zoom out"), zoom_out},
-        {"hr-zoom-in-symbolic", N_("Zoom in"), zoom_in},
-        {"hr-zoom-whole-symbolic", N_("Show the whole plot"), zoom_whole},
+        {"zoom-out-symbolic", N_("Zoom out"), zoom_out},
+        {"zoom-in-symbolic", N_("Zoom in"), zoom_in},
+        {"zoom-fit-best-symbolic", N_("Show the whole plot"), zoom_whole},
     };
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     for (gsize i = 0; i < G_N_ELEMENTS(buttons); i++) {
@@ -195,5 +206,15 @@ GtkWidget *hr_plot_panel_new(HrSession *session, const char *name)
     g_signal_connect_object(session, "changed", G_CALLBACK(on_session_changed), self,
                             G_CONNECT_SWAPPED);
     on_session_changed(self, HR_CHANGE_STYLE | HR_CHANGE_TIME_VIEW, session);
+    return GTK_WIDGET(self);
+}
+
+GtkWidget *hr_plot_strip_new(HrSession *session)
+{
+    HrPlotPanel *self = HR_PLOT_PANEL(hr_plot_panel_new(session, "strip"));
+    self->is_strip = TRUE;
+    hr_plot_view_set_viewport(self->view, HR_VIEWPORT_ALL);
+    gtk_widget_set_size_request(GTK_WIDGET(self->view), MIN_WIDTH, STRIP_HEIGHT);
+    hr_panel_hide_heading(GTK_WIDGET(self));
     return GTK_WIDGET(self);
 }

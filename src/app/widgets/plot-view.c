@@ -25,7 +25,8 @@ struct _HrPlotView {
 
     gboolean hovered;
     Drag drag;
-    HrGesture gesture; /* always holds where the pointer is */
+    gboolean continued; /* this drag has picked something already */
+    HrGesture gesture;  /* always holds where the pointer is */
 };
 
 G_DEFINE_FINAL_TYPE(HrPlotView, hr_plot_view, GTK_TYPE_DRAWING_AREA)
@@ -70,7 +71,8 @@ static gboolean pick(HrPlotView *self, HrGestureKind kind)
     self->gesture.kind = kind;
     if (!hr_plot_pick(self->plot, &canvas, &self->gesture, &result))
         return FALSE;
-    g_signal_emit(self, picked_signal, 0, &result);
+    g_signal_emit(self, picked_signal, 0, &result, self->continued);
+    self->continued = TRUE;
     return TRUE;
 }
 
@@ -146,6 +148,7 @@ static gboolean hr_plot_view_button_press(GtkWidget *widget, GdkEventButton *eve
     if (!self->plot)
         return GDK_EVENT_PROPAGATE;
     gtk_widget_grab_focus(widget);
+    self->continued = FALSE;
 
     HrCanvas canvas = hr_plot_view_canvas(self);
     self->gesture = (HrGesture){.x = event->x,
@@ -280,7 +283,7 @@ static void hr_plot_view_class_init(HrPlotViewClass *class)
     widget->key_press_event = hr_plot_view_key_press;
     gtk_widget_class_set_accessible_role(widget, ATK_ROLE_CHART);
     picked_signal = g_signal_new("picked", HR_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+                                 NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
     moved_signal = g_signal_new("moved", HR_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 0);
 }

@@ -2,8 +2,8 @@
  * viewport outlasts a new plot.
  *
  * Signals:
- *   "picked" (const HrPick *pick)   a gesture asks for something
- *   "moved" ()                      the user changed the viewport */
+ *   "picked" (const HrPick *pick, gboolean continued)   a gesture asks for something, or again
+ *   "moved" ()                                          the user changed the viewport */
 #pragma once
 
 #include "plot/plot.h"

@@ -56,7 +56,11 @@ static void built_release(gpointer built)
 static gpointer hr_table_panel_build(const HrQuery *query, const char *name, GError **error)
 {
     HrTable *table = hr_query_table(query, name, error);
-    return table ? g_atomic_rc_box_dup(sizeof(Built), &(Built){hr_query_copy(query), table}) : NULL;
+    if (!table)
+        return NULL;
+    Built *built = g_atomic_rc_box_new(Built);
+    *built = (Built){hr_query_copy(query), table};
+    return built;
 }
 
 static void hr_table_panel_show(HrPanel *panel, gpointer result)
@@ -90,12 +94,19 @@ static gboolean write_table(const HrExport *export, const char *path, HrProgress
     return hr_query_save(export->query, path, content, error);
 }
 
-static void hr_table_panel_export(HrPanel *panel, const char *format)
+static void export_table(HrPanel *panel, const char *format)
 {
     g_autoptr(HrQuery) query = hr_panel_query(panel);
     HrExport export = {_("Export the Table"), (char *)hr_panel_name(panel), format, query,
                        .write = write_table};
     hr_export_start(panel, hr_panel_session(panel), &export);
+}
+
+void hr_panel_class_export_table(HrPanelClass *class)
+{
+    static const char *const formats[] = {"csv", "json", NULL};
+    class->formats = formats;
+    class->export = export_table;
 }
 
 static gboolean evidence_work(gpointer data, HrProgress *progress, GError **error)
@@ -182,14 +193,12 @@ static void hr_table_panel_finalize(GObject *object)
 
 static void hr_table_panel_class_init(HrTablePanelClass *class)
 {
-    static const char *const formats[] = {"csv", "json", NULL};
     HrPanelClass *panel = HR_PANEL_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = hr_table_panel_finalize;
     panel->build = hr_table_panel_build;
     panel->free = built_release;
     panel->show = hr_table_panel_show;
-    panel->formats = formats;
-    panel->export = hr_table_panel_export;
+    hr_panel_class_export_table(panel);
     picked_signal = g_signal_new("picked", HR_TYPE_TABLE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
 }

@@ -17,3 +17,6 @@ void hr_table_panel_fit(GtkWidget *panel);
 
 /* Has picking a row set an option to that row's text in `column`, for a panel of details. */
 void hr_table_panel_bind(GtkWidget *panel, const char *column, const char *option);
+
+/* Has another class of panel export the table that has the panel's name. */
+void hr_panel_class_export_table(HrPanelClass *class);

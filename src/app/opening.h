@@ -1,0 +1,46 @@
+/* The slow steps from a request to results, for a job to run. No widgets. */
+#pragma once
+
+#include "app/plan.h"
+#include "report/saved-analysis.h"
+
+/* As far as a request has got. Exactly one of these holds after a step that succeeded: there are
+ * `candidates` to choose from, a `plan` that needs the wizard, or a `plan` with its `query`. */
+typedef struct {
+    HrRequest *request;
+    HrRun *compare_with; /* the first run, when this trace is to be the second; or NULL */
+    HrQuery *earlier;    /* whose selection, options and second run carry over; or NULL */
+
+    GPtrArray *candidates; /* paths of the traces in a folder */
+    HrPlan *plan;
+    HrQuery *query;
+    HrViewState state;
+
+    /* The Paraver trace and its views, once written. */
+    char *result;
+    GStrv result_views;
+    char *remark; /* what to tell the user on arrival, or NULL */
+} HrOpening;
+
+/* Copies the request. */
+HrOpening *hr_opening_new(const HrRequest *request, HrRun *compare_with);
+void hr_opening_free(HrOpening *opening);
+
+/* A copy of one that has its plan, for another thread. */
+HrOpening *hr_opening_copy(const HrOpening *opening);
+
+void hr_opening_set_result(HrOpening *opening, const char *trace, GStrv views);
+
+/* Turns one that has its query back into a plan for the wizard. */
+gboolean hr_opening_revise(HrOpening *opening, HrProgress *progress, GError **error);
+
+/* Finds and reads the trace, and goes on to the query if there is nothing to ask. */
+gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **error);
+
+/* Carries out `plan` as the wizard left it. */
+gboolean hr_opening_finish(HrOpening *opening, HrProgress *progress, GError **error);
+
+/* Writes the Paraver trace of `plan` and `query`, and sets `result`. */
+gboolean hr_opening_write(HrOpening *opening, HrProgress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrOpening, hr_opening_free)

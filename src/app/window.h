@@ -1,0 +1,20 @@
+/* A window, which leads from the start page through the wizard to results. */
+#pragma once
+
+#include "app/request.h"
+
+#include <gtk/gtk.h>
+
+#define HR_TYPE_WINDOW (hr_window_get_type())
+G_DECLARE_FINAL_TYPE(HrWindow, hr_window, HR, WINDOW, GtkApplicationWindow)
+
+/* Shows a new window, on the start page if `request` is NULL. */
+void hr_window_new(GtkApplication *application, const HrRequest *request);
+
+/* With `compare`, which needs results, the trace becomes their second run. */
+void hr_window_open(HrWindow *window, const char *path, gboolean compare);
+
+/* Lists the paths for the user to open one. */
+void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare);
+
+gboolean hr_window_shows_results(HrWindow *window);

@@ -1,0 +1,157 @@
+/* Checking and editing which counter measures which memory controller. */
+#include "app/dialogs.h"
+#include "app/resources.h"
+#include "app/widgets/layout.h"
+#include "app/wizard/counter-list.h"
+#include "app/wizard/wizard.h"
+#include "platform/topology.h"
+
+#define HR_TYPE_MAPPING_EDITOR (hr_mapping_editor_get_type())
+G_DECLARE_FINAL_TYPE(HrMappingEditor, hr_mapping_editor, HR, MAPPING_EDITOR, GtkBox)
+
+struct _HrMappingEditor {
+    GtkBox parent;
+    HrCounterList *counters;
+    GtkWidget *share_box, *share_entry, *notices;
+
+    HrWizard *wizard;
+    HrPlan *plan;
+};
+
+G_DEFINE_FINAL_TYPE(HrMappingEditor, hr_mapping_editor, GTK_TYPE_BOX)
+
+static void on_edited(HrMappingEditor *self)
+{
+    gtk_widget_set_visible(self->share_box, hr_mapping_needs_write_share(self->plan->mapping));
+    hr_plan_changed(self->plan);
+    hr_wizard_update(self->wizard);
+}
+
+static void on_share_changed(HrMappingEditor *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    g_autofree char *text = g_strdup(gtk_entry_get_text(GTK_ENTRY(self->share_entry)));
+    char *end;
+    double percent = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
+    gboolean valid = end != text && !end[strspn(end, " %")] && percent >= 0 && percent <= 100;
+    self->plan->mapping->write_share = valid ? percent / 100 : NAN;
+    on_edited(self);
+}
+
+/* Takes the mapping, or reports the error if there is none. */
+static void replace_mapping(HrWizard *wizard, HrMapping *mapping, const GError *error)
+{
+    HrPlan *plan = hr_wizard_plan(wizard);
+    if (!mapping) {
+        hr_show_error(wizard, _("The mapping was not changed"), error);
+        return;
+    }
+    g_autoptr(HrMapping) before = plan->mapping;
+    plan->mapping = mapping;
+    hr_plan_changed(plan);
+    hr_wizard_reload(wizard);
+}
+
+/* A NULL path gives what the built-in rules say. */
+static void load_mapping(gpointer wizard, const char *path, gpointer data)
+{
+    g_autoptr(GError) error = NULL;
+    HrMapping *mapping = hr_mapping_new(hr_wizard_plan(wizard)->recording->trace, path, &error);
+    replace_mapping(wizard, mapping, error);
+}
+
+static void apply_topology(gpointer wizard, const char *path, gpointer data)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(HrTopology) topology = hr_topology_read(path, &error);
+    g_autoptr(HrMapping) mapping = hr_mapping_copy(hr_wizard_plan(wizard)->mapping);
+    gboolean applied = topology && hr_topology_apply(topology, mapping, &error);
+    replace_mapping(wizard, applied ? g_steal_pointer(&mapping) : NULL, error);
+}
+
+static void save_mapping(gpointer wizard, const char *path, gpointer data)
+{
+    const HrPlan *plan = hr_wizard_plan(wizard);
+    g_autoptr(GError) error = NULL;
+    if (!hr_mapping_save(plan->mapping, plan->recording->trace, path, &error))
+        hr_show_error(wizard, _("The file was not saved"), error);
+}
+
+static void ask(HrMappingEditor *self, GtkFileChooserAction action, const char *title,
+                HrFileChosen chosen)
+{
+    g_autofree char *folder = hr_results_folder(self->plan->recording->trace);
+    HrFileQuestion question = {action, title, folder, "mapping.xml", _("XML files"), "*.xml"};
+    hr_ask_file(self->wizard, &question, chosen, NULL, NULL);
+}
+
+static void on_load(HrMappingEditor *self)
+{
+    ask(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Load a Mapping"), load_mapping);
+}
+
+static void on_save(HrMappingEditor *self)
+{
+    ask(self, GTK_FILE_CHOOSER_ACTION_SAVE, _("Save the Mapping"), save_mapping);
+}
+
+static void on_topology(HrMappingEditor *self)
+{
+    ask(self, GTK_FILE_CHOOSER_ACTION_OPEN, _("Choose an hwloc Topology"), apply_topology);
+}
+
+static void on_reset(HrMappingEditor *self)
+{
+    load_mapping(self->wizard, NULL, NULL);
+}
+
+static void hr_mapping_editor_class_init(HrMappingEditorClass *class)
+{
+    GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
+    g_type_ensure(HR_TYPE_COUNTER_LIST);
+    gtk_widget_class_set_template_from_resource(widget, HR_UI("mapping-page"));
+    gtk_widget_class_bind_template_child(widget, HrMappingEditor, counters);
+    gtk_widget_class_bind_template_child(widget, HrMappingEditor, share_box);
+    gtk_widget_class_bind_template_child(widget, HrMappingEditor, share_entry);
+    gtk_widget_class_bind_template_child(widget, HrMappingEditor, notices);
+    gtk_widget_class_bind_template_callback(widget, on_edited);
+    gtk_widget_class_bind_template_callback(widget, on_share_changed);
+    gtk_widget_class_bind_template_callback(widget, on_load);
+    gtk_widget_class_bind_template_callback(widget, on_save);
+    gtk_widget_class_bind_template_callback(widget, on_topology);
+    gtk_widget_class_bind_template_callback(widget, on_reset);
+}
+
+static void hr_mapping_editor_init(HrMappingEditor *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+static GtkWidget *create(HrWizard *wizard)
+{
+    HrMappingEditor *self = g_object_new(HR_TYPE_MAPPING_EDITOR, NULL);
+    self->wizard = wizard;
+    self->plan = hr_wizard_plan(wizard);
+
+    const HrMapping *mapping = self->plan->mapping;
+    g_autofree char *share = g_strdup_printf("%g", 100 * mapping->write_share);
+    gtk_entry_set_text(GTK_ENTRY(self->share_entry), isnan(mapping->write_share) ? "" : share);
+    gtk_widget_set_visible(self->share_box, hr_mapping_needs_write_share(mapping));
+    hr_counter_list_show(self->counters, self->plan);
+    hr_notices_show(self->notices, mapping->notices);
+    return GTK_WIDGET(self);
+}
+
+static char *obstacle(const HrPlan *plan)
+{
+    if (hr_mapping_needs_write_share(plan->mapping) && isnan(plan->mapping->write_share))
+        return g_strdup(_("State the share of writes, from 0 to 100."));
+    g_autoptr(GError) error = NULL;
+    return hr_mapping_check(plan->mapping, plan->recording->trace, &error)
+               ? NULL
+               : g_strdup(error->message);
+}
+
+const HrWizardPage hr_mapping_page = {N_("Memory controllers"),
+                                      N_("What does each counter measure?"), create, obstacle};

@@ -1,0 +1,121 @@
+/* What was found in the trace, and what is missing. */
+#include "app/dialogs.h"
+#include "app/widgets/facts-panel.h"
+#include "app/widgets/layout.h"
+#include "app/wizard/contents-panel.h"
+#include "app/wizard/wizard.h"
+#include "platform/extrae-config.h"
+
+/* Writes a copy of the user's extrae.xml that records the memory counters. */
+typedef struct {
+    GtkWidget *combo, *outcome;
+    GPtrArray *library;
+    char *input;
+} Helper;
+
+static void helper_free(gpointer data)
+{
+    Helper *helper = data;
+    g_ptr_array_unref(helper->library);
+    g_free(helper->input);
+    g_free(helper);
+}
+
+static void on_copy_chosen(gpointer owner, const char *path, gpointer data)
+{
+    Helper *helper = data;
+    const HrPlatform *platform =
+        helper->library->pdata[gtk_combo_box_get_active(GTK_COMBO_BOX(helper->combo))];
+    g_autoptr(GError) error = NULL;
+    if (!hr_extrae_config_write(helper->input, path, platform, &error)) {
+        hr_show_error(owner, _("The copy was not written"), error);
+        return;
+    }
+    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *text = g_strdup_printf(
+        _("Wrote %s. Point EXTRAE_CONFIG_FILE at it and trace your program again."), name);
+    gtk_label_set_text(GTK_LABEL(helper->outcome), text);
+    gtk_widget_show(helper->outcome);
+}
+
+static void on_original_chosen(gpointer owner, const char *path, gpointer data)
+{
+    Helper *helper = data;
+    g_free(helper->input);
+    helper->input = g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SAVE, _("Save the Copy"), folder,
+                               "extrae-uncore.xml"};
+    hr_ask_file(owner, &question, on_copy_chosen, helper, NULL);
+}
+
+static void on_prepare(GtkWidget *button, Helper *helper)
+{
+    HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_OPEN, _("Choose Your extrae.xml"),
+                               .filter = _("XML files"), .patterns = "*.xml"};
+    hr_ask_file(button, &question, on_original_chosen, helper, NULL);
+}
+
+static void on_platform_changed(GtkComboBox *combo, GtkWidget *button)
+{
+    gtk_widget_set_sensitive(button, gtk_combo_box_get_active(combo) >= 0);
+}
+
+static GtkWidget *helper_controls(Helper *helper)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *button = gtk_button_new_with_mnemonic(_("_Prepare a Copy of extrae.xml…"));
+    for (guint i = 0; i < helper->library->len; i++)
+        gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(helper->combo),
+                                       ((HrPlatform *)helper->library->pdata[i])->name);
+    hr_widget_set_label(helper->combo, _("Your machine"));
+    gtk_widget_set_sensitive(button, FALSE);
+    g_signal_connect(helper->combo, "changed", G_CALLBACK(on_platform_changed), button);
+    g_signal_connect(button, "clicked", G_CALLBACK(on_prepare), helper);
+
+    gtk_container_add(GTK_CONTAINER(row), gtk_label_new(_("Your machine")));
+    gtk_container_add(GTK_CONTAINER(row), helper->combo);
+    gtk_container_add(GTK_CONTAINER(row), button);
+    gtk_widget_show_all(row);
+    return row;
+}
+
+static GtkWidget *no_counters_card(const HrPlan *plan)
+{
+    Helper *helper = g_new(Helper, 1);
+    *helper = (Helper){gtk_combo_box_text_new(), hr_label_new(NULL, NULL),
+                       g_ptr_array_ref(plan->library)};
+    gtk_widget_hide(helper->outcome);
+
+    GtkWidget *card = hr_column_new(8, 0);
+    GtkWidget *parts[] = {
+        hr_label_new(_("This trace has no memory counters that Headroom knows"), "heading"),
+        hr_label_new(_("You can still analyse what it has. If it does hold such counters, map them "
+                       "by hand under “Memory controllers”."),
+                     NULL),
+        helper_controls(helper),
+        helper->outcome,
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        gtk_container_add(GTK_CONTAINER(card), parts[i]);
+    g_object_set_data_full(G_OBJECT(card), "helper", helper, helper_free);
+    hr_widget_add_class(card, "warning-card");
+    return card;
+}
+
+static GtkWidget *create(HrWizard *wizard)
+{
+    const HrPlan *plan = hr_wizard_plan(wizard);
+    GtkWidget *column = hr_column_new(14, 0);
+    if (!hr_plan_has_memory(plan))
+        gtk_container_add(GTK_CONTAINER(column), no_counters_card(plan));
+
+    g_autoptr(HrSession) session = hr_wizard_preview(wizard);
+    if (session) {
+        gtk_container_add(GTK_CONTAINER(column), hr_facts_panel_new(session, FALSE));
+        gtk_container_add(GTK_CONTAINER(column), hr_contents_panel_new(session));
+    }
+    return hr_scroller_new(column);
+}
+
+const HrWizardPage hr_trace_page = {N_("Trace"), N_("What is in the trace"), create};

@@ -1,0 +1,42 @@
+/* The pages that settle how a trace is analysed. Each starts with the best answer known, so that
+ * Enter is enough.
+ *
+ * Signals:
+ *   "finished" (const HrOpening *opening)   the plan is ready to be carried out */
+#pragma once
+
+#include "app/opening.h"
+#include "app/session.h"
+
+#include <gtk/gtk.h>
+
+#define HR_TYPE_WIZARD (hr_wizard_get_type())
+G_DECLARE_FINAL_TYPE(HrWizard, hr_wizard, HR, WIZARD, GtkBox)
+
+/* Takes an opening whose plan has its library. */
+HrWizard *hr_wizard_new(HrOpening *opening);
+
+/* The rest is for its pages. A page is made anew each time it is shown, and keeps its answers in
+ * the plan. */
+typedef struct {
+    const char *title, *question; /* marked with N_() */
+    GtkWidget *(*create)(HrWizard *wizard);
+
+    /* What stops the user from going on, or NULL. The function may be NULL. */
+    char *(*obstacle)(const HrPlan *plan);
+} HrWizardPage;
+
+extern const HrWizardPage hr_trace_page, hr_platform_page, hr_mapping_page, hr_output_page;
+
+HrPlan *hr_wizard_plan(HrWizard *wizard);
+
+/* Call it after changing the plan. */
+void hr_wizard_update(HrWizard *wizard);
+
+/* Makes the present page anew, for a change that it cannot show in place. */
+void hr_wizard_reload(HrWizard *wizard);
+void hr_wizard_forward(HrWizard *wizard);
+
+/* A session for the plan's run, to show in panels. While the plan has no run, for want of a write
+ * share, it selects no time. NULL if the mapping is unusable. */
+HrSession *hr_wizard_preview(HrWizard *wizard);
