@@ -15,7 +15,7 @@
 #define LEAST_STAKE 0.05
 
 /* A cut's ends are ragged if some rank's records miss this share of it. */
-#define RAGGED_SHARE 0.05
+#define RAGGED_SHARE 0.01
 
 typedef struct {
     guint n_threads;                 /* the selected ones that ever ran */
