@@ -56,7 +56,8 @@ static const char *all_clear(Checks checks)
     if (checks.program)
         return _("Nothing is wrong with how the work is shared, but there are no memory readings "
                  "to tell whether memory was saturated.");
-    return _("Nothing was found wrong, but there are no memory readings or computation to check.");
+    return _("Nothing is wrong in what can be checked, but there are no memory readings or "
+             "computation here.");
 }
 
 static void add_notices(const HrQuery *query, HrNotices *notices)
@@ -75,7 +76,7 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 {
     g_autoptr(HrVerdict) verdict = g_new(HrVerdict, 1);
     *verdict = (HrVerdict){NULL, hr_findings_new(), hr_notices_new()};
-    if (!hr_find_saturation(query, verdict->findings, error))
+    if (!hr_find_saturation(query, verdict->findings, verdict->notices, error))
         return NULL;
     hr_find_imbalances(query, verdict->findings, verdict->notices);
     for (const HrArea *const *area = hr_areas(); *area; area++)

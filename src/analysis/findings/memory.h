@@ -4,8 +4,9 @@
 #include "analysis/finding.h"
 #include "analysis/query.h"
 
-/* Appends `bandwidth-saturation`, if it is found. */
-gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, GError **error);
+/* Appends `bandwidth-saturation`, if it is found, and says in `notices` how code was placed. */
+gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
+                            GError **error);
 
 /* Appends `socket-imbalance` and `channel-imbalance`, if they are found, and says in `notices`
  * which channels seem to be empty. */

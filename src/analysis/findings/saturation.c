@@ -11,12 +11,17 @@ static gboolean is_saturated(const HrSeries *series, gsize interval, gpointer da
     return (series->flags[interval] & HR_INTERVAL_SATURATED) != 0;
 }
 
-static gboolean find_culprit(const HrQuery *query, HrCulprit *culprit, GError **error)
+static gboolean find_culprit(const HrQuery *query, HrCulprit *culprit, HrNotices *notices,
+                             GError **error)
 {
     if (!hr_program_get(query->run->recording))
         return TRUE;
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    return scope && hr_culprit_of_saturation(scope, culprit, error);
+    if (!scope || !hr_culprit_of_saturation(scope, culprit, error))
+        return FALSE;
+    if (culprit->text)
+        hr_notices_extend(notices, scope->placement->notices);
+    return TRUE;
 }
 
 static char *headline(double share, const HrCulprit *culprit)
@@ -48,7 +53,8 @@ static char *describe(const HrSeries *worst, const HrSums *sums, guint others,
     return g_strjoin(" ", lead, figures, rest, NULL);
 }
 
-gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, GError **error)
+gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
+                            GError **error)
 {
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
@@ -71,7 +77,7 @@ gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, GError **
         return TRUE;
 
     g_auto(HrCulprit) culprit = {0};
-    if (!find_culprit(query, &culprit, error))
+    if (!find_culprit(query, &culprit, notices, error))
         return FALSE;
 
     g_autoptr(GArray) moments = hr_series_moments(saturated, is_saturated, NULL);
