@@ -58,6 +58,12 @@ class Findings(ProgramTest, Rows):
         self.check(row, kind="channel-imbalance", subject="node.Skt0.MC1")
         self.assertEqual(self.kinds(busy(30, shares=(0.3, 0.4, 0.3)), *PLATFORM), [])
 
+    def test_balance_lists_the_uneven_first(self):
+        rows = self.table("balance", busy(30, 20, shares=(0.25, 0.75)).write(self.dir))
+        self.assertEqual([row["busiest"] for row in rows],
+                         ["node.Skt0.MC1", "node.Skt1.MC1", "node.Skt0"])
+        self.check(rows[2], quietest="node.Skt1", quietest_gb_s=20.0, balance_percent=250 / 3)
+
     def test_a_channel_that_reads_zero_is_probably_empty(self):
         self.assertEqual(self.kinds(busy(30, shares=(0.5, 0, 0.5)), *PLATFORM), [])
         self.assertIn("(node.Skt0.MC1) always reads zero", self.told(*PLATFORM))

@@ -1,5 +1,6 @@
 #include "analysis/findings/findings.h"
 
+#include "analysis/findings/balance.h"
 #include "analysis/findings/memory.h"
 #include "analysis/mpi/waits.h"
 #include "analysis/program/spans.h"
@@ -150,6 +151,8 @@ static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, 
 
 static const HrTableKind tables[] = {
     {"findings", N_("What is worth acting on, most serious first"), 0, build, select_evidence},
+    {"balance", N_("How evenly each node’s sockets and each socket’s channels are loaded"),
+     HR_TABLE_MEMORY_ONLY, hr_balance_table, hr_balance_select},
     {NULL},
 };
 

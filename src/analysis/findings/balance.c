@@ -1,0 +1,217 @@
+#include "analysis/findings/balance.h"
+
+#include "analysis/program/spans.h"
+
+/* The busiest socket against the mean of the others. */
+#define SOCKET_RATIO 2
+
+/* The busiest channel against the quietest. Interleaving keeps them within a few per cent. */
+#define CHANNEL_RATIO 1.5
+
+/* Lighter traffic may be as uneven as it likes: a share of the peak and, when no platform says
+ * what the peak is, GB/s as well. */
+#define BUSY_SHARE 0.1
+#define BUSY_WITHOUT_PLATFORM 2.0
+
+/* The counters are read at different times, so over fewer readings rows differ by chance. */
+#define FEWEST_READINGS 5
+
+static void peers_add(HrPeers *peers, const HrSeries *series, const GArray *spans)
+{
+    HrSums sums = {0};
+    hr_series_sum_spans(series, spans, &sums);
+    double rate = hr_sums_mean(&sums, HR_METRIC_BANDWIDTH);
+    if (isnan(rate))
+        return;
+
+    if (!peers->busiest || rate > peers->most) {
+        peers->busiest = series;
+        peers->most = rate;
+        peers->sums = sums;
+    }
+    if (!peers->quietest || rate < peers->least) {
+        peers->quietest = series;
+        peers->least = rate;
+    }
+    peers->n++;
+    peers->total += rate;
+}
+
+static guint busiest_curve(const HrPeers *peers)
+{
+    return hr_model_nearest(peers->busiest->row.model, 100 - hr_sums_write_percent(&peers->sums));
+}
+
+static gboolean is_busy(const HrPeers *peers)
+{
+    const HrRow *row = &peers->busiest->row;
+    if (row->model)
+        return peers->most * row->scale >
+               BUSY_SHARE * row->model->curves[busiest_curve(peers)].max_bandwidth;
+    return peers->most * row->scale > BUSY_WITHOUT_PLATFORM &&
+           peers->most > BUSY_SHARE * hr_sums_peak(&peers->sums, HR_METRIC_BANDWIDTH);
+}
+
+double hr_peers_others(const HrPeers *peers)
+{
+    return (peers->total - peers->most) / (peers->n - 1);
+}
+
+static gboolean is_uneven(const HrPeers *peers, HrRowKind kind)
+{
+    if (!is_busy(peers))
+        return FALSE;
+    return kind == HR_ROWS_SOCKETS ? peers->most >= SOCKET_RATIO * hr_peers_others(peers)
+                                   : peers->most >= CHANNEL_RATIO * peers->least;
+}
+
+double hr_peers_stake(const HrPeers *peers)
+{
+    const HrRow *row = &peers->busiest->row;
+    if (!row->model)
+        return NAN;
+    double even =
+        hr_model_load(row->model, busiest_curve(peers), peers->total / peers->n * row->scale)
+            .latency;
+    return peers->sums.seconds * MAX(0, 1 - even / hr_sums_mean(&peers->sums, HR_METRIC_LATENCY));
+}
+
+static gboolean never_used(const HrSeries *series)
+{
+    HrSums sums = {0};
+    hr_series_sum(series, 0, HR_TIME_END, &sums);
+    return sums.integral[HR_METRIC_BANDWIDTH] == 0;
+}
+
+typedef struct {
+    GArray *peers;
+    guint n_empty; /* channels that never moved a byte, beside others that did */
+    const HrSeries *first_empty;
+} Survey;
+
+static void survey_family(Survey *survey, HrSeries *const *rows, guint n, HrRowKind kind,
+                          const GArray *spans)
+{
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+        HrPeers peers = {0};
+        guint n_empty = 0;
+        const HrSeries *empty = NULL;
+        for (guint i = 0; i < n; i++) {
+            if (rows[i]->row.memory != memory)
+                continue;
+            if (kind == HR_ROWS_SOCKETS || !never_used(rows[i]))
+                peers_add(&peers, rows[i], spans);
+            else if (n_empty++ == 0)
+                empty = rows[i];
+        }
+        if (peers.n > 0 && n_empty > 0) {
+            survey->n_empty += n_empty;
+            survey->first_empty = survey->first_empty ? survey->first_empty : empty;
+        }
+        if (peers.n > 1) {
+            peers.uneven = is_uneven(&peers, kind);
+            g_array_append_val(survey->peers, peers);
+        }
+    }
+}
+
+GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices)
+{
+    const HrRecording *recording = query->run->recording;
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    Survey survey = {g_array_new(FALSE, FALSE, sizeof(HrPeers))};
+    if (hr_spans_length(spans, recording->end) <
+        MIN(recording->end, FEWEST_READINGS * hr_recording_period(recording))) {
+        hr_notices_add(notices, "short-selection",
+                       _("The selection is too short to compare sockets or channels."));
+        return survey.peers;
+    }
+
+    g_autoptr(GPtrArray) all = hr_query_series(query, kind);
+    HrSeries *const *rows = (HrSeries *const *)all->pdata;
+    for (guint first = 0, end = 0; first < all->len; first = end) {
+        const HrRow *row = &rows[first]->row;
+        while (end < all->len && rows[end]->row.node == row->node &&
+               (kind == HR_ROWS_SOCKETS || rows[end]->row.socket == row->socket))
+            end++;
+        survey_family(&survey, rows + first, end - first, kind, spans);
+    }
+    if (survey.first_empty)
+        hr_notices_add(notices, "empty-channels",
+                       ngettext("%u channel (%s) always reads zero. It probably has no memory "
+                                "fitted, so it is not compared with the others.",
+                                "%u channels (%s and others) always read zero. They probably have "
+                                "no memory fitted, so they are not compared with the others.",
+                                survey.n_empty),
+                       survey.n_empty, survey.first_empty->row.label);
+    return survey.peers;
+}
+
+static void add_rows(HrTable *table, const GArray *all, gboolean uneven)
+{
+    for (guint i = 0; i < all->len; i++) {
+        const HrPeers *peers = &g_array_index(all, HrPeers, i);
+        const HrRow *busiest = &peers->busiest->row;
+        gboolean channels = busiest->channel != HR_WHOLE;
+        if (peers->uneven != uneven)
+            continue;
+
+        gsize row = hr_table_append(
+            table, HR_TEXT(channels ? _("Channels") : _("Sockets")), HR_INTEGER(peers->n),
+            HR_TEXT(busiest->label), HR_REAL(peers->most), HR_TEXT(peers->quietest->row.label),
+            HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most));
+        hr_table_edit_info(table, row)->key =
+            (guint64)busiest->node << 32 | (guint32)(channels ? busiest->socket : HR_WHOLE);
+        if (uneven)
+            hr_table_highlight(
+                table, row, "balance_percent",
+                channels ? _("A busy channel carries 1.5 times as much as the quietest, or more.")
+                         : _("A busy socket carries twice the mean of the others, or more."));
+    }
+}
+
+HrTable *hr_balance_table(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"among", N_("Among"), NULL, HR_COLUMN_TEXT},
+        {"count", N_("Count"), NULL, HR_COLUMN_INTEGER},
+        {"busiest", N_("Busiest"), NULL, HR_COLUMN_TEXT},
+        {"busiest_gb_s", N_("Carries"), "GB/s", HR_COLUMN_REAL, 2},
+        {"quietest", N_("Quietest"), NULL, HR_COLUMN_TEXT},
+        {"quietest_gb_s", N_("Carries"), "GB/s", HR_COLUMN_REAL, 2},
+        {"balance_percent", N_("Balance"), "%", HR_COLUMN_REAL, 1, 0,
+         N_("The mean bandwidth over that of the busiest; 100 is even.")},
+    };
+    if (!hr_run_require_memory(query->run, FALSE, error))
+        return NULL;
+
+    HrTable *table =
+        hr_table_new(_("Balance of sockets and channels"), columns, G_N_ELEMENTS(columns));
+    g_autoptr(GArray) all = hr_peers_survey(query, HR_ROWS_SOCKETS, table->notices);
+    g_autoptr(GArray) channels = hr_peers_survey(query, HR_ROWS_CHANNELS, table->notices);
+    g_array_append_vals(all, channels->data, channels->len);
+    add_rows(table, all, TRUE);
+    add_rows(table, all, FALSE);
+    return table;
+}
+
+HrSelection *hr_balance_select(const HrQuery *query, const HrTable *table, gsize row)
+{
+    guint64 key = hr_table_info(table, row)->key;
+    return hr_selection_of_memory(query->selection, key >> 32, (gint32)key);
+}
+
+static void replace_set(GArray **set, guint number)
+{
+    g_clear_pointer(set, g_array_unref);
+    *set = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), &number, 1);
+}
+
+HrSelection *hr_selection_of_memory(const HrSelection *selection, guint node, int socket)
+{
+    HrSelection *narrow = hr_selection_copy(selection);
+    replace_set(&narrow->nodes, node);
+    if (socket != HR_WHOLE)
+        replace_set(&narrow->sockets, socket);
+    return narrow;
+}
