@@ -240,6 +240,7 @@ static void test_choice(void)
         {SKX(0), "xeon-6146-ddr4", "xeon-5218-ddr4", FALSE, "Give only one"},
         {SPR HBM, "xeon-8480-ddr5", NULL, FALSE, "xeon-8480-ddr5 xeon-max-9480-hbm"},
         {SPR HBM, bare, "xeon-8480-ddr5", FALSE, "xeon-8480-ddr5 bare"},
+        {"future_unc_mc0::READS\n", "xeon-max-9480-hbm", NULL, FALSE, "- xeon-max-9480-hbm 64"},
         {"DRAM_READS\n", NULL, NULL, FALSE, "No platform"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -154,8 +154,10 @@ static gboolean has_own_place(const HrPlatform *platform, const HrMapping *mappi
 static gboolean place(HrPlatform *platform, gboolean insist, HrMapping *mapping, Chosen *chosen,
                       GError **error)
 {
-    HrMemoryKind memory =
-        has_own_place(platform, mapping) ? platform->memory : first_open(mapping, chosen);
+    gboolean ddr = hr_mapping_has(mapping, HR_MEMORY_DDR),
+             hbm = hr_mapping_has(mapping, HR_MEMORY_HBM);
+    gboolean stays = has_own_place(platform, mapping) || !(ddr || hbm);
+    HrMemoryKind memory = stays ? platform->memory : first_open(mapping, chosen);
     if (memory == HR_CURVED_MEMORIES) {
         hr_notices_add(mapping->notices, "platform-unused",
                        _("%s is not used: the trace has no counters for another memory."),
@@ -168,13 +170,13 @@ static gboolean place(HrPlatform *platform, gboolean insist, HrMapping *mapping,
 
     if (platform->any_memory) {
         platform->memory = memory;
-        if (hr_mapping_has(mapping, HR_MEMORY_DDR) && hr_mapping_has(mapping, HR_MEMORY_HBM))
+        if (ddr && hbm)
             hr_notices_add(mapping->notices, "platform-memory",
                            _("%s does not say which memory it describes, and is used for the %s."),
                            platform->name, hr_memory_kind_name(memory));
     }
     chosen->of[memory] = hr_platform_ref(platform);
-    return check_fit(platform, insist, mapping, memory, error);
+    return !(ddr || hbm) || check_fit(platform, insist, mapping, memory, error);
 }
 
 static gboolean place_requested(const HrPlatformRequest *request, HrMapping *mapping,

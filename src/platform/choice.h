@@ -24,7 +24,9 @@ typedef struct {
 /* Gives each memory that the mapping uses a new reference to its platform, and the others NULL.
  * One that was not asked for is picked only if it alone fits, or a synthetic trace names it;
  * otherwise, and for a misfit, the error is HR_ERROR_CHOICE and lists the candidates. A config's
- * bytes per count are applied to `mapping`, which also gets the notices about the choice. */
+ * bytes per count are applied to `mapping`, which also gets the notices about the choice. Without
+ * any memory counters, a platform that was asked for is kept, since address samples can use its
+ * latency. */
 gboolean hr_platforms_settle(const HrPlatformRequest *request, const HrTrace *trace,
                              HrMapping *mapping, HrPlatform *platforms[HR_CURVED_MEMORIES],
                              GError **error);
