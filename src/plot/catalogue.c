@@ -1,11 +1,13 @@
+#include "plot/catalogue.h"
+
+#include "analysis/memory/memory-area.h"
 #include "plot/memory/plots.h"
 
-extern const HrPlotKind hr_code_plots[] __attribute__((weak));
-extern const HrPlotKind hr_mpi_plots[] __attribute__((weak));
-extern const HrPlotKind hr_flow_plots[] __attribute__((weak));
-extern const HrPlotKind hr_objects_plots[] __attribute__((weak));
-extern const HrPlotKind hr_compare_plots[] __attribute__((weak));
-extern const HrPlotKind hr_predict_plots[] __attribute__((weak));
+#define WEAK __attribute__((weak))
+extern const HrArea hr_code_area WEAK, hr_mpi_area WEAK, hr_flow_area WEAK, hr_objects_area WEAK,
+    hr_compare_area WEAK, hr_predict_area WEAK;
+extern const HrPlotKind hr_code_plots[] WEAK, hr_mpi_plots[] WEAK, hr_flow_plots[] WEAK,
+    hr_objects_plots[] WEAK, hr_compare_plots[] WEAK, hr_predict_plots[] WEAK;
 
 static const HrPlotKind *const memory_plots[] = {
     &hr_curves_plot,
@@ -14,9 +16,18 @@ static const HrPlotKind *const memory_plots[] = {
     &hr_strip_plot,
 };
 
-static const HrPlotKind *const lists[] = {
-    hr_code_plots,    hr_mpi_plots,     hr_flow_plots,
-    hr_objects_plots, hr_compare_plots, hr_predict_plots,
+static const struct {
+    const HrArea *area;
+    const char *title;
+    const HrPlotKind *plots;
+} chapters[] = {
+    {&hr_memory_area, N_("Memory")},
+    {&hr_code_area, N_("Code"), hr_code_plots},
+    {&hr_mpi_area, N_("MPI"), hr_mpi_plots},
+    {&hr_flow_area, N_("Flow"), hr_flow_plots},
+    {&hr_objects_area, N_("Objects"), hr_objects_plots},
+    {&hr_compare_area, N_("Comparison"), hr_compare_plots},
+    {&hr_predict_area, N_("Prediction"), hr_predict_plots},
 };
 
 static gpointer gather_kinds(gpointer unused)
@@ -24,8 +35,8 @@ static gpointer gather_kinds(gpointer unused)
     GPtrArray *kinds = g_ptr_array_new();
     for (gsize i = 0; i < G_N_ELEMENTS(memory_plots); i++)
         g_ptr_array_add(kinds, (gpointer)memory_plots[i]);
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const HrPlotKind *kind = lists[i]; kind && kind->name; kind++)
+    for (gsize i = 0; i < G_N_ELEMENTS(chapters); i++)
+        for (const HrPlotKind *kind = chapters[i].plots; kind && kind->name; kind++)
             g_ptr_array_add(kinds, (gpointer)kind);
     g_ptr_array_add(kinds, NULL);
     return g_ptr_array_free(kinds, FALSE);
@@ -43,4 +54,21 @@ const HrPlotKind *hr_plot_kind_find(const char *name)
     while (*kind && !g_str_equal((*kind)->name, name))
         kind++;
     return *kind;
+}
+
+const char *hr_area_title(const HrArea *area)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(chapters); i++)
+        if (chapters[i].area == area)
+            return _(chapters[i].title);
+    return NULL;
+}
+
+const HrArea *hr_plot_kind_area(const HrPlotKind *kind)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(chapters); i++)
+        for (const HrPlotKind *other = chapters[i].plots; other && other->name; other++)
+            if (other == kind)
+                return chapters[i].area;
+    return &hr_memory_area;
 }

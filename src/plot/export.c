@@ -85,34 +85,40 @@ static void draw_footnote(cairo_t *cr, const HrCanvas *canvas)
                  HR_TEXT_RIGHT | HR_TEXT_SMALL, _("Synthetic data"));
 }
 
+gboolean hr_query_is_synthetic(const HrQuery *query)
+{
+    return query->run->trace->synthetic || (query->other && query->other->trace->synthetic);
+}
+
+GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error)
+{
+    cairo_status_t status = cairo_status(cr);
+    cairo_destroy(cr);
+    if (!status && cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
+        status = cairo_surface_write_to_png_stream(surface, hr_append_to_string, out);
+    cairo_surface_finish(surface);
+    status = status ? status : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+
+    g_autoptr(GBytes) content = g_string_free_to_bytes(out);
+    if (status)
+        hr_fail(error, HR_ERROR_SYSTEM, _("The drawing failed: %s."),
+                cairo_status_to_string(status));
+    return status ? NULL : g_steal_pointer(&content);
+}
+
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    const HrQuery *query = plot->query;
-    gboolean labelled =
-        query->run->trace->synthetic || (query->other && query->other->trace->synthetic);
+    GString *out = g_string_new(NULL);
+    gboolean labelled = hr_query_is_synthetic(plot->query);
     double height = canvas->height + (labelled ? footnote_height(canvas) : 0);
     cairo_surface_t *surface = create_surface(format, canvas->width, height, out);
     cairo_t *cr = cairo_create(surface);
     hr_plot_draw(plot, cr, canvas);
     if (labelled)
         draw_footnote(cr, canvas);
-    cairo_status_t status = cairo_status(cr);
-    cairo_destroy(cr);
-
-    if (!status && format == HR_PICTURE_PNG)
-        status = cairo_surface_write_to_png_stream(surface, hr_append_to_string, out);
-    cairo_surface_finish(surface);
-    status = status ? status : cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
-
-    if (status) {
-        hr_fail(error, HR_ERROR_SYSTEM, _("Cannot draw the plot “%s”: %s."), plot->kind->name,
-                cairo_status_to_string(status));
-        return NULL;
-    }
-    return g_string_free_to_bytes(g_steal_pointer(&out));
+    return hr_drawing_finish(cr, surface, out, error);
 }
 
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)

@@ -36,5 +36,11 @@ gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, 
 /* A cairo_write_func_t that appends to a GString. */
 cairo_status_t hr_append_to_string(void *string, const unsigned char *data, unsigned int size);
 
+/* Takes the first three, and returns the file that the surface wrote to `out`. */
+GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error);
+
+/* Whether either run was generated, which everything saved from it must say. */
+gboolean hr_query_is_synthetic(const HrQuery *query);
+
 /* Which of the NULL-terminated lower-case suffixes the path has, in any case. */
 gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index);

@@ -2,9 +2,6 @@
 
 #include "plot/draw.h"
 
-#define NATURAL_WIDTH 75
-#define NATURAL_HEIGHT 45
-
 HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
@@ -42,7 +39,7 @@ guint64 hr_plot_duration(const HrQuery *query)
 
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style)
 {
-    HrCanvas canvas = {NATURAL_WIDTH * style->font_size, NATURAL_HEIGHT * style->font_size, style,
+    HrCanvas canvas = {HR_PLOT_WIDTH * style->font_size, HR_PLOT_HEIGHT * style->font_size, style,
                        HR_VIEWPORT_ALL};
     if (plot->kind->size)
         plot->kind->size(plot->data, style, &canvas.width, &canvas.height);

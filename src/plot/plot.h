@@ -9,6 +9,10 @@
 
 #include <cairo.h>
 
+/* The usual size of a saved plot, in font sizes. */
+#define HR_PLOT_WIDTH 75
+#define HR_PLOT_HEIGHT 45
+
 /* Where a plot is shown. Its origin is the top left corner. */
 typedef struct {
     double width, height;
@@ -89,7 +93,7 @@ typedef struct {
     void (*pick)(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
                  HrPick *pick);
 
-    /* Changes the size at which it is saved, which starts as 75 by 45 times the font size. */
+    /* Changes the size at which it is saved, which starts as the usual one. */
     void (*size)(gconstpointer data, const HrStyle *style, double *width, double *height);
 } HrPlotKind;
 

@@ -81,17 +81,3 @@ void hr_cover_visit(const GPtrArray *rows, const GArray *spans,
         before[i + 1] = before[i] + (cover.spans[i].to - cover.spans[i].from);
     hr_parallel_for(HR_COVER_SHARES, visit_share, &cover);
 }
-
-GArray *hr_spans_common(const GArray *a, const GArray *b)
-{
-    GArray *common = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint i = 0, j = 0; i < a->len && j < b->len;) {
-        HrSpan x = g_array_index(a, HrSpan, i), y = g_array_index(b, HrSpan, j);
-        HrSpan both = {MAX(x.from, y.from), MIN(x.to, y.to)};
-        if (both.from < both.to)
-            g_array_append_val(common, both);
-        i += x.to <= y.to;
-        j += y.to <= x.to;
-    }
-    return common;
-}

@@ -19,6 +19,3 @@ typedef struct {
  * of one share come in order, from one thread. */
 void hr_cover_visit(const GPtrArray *rows, const GArray *spans,
                     void (*visit)(const HrStretch *stretch, gpointer data), gpointer data);
-
-/* The times that two lists of joined spans have in common. */
-GArray *hr_spans_common(const GArray *a, const GArray *b);

@@ -1,9 +1,9 @@
 /* Every interval as a dot on the platform's bandwidth-latency curves. */
 #include "plot/memory/curves.h"
 
+#include "analysis/program/spans.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
-#include "plot/memory/cover.h"
 #include "plot/memory/family.h"
 #include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
@@ -285,7 +285,7 @@ static void curves_pick(gconstpointer data, const HrCanvas *canvas, const HrGest
         moments = g_array_append_val(g_array_new(FALSE, FALSE, sizeof time), time);
     }
 
-    g_autoptr(GArray) shown = moments ? hr_spans_common(moments, curves->spans) : NULL;
+    g_autoptr(GArray) shown = moments ? hr_spans_intersect(moments, curves->spans) : NULL;
     if (shown ? shown->len > 0 : selection->moments != NULL)
         pick->selection = hr_select_moments(selection, g_steal_pointer(&shown));
 }

@@ -1,5 +1,7 @@
 /* Which memory panels a run gives a timeline, with their titles and scales. */
 #include "analysis/memory/bands.h"
+#include "analysis/program/program.h"
+#include "plot/code/plots.h"
 #include "plot/memory/graph.h"
 #include "plot/memory/heat.h"
 #include "plot/memory/plots.h"
@@ -107,10 +109,12 @@ gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *na
 
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
-    HrMemoryPanels all = HR_PANEL_STRESS | HR_PANEL_BANDWIDTH | HR_PANEL_LATENCY | HR_PANEL_LINKS;
+    HrMemoryPanels graphs = HR_PANEL_BANDWIDTH | HR_PANEL_LATENCY | HR_PANEL_LINKS;
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
-    if (!hr_rows_require(query->run, error) ||
-        !hr_timeline_add_memory(timeline, query->run, NULL, all, error))
+    if ((!hr_program_get(query->run->recording) && !hr_rows_require(query->run, error)) ||
+        !hr_timeline_add_memory(timeline, query->run, NULL, HR_PANEL_STRESS, error) ||
+        !hr_timeline_add_ranks(timeline, query, error) ||
+        !hr_timeline_add_memory(timeline, query->run, NULL, graphs, error))
         return NULL;
     return g_steal_pointer(&timeline);
 }
@@ -118,8 +122,8 @@ static gpointer timeline_prepare(const HrQuery *query, GError **error)
 const HrPlotKind hr_timeline_plot = {
     .name = "timeline",
     .title = N_("Timeline"),
-    .summary = N_("Stress, bandwidth and latency over time"),
-    .flags = HR_TIMELINE_FLAGS | HR_PLOT_MEMORY_ONLY,
+    .summary = N_("Stress, what each rank did, bandwidth and latency over time"),
+    .flags = HR_TIMELINE_FLAGS,
     .options = (const HrOption[]){HR_PER_CHANNEL_OPTION, {NULL}},
     .prepare = timeline_prepare,
     HR_TIMELINE_FUNCTIONS,

@@ -44,8 +44,7 @@ HrSpan hr_window_of(const HrWindows *windows, HrOrigin origin)
     return (HrSpan){origin.index * windows->length, (origin.index + 1) * windows->length};
 }
 
-/* The next selected part of a window; `*next` starts as hr_spans_find() of its beginning. */
-static gboolean next_part(const GArray *spans, HrSpan window, guint *next, HrSpan *part)
+gboolean hr_next_part(const GArray *spans, HrSpan window, guint *next, HrSpan *part)
 {
     if (*next >= spans->len)
         return FALSE;
@@ -54,11 +53,11 @@ static gboolean next_part(const GArray *spans, HrSpan window, guint *next, HrSpa
     return part->from < part->to;
 }
 
-HrSums hr_window_sums(const HrSeries *series, const GArray *spans, HrSpan window)
+static HrSums window_sums(const HrSeries *series, const GArray *spans, HrSpan window)
 {
     HrSums sums = {0};
     HrSpan part;
-    for (guint next = hr_spans_find(spans, window.from); next_part(spans, window, &next, &part);)
+    for (guint next = hr_spans_find(spans, window.from); hr_next_part(spans, window, &next, &part);)
         hr_series_sum(series, part.from, part.to, &sums);
     return sums;
 }
@@ -72,7 +71,8 @@ static void gather(const HrSeries *series, const GArray *spans, HrSpan window, G
 {
     HrSpan part;
     g_array_set_size(samples, 0);
-    for (guint next = hr_spans_find(spans, window.from); next_part(spans, window, &next, &part);) {
+    for (guint next = hr_spans_find(spans, window.from);
+         hr_next_part(spans, window, &next, &part);) {
         for (gsize i = hr_series_find(series, part.from);
              i < series->n && series->time[i] < part.to; i++) {
             guint64 time = MIN(series->time[i + 1], part.to) - MAX(series->time[i], part.from);
@@ -158,7 +158,7 @@ static HrDot window_dot(const HrSeries *series, const GArray *spans, HrSpan wind
                         HrStatistic statistic, GArray *scratch)
 {
     if (statistic == HR_STATISTIC_MEAN) {
-        HrSums sums = hr_window_sums(series, spans, window);
+        HrSums sums = window_sums(series, spans, window);
         return (HrDot){hr_sums_mean(&sums, HR_METRIC_BANDWIDTH) * series->row.scale,
                        hr_sums_mean(&sums, HR_METRIC_LATENCY),
                        hr_sums_mean(&sums, HR_METRIC_STRESS), sums.seconds > 0};

@@ -28,6 +28,9 @@ char *hr_windows_describe(const HrWindows *windows);
 void hr_marks_add_windows(HrMarks *marks, const GPtrArray *rows, const GArray *spans,
                           const HrWindows *windows);
 
-/* The window that gave a dot, and the totals of the selected time in it. */
+/* The window that gave a dot. */
 HrSpan hr_window_of(const HrWindows *windows, HrOrigin origin);
-HrSums hr_window_sums(const HrSeries *series, const GArray *spans, HrSpan window);
+
+/* The next part of a window that lies in the joined spans. `*next` starts as hr_spans_find() of the
+ * window's beginning. */
+gboolean hr_next_part(const GArray *spans, HrSpan window, guint *next, HrSpan *part);

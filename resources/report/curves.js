@@ -1,0 +1,133 @@
+// The filtered intervals of one memory as dots on its curves.
+
+/** @typedef {{x: number, y: number, row: Row, cell: number, point: number}} Dot */
+
+/** @implements {Chart} */
+class Curves {
+  /** @param {Run} run @param {Filter} filter @param {Memory} memory */
+  constructor(run, filter, memory) {
+    this.run = run;
+    this.filter = filter;
+    this.memory = memory;
+    this.canvas = element('curves').appendChild(document.createElement('canvas'));
+    this.canvas.setAttribute('role', 'img');
+    this.canvas.setAttribute('aria-label', `${run.words.latencyAxis}, ${run.words.bandwidthAxis}`);
+    this.zoomsHeight = true;
+    this.x = new Axis(0, 1, 0, 1);
+    this.y = new Axis(0, 1, 0, 1);
+    /** @type {Dot[]} */
+    this.dots = [];
+    this.showAll();
+  }
+
+  showAll() {
+    const {run, memory} = this;
+    const last = (/** @type {number} */ back) =>
+      memory.curves.map(({points}) => points[points.length - back]);
+    const {peak} = summarise({...run, rows: run.rows.filter(row => row.memory === memory)});
+    this.x.from = this.y.from = 0;
+    this.x.to = 1.04 * Math.max(peak || 0, ...last(2));
+    this.y.to = 1.04 * Math.max(...last(1));
+  }
+
+  draw() {
+    const {run, run: {words}, memory: {name, curves}} = this;
+    const surface = new Surface(this.canvas, 440);
+    const box = {x: 56, y: 38, width: surface.width - 84, height: 356};
+    Object.assign(this.x, {start: box.x, end: box.x + box.width});
+    Object.assign(this.y, {start: box.y + box.height, end: box.y});
+    surface.xAxis(box, this.x, (value, step) => value.toFixed(decimalsFor(step)));
+    surface.yAxis(box, this.y);
+    surface.text(words.bandwidthAxis, 428,
+      {x: box.x + box.width / 2, align: 'center', colour: 'text'});
+
+    const title = `${name} · ${words.latencyAxis}`;
+    const writes = [curves[curves.length - 1], curves[0]].map(end => `${end.writes.toFixed(0)}%`);
+    let x = surface.text(title, 20, {x: box.x, colour: 'text', bold: true}) + 18;
+    x = surface.scale({x, y: 20}, [words.stress, '0', '1'], at => rampColour(run, 'stress', at));
+    surface.scale({x, y: 20}, [words.writes, writes[0], writes[1]],
+      at => rampColour(run, 'family', at));
+
+    this.drawFamily(surface.pen, box);
+    this.placeDots(box);
+    this.drawDots(surface.pen);
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Box} box */
+  drawFamily(pen, box) {
+    pen.save();
+    pen.rect(box.x, box.y, box.width, box.height);
+    pen.clip();
+    for (const {points, shade} of [...this.memory.curves].reverse()) {
+      pen.beginPath();
+      for (let i = 0; i < points.length; i += 2) {
+        pen.lineTo(this.x.place(points[i]), this.y.place(points[i + 1]));
+      }
+      pen.strokeStyle = rampColour(this.run, 'family', shade);
+      pen.stroke();
+    }
+    pen.restore();
+  }
+
+  /**
+   * Dots that would hide each other are drawn once.
+   * @param {Box} box
+   */
+  placeDots(box) {
+    const {rows, from, to} = this.filter;
+    const fields = this.run.step ? [FIELDS.lowest, FIELDS.highest, FIELDS.mostStressed] :
+      [FIELDS.highest];
+    const dots = new Map();
+    for (const row of rows.filter(({memory}) => memory === this.memory)) {
+      eachCell(row, from, to, cell => {
+        for (const field of fields) {
+          const point = cell * CELL_SIZE + field;
+          const [x, y] = [this.x.place(row.cells[point]), this.y.place(row.cells[point + 1])];
+          if (!holds(box, {x, y})) continue;
+          dots.set(Math.round(x / 2) * 1000 + Math.round(y / 2), {x, y, row, cell, point});
+        }
+      });
+    }
+    this.dots = [...dots.values()];
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  drawDots(pen) {
+    pen.globalAlpha = this.run.opacity;
+    for (const {x, y, row, point} of this.dots) {
+      pen.fillStyle = rampColour(this.run, 'stress', row.cells[point + 2]);
+      pen.beginPath();
+      pen.arc(x, y, 2.7, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+
+  /** @param {Place} place */
+  describe({x, y}) {
+    const distance = (/** @type {Dot} */ dot) => Math.hypot(dot.x - x, dot.y - y);
+    const [nearest] = this.dots.filter(dot => distance(dot) < 12)
+      .sort((a, b) => distance(a) - distance(b));
+    if (!nearest) return '';
+
+    const {row, cell, point} = nearest;
+    const [from, to] = row.edges.slice(cell, cell + 2);
+    const [bandwidth, latency, stress] = row.cells.slice(point, point + 3);
+    const writes = this.run.step ? NaN : summarise({rows: [row], from, to}).writes;
+    const figures = describeFigures(this.run.words, {bandwidth, writes, latency, stress});
+    return `${describeMoment(this.run.words, row.label, from, to)}\n${figures}`;
+  }
+
+  /** @param {Place} a @param {Place} b */
+  zoom(a, b) {
+    for (const name of /** @type {const} */ (['x', 'y'])) {
+      const [from, to] = [a, b].map(place => this[name].value(place[name])).sort((p, q) => p - q);
+      if (to - from > 1e-4) Object.assign(this[name], {from, to});
+    }
+    this.draw();
+  }
+
+  zoomOut() {
+    this.showAll();
+    this.draw();
+  }
+}

@@ -1,0 +1,49 @@
+/* What a report says, gathered from the catalogues of tables and plots, before any layout. */
+#pragma once
+
+#include "analysis/findings/findings.h"
+#include "plot/plot.h"
+
+/* A plot or a table. */
+typedef struct {
+    const char *name; /* its kind's */
+    const char *title, *summary;
+    HrPlot *plot;
+    HrTable *table;
+    gsize n_rows;     /* of the table, that are shown */
+    GPtrArray *notes; /* sentences that go below it */
+} HrItem;
+
+typedef struct {
+    const char *title;
+    GPtrArray *items; /* HrItem; never empty */
+} HrChapter;
+
+typedef struct {
+    const HrQuery *query;
+    char *title;
+    GPtrArray *scope; /* sentences: synthetic data, the platforms, the selection */
+    HrVerdict *verdict;
+    guint n_findings;    /* that are shown */
+    GPtrArray *notices;  /* sentences */
+    GPtrArray *chapters; /* HrChapter */
+    GPtrArray *absences; /* sentences on what the trace cannot feed */
+} HrContents;
+
+HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *progress,
+                            GError **error);
+void hr_contents_free(HrContents *contents);
+
+/* A finding's kind and subject, with the time at stake. */
+char *hr_finding_heading(const HrFinding *finding);
+
+/* Whether a finding's meaning and advice are new: they are given only once. */
+gboolean hr_contents_explains(const HrContents *contents, guint finding);
+
+/* What a report says in place of the findings beyond n_findings, or NULL. */
+char *hr_contents_more_findings(const HrContents *contents);
+
+/* The default light or dark style, with the palette and opacity of `chosen`. */
+HrStyle hr_report_style(const HrStyle *chosen, gboolean dark);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrContents, hr_contents_free)

@@ -1,0 +1,196 @@
+#include "report/pdf.h"
+
+#include "plot/export.h"
+#include "report/pdf-table.h"
+#include "report/text.h"
+
+#include <cairo-pdf.h>
+
+#define FONT_SIZE 8.6
+#define TITLE_SIZE 19
+#define CHAPTER_SIZE 14
+#define SPACE 7.0
+#define INDENT 10.0
+
+/* Points to a unit of a plot's canvas, which makes its text about as large as a table's. */
+#define PLOT_SCALE 0.62
+#define TALLEST_PLOT 640
+#define UNBROKEN_ROWS 8 /* a table starts on a page only if this many rows fit */
+
+static void put_sized(HrPages *pages, double size, const char *text)
+{
+    pages->style.font_size = size;
+    hr_pages_text(pages, 0, pages->style.text, HR_TEXT_BOLD, text);
+    pages->style.font_size = FONT_SIZE;
+}
+
+static int add_bookmark(HrPages *pages, int parent, const char *title)
+{
+    g_autofree char *name = hr_text_harmless(title);
+    g_autofree char *link =
+        g_strdup_printf("page=%u pos=[0 %.0f]", pages->number, pages->y - SPACE);
+    return cairo_pdf_surface_add_outline(cairo_get_target(pages->cr), parent, name, link, 0);
+}
+
+/* Keeps the heading with that much of what follows, and returns its bookmark. */
+static int put_heading(HrPages *pages, const char *title, double following)
+{
+    pages->y += 1.5 * SPACE;
+    hr_pages_need(pages, 2 * CHAPTER_SIZE + following);
+    int bookmark = add_bookmark(pages, CAIRO_PDF_OUTLINE_ROOT, title);
+    put_sized(pages, CHAPTER_SIZE, title);
+    hr_fill_rect(pages->cr, (HrRect){HR_PAGE_MARGIN, pages->y, HR_BODY_WIDTH, 0.8},
+                 pages->style.accent);
+    pages->y += SPACE;
+    return bookmark;
+}
+
+static void put_verdict(HrPages *pages, const HrVerdict *verdict)
+{
+    const HrStyle *style = &pages->style;
+    double height =
+        hr_pages_text_height(pages, INDENT, HR_TEXT_LARGE, verdict->sentence) + 2 * SPACE;
+    HrRect box = {HR_PAGE_MARGIN, pages->y, HR_BODY_WIDTH + SPACE,
+                  MIN(height, HR_BODY_BOTTOM - pages->y)};
+    hr_fill_rect(pages->cr, box, hr_colour_mix(style->background, style->accent, 0.08));
+    box.width = 3;
+    hr_fill_rect(pages->cr, box, style->accent);
+    pages->y += SPACE;
+    hr_pages_text(pages, INDENT, style->text, HR_TEXT_LARGE, verdict->sentence);
+    pages->y += SPACE;
+}
+
+static void put_front(HrPages *pages, const HrContents *contents)
+{
+    hr_pages_text(pages, 0, pages->style.accent, HR_TEXT_BOLD, _("Headroom report"));
+    put_sized(pages, TITLE_SIZE, contents->title);
+    for (guint i = 0; i < contents->scope->len; i++)
+        hr_pages_text(pages, 0, pages->style.muted, 0, contents->scope->pdata[i]);
+    pages->y += 1.5 * SPACE;
+    put_verdict(pages, contents->verdict);
+}
+
+static void put_findings(HrPages *pages, const HrContents *contents)
+{
+    const double least = 8 * FONT_SIZE;
+    if (contents->n_findings > 0)
+        put_heading(pages, _("Findings"), least);
+
+    for (guint i = 0; i < contents->n_findings; i++) {
+        const HrFinding *finding = contents->verdict->findings->pdata[i];
+        g_autofree char *heading = hr_finding_heading(finding);
+        g_autofree char *advice = g_strdup_printf(_("What to try: %s"), finding->advice);
+        hr_pages_need(pages, least);
+        hr_pages_text(pages, 0, pages->style.text, HR_TEXT_BOLD, heading);
+        hr_pages_text(pages, INDENT, pages->style.text, 0, finding->text);
+        if (hr_contents_explains(contents, i)) {
+            hr_pages_text(pages, INDENT, pages->style.muted, 0, finding->meaning);
+            hr_pages_text(pages, INDENT, pages->style.accent, 0, advice);
+        }
+        pages->y += SPACE;
+    }
+
+    g_autofree char *more = hr_contents_more_findings(contents);
+    if (more)
+        hr_pages_text(pages, 0, pages->style.muted, 0, more);
+}
+
+static void put_list(HrPages *pages, const char *title, const GPtrArray *sentences)
+{
+    if (sentences->len > 0)
+        put_heading(pages, title, 3 * FONT_SIZE);
+    for (guint i = 0; i < sentences->len; i++) {
+        hr_pages_need(pages, 3 * FONT_SIZE);
+        hr_fill_rect(pages->cr, (HrRect){HR_PAGE_MARGIN + 2, pages->y + FONT_SIZE / 2, 2.5, 2.5},
+                     pages->style.muted);
+        hr_pages_text(pages, INDENT, pages->style.text, 0, sentences->pdata[i]);
+        pages->y += SPACE / 2;
+    }
+}
+
+/* A plot of the usual width is laid out for the page; any other is scaled to fit it. */
+static double fit_plot(const HrPlot *plot, const HrStyle *style, HrCanvas *canvas)
+{
+    *canvas = hr_plot_canvas(plot, style);
+    if (canvas->width == HR_PLOT_WIDTH * style->font_size) {
+        canvas->width = round(HR_BODY_WIDTH / PLOT_SCALE);
+        if (canvas->height == HR_PLOT_HEIGHT * style->font_size)
+            canvas->height = round(canvas->width * HR_PLOT_HEIGHT / HR_PLOT_WIDTH);
+    }
+    return MIN(PLOT_SCALE, MIN(HR_BODY_WIDTH / canvas->width, TALLEST_PLOT / canvas->height));
+}
+
+static double item_lead(const HrItem *item, const HrStyle *plot_style)
+{
+    const double titles = 4 * FONT_SIZE;
+    if (item->table)
+        return titles + hr_pages_table_height(MIN(item->n_rows, UNBROKEN_ROWS));
+    HrCanvas canvas;
+    double scale = fit_plot(item->plot, plot_style, &canvas);
+    return titles + scale * canvas.height;
+}
+
+static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
+{
+    HrCanvas canvas;
+    double scale = fit_plot(plot, style, &canvas);
+    cairo_save(pages->cr);
+    cairo_translate(pages->cr, (HR_PAGE_WIDTH - scale * canvas.width) / 2, pages->y);
+    cairo_scale(pages->cr, scale, scale);
+    hr_plot_draw(plot, pages->cr, &canvas);
+    cairo_restore(pages->cr);
+    pages->y += scale * canvas.height;
+}
+
+static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrStyle *plot_style)
+{
+    hr_pages_need(pages, item_lead(item, plot_style));
+    add_bookmark(pages, chapter, item->title);
+    put_sized(pages, 1.15 * FONT_SIZE, item->title);
+    hr_pages_text(pages, 0, pages->style.muted, HR_TEXT_SMALL, item->summary);
+    pages->y += SPACE / 2;
+    if (item->plot)
+        put_plot(pages, item->plot, plot_style);
+    else
+        hr_pages_table(pages, item->table, item->n_rows);
+
+    pages->y += SPACE / 2;
+    for (guint i = 0; i < item->notes->len; i++)
+        hr_pages_text(pages, 0, pages->style.muted, HR_TEXT_SMALL, item->notes->pdata[i]);
+    pages->y += 1.5 * SPACE;
+}
+
+static void put_contents(HrPages *pages, const HrContents *contents, const HrStyle *plot_style)
+{
+    put_front(pages, contents);
+    put_findings(pages, contents);
+    put_list(pages, _("Notices"), contents->notices);
+    for (guint i = 0; i < contents->chapters->len; i++) {
+        const HrChapter *chapter = contents->chapters->pdata[i];
+        int bookmark =
+            put_heading(pages, chapter->title, item_lead(chapter->items->pdata[0], plot_style));
+        for (guint k = 0; k < chapter->items->len; k++)
+            put_item(pages, bookmark, chapter->items->pdata[k], plot_style);
+    }
+    put_list(pages, _("Not in this report"), contents->absences);
+    hr_pages_turn(pages);
+}
+
+GBytes *hr_pdf_render(const HrContents *contents, const HrStyle *style, GError **error)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autofree char *title = hr_text_harmless(contents->title);
+    g_autofree char *footer =
+        g_strjoin(" · ", "Headroom " HR_VERSION, title,
+                  hr_query_is_synthetic(contents->query) ? _("Synthetic data") : NULL, NULL);
+    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(hr_append_to_string, out,
+                                                                   HR_PAGE_WIDTH, HR_PAGE_HEIGHT);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Headroom " HR_VERSION);
+
+    HrStyle plot_style = hr_report_style(style, FALSE);
+    HrPages pages = {cairo_create(surface), plot_style, footer, 1, HR_PAGE_MARGIN};
+    pages.style.font_size = FONT_SIZE;
+    put_contents(&pages, contents, &plot_style);
+    return hr_drawing_finish(pages.cr, surface, g_steal_pointer(&out), error);
+}
