@@ -192,7 +192,7 @@ static Access touch_energy(const Pass *pass)
     guint64 offset = hr_random(&pass->machine->detail) % 32 * 8;
     if (chance(pass) < 0.7)
         return (Access){HR_SITE_ENERGY_TABLE, EOS_TABLE, offset, FALSE, LEVEL_L2, 18};
-    offset += pass->thread->number * 8 * MIB;
+    offset += 8 * MIB * pass->thread->number;
     return (Access){HR_SITE_ENERGY_POWER, STACK, offset, chance(pass) < 0.4, LEVEL_L1, 7};
 }
 

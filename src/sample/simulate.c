@@ -162,7 +162,7 @@ static gboolean gather_all(Run *run, const Call *call, Callers callers, GError *
     HrMachine *machine = &run->machine;
     guint64 release = last_arrival(run) + (guint64)4000 * g_bit_storage(machine->n_ranks);
     if (call == &mpi_init)
-        release += HR_SAMPLE_PERIOD * 2;
+        release += (guint64)2 * HR_SAMPLE_PERIOD;
 
     for (guint rank = 0; rank < machine->n_ranks; rank++) {
         Rank *state = &run->ranks[rank];

@@ -1,0 +1,54 @@
+/* The selected samples summed by function and object: the candidates that the rules look at. */
+#pragma once
+
+#include "analysis/finding.h"
+#include "analysis/objects/access-scope.h"
+
+/* No rule goes by fewer. */
+#define HR_LEAST_SAMPLES 3
+
+/* The loads of one level that a rule looks at, with the place where most of their latency is. */
+typedef struct {
+    HrContextSum sum;
+    const HrPlace *place;
+    guint64 place_weight;
+} HrLoads;
+
+/* One function's use of one object. */
+typedef struct {
+    const HrObject *object;
+    guint32 function;
+    gboolean matters; /* its function and its object have enough of the latency */
+    HrAccessTally tally;
+    HrLoads levels[HR_N_LEVELS]; /* unlocked, and with a TLB hit */
+    guint64 unlocked[HR_N_LEVELS], all_unlocked;
+} HrCandidate;
+
+typedef struct {
+    const HrAccessScope *scope;
+    GPtrArray *findings;
+    GArray *candidates;
+    guint32 *order;        /* of the candidates, by falling latency */
+    guint32 *candidate_of; /* by context */
+    GArray *functions;     /* HrAccessTally */
+    HrAccessTally all;
+} HrSurvey;
+
+/* Findings are appended to `findings`. NULL when cancelled. */
+HrSurvey *hr_survey_new(const HrAccessScope *scope, GPtrArray *findings, GError **error);
+void hr_survey_free(HrSurvey *survey);
+
+/* NAN with too few samples. */
+double hr_loads_mean_cycles(const HrLoads *loads);
+
+/* A place as findings name it, even if nothing of it is known. */
+char *hr_survey_describe(const HrPlace *place);
+
+/* The caller fills in its text, meaning and advice. */
+HrFinding *hr_survey_add_finding(const HrSurvey *survey, const char *kind, const char *object,
+                                 const HrPlace *place);
+
+/* contention.c */
+gboolean hr_survey_find_contention(const HrSurvey *survey, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrSurvey, hr_survey_free)
