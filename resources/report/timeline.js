@@ -101,7 +101,8 @@ class Timeline {
       Object.assign(pen, {fillStyle: surface.colour(colour), globalAlpha: opacity});
       const heights = columns.map(column => Math.round(axis.place(column[key])));
       heights.forEach((y, i) => {
-        const other = index === 0 ? axis.start : Number.isFinite(heights[i - 1]) ? heights[i - 1] : y;
+        const before = Number.isFinite(heights[i - 1]) ? heights[i - 1] : y;
+        const other = index === 0 ? axis.start : before;
         pen.fillRect(box.x + i, Math.min(y, other), 1, Math.abs(y - other) + 1);
       });
       pen.globalAlpha = 1;
