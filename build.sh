@@ -12,7 +12,7 @@ Usage: ./build.sh COMMAND
   build              only build, into build/
   install [PREFIX]   build and install; the default is ~/.local
   bench              build and run the benchmark
-  packages GROUP...  only install packages: build, run, test, lint or bench
+  packages GROUP...  only install packages: build, run, test, lint, bench, fuzz or deb
 END
 }
 
@@ -27,7 +27,9 @@ packages_of() {
         imagemagick ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy eslint node-typescript ;;
     bench) echo python3 isal time ;;
-    *) echo "There is no package group “$1”." >&2 && return 2 ;;
+    fuzz) echo clang libclang-rt-dev ;;
+    deb) echo debhelper dpkg-dev fakeroot git ;;
+    *) echo "There is no package group called $1." >&2 && return 2 ;;
     esac
 }
 

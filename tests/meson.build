@@ -35,6 +35,10 @@ endif
 benchmark('speed', python, args: files('bench/benchmark.py'), env: test_env,
           depends: [programs, bench], timeout: 0)
 
+# Only clang can link it; see fuzz/run.sh.
+executable('fuzz-parsers', 'fuzz/fuzz.c', dependencies: engine, link_args: '-fsanitize=fuzzer',
+           build_by_default: false)
+
 if gui
   subdir('app')
 endif

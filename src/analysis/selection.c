@@ -126,17 +126,35 @@ static int compare_spans(gconstpointer a, gconstpointer b)
     return (x > y) - (x < y);
 }
 
+/* Adds a span that starts no earlier than the `n` before it, and returns their new number. */
+static inline guint add_span(HrSpan *spans, guint n, HrSpan span)
+{
+    if (n > 0 && span.from <= spans[n - 1].to)
+        spans[n - 1].to = MAX(spans[n - 1].to, span.to);
+    else if (span.from < span.to)
+        spans[n++] = span;
+    return n;
+}
+
 void hr_spans_join(GArray *spans)
 {
     g_array_sort(spans, compare_spans);
 
     HrSpan *all = (HrSpan *)(gpointer)spans->data;
     guint kept = 0;
-    for (guint i = 0; i < spans->len; i++) {
-        if (kept > 0 && all[i].from <= all[kept - 1].to)
-            all[kept - 1].to = MAX(all[kept - 1].to, all[i].to);
-        else if (all[i].from < all[i].to)
-            all[kept++] = all[i];
-    }
+    for (guint i = 0; i < spans->len; i++)
+        kept = add_span(all, kept, all[i]);
     g_array_set_size(spans, kept);
+}
+
+GArray *hr_spans_unite(const GArray *a, const GArray *b)
+{
+    GArray *united = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(HrSpan)), a->len + b->len);
+    const HrSpan *x = (const HrSpan *)(gpointer)a->data, *y = (const HrSpan *)(gpointer)b->data;
+    guint kept = 0;
+    for (guint i = 0, k = 0; i < a->len || k < b->len;) {
+        gboolean from_a = k == b->len || (i < a->len && x[i].from <= y[k].from);
+        kept = add_span((HrSpan *)(gpointer)united->data, kept, from_a ? x[i++] : y[k++]);
+    }
+    return g_array_set_size(united, kept);
 }

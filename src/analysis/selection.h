@@ -35,6 +35,9 @@ GArray *hr_selection_spans(const HrSelection *selection);
 /* Sorts HrSpan and joins those that touch, which makes them fit for `moments`. */
 void hr_spans_join(GArray *spans);
 
+/* The times in either of two lists of joined spans, joined. */
+GArray *hr_spans_unite(const GArray *a, const GArray *b);
+
 /* The first of the joined spans that ends after `time`, or their number. */
 guint hr_spans_find(const GArray *spans, guint64 time);
 

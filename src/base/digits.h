@@ -25,7 +25,7 @@ static inline void hr_store_digits(char *out, guint64 spread)
 }
 
 /* Writes `value` in decimal, with no terminator, and returns the end. */
-static inline char *hr_put_digits(char *out, guint64 value)
+static inline __attribute__((always_inline)) char *hr_put_digits(char *out, guint64 value)
 {
     const guint64 group = 100000000;
     guint groups = (value >= group) + (value >= group * group);

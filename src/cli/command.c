@@ -62,6 +62,7 @@ static GPtrArray *list_options(const HrCommand *command)
     for (const HrPlotKind *const *kind = hr_plot_kinds(); flags & HR_COMMAND_PLOTS && *kind; kind++)
         add_options(all, (*kind)->options);
     add_options(all, flags & HR_COMMAND_PLOTS ? hr_style_options : NULL);
+    add_options(all, flags & HR_COMMAND_PAIR ? hr_second_options : NULL);
     add_options(all, common_options);
     return all;
 }

@@ -13,6 +13,7 @@ typedef enum {
     HR_COMMAND_OUTPUT = 1 << 3, /* -o, --output */
     HR_COMMAND_PLOTS = 1 << 4,  /* the style, and the plots' own */
     HR_COMMAND_SELECTION = 1 << 5, /* of HR_COMMAND_QUERY, just the selection and the placement */
+    HR_COMMAND_PAIR = 1 << 6,      /* --platform-b and the others of hr_second_options */
 } HrCommandFlags;
 
 typedef struct {
@@ -89,6 +90,8 @@ HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GEr
 
 /* The same, with the selection and all options in a query; the run's notices go to the call's. */
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error);
+
+extern const HrOption hr_second_options[];
 
 /* The same for a NULL-terminated list of one or two traces; the second is the query's other run.
  * It starts the progress's first stages. */

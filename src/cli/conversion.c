@@ -6,6 +6,17 @@
 /* A longer summary would push the paths that follow it out of sight. */
 #define MAX_SUMMARY_ROWS 32
 
+/* Paraver's log collapses spaces, which would jumble a table. */
+static void print_sentences(const HrTable *summary)
+{
+    for (gsize row = 0; row < summary->n_rows; row++)
+        hr_terminal_say(
+            _("%s, socket %.0f, %s: %.2f GB/s, peak %.2f GB/s, stress %.2f"),
+            hr_table_text(summary, row, "node"), hr_table_number(summary, row, "socket"),
+            hr_table_text(summary, row, "memory"), hr_table_number(summary, row, "bandwidth_gb_s"),
+            hr_table_number(summary, row, "peak_gb_s"), hr_table_number(summary, row, "stress"));
+}
+
 static gboolean print_summary(HrInvocation *call, const HrRun *run, const HrTable *summary,
                               GError **error)
 {
@@ -18,10 +29,13 @@ static gboolean print_summary(HrInvocation *call, const HrRun *run, const HrTabl
         if (platform)
             hr_terminal_say(_("Platform: %s"), platform);
     }
-    if (summary->n_rows <= MAX_SUMMARY_ROWS)
+    if (summary->n_rows > MAX_SUMMARY_ROWS)
+        hr_terminal_say(_("%zu rows were written; “headroom-cli show” prints their figures."),
+                        summary->n_rows);
+    else if (g_getenv("PARAVER_LOADED") && !hr_call_get(call, "per-channel"))
+        print_sentences(summary);
+    else
         return hr_call_print(call, summary, error);
-    hr_terminal_say(_("%zu rows were written; “headroom-cli show” prints their figures."),
-                    summary->n_rows);
     return TRUE;
 }
 

@@ -7,6 +7,15 @@
 
 #define READING_SHARE 0.8
 
+const HrOption hr_second_options[] = {
+    {"platform-b", "PLATFORM", N_("The second trace's platform, if it is another")},
+    {"clock-b", "GHZ", N_("The second trace's clock")},
+    {"mapping-b", "FILE", N_("The second trace's counter mapping")},
+    {"topology-b", "FILE", N_("The second trace's topology")},
+    {"write-share-b", "PERCENT", N_("The second trace's share of writes")},
+    {NULL},
+};
+
 static HrMapping *open_mapping(const HrInvocation *call, const HrTrace *trace, GError **error)
 {
     double write_percent = NAN;
@@ -181,6 +190,29 @@ HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, 
         &(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
 }
 
+/* Changes the call's options to B's, which are given as NAME-b. */
+static HrRun *open_second(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
+{
+    /* A's clock is that of A's curves. */
+    if (hr_call_get(call, "platform-b"))
+        g_hash_table_remove(call->options, "clock");
+    for (const HrOption *option = hr_second_options; option->name; option++) {
+        g_autofree char *name = g_strndup(option->name, strlen(option->name) - strlen("-b"));
+        if (hr_call_all(call, option->name))
+            hr_call_set(call, name, hr_call_all(call, option->name));
+    }
+
+    g_autoptr(GError) cause = NULL;
+    HrRun *run = hr_call_open(call, path, flags, &cause);
+    if (g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE))
+        hr_fail(error, HR_ERROR_CHOICE,
+                _("%s\nTo set an option for the second trace alone, add -b: --platform-b."),
+                cause->message);
+    else if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return run;
+}
+
 HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrOpenFlags flags, GError **error)
 {
     hr_progress_stage(call->progress, _("Reading"), paths[1] ? READING_SHARE / 2 : READING_SHARE);
@@ -189,7 +221,7 @@ HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrOpenFlags flags, 
         return g_steal_pointer(&query);
 
     hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
-    query->other = hr_call_open(call, paths[1], flags, error);
+    query->other = open_second(call, paths[1], flags, error);
     if (!query->other)
         return NULL;
     g_autoptr(HrNotices) notices = hr_run_notices(query->other);

@@ -7,7 +7,9 @@ typedef struct HrFeedNode {
 
 static void source_clear(gpointer data)
 {
-    hr_intervals_clear(&((HrSource *)data)->cursor);
+    HrSource *source = data;
+    hr_intervals_clear(&source->cursor);
+    g_free(source->ready);
 }
 
 HrFeed *hr_feed_new(HrSpan window)
@@ -24,6 +26,25 @@ void hr_feed_free(HrFeed *feed)
     g_array_unref(feed->sources);
     g_free(feed->tree);
     g_free(feed);
+}
+
+static guint ready_capacity(const HrRowPlan *plan)
+{
+    return CLAMP(4 * plan->inputs->len, 8, 32);
+}
+
+static inline gboolean next_of_row(HrSource *source)
+{
+    if (source->position == source->n_ready) {
+        source->n_ready =
+            hr_intervals_next(&source->cursor, source->ready, ready_capacity(source->plan));
+        source->position = 0;
+        if (source->n_ready == 0)
+            return FALSE;
+    }
+    source->current = source->ready[source->position++];
+    __builtin_prefetch(source->ready + source->position);
+    return TRUE;
 }
 
 static gboolean next_of_series(HrSource *source)
@@ -44,7 +65,7 @@ static inline gboolean advance(HrSource *source, HrSpan window)
 {
     HrInterval *current = &source->current;
     do {
-        if (!(source->plan ? hr_intervals_next(&source->cursor, current) : next_of_series(source)))
+        if (!(source->plan ? next_of_row(source) : next_of_series(source)))
             return FALSE;
     } while (current->to <= window.from);
     current->from = MAX(current->from, window.from);
@@ -54,7 +75,7 @@ static inline gboolean advance(HrSource *source, HrSpan window)
 
 gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally)
 {
-    HrSource source = {plan};
+    HrSource source = {plan, .ready = g_new(HrInterval, ready_capacity(plan))};
     hr_intervals_start(&source.cursor, plan);
     if (advance(&source, feed->window)) {
         g_array_append_val(feed->sources, source);

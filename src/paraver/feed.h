@@ -10,7 +10,9 @@ typedef struct {
     guint32 app, task, thread; /* in the output, from 0; set by the layout */
 
     HrIntervalCursor cursor;
-    gsize position;     /* in `series` */
+    HrInterval *ready; /* from the cursor, several at a time, while its inputs are in cache */
+    guint n_ready;
+    gsize position;     /* in `ready` or `series` */
     HrInterval current; /* for a thread, `read` is the stress */
     gboolean opened;    /* the record of zeros before `current` is out, or none is due */
 } HrSource;

@@ -98,7 +98,8 @@ class FaultTest(ProgramTest):
         length = time.monotonic() - began
 
         for step in range(24):
-            process = self.start("convert", "in", "-o", "out/r.prv", *["--keep-original"][step % 2:])
+            flags = ["--keep-original"] if step % 2 else []
+            process = self.start("convert", "in", "-o", "out/r.prv", *flags)
             time.sleep(length * step / 20)
             os.killpg(process.pid, signal.SIGINT if step % 3 == 0 else signal.SIGKILL)
             process.wait()

@@ -94,8 +94,9 @@ class ReferenceTest(ProgramTest):
             for command in commands:
                 target = ["--on", "xeon-6146-ddr4"] if "predict" in " ".join(command[1:]) else []
                 with self.subTest(trace=trace.name, command=command):
-                    done = subprocess.run([BIN / "headroom-cli", *command, trace, *platform, *target],
-                                          cwd=self.dir, env=self.env, capture_output=True, text=True)
+                    words = [BIN / "headroom-cli", *command, trace, *platform, *target]
+                    done = subprocess.run(words, cwd=self.dir, env=self.env, text=True,
+                                          capture_output=True)
                     self.assertIn(done.returncode, (0, 1), done.stderr)
                     self.assertNotRegex(done.stderr, "CRITICAL|WARNING|Sanitizer|malformed")
                     if done.returncode == 1:

@@ -56,7 +56,8 @@ class ProgramTest(unittest.TestCase):
 
     def snapshot(self, folder="."):
         """Every file below a folder, hidden ones too, with its content."""
-        return {path: path.read_bytes() for path in (self.dir / folder).rglob("*") if path.is_file()}
+        paths = (self.dir / folder).rglob("*")
+        return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
 def result_rows(path):

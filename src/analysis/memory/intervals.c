@@ -56,31 +56,48 @@ void hr_intervals_clear(HrIntervalCursor *cursor)
     g_clear_pointer(&cursor->inputs, g_free);
 }
 
-gboolean hr_intervals_next(HrIntervalCursor *cursor, HrInterval *interval)
+/* Moves on the inputs whose span has ended. Which they are is unpredictable, so they are gathered
+ * without branches first. */
+static inline void advance_due(HrIntervalCursor *cursor)
 {
-    HrIntervalInput *inputs_end = cursor->inputs + cursor->n_inputs;
+    for (guint first = 0; first < cursor->n_inputs; first += 64) {
+        HrIntervalInput *inputs = cursor->inputs + first;
+        guint64 due = 0;
+        for (guint i = MIN(cursor->n_inputs - first, 64); i-- > 0;)
+            due = due << 1 | (inputs[i].stream.time <= cursor->time);
+        for (; due; due &= due - 1) {
+            HrIntervalInput *input = &inputs[__builtin_ctzll(due)];
+            do
+                advance(input, &cursor->tally);
+            while (G_UNLIKELY(input->stream.time <= cursor->time));
+        }
+    }
+}
 
-    while (cursor->time < cursor->end) {
+gsize hr_intervals_next(HrIntervalCursor *cursor, HrInterval *intervals, gsize capacity)
+{
+    const HrIntervalInput *inputs_end = cursor->inputs + cursor->n_inputs;
+    gsize n = 0;
+
+    while (n < capacity && cursor->time < cursor->end) {
         guint64 from = cursor->time, to = HR_TIME_END;
         Pair bytes = {0, 0}, counts = {0, 0};
-        for (HrIntervalInput *input = cursor->inputs; input < inputs_end; input++) {
-            while (input->stream.time <= from)
-                advance(input, &cursor->tally);
+        advance_due(cursor);
+        for (const HrIntervalInput *input = cursor->inputs; input < inputs_end; input++) {
             to = MIN(to, input->stream.time);
             bytes += input->bytes * input->rate;
             counts += input->counts * input->rate;
         }
 
         cursor->time = to;
-        if (G_LIKELY(!isnan(bytes[0]))) {
-            /* Subtracted counters, read at other instants, can overshoot. */
-            *interval = (HrInterval){
+        /* Subtracted counters, read at other instants, can overshoot. */
+        if (G_LIKELY(!isnan(bytes[0])))
+            intervals[n++] = (HrInterval){
                 from, to, MAX(bytes[0], 0), MAX(bytes[1], 0), MAX(counts[0], 0), MAX(counts[1], 0)};
-            return TRUE;
-        }
-        cursor->tally.gaps += to - from;
+        else
+            cursor->tally.gaps += to - from;
     }
-    return FALSE;
+    return n;
 }
 
 gsize hr_intervals_bound(const HrRowPlan *plan)

@@ -29,8 +29,9 @@ typedef struct {
 void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan);
 void hr_intervals_clear(HrIntervalCursor *cursor);
 
-/* The next interval with values; one that does not start where the last ended follows a gap. */
-gboolean hr_intervals_next(HrIntervalCursor *cursor, HrInterval *interval);
+/* Gives up to `capacity` more intervals with values, and returns how many. One that does not start
+ * where the last ended follows a gap. */
+gsize hr_intervals_next(HrIntervalCursor *cursor, HrInterval *intervals, gsize capacity);
 
 /* No fewer than the row's intervals and gaps together. */
 gsize hr_intervals_bound(const HrRowPlan *plan);

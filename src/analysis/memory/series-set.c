@@ -3,6 +3,8 @@
 #include "analysis/memory/intervals.h"
 #include "base/parallel.h"
 
+#define BATCH 64
+
 typedef struct {
     float read, write, latency, stress;
     guint8 curve, flags;
@@ -62,13 +64,15 @@ static void build_row(gsize index, gpointer data)
 
     g_auto(HrIntervalCursor) cursor = {0};
     hr_intervals_start(&cursor, plan);
-    for (HrInterval interval; hr_intervals_next(&cursor, &interval);) {
-        HrMetrics metrics = hr_interval_metrics(&plan->row, &interval);
-        hr_tally_add(&cursor.tally, &interval, metrics.flags);
-        append(series, interval.from, interval.to,
-               (Values){interval.read, interval.write, metrics.latency, metrics.stress,
-                        metrics.curve, metrics.flags});
-    }
+    HrInterval intervals[BATCH];
+    for (gsize n; (n = hr_intervals_next(&cursor, intervals, BATCH));)
+        for (const HrInterval *interval = intervals; interval < intervals + n; interval++) {
+            HrMetrics metrics = hr_interval_metrics(&plan->row, interval);
+            hr_tally_add(&cursor.tally, interval, metrics.flags);
+            append(series, interval->from, interval->to,
+                   (Values){interval->read, interval->write, metrics.latency, metrics.stress,
+                            metrics.curve, metrics.flags});
+        }
     hr_series_summarise(series, builder->set->arena);
     builder->tallies[index] = cursor.tally;
     builder->set->series->pdata[index] = series;

@@ -173,22 +173,31 @@ void hr_series_sum_spans(const HrSeries *series, const GArray *spans, HrSums *su
     }
 }
 
+/* Halving the rows and uniting the halves' spans needs no sort. */
+static GArray *moments_of(const HrSeries *const *rows, guint n_rows, HrIntervalTest test,
+                          gpointer data)
+{
+    if (n_rows > 1) {
+        g_autoptr(GArray) first = moments_of(rows, n_rows / 2, test, data);
+        g_autoptr(GArray) second = moments_of(rows + n_rows / 2, n_rows - n_rows / 2, test, data);
+        return hr_spans_unite(first, second);
+    }
+
+    GArray *moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    for (gsize i = 0; n_rows > 0 && i < rows[0]->n; i++) {
+        gsize first = i;
+        while (i < rows[0]->n && !(rows[0]->flags[i] & HR_INTERVAL_GAP) && test(rows[0], i, data))
+            i++;
+        HrSpan span = {rows[0]->time[first], rows[0]->time[i]};
+        if (i > first)
+            g_array_append_val(moments, span);
+    }
+    return moments;
+}
+
 GArray *hr_series_moments(const GPtrArray *series, HrIntervalTest test, gpointer data)
 {
-    GArray *moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint row = 0; row < series->len; row++) {
-        const HrSeries *one = series->pdata[row];
-        for (gsize i = 0; i < one->n; i++) {
-            gsize first = i;
-            while (i < one->n && !(one->flags[i] & HR_INTERVAL_GAP) && test(one, i, data))
-                i++;
-            if (i > first)
-                g_array_append_vals(moments, &(HrSpan){one->time[first], one->time[i]}, 1);
-        }
-    }
-    if (series->len > 1)
-        hr_spans_join(moments);
-    return moments;
+    return moments_of((const HrSeries *const *)series->pdata, series->len, test, data);
 }
 
 gboolean hr_row_selected(const HrRow *row, const HrSelection *selection)

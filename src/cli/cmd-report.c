@@ -1,0 +1,34 @@
+/* headroom-cli report: everything about a run, as a PDF or an HTML dashboard. */
+#include "cli/command.h"
+
+#include "plot/export.h"
+#include "report/report.h"
+
+static gboolean run(HrInvocation *call, GError **error)
+{
+    const char *output = hr_call_require(call, "output", error);
+    if (!output || !hr_report_check_path(output, error))
+        return FALSE;
+
+    HrStyle style;
+    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, HR_OPEN_ANALYSES, error);
+    if (!query || !hr_style_from_query(query, &style, error))
+        return FALSE;
+
+    hr_progress_stage(call->progress, _("Writing"), 1);
+    if (!hr_report_save(query, &style, output, call->progress, error))
+        return FALSE;
+    hr_terminal_say(_("Report: %s"), output);
+    return TRUE;
+}
+
+const HrCommand hr_report_command = {
+    .name = "report",
+    .usage = "TRACE [TRACE_B] -o FILE.{pdf,html}",
+    .summary = N_("Write a PDF report or an interactive HTML dashboard"),
+    .min_args = 1,
+    .max_args = 2,
+    .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_OUTPUT | HR_COMMAND_PLOTS |
+             HR_COMMAND_PAIR,
+    .run = run,
+};

@@ -1,0 +1,151 @@
+/* libFuzzer's entry to each parser written here. HEADROOM_FUZZ names the parser; run.sh runs them.
+ */
+#include "analysis/area.h"
+#include "analysis/flow/efg.h"
+#include "analysis/objects/perf-line.h"
+#include "base/parallel.h"
+#include "paraver/convert.h"
+#include "platform/library.h"
+#include "trace/chunks.h"
+#include "trace/rows.h"
+
+#include <unistd.h>
+
+/* Larger headers are valid, but only make each run slow. */
+#define MAX_OBJECTS 2000
+#define MAX_REPLAYED 10000
+
+int LLVMFuzzerTestOneInput(const guint8 *data, gsize size);
+
+/* run.sh starts each fuzzer in a folder of its own, beside the sample's labels as input.pcf. */
+static const char *save(const char *name, const char *text, gsize size)
+{
+    g_assert(
+        g_file_set_contents_full(name, text, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    return name;
+}
+
+static void ask_everything(HrRun *run)
+{
+    g_autoptr(HrQuery) query = hr_query_new(run);
+    for (const HrArea *const *area = hr_areas(); *area; area++)
+        for (const HrTableKind *kind = (*area)->tables; kind && kind->name; kind++) {
+            HrTable *table = kind->build(query, NULL);
+            g_clear_pointer(&table, hr_table_free);
+        }
+}
+
+static void analyse(HrRecording *recording, gsize variant)
+{
+    static HrPlatform *platform;
+    if (!platform)
+        platform = hr_platform_find("xeon-max-9480-hbm", 0, NULL);
+
+    g_autoptr(HrRun) run =
+        hr_run_new(recording, &(HrSetup){.platforms = {platform, platform}}, NULL);
+    if (!run)
+        return;
+    ask_everything(run);
+    HrConverted *converted = hr_convert(
+        run, "output.prv", &(HrConvertOptions){variant & 1, variant >> 1 & 1}, NULL, NULL);
+    g_clear_pointer(&converted, hr_converted_free);
+    unlink("output.prv");
+}
+
+static void fuzz_prv(char *text, gsize size)
+{
+    hr_chunks_set_size(size % 3 ? 4096 : 50);
+    g_autoptr(HrTrace) trace = hr_trace_open(save("input.prv", text, size), NULL);
+    if (!trace || trace->n_threads + trace->n_nodes > MAX_OBJECTS)
+        return;
+    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrRecording) recording =
+        hr_recording_read(trace, mapping, HR_RECORDING_ANALYSES | HR_RECORDING_SPARES, NULL, NULL);
+    if (recording)
+        analyse(recording, size);
+}
+
+static void fuzz_pcf(char *text, gsize size)
+{
+    g_autoptr(HrTrace) trace = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
+    hr_labels_free(trace->labels);
+    trace->labels = hr_labels_parse(text);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_assert(mapping != NULL);
+
+    for (guint i = 0; i < trace->labels->value_tables->len; i++) {
+        GHashTableIter iter;
+        g_hash_table_iter_init(&iter, trace->labels->value_tables->pdata[i]);
+        for (gpointer label; g_hash_table_iter_next(&iter, NULL, &label);) {
+            guint line = 0;
+            g_free(hr_label_function(label));
+            g_free(hr_label_source(label, &line));
+        }
+    }
+}
+
+static void fuzz_row(char *text, gsize size)
+{
+    g_autoptr(HrTrace) trace = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
+    hr_rows_parse(text, trace->rows);
+    const char *label = hr_trace_row_label(trace, "NODE", size % 4);
+    g_assert(!label || g_utf8_validate(label, -1, NULL));
+}
+
+static void fuzz_curves(char *text, gsize size)
+{
+    const char *name = *text == '{'   ? "curves.json"
+                       : *text == '<' ? "curves.xml"
+                       : *text == 'r' ? "curves.csv"
+                                      : "bwlat_100.txt";
+    g_autoptr(HrPlatform) platform = hr_platform_find(save(name, text, size), 2, NULL);
+    if (!platform)
+        return;
+
+    g_autoptr(HrModel) model = hr_model_new(platform, size % 2);
+    for (guint step = 0; step < 50; step++) {
+        double bandwidth = hr_platform_peak(platform) * step / 45;
+        HrLoad load = hr_model_load(model, hr_model_nearest(model, 2.0 * step), bandwidth);
+        g_assert(load.stress >= 0 && load.stress <= 1 && isfinite(load.latency));
+        g_assert(isfinite(hr_model_worst_latency(model, bandwidth)));
+    }
+}
+
+static void fuzz_perf(char *text, gsize size)
+{
+    g_autoptr(HrRecording) recording =
+        hr_recording_open(save("perf.txt", text, size), NULL, HR_RECORDING_ANALYSES, NULL, NULL);
+    if (recording && recording->trace->n_threads < MAX_OBJECTS)
+        analyse(recording, 0);
+    hr_perf_line_parse(text, size, &(HrPerfLine){0});
+}
+
+static gboolean count_call(const char *line, gpointer count)
+{
+    return ++*(guint *)count < MAX_REPLAYED;
+}
+
+static void fuzz_efg(char *text, gsize size)
+{
+    g_autoptr(HrEfg) efg = hr_efg_parse(text, size, "input.efg", NULL);
+    for (guint rank = 0; efg && rank < 3; rank++)
+        hr_efg_replay(efg, rank, count_call, &(guint){0}, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
+{
+    static const struct {
+        const char *name;
+        void (*run)(char *text, gsize size);
+    } parsers[] = {{"prv", fuzz_prv},       {"pcf", fuzz_pcf},   {"row", fuzz_row},
+                   {"curves", fuzz_curves}, {"perf", fuzz_perf}, {"efg", fuzz_efg}};
+
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
+    hr_set_jobs(1);
+    g_autofree char *text = g_malloc0(size + 1);
+    memcpy(text, data, size);
+    for (gsize i = 0; i < G_N_ELEMENTS(parsers); i++)
+        if (g_strcmp0(g_getenv("HEADROOM_FUZZ"), parsers[i].name) == 0)
+            parsers[i].run(text, size);
+    return 0;
+}
