@@ -152,6 +152,19 @@ static void add_pair(HrTable *table, const Matching *matching, const Pair *pair,
     copy_place(table, row, matching, pair);
 }
 
+/* The notice about short code points at a column that a comparison has not got. */
+static void copy_notices(HrTable *table, const HrNotices *notices)
+{
+    for (guint i = 0; i < notices->len; i++) {
+        const HrNotice *notice = hr_notices_get(notices, i);
+        hr_notices_add(table->notices, notice->kind, "%s",
+                       g_str_equal(notice->kind, "unresolved")
+                           ? _("Code that runs for less than the time between two counter readings "
+                               "shares its stress with what ran around it.")
+                           : notice->text);
+    }
+}
+
 static HrTable *compare_rows(const HrQuery *query, const char *name, const Measures *measures,
                              GError **error)
 {
@@ -177,8 +190,8 @@ static HrTable *compare_rows(const HrQuery *query, const char *name, const Measu
     HrTable *table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < matching.pairs->len; i++)
         add_pair(table, &matching, &g_array_index(matching.pairs, Pair, i), measures);
-    hr_notices_extend(table->notices, matching.tables[0]->notices);
-    hr_notices_extend(table->notices, matching.tables[1]->notices);
+    copy_notices(table, matching.tables[0]->notices);
+    copy_notices(table, matching.tables[1]->notices);
     hr_table_hide_unknown(table);
     return table;
 }
@@ -218,7 +231,7 @@ HrTable *hr_compare_findings(const HrQuery *query, GError **error)
     static const HrColumn columns[] = {
         {"change", N_("Change"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"status", N_("In B"), NULL, HR_COLUMN_TEXT},
-        {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT},
+        {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"subject", N_("Subject"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"text", N_("Finding"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
     };

@@ -201,11 +201,11 @@ static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
     g_autofree char *from = hr_platform_describe(own), *to = hr_platform_describe(target);
     g_autofree char *window = hr_format_time((double)prediction->window);
     hr_notices_add(prediction->notices, "estimate",
-                   _("This is an estimate by the PROFET model, from the memory of %s to that of "
-                     "%s. It keeps the core, its caches and the traffic as they are, assumes that "
-                     "the data fits, and does not scale time in MPI. The range covers how much "
-                     "latency the core hides, not every error."),
-                   from, to);
+                   _("This is an estimate (PROFET model). It keeps the core, its caches, the "
+                     "traffic and the time in MPI as they are, and assumes that the data fits. The "
+                     "range covers how much latency the core hides, not every error."));
+    hr_notices_add(prediction->notices, "estimate-platforms",
+                   _("It goes from the memory of %s to that of %s."), from, to);
     hr_notices_extend(prediction->notices, target->notices);
     if (prediction->groups->len > 0 &&
         g_array_index(prediction->groups, HrTenants, 0).series->row.socket == HR_WHOLE)

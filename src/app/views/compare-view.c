@@ -3,22 +3,6 @@
 #include "analysis/predict/inputs.h"
 #include "platform/library.h"
 
-static GtkWidget *short_table_new(HrSession *session, const char *name)
-{
-    GtkWidget *panel = hr_table_panel_new(session, name);
-    hr_table_panel_fit(panel);
-    return panel;
-}
-
-static GtkWidget *over(GtkWidget *top, GtkWidget *rest)
-{
-    GtkWidget *box =
-        g_object_new(GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-    gtk_box_pack_start(GTK_BOX(box), top, FALSE, FALSE, 0);
-    gtk_box_pack_start(GTK_BOX(box), rest, TRUE, TRUE, 0);
-    return box;
-}
-
 static GtkWidget *code_tabs_new(HrSession *session)
 {
     static const HrChoice tables[] = {
@@ -38,18 +22,24 @@ static GtkWidget *code_tabs_new(HrSession *session)
 static GtkWidget *runs_page_new(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
-    hr_tabs_add(tabs, _("Figures"), hr_table_panel_new(session, "compare"));
+    hr_tabs_add(tabs, _("Figures and findings"),
+                hr_split_new(GTK_ORIENTATION_HORIZONTAL, hr_table_panel_new(session, "compare"),
+                             hr_table_panel_new(session, "compare-findings"), 0.48));
     hr_tabs_add(tabs, _("Curves"), hr_plot_panel_new(session, "compare-curves"));
     hr_tabs_add(tabs, _("Timelines"), hr_plot_panel_new(session, "compare-timeline"));
     hr_tabs_add(tabs, _("Histograms"), hr_plot_panel_new(session, "compare-histogram"));
-    hr_tabs_add(tabs, _("Findings"), hr_table_panel_new(session, "compare-findings"));
     hr_tabs_add(tabs, _("Code and data"), code_tabs_new(session));
 
-    GtkWidget *summary = short_table_new(session, "compare-summary");
+    GtkWidget *summary = hr_table_panel_new(session, "compare-summary");
+    hr_table_panel_fit(summary);
     hr_panel_add_control(summary, g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "label",
                                                _("Change B…"), "action-name", "win.compare", NULL));
+    GtkWidget *column = hr_column_new(0, 0);
+    gtk_box_pack_start(GTK_BOX(column), summary, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(column), tabs, TRUE, TRUE, 0);
+
     GtkWidget *page = hr_page_new();
-    hr_page_set_content(page, over(summary, tabs), summary);
+    hr_page_set_content(page, column, summary);
     hr_page_set_remedy(page, _("Drop a second trace here"), _("Choose a Trace…"), "win.compare");
     return page;
 }
@@ -66,37 +56,49 @@ static GtkWidget *target_control_new(HrSession *session)
     return hr_control_choice(session, "on", _("With the memory of"), choices);
 }
 
-static void add_core_controls(GtkWidget *page, HrSession *session)
+static GtkWidget *core_control_new(HrSession *session, const HrCoreParameter *parameter,
+                                   double value)
+{
+    const char *title = _(parameter->title);
+    return value > 0 ? hr_control_number(session, parameter->option, title, parameter->min,
+                                         parameter->max, parameter->min, value)
+                     : hr_control_text(session, parameter->option, title, _("unknown"));
+}
+
+static GtkWidget *core_column_new(HrSession *session)
 {
     const HrPlatform *own = hr_predict_own_platform(hr_session_query(session)->run, NULL);
     HrCore core = own ? own->core : (HrCore){0};
-    for (guint i = 0; i < HR_CORE_PARAMETERS; i++) {
-        const HrCoreParameter *parameter = &hr_core_parameters[i];
-        double value = *hr_core_value(&core, i);
-        hr_page_add_control(
-            page,
-            value > 0
-                ? hr_control_number(session, parameter->option, _(parameter->title), parameter->min,
-                                    parameter->max, parameter->min, value)
-                : hr_control_text(session, parameter->option, _(parameter->title), _("unknown")));
-    }
+    GtkWidget *column = hr_column_new(6, 12);
+    gtk_container_add(GTK_CONTAINER(column), hr_label_new(_("The core"), "heading"));
+    for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
+        gtk_container_add(GTK_CONTAINER(column), core_control_new(session, &hr_core_parameters[i],
+                                                                  *hr_core_value(&core, i)));
+
+    GtkWidget *source = hr_label_new(core.source ? core.source : "", "dim-label");
+    gtk_label_set_max_width_chars(GTK_LABEL(source), 1);
+    gtk_container_add(GTK_CONTAINER(column), source);
+    gtk_widget_set_hexpand(column, FALSE);
+    return column;
 }
 
 static GtkWidget *memory_page_new(HrSession *session)
 {
-    GtkWidget *estimate = short_table_new(session, "predict");
-    GtkWidget *details =
-        hr_split_new(GTK_ORIENTATION_HORIZONTAL, hr_plot_panel_new(session, "predict"),
-                     hr_table_panel_new(session, "predict-core"), 0.62);
+    GtkWidget *estimate = hr_table_panel_new(session, "predict");
     GtkWidget *result = hr_page_new();
-    hr_page_set_content(result, over(estimate, details), estimate);
+    hr_page_set_content(result,
+                        hr_split_new(GTK_ORIENTATION_VERTICAL, estimate,
+                                     hr_plot_panel_new(session, "predict"), 0.44),
+                        estimate);
     hr_page_set_remedy(result, _("What if this ran on another memory?"), NULL, NULL);
 
     /* The controls are outside the page that gives way to a message, since they answer it. */
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    gtk_box_pack_start(GTK_BOX(row), result, TRUE, TRUE, 0);
+    gtk_box_pack_start(GTK_BOX(row), core_column_new(session), FALSE, FALSE, 0);
     GtkWidget *page = hr_page_new();
     hr_page_add_control(page, target_control_new(session));
-    add_core_controls(page, session);
-    hr_page_set_content(page, result, NULL);
+    hr_page_set_content(page, row, NULL);
     return page;
 }
 

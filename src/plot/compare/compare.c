@@ -12,6 +12,9 @@
 /* Of each plot's natural height. */
 #define SHRINK 0.7
 
+/* Width over height. */
+#define WIDEST_STACK 2.2
+
 /* One of the memory plots for each run. */
 typedef struct {
     HrPlot *plots[2];
@@ -84,20 +87,34 @@ static gpointer histograms_prepare(const HrQuery *query, GError **error)
 typedef struct {
     const HrPlot *plot;
     HrCanvas canvas;
-    double top;
+    double left, top;
 } Half;
+
+/* They are stacked, so that their bandwidths line up, unless that would make them too flat. */
+static gboolean is_side_by_side(const HrCanvas *canvas)
+{
+    return canvas->width > WIDEST_STACK * canvas->height;
+}
 
 static Half half_of(const Pair *pair, const HrCanvas *canvas, guint side)
 {
     double heading = HEADING * canvas->style->font_size;
-    Half half = {pair->plots[side], *canvas, round(side * canvas->height / 2 + heading)};
-    half.canvas.height = MAX(canvas->height / 2 - heading, 1);
+    Half half = {pair->plots[side], *canvas, 0, round(heading)};
+    if (is_side_by_side(canvas)) {
+        half.canvas.width /= 2;
+        half.left = round(side * half.canvas.width);
+    } else {
+        half.canvas.height /= 2;
+        half.top += round(side * half.canvas.height);
+    }
+    half.canvas.height = MAX(half.canvas.height - heading, 1);
     return half;
 }
 
-static Half half_at(const Pair *pair, const HrCanvas *canvas, double y)
+static Half half_at(const Pair *pair, const HrCanvas *canvas, double x, double y)
 {
-    return half_of(pair, canvas, y >= canvas->height / 2);
+    return half_of(pair, canvas,
+                   is_side_by_side(canvas) ? x >= canvas->width / 2 : y >= canvas->height / 2);
 }
 
 static void pair_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -107,10 +124,10 @@ static void pair_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     for (guint side = 0; side < 2; side++) {
         Half half = half_of(pair, canvas, side);
         hr_set_colour(cr, canvas->style->text);
-        hr_draw_text(cr, canvas->style, em, half.top - 0.7 * em, canvas->width - em, HR_TEXT_BOLD,
-                     pair->labels[side]);
+        hr_draw_text(cr, canvas->style, half.left + em, half.top - 0.7 * em, half.canvas.width - em,
+                     HR_TEXT_BOLD, pair->labels[side]);
         cairo_save(cr);
-        cairo_translate(cr, 0, half.top);
+        cairo_translate(cr, half.left, half.top);
         hr_plot_draw(half.plot, cr, &half.canvas);
         cairo_restore(cr);
     }
@@ -118,31 +135,34 @@ static void pair_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 
 static HrRect pair_area(gconstpointer pair, const HrCanvas *canvas, double x, double y)
 {
-    Half half = half_at(pair, canvas, y);
-    HrRect area = hr_plot_area(half.plot, &half.canvas, x, y - half.top);
+    Half half = half_at(pair, canvas, x, y);
+    HrRect area = hr_plot_area(half.plot, &half.canvas, x - half.left, y - half.top);
+    area.x += half.left;
     area.y += half.top;
     return area;
 }
 
 static char *pair_describe(gconstpointer pair, const HrCanvas *canvas, double x, double y)
 {
-    Half half = half_at(pair, canvas, y);
-    return hr_plot_describe(half.plot, &half.canvas, x, y - half.top);
+    Half half = half_at(pair, canvas, x, y);
+    return hr_plot_describe(half.plot, &half.canvas, x - half.left, y - half.top);
 }
 
 static guint pair_handle(gconstpointer pair, const HrCanvas *canvas, double x, double y)
 {
-    Half half = half_at(pair, canvas, y);
-    return hr_plot_handle(half.plot, &half.canvas, x, y - half.top);
+    Half half = half_at(pair, canvas, x, y);
+    return hr_plot_handle(half.plot, &half.canvas, x - half.left, y - half.top);
 }
 
 /* A handle sets an option for both runs. One run's moments would mean nothing in the other. */
 static void pair_pick(gconstpointer pair, const HrCanvas *canvas, const HrGesture *gesture,
                       HrPick *pick)
 {
-    Half half = half_at(pair, canvas, gesture->y);
+    Half half = half_at(pair, canvas, gesture->from_x, gesture->from_y);
     HrGesture moved = *gesture;
+    moved.x -= half.left;
     moved.y -= half.top;
+    moved.from_x -= half.left;
     moved.from_y -= half.top;
     if (gesture->kind == HR_GESTURE_HANDLE)
         hr_plot_pick(half.plot, &half.canvas, &moved, pick);
@@ -180,7 +200,7 @@ const HrPlotKind hr_compare_plots[] = {
     {
         .name = "compare-histogram",
         .title = N_("Both runs’ time by bandwidth"),
-        .summary = N_("The bandwidth histograms of two runs, one above the other"),
+        .summary = N_("The bandwidth histograms of two runs"),
         .flags = HR_PLOT_MEMORY_ONLY,
         .prepare = histograms_prepare,
         PAIR_FUNCTIONS,
