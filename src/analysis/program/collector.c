@@ -10,6 +10,13 @@
 #define BURST_MODE 2
 #define NO_CALL G_MAXUINT32
 
+/* With more threads than this, their state does not stay in the cache, and is fetched ahead: first
+ * the state itself, this many instants early, and then the ends of its lists. */
+#define CACHED_THREADS 256
+#define STATE_LEAD 12
+#define LIST_LEAD 5
+#define CACHE_LINE 64
+
 /* A tag is a role, with an index in its low byte. */
 typedef enum {
     ROLE_COUNTER,
@@ -87,29 +94,49 @@ typedef struct {
     HR_LIST(HrSpan) running; /* states that are not yet bursts, from `next_running` */
     guint32 next_running;
 
-    HrSiteKey site;
     guint64 sample[2];
     Nest *nests; /* by HrRegionKind, or NULL */
+
+    _Alignas(CACHE_LINE) HrSiteKey site;
 } Thread;
 
 struct HrCollector {
     HrProgramStore *store;
     const HrTrace *trace;
+    HrArena *arena;
     Thread *threads;
+    double growth; /* how many times longer a full list is made */
 };
 
-static void add_burst(HrActivity *activity, guint64 begin, guint64 end)
+static gpointer grow(gpointer items, guint32 *room, gsize size, double growth)
+{
+    if (*room == G_MAXUINT32)
+        g_error("A thread has more than %u records of one kind", G_MAXUINT32);
+    *room = MIN(*room * growth + 4, G_MAXUINT32);
+    return g_realloc_n(items, *room, size);
+}
+
+/* Appends an item, uninitialised, to an HR_LIST, and gives its address. */
+#define push(list, growth)                                                                         \
+    (G_UNLIKELY((list).n == (list).room)                                                           \
+         ? (void)((list).at = grow((list).at, &(list).room, sizeof *(list).at, growth))            \
+         : (void)0,                                                                                \
+     &(list).at[(list).n++])
+
+static inline void add_burst(const HrCollector *collector, HrActivity *activity, guint64 begin,
+                             guint64 end)
 {
     if (begin < end)
-        *hr_list_push(activity->bursts) = (HrBurst){begin, end, .counts = HR_NO_COUNTS};
+        *push(activity->bursts, collector->growth) = (HrBurst){begin, end, .counts = HR_NO_COUNTS};
 }
 
 /* Turns the running time before `time` into bursts. */
-static inline void cut_bursts(Thread *thread, HrActivity *activity, guint64 time)
+static inline void cut_bursts(const HrCollector *collector, Thread *thread, HrActivity *activity,
+                              guint64 time)
 {
     for (; thread->next_running < thread->running.n; thread->next_running++) {
         HrSpan *span = &thread->running.at[thread->next_running];
-        add_burst(activity, span->from, MIN(span->to, time));
+        add_burst(collector, activity, span->from, MIN(span->to, time));
         if (span->to > time) {
             span->from = MAX(span->from, time);
             return;
@@ -119,10 +146,10 @@ static inline void cut_bursts(Thread *thread, HrActivity *activity, guint64 time
 }
 
 /* A filtered trace may have no states. Then all time outside MPI counts as running. */
-static void cut_without_states(Thread *thread, HrActivity *activity)
+static void cut_without_states(const HrCollector *collector, Thread *thread, HrActivity *activity)
 {
     if (thread->was_cut && thread->call_before == NO_CALL)
-        add_burst(activity, thread->cut_at, thread->time);
+        add_burst(collector, activity, thread->cut_at, thread->time);
     thread->was_cut = TRUE;
     thread->cut_at = thread->time;
 }
@@ -182,7 +209,7 @@ static void name_call(HrCollector *collector, Thread *thread, HrActivity *activi
     activity->calls.at[call].site =
         hr_intern(&collector->store->sites, &thread->site.type, HR_KEY_WORDS(HrSiteKey));
     if (thread->site.type == HR_COLLECTIVE_TYPE)
-        *hr_list_push(activity->collectives) =
+        *push(activity->collectives, collector->growth) =
             (HrCollective){call, thread->communicator, (thread->seen & SEEN_ROOT) != 0};
 
     memset(thread->site.callers, 0, sizeof thread->site.callers);
@@ -205,9 +232,9 @@ static inline void end_instant(HrCollector *collector, Thread *thread, HrActivit
 {
     if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY)) {
         if (G_LIKELY(collector->store->has_states))
-            cut_bursts(thread, activity, thread->time);
+            cut_bursts(collector, thread, activity, thread->time);
         else
-            cut_without_states(thread, activity);
+            cut_without_states(collector, thread, activity);
     }
     if (thread->seen & SEEN_COUNTERS)
         credit_counts(collector, thread, activity);
@@ -220,7 +247,7 @@ static inline void end_instant(HrCollector *collector, Thread *thread, HrActivit
     if (thread->seen & SEEN_SAMPLE) {
         HrPlaceKey key =
             place_key(SAMPLE_TYPE, SAMPLE_LINE_TYPE, thread->sample[0], thread->sample[1]);
-        *hr_list_push(activity->samples) =
+        *push(activity->samples, collector->growth) =
             (HrCodeSample){thread->time, intern_place(collector, &key)};
         thread->sample[0] = thread->sample[1] = 0;
     }
@@ -241,7 +268,8 @@ static inline void on_call(HrCollector *collector, Thread *thread, HrActivity *a
 
     if (G_UNLIKELY(thread->seen & SEEN_ENTRY))
         name_call(collector, thread, activity);
-    *hr_list_push(activity->calls) = (HrCall){thread->time, thread->time, 0, HR_NO_COUNTS};
+    *push(activity->calls, collector->growth) =
+        (HrCall){thread->time, thread->time, 0, HR_NO_COUNTS};
     thread->site.type = thread->open_type = type;
     thread->site.value = value;
     thread->seen |= SEEN_ENTRY;
@@ -258,7 +286,7 @@ static void end_stretch(HrCollector *collector, Nest *nest, HrActivity *activity
                         guint64 time)
 {
     if (nest->stack.n > 0 && (nest->entered || nest->since < time))
-        *hr_list_push(activity->regions[kind]) =
+        *push(activity->regions[kind], collector->growth) =
             (HrRegion){nest->since, time,
                        intern_place(collector, &nest->stack.at[nest->stack.n - 1]), nest->entered};
     nest->since = time;
@@ -271,8 +299,8 @@ static void on_region(HrCollector *collector, Thread *thread, HrActivity *activi
     end_stretch(collector, nest, activity, region_types[type].kind, thread->time);
     nest->entered = value != 0;
     if (value) {
-        *hr_list_push(nest->stack) = place_key(region_types[type].function, region_types[type].line,
-                                               value, nest->early_line);
+        *push(nest->stack, 2) = place_key(region_types[type].function, region_types[type].line,
+                                          value, nest->early_line);
         nest->early_line = 0;
     } else if (nest->stack.n > 0) {
         nest->stack.n--;
@@ -292,7 +320,7 @@ static void on_region_line(Thread *thread, guint type, guint64 line)
 static void on_cpu(HrActivity *activity, guint64 time, guint32 cpu)
 {
     if (activity->cpus.n == 0 || activity->cpus.at[activity->cpus.n - 1].cpu != cpu)
-        *hr_list_push(activity->cpus) = (HrCpuChange){time, cpu};
+        *push(activity->cpus, 2) = (HrCpuChange){time, cpu};
 }
 
 static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *activity,
@@ -325,9 +353,66 @@ static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *ac
     }
 }
 
+/* Unless it is inlined first, GCC drops a function that only prefetches. */
+#define FETCHER G_ALWAYS_INLINE static inline void
+
+FETCHER fetch_state(const HrCollector *collector, guint32 number)
+{
+    const Thread *thread = &collector->threads[number];
+    const HrActivity *activity = &collector->store->program.threads[number];
+    __builtin_prefetch(&thread->time);
+    __builtin_prefetch(&thread->running);
+    __builtin_prefetch(&activity->bursts);
+    __builtin_prefetch(&activity->samples);
+}
+
+#define fetch_end(list) __builtin_prefetch((const char *)(list).at + (list).n * sizeof *(list).at)
+
+FETCHER fetch_lists(const HrCollector *collector, guint32 number)
+{
+    const Thread *thread = &collector->threads[number];
+    const HrActivity *activity = &collector->store->program.threads[number];
+    if (thread->seen & SEEN_SAMPLE)
+        fetch_end(activity->samples);
+    if (activity->bursts.n == 0)
+        return;
+    fetch_end(activity->bursts);
+    __builtin_prefetch(&activity->bursts.at[activity->bursts.n - 1]);
+    __builtin_prefetch(thread->running.at);
+    if (thread->seen & SEEN_BOUNDARY && activity->calls.n > 0) {
+        __builtin_prefetch(&activity->calls.at[activity->calls.n - 1]);
+        fetch_end(activity->calls);
+        __builtin_prefetch(&thread->site);
+        __builtin_prefetch(&thread->site.callers[HR_SITE_FRAMES - 1]);
+    }
+    if (thread->nests) {
+        __builtin_prefetch(thread->nests);
+        fetch_end(activity->regions[HR_REGION_FUNCTION]);
+    }
+}
+
+/* The first event of the next thread, or the last of all. */
+static inline const HrEvent *next_thread(const HrEvent *event, const HrEvent *end)
+{
+    guint32 thread = event->thread;
+    while (event + 1 < end && event->thread == thread)
+        event++;
+    return event;
+}
+
 static void take_events(HrCollector *collector, const HrEvent *event, const HrEvent *end)
 {
+    const gboolean wide = collector->trace->n_threads > CACHED_THREADS;
+    const HrEvent *far = event, *near = event;
+    for (guint i = 0; wide && event < end && i < STATE_LEAD; i++) {
+        far = next_thread(far, end);
+        near = i < LIST_LEAD ? far : near;
+    }
     while (event < end) {
+        if (wide) {
+            fetch_state(collector, (far = next_thread(far, end))->thread);
+            fetch_lists(collector, (near = next_thread(near, end))->thread);
+        }
         const guint32 number = event->thread;
         const guint64 time = event->time;
         Thread *thread = &collector->threads[number];
@@ -366,6 +451,10 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
                 store->program.threads[i].bursts.n = 0;
     }
     for (const HrState *state = states; state < states + n; state++) {
+        if (states + n - state > STATE_LEAD) {
+            __builtin_prefetch(&collector->threads[state[STATE_LEAD].thread].running);
+            __builtin_prefetch(collector->threads[state[LIST_LEAD].thread].running.at);
+        }
         if (state->state != STATE_RUNNING)
             continue;
         Thread *thread = &collector->threads[state->thread];
@@ -377,19 +466,28 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
                     thread->running.n * sizeof(HrSpan));
             thread->next_running = 0;
         }
-        *hr_list_push(thread->running) = (HrSpan){state->begin, state->end};
+        *push(thread->running, 2) = (HrSpan){state->begin, state->end};
     }
 }
 
 static void consume(const HrBatch *batch, gpointer data)
 {
     HrCollector *collector = data;
+    /* Lists grow towards the length that they will have if the run goes on as it has. */
+    if (batch->n_events > 0)
+        collector->growth =
+            CLAMP(1.1 * collector->trace->duration / (batch->events[0].time + 1.0), 1.5, 4);
     take_states(collector, batch->states, batch->n_states);
     take_events(collector, batch->events, batch->events + batch->n_events);
 
+    HrActivity *activities = collector->store->program.threads;
     for (gsize i = 0; i < batch->n_messages; i++) {
         const HrMessage *message = &batch->messages[i];
-        *hr_list_push(collector->store->program.threads[message->receiver].arrivals) =
+        if (i + STATE_LEAD < batch->n_messages) {
+            __builtin_prefetch(&activities[message[STATE_LEAD].receiver].arrivals);
+            fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
+        }
+        *push(activities[message->receiver].arrivals, collector->growth) =
             (HrArrival){message->logical_send, message->physical_receive,
                         MIN(message->size, HR_MAX_MESSAGE), message->sender};
     }
@@ -402,7 +500,7 @@ void hr_collector_close(HrCollector *collector, guint number, guint64 end)
     if (thread->seen)
         end_instant(collector, thread, activity);
     if (thread->running.n > 0)
-        cut_bursts(thread, activity, HR_TIME_END);
+        cut_bursts(collector, thread, activity, HR_TIME_END);
     if (thread->open_type)
         activity->calls.at[activity->calls.n - 1].end = MAX(end, thread->time);
     for (guint kind = 0; thread->nests && kind < HR_N_REGION_KINDS; kind++)
@@ -441,7 +539,9 @@ static gboolean want_counter(HrScan *scan, guint consumer, const HrLabels *label
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan)
 {
     HrCollector *collector = g_new(HrCollector, 1);
-    *collector = (HrCollector){store, trace, g_new0(Thread, trace->n_threads)};
+    HrArena *arena = hr_arena_new();
+    *collector =
+        (HrCollector){store, trace, arena, hr_arena_array(arena, Thread, trace->n_threads), 2};
     guint id =
         hr_scan_add(scan, HR_SCAN_STATES | HR_SCAN_MESSAGES | HR_SCAN_ORDERED, consume, collector);
 
@@ -479,6 +579,6 @@ void hr_collector_free(HrCollector *collector)
         g_free(thread->nests);
         g_free(thread->running.at);
     }
-    g_free(collector->threads);
+    hr_arena_free(collector->arena);
     g_free(collector);
 }

@@ -5,14 +5,6 @@
 /* How many of a thread's sampling gaps are looked at to find the usual one. */
 #define GAPS_FOR_MEDIAN 255
 
-gpointer hr_list_grow(gpointer items, guint32 *room, gsize size)
-{
-    if (*room == G_MAXUINT32)
-        g_error("A thread has more than %u records of one kind", G_MAXUINT32);
-    *room = CLAMP((guint64)*room * 2, 4, G_MAXUINT32);
-    return g_realloc_n(items, *room, size);
-}
-
 guint32 hr_stretch_find(gconstpointer items, gsize size, guint32 n, guint64 time)
 {
     guint32 low = 0, high = n;
@@ -45,7 +37,7 @@ static void store_free(gpointer data)
     g_clear_pointer(&store->collector, hr_collector_free);
     for (guint i = 0; i < store->program.n_threads; i++)
         activity_clear(&store->program.threads[i]);
-    g_free(store->program.threads);
+    hr_arena_free(store->arena);
     g_free(store->program.sites);
     g_free(store->program.computations);
     g_free(store->program.places);
@@ -61,7 +53,8 @@ static gpointer collect(const HrTrace *trace, HrScan *scan)
 {
     HrProgramStore *store = g_new0(HrProgramStore, 1);
     store->program.n_threads = trace->n_threads;
-    store->program.threads = g_new0(HrActivity, trace->n_threads);
+    store->arena = hr_arena_new();
+    store->program.threads = hr_arena_array(store->arena, HrActivity, trace->n_threads);
     store->collector = hr_collector_new(store, trace, scan);
     return store;
 }

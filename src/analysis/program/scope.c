@@ -48,7 +48,7 @@ HrSlice hr_stretch_slice(gconstpointer items, gsize size, guint32 n, HrSpan wind
 {
     /* It takes in an item of no length at the start, and one that the end cuts. */
     guint32 first = window.from > 0 ? hr_stretch_find(items, size, n, window.from - 1) : 0;
-    guint32 last = hr_stretch_find(items, size, n, window.to);
+    guint32 last = window.to == HR_TIME_END ? n : hr_stretch_find(items, size, n, window.to);
     return (HrSlice){first, last < n ? last + 1 : n};
 }
 

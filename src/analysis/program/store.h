@@ -3,14 +3,7 @@
 
 #include "analysis/program/interner.h"
 #include "analysis/program/program.h"
-
-/* Appends an item, uninitialised, to an HR_LIST, and gives its address. */
-#define hr_list_push(list)                                                                         \
-    (G_UNLIKELY((list).n == (list).room)                                                           \
-         ? (void)((list).at = hr_list_grow((list).at, &(list).room, sizeof *(list).at))            \
-         : (void)0,                                                                                \
-     &(list).at[(list).n++])
-gpointer hr_list_grow(gpointer items, guint32 *room, gsize size);
+#include "base/arena.h"
 
 #define HR_NO_COUNTS ((HrCounts){NAN, NAN, NAN})
 
@@ -36,6 +29,7 @@ typedef struct HrCollector HrCollector;
 
 typedef struct {
     HrProgram program;
+    HrArena *arena;
     HrCollector *collector; /* NULL once the scan is over */
 
     guint depths[HR_SITE_FRAMES]; /* of the callers in an HrSiteKey */
