@@ -52,6 +52,15 @@ class SampleTest(ProgramTest):
         self.cli("show", "fast-memory", "s", "--fast-memory", "much", status=2)
         self.cli("plot", "addresses", "s", "--object", "cells", "-o", "a.svg", status=2)
 
+    def test_perf_text_takes_a_platform(self):
+        lines = (f"7/7 1.{i:03}: {4096 * i + 64:x} grid 1a68101042 |OP LOAD|LCK No 600 401136 f\n"
+                 for i in range(20))
+        (self.dir / "samples.txt").write_text("".join(lines))
+        self.assertEqual(self.table("findings", "samples.txt"), [])
+        finding, = self.table("findings", "samples.txt", "--platform", "xeon-5218-ddr4")
+        self.assertEqual([finding["kind"], finding["subject"]],
+                         ["bandwidth-contention", "grid in f"])
+
     @needs_data
     def test_real_traces_say_what_they_lack(self):
         for trace in DATA.glob("**/lulesh_7+1.prv"):

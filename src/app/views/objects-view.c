@@ -70,8 +70,8 @@ static GtkWidget *create_accesses(HrSession *session)
                      hr_plot_panel_new(session, "addresses"), 0.42);
     GtkWidget *page = hr_page_new();
     hr_page_add_control(page, hr_control_choice(session, "group-by", _("Group by"), groupings));
-    hr_page_add_control(
-        page, hr_control_text(session, "group-by", _("or in any order"), "thread,band,line"));
+    hr_page_add_control(page,
+                        hr_control_text(session, "group-by", _("or in any order"), "band,line"));
     hr_page_add_control(page, hr_control_text(session, "object", _("Plot"), _("All objects")));
     hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_VERTICAL, table, plots, 0.48), table);
     return page;
