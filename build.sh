@@ -12,6 +12,7 @@ Usage: ./build.sh COMMAND
   build              only build, into build/
   install [PREFIX]   build and install; the default is ~/.local
   bench              build and run the benchmark
+  deb                build a Debian package of the last commit, into build-deb/
   packages GROUP...  only install packages: build, run, test, lint, bench, fuzz or deb
 END
 }
@@ -28,7 +29,7 @@ packages_of() {
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy eslint node-typescript ;;
     bench) echo python3 isal time ;;
     fuzz) echo clang libclang-rt-dev ;;
-    deb) echo debhelper dpkg-dev fakeroot git ;;
+    deb) echo debhelper dpkg-dev fakeroot git python3 ;;
     *) echo "There is no package group called $1." >&2 && return 2 ;;
     esac
 }
@@ -80,6 +81,18 @@ run() {
     "$programs/headroom-cli" convert "$@"
 }
 
+deb() {
+    tree=$root/build-deb/headroom
+    rm -rf "$tree"
+    mkdir -p "$tree"
+    git -C "$root" archive HEAD | tar -x -C "$tree"
+    cp -r "$tree/data/debian" "$tree/debian"
+    cp "$tree/LICENSE" "$tree/debian/copyright"
+    (cd "$tree" && DEB_BUILD_OPTIONS="nocheck parallel=$(nproc)" dpkg-buildpackage -b --no-sign)
+    rm -rf "$tree"
+    ls "$root"/build-deb/headroom_*.deb
+}
+
 root=$(cd "$(dirname "$0")" && pwd)
 command=${1:-}
 [ $# -eq 0 ] || shift
@@ -108,6 +121,10 @@ bench)
     install_packages build run bench
     build "$root/build"
     meson test -C "$root/build" --benchmark --verbose --test-args "$*"
+    ;;
+deb)
+    install_packages build deb
+    deb
     ;;
 packages) install_packages "$@" ;;
 help | -h | --help) usage ;;

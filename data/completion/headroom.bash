@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Completion for Headroom's programs. The words come from the programs themselves.
+
+# _headroom_list CLI COMMAND: the first column of that command's listing
+_headroom_list() {
+    "$1" "$2" --format=csv 2>/dev/null | sed '1d; s/,.*//'
+}
+
+_headroom() {
+    local program=$1 word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}
+    local cli=headroom-cli command=() words=
+    if [[ $before == = ]]; then
+        before=${COMP_WORDS[COMP_CWORD - 2]}
+    elif [[ $word == = ]]; then
+        word=
+    fi
+    if [[ ${program##*/} == headroom-cli ]]; then
+        cli=$program
+        ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}")
+    fi
+
+    if [[ $word == -* ]]; then
+        words=$("$program" "${command[@]}" --help 2>/dev/null | grep -o -- ' --[a-z][a-z-]*')
+    elif [[ $before == --platform || $before == --platform-b || $before == --on ]]; then
+        words=$(_headroom_list "$cli" platforms)
+    elif [[ $before == --format ]]; then
+        words='text csv json'
+    elif [[ $cli == "$program" ]] && ((COMP_CWORD == 1)); then
+        words=$("$cli" --help | sed -n 's/^  \([a-z]\+\).*/\1/p')
+    elif ((COMP_CWORD == 2)) && [[ ${command[*]} == show || ${command[*]} == plot ]]; then
+        words=$(_headroom_list "$cli" "${command[0]}")
+    fi
+
+    # With no match, bash completes file names.
+    COMPREPLY=()
+    local candidate
+    while read -r -d ' ' candidate; do
+        [[ -z $candidate || $candidate != "$word"* ]] || COMPREPLY+=("$candidate")
+    done <<<"${words//$'\n'/ } "
+}
+
+complete -o default -F _headroom headroom headroom-cli mess-prv profet
