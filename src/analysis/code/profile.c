@@ -193,7 +193,7 @@ static void sum_block(gsize block, gpointer data)
         if (!spans)
             continue;
         HrMeter meter;
-        hr_meter_init(&meter, placement->series[thread], spans);
+        hr_meter_init(&meter, hr_scope_series(job->scope, thread), spans);
         hr_profile_thread(job->scope, job->profile->grouping, thread, &meter, groups->of_id,
                           job->profile->tallies + block * groups->n_groups);
     }

@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
     const HrScope *scope;
     HrGrouping grouping;
-    gboolean with_memory;
     HrTally *tallies;
 } Job;
 
@@ -45,15 +44,15 @@ static void tally_thread(gsize index, gpointer data)
     /* Neighbours in the array belong to other workers, so the sum is kept apart until done. */
     HrTally tally = {0};
     HrMeter meter;
-    hr_meter_init(&meter, job->with_memory ? placement->series[thread] : NULL, job->scope->spans);
+    hr_meter_init(&meter, hr_scope_series(job->scope, thread), job->scope->spans);
     hr_profile_thread(job->scope, job->grouping, thread, &meter, NULL, &tally);
     job->tallies[index] = tally;
 }
 
 /* A total for each selected thread. */
-static HrTally *tally_threads(const HrScope *scope, HrGrouping grouping, gboolean with_memory)
+static HrTally *tally_threads(const HrScope *scope, HrGrouping grouping)
 {
-    Job job = {scope, grouping, with_memory, g_new0(HrTally, scope->placement->n_selected)};
+    Job job = {scope, grouping, g_new0(HrTally, scope->placement->n_selected)};
     hr_parallel_for(scope->placement->n_selected, tally_thread, &job);
     return job.tallies;
 }
@@ -66,7 +65,7 @@ static gboolean ever_ran(const HrScope *scope, guint thread)
 
 static gboolean measure(const HrScope *scope, Efficiency *efficiency, GError **error)
 {
-    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION, FALSE);
+    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION);
     HrTally total = {0};
     Efficiency found = {0};
     for (guint i = 0; i < scope->placement->n_selected; i++) {
@@ -166,6 +165,7 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
     g_autoptr(HrScope) scope = scope_with_bursts(query, error);
     if (!scope)
         return NULL;
+    scope->time_only = TRUE;
     gboolean trimmed = trim_ragged_ends(scope);
     Efficiency found;
     if (!measure(scope, &found, error))
@@ -206,8 +206,9 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
     g_autoptr(HrScope) scope = scope_with_bursts(query, error);
     if (!scope)
         return NULL;
-    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION, TRUE);
-    g_autofree HrTally *calls = tally_threads(scope, HR_BY_CALL, FALSE);
+    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION);
+    scope->time_only = TRUE;
+    g_autofree HrTally *calls = tally_threads(scope, HR_BY_CALL);
     if (!hr_scope_check(scope, error))
         return NULL;
 
@@ -244,6 +245,7 @@ gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return FALSE;
+    scope->time_only = TRUE;
     trim_ragged_ends(scope);
     double selected = (double)scope->duration;
     hr_scope_restrict(scope, (HrSpan){launched_at(scope->program), HR_TIME_END});

@@ -1,12 +1,8 @@
 /* Turns a trace's records into each thread's activity. A thread's events at one time form an
  * instant, whose order cannot be relied on, so most of the work is done when the instant ends. */
-#include "analysis/program/store.h"
+#include "analysis/program/event-types.h"
 
 #define STATE_RUNNING 1
-#define N_MPI_TYPES 5
-#define MAX_CALLER_DEPTH 100
-#define SAMPLE_TYPE 30000000
-#define SAMPLE_LINE_TYPE 30000100
 #define BURST_MODE 2
 #define NO_CALL G_MAXUINT32
 
@@ -17,55 +13,15 @@
 #define LIST_LEAD 5
 #define CACHE_LINE 64
 
-/* A tag is a role, with an index in its low byte. */
-typedef enum {
-    ROLE_COUNTER,
-    ROLE_CALLER,
-    ROLE_CALL,
-    ROLE_SAMPLE,
-    ROLE_COMMUNICATOR,
-    ROLE_ROOT,
-    ROLE_REGION,
-    ROLE_REGION_LINE,
-    ROLE_COUNTER_SET,
-    ROLE_CPU,
-    ROLE_MODE,
-} Role;
-
-enum {
-    INSTRUCTIONS,
-    CYCLES,
-    MISSES,
-    N_COUNTERS
-};
-
-/* Each counter's names, the preferred one first, and the most that a core can count in 1 ns. */
-static const struct {
-    const char *names[8];
-    double fastest;
-} counters[N_COUNTERS] = {
-    {{"PAPI_TOT_INS", "INSTRUCTIONS_RETIRED", "INST_RETIRED:ANY_P", "INST_RETIRED"}, 64},
-    {{"PAPI_TOT_CYC", "UNHALTED_CORE_CYCLES", "CPU_CLK_UNHALTED:THREAD_P", "CPU_CYCLES"}, 10},
-    {{"PAPI_L3_TCM", "LONGEST_LAT_CACHE:MISS", "LLC_MISSES", "LAST_LEVEL_CACHE_MISSES",
-      "PAPI_L3_DCM", "LL_CACHE_MISS_RD", "MEM_LOAD_RETIRED:L3_MISS"},
-     2},
-};
+/* The most that a core can count in 1 ns, by HrCoreCounter. */
+static const double fastest[HR_N_CORE_COUNTERS] = {64, 10, 2};
 
 /* Extrae reads the clock and the counters one after the other, up to this many ns apart. */
 #define READING_SLACK 100e3
 
-static const struct {
-    guint32 function, line;
-    HrRegionKind kind;
-} region_types[] = {
-    {60000019, 60000119, HR_REGION_FUNCTION}, {60000020, 60000120, HR_REGION_FUNCTION},
-    {60000018, 60000118, HR_REGION_OPENMP},   {60000023, 60000123, HR_REGION_OPENMP},
-    {60012, 60013, HR_REGION_OPENMP},         {60018, 60019, HR_REGION_OPENMP},
-};
-
 /* What an instant has held so far. The lowest bits are the counters. */
 enum {
-    SEEN_COUNTERS = (1 << N_COUNTERS) - 1,
+    SEEN_COUNTERS = (1 << HR_N_CORE_COUNTERS) - 1,
     SEEN_CALLER = 1 << 3,
     SEEN_ENTRY = 1 << 4, /* of a call that has no site yet */
     SEEN_BOUNDARY = 1 << 5,
@@ -87,7 +43,7 @@ typedef struct {
     guint32 call_before; /* the call that was open until this instant, or NO_CALL */
     guint32 open_type;   /* of the open call, or 0 */
     guint32 communicator;
-    float counts[N_COUNTERS];
+    float counts[HR_N_CORE_COUNTERS];
     gboolean was_read, was_cut;
     guint64 read_at, cut_at;
 
@@ -165,7 +121,7 @@ static inline float checked_count(HrCollector *collector, const Thread *thread, 
     if (G_UNLIKELY(count == 0) &&
         (thread->seen & SEEN_SET || thread->time == collector->trace->duration))
         return NAN;
-    if (G_UNLIKELY(count > longest * counters[counter].fastest)) {
+    if (G_UNLIKELY(count > longest * fastest[counter])) {
         collector->store->garbage_counts++;
         return NAN;
     }
@@ -193,9 +149,10 @@ static inline void credit_counts(HrCollector *collector, Thread *thread, HrActiv
     if (owner && thread->was_read) {
         double longest = (double)(elapsed + collector->trace->tick) + READING_SLACK;
         *owner = (HrCounts){
-            add_known(owner->instructions, checked_count(collector, thread, INSTRUCTIONS, longest)),
-            add_known(owner->cycles, checked_count(collector, thread, CYCLES, longest)),
-            add_known(owner->misses, checked_count(collector, thread, MISSES, longest))};
+            add_known(owner->instructions,
+                      checked_count(collector, thread, HR_CORE_INSTRUCTIONS, longest)),
+            add_known(owner->cycles, checked_count(collector, thread, HR_CORE_CYCLES, longest)),
+            add_known(owner->misses, checked_count(collector, thread, HR_CORE_MISSES, longest))};
     }
     thread->was_read = TRUE;
     thread->read_at = thread->time;
@@ -246,7 +203,7 @@ static inline void end_instant(HrCollector *collector, Thread *thread, HrActivit
 
     if (thread->seen & SEEN_SAMPLE) {
         HrPlaceKey key =
-            place_key(SAMPLE_TYPE, SAMPLE_LINE_TYPE, thread->sample[0], thread->sample[1]);
+            place_key(HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE, thread->sample[0], thread->sample[1]);
         *push(activity->samples, collector->growth) =
             (HrCodeSample){thread->time, intern_place(collector, &key)};
         thread->sample[0] = thread->sample[1] = 0;
@@ -279,7 +236,7 @@ static Nest *find_nest(Thread *thread, guint type)
 {
     if (!thread->nests)
         thread->nests = g_new0(Nest, HR_N_REGION_KINDS);
-    return &thread->nests[region_types[type].kind];
+    return &thread->nests[hr_region_types[type].kind];
 }
 
 static void end_stretch(HrCollector *collector, Nest *nest, HrActivity *activity, HrRegionKind kind,
@@ -296,11 +253,11 @@ static void on_region(HrCollector *collector, Thread *thread, HrActivity *activi
                       guint64 value)
 {
     Nest *nest = find_nest(thread, type);
-    end_stretch(collector, nest, activity, region_types[type].kind, thread->time);
+    end_stretch(collector, nest, activity, hr_region_types[type].kind, thread->time);
     nest->entered = value != 0;
     if (value) {
-        *push(nest->stack, 2) = place_key(region_types[type].function, region_types[type].line,
-                                          value, nest->early_line);
+        *push(nest->stack, 2) = place_key(hr_region_types[type].function,
+                                          hr_region_types[type].line, value, nest->early_line);
         nest->early_line = 0;
     } else if (nest->stack.n > 0) {
         nest->stack.n--;
@@ -328,22 +285,22 @@ static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *ac
 {
     guint index = event->tag & 0xff;
     switch (event->tag >> 8) {
-    case ROLE_COMMUNICATOR:
+    case HR_ROLE_COMMUNICATOR:
         thread->communicator = event->value & G_MAXINT32;
         break;
-    case ROLE_ROOT:
+    case HR_ROLE_ROOT:
         thread->seen |= event->value ? SEEN_ROOT : 0;
         break;
-    case ROLE_REGION:
+    case HR_ROLE_REGION:
         on_region(collector, thread, activity, index, event->value);
         break;
-    case ROLE_REGION_LINE:
+    case HR_ROLE_REGION_LINE:
         on_region_line(thread, index, event->value);
         break;
-    case ROLE_COUNTER_SET:
+    case HR_ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;
         break;
-    case ROLE_CPU:
+    case HR_ROLE_CPU:
         /* A cut ends with a zero for every type. */
         if (event->value || event->time != collector->trace->duration)
             on_cpu(activity, event->time, event->value);
@@ -423,15 +380,15 @@ static void take_events(HrCollector *collector, const HrEvent *event, const HrEv
         }
         do {
             guint role = event->tag >> 8, index = event->tag & 0xff;
-            if (role == ROLE_COUNTER) {
+            if (role == HR_ROLE_COUNTER) {
                 thread->counts[index] += (float)event->value;
                 thread->seen |= 1u << index;
-            } else if (role == ROLE_CALLER) {
+            } else if (role == HR_ROLE_CALLER) {
                 thread->site.callers[index / 2][index % 2] = event->value;
                 thread->seen |= SEEN_CALLER;
-            } else if (role == ROLE_CALL) {
+            } else if (role == HR_ROLE_CALL) {
                 on_call(collector, thread, activity, HR_FIRST_MPI_TYPE + index, event->value);
-            } else if (role == ROLE_SAMPLE) {
+            } else if (role == HR_ROLE_SAMPLE) {
                 thread->sample[index] = event->value;
                 thread->seen |= event->value ? SEEN_SAMPLE : 0;
             } else {
@@ -507,35 +464,6 @@ void hr_collector_close(HrCollector *collector, guint number, guint64 end)
         end_stretch(collector, &thread->nests[kind], activity, kind, MAX(end, thread->time));
 }
 
-/* The innermost depths that the labels name or, without labels, the innermost of all. */
-static void choose_depths(const HrLabels *labels, guint *depths)
-{
-    guint n = 0;
-    for (guint depth = 1; depth <= MAX_CALLER_DEPTH && n < HR_SITE_FRAMES; depth++)
-        if (hr_labels_type(labels, HR_CALLER_TYPE + depth) ||
-            hr_labels_type(labels, HR_CALLER_LINE_TYPE + depth))
-            depths[n++] = depth;
-    for (; n < HR_SITE_FRAMES; n++)
-        depths[n] = n > 0 ? depths[n - 1] + 1 : 1;
-}
-
-static void want(HrScan *scan, guint consumer, guint32 type, Role role, guint index)
-{
-    hr_scan_want(scan, consumer, type, role << 8 | index);
-}
-
-static gboolean want_counter(HrScan *scan, guint consumer, const HrLabels *labels, guint counter)
-{
-    for (const char *const *name = counters[counter].names; *name; name++) {
-        guint32 type = hr_labels_find_counter(labels, *name);
-        if (type) {
-            want(scan, consumer, type, ROLE_COUNTER, counter);
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan)
 {
     HrCollector *collector = g_new(HrCollector, 1);
@@ -545,28 +473,7 @@ HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrSca
     guint id =
         hr_scan_add(scan, HR_SCAN_STATES | HR_SCAN_MESSAGES | HR_SCAN_ORDERED, consume, collector);
 
-    store->program.has_instructions = want_counter(scan, id, trace->labels, INSTRUCTIONS);
-    store->program.has_cycles = want_counter(scan, id, trace->labels, CYCLES);
-    store->program.has_misses = want_counter(scan, id, trace->labels, MISSES);
-
-    choose_depths(trace->labels, store->depths);
-    for (guint i = 0; i < HR_SITE_FRAMES; i++) {
-        want(scan, id, HR_CALLER_TYPE + store->depths[i], ROLE_CALLER, 2 * i);
-        want(scan, id, HR_CALLER_LINE_TYPE + store->depths[i], ROLE_CALLER, 2 * i + 1);
-    }
-    for (guint i = 0; i < N_MPI_TYPES; i++)
-        want(scan, id, HR_FIRST_MPI_TYPE + i, ROLE_CALL, i);
-    for (guint i = 0; i < G_N_ELEMENTS(region_types); i++) {
-        want(scan, id, region_types[i].function, ROLE_REGION, i);
-        want(scan, id, region_types[i].line, ROLE_REGION_LINE, i);
-    }
-    want(scan, id, SAMPLE_TYPE, ROLE_SAMPLE, 0);
-    want(scan, id, SAMPLE_LINE_TYPE, ROLE_SAMPLE, 1);
-    want(scan, id, 50100003, ROLE_ROOT, 0);
-    want(scan, id, 50100004, ROLE_COMMUNICATOR, 0);
-    want(scan, id, 41999999, ROLE_COUNTER_SET, 0);
-    want(scan, id, 40000033, ROLE_CPU, 0);
-    want(scan, id, 40000018, ROLE_MODE, 0);
+    hr_program_want_events(store, trace->labels, scan, id);
     return collector;
 }
 

@@ -3,9 +3,6 @@
 /* Past this many intervals, the series' summaries answer sooner than a walk. */
 #define LONGEST_WALK 48
 
-/* How many intervals to step over before searching instead. */
-#define NEARBY 4
-
 void hr_meter_init(HrMeter *meter, const HrSeries *series, const GArray *spans)
 {
     *meter = (HrMeter){series && series->n > 0 ? series : NULL, spans, .from = HR_TIME_END};
@@ -16,11 +13,16 @@ static gsize seek_interval(HrMeter *meter, guint64 time)
 {
     const HrSeries *series = meter->series;
     gsize i = meter->interval;
-    if (i == 0 || series->time[i] <= time)
-        for (gsize limit = i + NEARBY; i <= limit; i++)
-            if (i == series->n || series->time[i + 1] > time)
-                return meter->interval = i;
-    return meter->interval = hr_series_find(series, time);
+    if (i > 0 && series->time[i] > time)
+        return meter->interval = hr_series_find(series, time);
+
+    /* Strides that grow and then shrink find it in the logarithm of the distance. */
+    gsize stride = 4;
+    for (; i + stride <= series->n && series->time[i + stride] <= time; stride *= 2)
+        i += stride;
+    while ((stride /= 2) > 0)
+        i += series->time[MIN(i + stride, series->n)] <= time ? stride : 0;
+    return meter->interval = MIN(i, series->n);
 }
 
 static inline HrExposure interval_rate(const HrSeries *series, gsize i)

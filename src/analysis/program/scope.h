@@ -10,9 +10,10 @@ typedef struct {
     const HrQuery *query;
     const HrProgram *program;
     HrPlacement *placement;
-    GArray *spans;    /* HrSpan */
-    HrSpan window;    /* from the first span's start to the last one's end */
-    guint64 duration; /* of the spans, within the run */
+    GArray *spans;      /* HrSpan */
+    HrSpan window;      /* from the first span's start to the last one's end */
+    guint64 duration;   /* of the spans, within the run */
+    gboolean time_only; /* set it where memory figures are not needed: that is quicker */
 } HrScope;
 
 /* Fails with HR_ERROR_MISSING for a recording without a program. The query must outlive it. */
@@ -21,6 +22,12 @@ void hr_scope_free(HrScope *scope);
 
 /* Leaves out the times outside a span. */
 void hr_scope_restrict(HrScope *scope, HrSpan within);
+
+/* The series that a thread's meter should read. */
+static inline const HrSeries *hr_scope_series(const HrScope *scope, guint thread)
+{
+    return scope->time_only ? NULL : scope->placement->series[thread];
+}
 
 /* What part of all selected threads' selected time some nanoseconds are. */
 static inline double hr_scope_share(const HrScope *scope, double time)
