@@ -119,7 +119,7 @@ static void update_caption(HrSourceViewer *self)
     else
         gtk_label_set_text(self->caption,
                            note ? note->details->str
-                                : _("The margin shows each line’s share of the selected time, and "
+                                : _("The margin shows each line’s share of the time range, and "
                                     "the memory stress that it ran under."));
 }
 

@@ -104,16 +104,16 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
     static const HrColumn columns[] = {
         {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"name", N_("Call"), NULL, HR_COLUMN_TEXT},
-        {"function", N_("Function"), NULL, HR_COLUMN_TEXT},
         {"location", N_("Location"), NULL, HR_COLUMN_TEXT},
-        {"cause", N_("Cause"), NULL, HR_COLUMN_TEXT},
-        {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER},
         {"seconds", N_("Waiting"), "s", HR_COLUMN_REAL, 4, 0,
          N_("From entering the call until the other rank arrived, summed over ranks.")},
         {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
          N_("Its part of the selected ranks’ time.")},
         {"late_rank", N_("Most for rank"), NULL, HR_COLUMN_INTEGER, 0, 0,
          N_("The rank that was waited for longest.")},
+        {"cause", N_("Cause"), NULL, HR_COLUMN_TEXT},
+        {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER},
+        {"function", N_("Function"), NULL, HR_COLUMN_TEXT},
     };
     g_autoptr(HrScope) scope =
         hr_program_require_calls(query->run, error) ? hr_scope_new(query, error) : NULL;
@@ -128,11 +128,11 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
         if (site->count == 0)
             continue;
         gsize row = hr_table_append(
-            table, HR_TEXT(kinds[site->collective]), HR_TEXT(group->name),
-            HR_TEXT(group->place->function), HR_TEXT(group->location),
+            table, HR_TEXT(kinds[site->collective]), HR_TEXT(group->name), HR_TEXT(group->location),
+            HR_REAL(site->time / HR_SECOND), HR_REAL(100 * site->time / summary.rank_time),
+            HR_INTEGER(site->late_rank),
             HR_TEXT(site->collective ? _("Late at collective") : _("Late sender")),
-            HR_INTEGER(site->count), HR_REAL(site->time / HR_SECOND),
-            HR_REAL(100 * site->time / summary.rank_time), HR_INTEGER(site->late_rank));
+            HR_INTEGER(site->count), HR_TEXT(group->function));
         hr_table_edit_info(table, row)->key = i;
         hr_table_locate(table, row, group->place);
         if (site->time >= NOTABLE_SHARE * summary.rank_time)

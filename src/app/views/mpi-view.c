@@ -5,6 +5,7 @@ static GtkWidget *matrix_new(HrSession *session)
     static const HrChoice amounts[] = {
         {"bytes", N_("Bytes")}, {"messages", N_("Messages")}, {NULL}};
     GtkWidget *matrix = hr_plot_panel_new(session, "messages");
+    hr_panel_set_title(matrix, _("Matrix"));
     hr_panel_add_control(matrix, hr_control_choice(session, "amount", _("Colour by"), amounts));
     return matrix;
 }
@@ -19,8 +20,7 @@ static GtkWidget *create(HrSession *session)
 
     GtkWidget *efficiency = hr_table_panel_new(session, "efficiency");
     hr_table_panel_fit(efficiency);
-    GtkWidget *box =
-        g_object_new(GTK_TYPE_BOX, "visible", TRUE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+    GtkWidget *box = hr_column_new(0, 0);
     gtk_box_pack_start(GTK_BOX(box), efficiency, FALSE, FALSE, 0);
     gtk_box_pack_start(GTK_BOX(box),
                        hr_split_new(GTK_ORIENTATION_HORIZONTAL, tabs, matrix_new(session), 0.6),

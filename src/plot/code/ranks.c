@@ -220,7 +220,7 @@ const HrPlotKind hr_code_plots[] = {
         .name = "ranks",
         .title = N_("Ranks over time"),
         .summary = N_("When each rank computed, under what stress, and when it was in MPI"),
-        .flags = HR_TIMELINE_FLAGS,
+        .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
         .prepare = prepare,
         HR_TIMELINE_FUNCTIONS,
     },
