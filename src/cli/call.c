@@ -8,7 +8,7 @@
 HrInvocation hr_call_begin(HrBar bar)
 {
     return (HrInvocation){
-        .args = g_new0(char *, 1),
+
         .options = hr_options_new(),
         .lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
         .progress = hr_terminal_progress(bar),

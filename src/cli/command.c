@@ -117,6 +117,7 @@ static gboolean parse(const HrCommand *command, GStrv argv, HrInvocation *call, 
     if (!parsed)
         return hr_fail(error, HR_ERROR_USAGE, "%s", cause->message);
 
+    call->args = call->args ? call->args : g_new0(char *, 1);
     call->n_args = g_strv_length(call->args);
     if (call->n_args < command->min_args || call->n_args > command->max_args)
         return hr_fail(error, HR_ERROR_USAGE, _("Usage: %s %s"), g_get_prgname(), command->usage);

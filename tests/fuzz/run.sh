@@ -14,6 +14,7 @@ parsers=("${@:2}")
     -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
     -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
 ninja -C "$build" tests/fuzz-parsers src/headroom-cli
+export LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'"
 cli=$build/src/headroom-cli
 sample=$build/sample/synthetic
 [ -f "$sample.prv" ] || "$cli" sample "$build/sample"
