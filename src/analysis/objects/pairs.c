@@ -18,6 +18,7 @@ typedef struct {
     HrProcess *process;
     guint32 mask;
     Chains all, stores;
+    guint32 oldest; /* the first access that is still recent */
 } Search;
 
 /* The same address in two objects, or a block that came or went in between, is memory reused. */
@@ -37,10 +38,8 @@ static void pair_up(const Search *search, const Chains *chains, guint32 slot, gu
     const HrAccess *at = search->process->accesses.at, *later = &at[index];
     gboolean paired[2] = {FALSE, FALSE}; /* at another address, and at its own */
     guint32 link = chains->latest[slot];
-    for (guint step = 0; link && step < LOOK_BACK && index - link < search->mask; step++) {
+    for (guint step = 0; link > search->oldest && step < LOOK_BACK; step++) {
         const HrAccess *earlier = &at[link - 1];
-        if (later->time - earlier->time >= HR_SHARING_WINDOW)
-            return;
         gboolean same = earlier->address == later->address;
         if (!paired[same] && earlier->thread != later->thread &&
             (earlier->address ^ later->address) < HR_CACHE_LINE &&
@@ -84,6 +83,9 @@ static void search_process(gsize task, gpointer data)
         if (i % BETWEEN_CHECKS == 0 && !hr_progress_report(job->progress, 1, NULL))
             return;
         const HrAccess *access = &process->accesses.at[i];
+        while (access->time - process->accesses.at[search.oldest].time >= HR_SHARING_WINDOW ||
+               i - search.oldest > search.mask)
+            search.oldest++;
         HrAccessFlags flags = hr_accesses_context(job->accesses, access->context)->flags;
         if (!(flags & (HR_ACCESS_LOAD | HR_ACCESS_STORE)))
             continue;

@@ -15,11 +15,17 @@ typedef struct {
     guint64 place_pairs; /* of its place */
 } Case;
 
+/* Pairs that are alike in their two contexts and their sort, counted together. */
+typedef struct {
+    guint32 id; /* of their case */
+    guint32 contexts[2];
+    guint64 pairs;
+} Kin;
+
 typedef struct {
     const HrAccessScope *scope;
-    HrInterner case_ids, store_ids;
-    GArray *cases;
-    GArray *store_pairs; /* guint64, by case and place of the store */
+    HrInterner case_ids, kin_ids;
+    GArray *cases, *kins;
 } Count;
 
 static gboolean is_costly(const HrAccesses *accesses, const HrAccess *access)
@@ -64,31 +70,21 @@ static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high
     return id;
 }
 
-static void count_store(Count *count, guint32 id, const HrAccess *access)
-{
-    const HrContext *context = hr_accesses_context(count->scope->accesses, access->context);
-    if (!(context->flags & HR_ACCESS_STORE))
-        return;
-    guint32 store = hr_intern(&count->store_ids, &(guint64){(guint64)id << 32 | context->place}, 1);
-    if (store == count->store_pairs->len)
-        g_array_set_size(count->store_pairs, store + 1);
-
-    Case *found = &g_array_index(count->cases, Case, id);
-    guint64 pairs = ++g_array_index(count->store_pairs, guint64, store);
-    if (pairs > found->place_pairs) {
-        found->place_pairs = pairs;
-        found->sharing.place = hr_accesses_place(count->scope->accesses, context->place);
-    }
-}
-
 static void count_pair(Count *count, guint32 task, const HrAccess *a, const HrAccess *b)
 {
     const HrAccesses *accesses = count->scope->accesses;
-    guint32 id = a->address < b->address ? find_case(count, a, b) : find_case(count, b, a);
-    count_store(count, id, a);
-    count_store(count, id, b);
+    const HrAccess *low = a->address < b->address ? a : b, *high = low == a ? b : a;
+    const guint64 key[] = {(guint64)low->context << 32 | high->context,
+                           (guint64)(2 * (a->block != b->block) + (a->address == b->address))
+                               << 24};
+    guint32 index = hr_intern(&count->kin_ids, key, G_N_ELEMENTS(key));
+    if (G_UNLIKELY(index == count->kins->len))
+        g_array_append_vals(count->kins,
+                            &(Kin){find_case(count, low, high), {low->context, high->context}}, 1);
+    Kin *kin = &g_array_index(count->kins, Kin, index);
+    kin->pairs++;
 
-    Case *found = &g_array_index(count->cases, Case, id);
+    Case *found = &g_array_index(count->cases, Case, kin->id);
     found->sharing.pairs++;
     found->sharing.costly += is_costly(accesses, a) || is_costly(accesses, b);
 
@@ -118,6 +114,28 @@ static gboolean count_process(Count *count, guint32 task, GError **error)
     return TRUE;
 }
 
+/* Gives each case the place whose stores are in most of its pairs. */
+static void find_places(Count *count)
+{
+    const HrAccesses *accesses = count->scope->accesses;
+    g_auto(HrInterner) ids = {0};
+    g_autofree guint64 *sums = g_new0(guint64, (gsize)2 * count->kins->len);
+    for (guint i = 0; i < 2 * count->kins->len; i++) {
+        const Kin *kin = &g_array_index(count->kins, Kin, i / 2);
+        const HrContext *context = hr_accesses_context(accesses, kin->contexts[i % 2]);
+        if (!(context->flags & HR_ACCESS_STORE))
+            continue;
+        guint64 *pairs =
+            &sums[hr_intern(&ids, &(guint64){(guint64)kin->id << 32 | context->place}, 1)];
+        Case *found = &g_array_index(count->cases, Case, kin->id);
+        *pairs += kin->pairs;
+        if (*pairs > found->place_pairs) {
+            found->place_pairs = *pairs;
+            found->sharing.place = hr_accesses_place(accesses, context->place);
+        }
+    }
+}
+
 /* Without process ids, only a HITM shows that two threads meant the same memory. */
 static gboolean is_reported(const HrAccesses *accesses, const HrSharing *sharing)
 {
@@ -135,9 +153,9 @@ static int compare_pairs(gconstpointer a, gconstpointer b)
 static void count_clear(Count *count)
 {
     hr_interner_clear(&count->case_ids);
-    hr_interner_clear(&count->store_ids);
+    hr_interner_clear(&count->kin_ids);
     g_array_unref(count->cases);
-    g_array_unref(count->store_pairs);
+    g_array_unref(count->kins);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
@@ -145,10 +163,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
 GArray *hr_sharing_find(const HrAccessScope *scope, GError **error)
 {
     g_auto(Count) count = {scope, .cases = g_array_new(FALSE, FALSE, sizeof(Case)),
-                           .store_pairs = g_array_new(FALSE, TRUE, sizeof(guint64))};
+                           .kins = g_array_new(FALSE, FALSE, sizeof(Kin))};
     for (guint32 task = 0; task < scope->accesses->processes->len; task++)
         if (!count_process(&count, task, error))
             return NULL;
+    find_places(&count);
 
     GArray *found = g_array_new(FALSE, FALSE, sizeof(HrSharing));
     for (guint i = 0; i < count.cases->len; i++) {
