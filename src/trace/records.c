@@ -38,12 +38,24 @@ void hr_request_seal(HrRequest *request)
     }
 }
 
+static void list_grow(HrList *list, gsize item_size)
+{
+    list->capacity = MAX(1024, list->capacity * 2);
+    list->items = g_realloc_n(list->items, list->capacity, item_size);
+}
+
+/* Even an empty list has an address, so that consumers can do arithmetic on it. */
+static void list_reset(HrList *list, gsize item_size)
+{
+    if (!list->items)
+        list_grow(list, item_size);
+    list->n = 0;
+}
+
 INLINE gpointer list_add(HrList *list, gsize item_size)
 {
-    if (G_UNLIKELY(list->n == list->capacity)) {
-        list->capacity = MAX(1024, list->capacity * 2);
-        list->items = g_realloc_n(list->items, list->capacity, item_size);
-    }
+    if (G_UNLIKELY(list->n == list->capacity))
+        list_grow(list, item_size);
     return (char *)list->items + item_size * list->n++;
 }
 
@@ -189,8 +201,9 @@ static void note_last_time(HrRecords *records, const HrTrace *trace, gsize n)
 void hr_records_parse(HrRecords *records, const HrRequest *request, const HrChunk *chunk)
 {
     for (guint i = 0; i < request->n_consumers; i++)
-        records->events[i].n = 0;
-    records->states.n = records->messages.n = 0;
+        list_reset(&records->events[i], sizeof(HrEvent));
+    list_reset(&records->states, sizeof(HrState));
+    list_reset(&records->messages, sizeof(HrMessage));
     records->n_lines = records->n_malformed = 0;
     records->last_time = 0;
 

@@ -159,6 +159,8 @@ static gboolean deliver_sorted(const Consumer *consumer, HrProgress *progress, G
         if (!hr_progress_report(progress, 1, error))
             return FALSE;
         HrBatch batch = {.events = &g_array_index(held, HrEvent, at),
+                         .states = &(HrState){0},
+                         .messages = &(HrMessage){0},
                          .n_events = MIN(SORTED_BATCH, held->len - at)};
         consumer->consume(&batch, consumer->data);
     }
