@@ -9,11 +9,9 @@
 #define BODY "1:1:1:1:1:0:9:1\n"
 #define HEADER(end) "#Paraver (01/01/2027 at 10:00):" end ":1(1):1:1(1:1)\n"
 
-/* A stand-in for Paraver that logs its arguments, and each signal with the request it finds. */
-#define LISTEN                                                                                     \
-    "trap 'echo load >>log; cat paraload.sig >>log' USR1;"                                         \
-    "trap 'echo zoom >>log; cat paraload.sig >>log' USR2;"
-#define IDLE "echo $$ >wxparaver-$(id -un); echo ready >>log; while :; do sleep 0.02; done"
+/* A stand-in for Paraver that logs each signal with the request it finds. */
+#define LISTEN "trap 'echo zoom >>log; cat paraload.sig >>log' USR2;"
+#define IDLE "echo $$ >wxparaver-$(id -un); echo ready >>log; while :; do sleep 0.1; done"
 
 static char *home_path(const char *name)
 {
@@ -82,6 +80,18 @@ static void set_latest(const char *trace, int age)
     g_assert_cmpint(g_utime(path, &(struct utimbuf){when, when}), ==, 0);
 }
 
+/* A `wxparaver` that logs its arguments and fails. */
+static void install_launcher(void)
+{
+    g_autofree char *script =
+        g_strdup_printf("#!/bin/sh\nprintf '<%%s>' \"$@\" >>'%s/log'; exit 1", g_get_home_dir());
+    g_autofree char *program = test_write("paraver/bin/wxparaver", script);
+    g_autofree char *home = test_path("paraver");
+    g_assert_cmpint(g_chmod(program, 0700), ==, 0);
+    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
+    g_setenv("PARAVER_HOME", home, TRUE);
+}
+
 static void test_show(void)
 {
     g_autofree char *whole = test_write_trace("a b/whole", HEADER("9000") BODY, NULL, NULL);
@@ -90,19 +100,20 @@ static void test_show(void)
     g_autofree char *cut = test_write_trace("a b/cut", text, NULL, NULL);
     g_autofree char *result = test_write_trace("a b/out", HEADER("900000_ns") BODY, NULL, NULL);
     g_autoptr(HrTrace) trace = hr_trace_open(cut, NULL);
-    HrConverted converted = {result, (char *[]){"/v w/stress.cfg", NULL}};
+    g_autofree char *view = test_write("a b/stress.cfg", "window_name Stress\n\n");
+    HrConverted converted = {result, (char *[]){view, NULL}};
+    install_launcher();
     g_autoptr(GSubprocess) paraver = start("wxparaver.bin", LISTEN IDLE);
 
-    g_autofree char *load = g_strdup_printf("load\n/v w/stress.cfg\n100000:200500\n%s\n", result);
     const struct {
         const char *latest;
         int age;
         const char *request;
     } cases[] = {
-        {whole, 3600, load},
-        {whole, 0, "zoom\n\n3100:3201\n\n"},
-        {cut, 0, "zoom\n\n100:201\n\n"},
-        {result, 0, "zoom\n\n100000:200500\n\n"},
+        {whole, 3600, "headroom/selection.cfg\">"},
+        {whole, 0, "zoom\n\n3100:3201\n"},
+        {cut, 0, "zoom\n\n100:201\n"},
+        {result, 0, "zoom\n\n100000:200500\n"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         set_latest(cases[i].latest, cases[i].age);
@@ -112,24 +123,18 @@ static void test_show(void)
         wait_for_log(cases[i].request);
     }
     stop(paraver);
-}
 
-static void install_launcher(const char *script)
-{
-    g_autofree char *program = test_write("paraver/bin/wxparaver", script);
-    g_autofree char *home = test_path("paraver");
-    g_assert_cmpint(g_chmod(program, 0700), ==, 0);
-    g_setenv("PARAVER_HOME", home, TRUE);
+    g_autofree char *copy = test_path("headroom/selection.cfg"), *zoomed = NULL;
+    g_assert_true(g_file_get_contents(copy, &zoomed, NULL, NULL));
+    assert_contains(zoomed, "Stress\nwindow_begin_time_relative 0.111111");
+    assert_contains(zoomed, "\nwindow_end_time_relative 0.222777");
 }
 
 static void test_open(void)
 {
     g_autofree char *result = test_write_trace("a b/out", HEADER("9") BODY, NULL, NULL);
-    g_autofree char *script =
-        g_strdup_printf("#!/bin/sh\nprintf '<%%s>' \"$@\" >>'%s/log'; exit 1", g_get_home_dir());
     HrConverted converted = {result, (char *[]){"/v w/1.cfg", "/2.cfg", NULL}};
-    g_assert_cmpint(g_mkdir_with_parents(g_get_home_dir(), 0700), ==, 0);
-    install_launcher(script);
+    install_launcher();
 
     g_autoptr(GError) error = NULL;
     g_assert_false(hr_paraver_open(&converted, NULL, &error));
@@ -156,7 +161,7 @@ static char *add_hints_to(const char *archive, GError **error)
 
 #define MINE(version)                                                                              \
     "<item><first>Mine &amp; é</first><second version=\"" version "\"><name></name></second></"    \
-                                                                  "item>"
+    "item>"
 #define ARCHIVE(item)                                                                              \
     "<boost_serialization><workspace_manager><workspaces><count>1</count>" item "</workspaces>"    \
     "<workspacesOrder><count>1</count><item>Mine</item></workspacesOrder>"                         \

@@ -9,7 +9,14 @@
 #define PROGRAM "wxparaver"
 #define MAX_SETTINGS ((gsize)1 << 20)
 #define START_SECONDS 60
-#define POLL_MICROSECONDS 50000
+#define BUSY_SECONDS 5
+#define POLL_MICROSECONDS 20000
+
+/* Fields of /proc/PID/stat, counted from the one after the command's name. */
+enum {
+    STAT_STATE = 0,
+    STAT_START_TIME = 19,
+};
 
 static char *home_path(const char *name)
 {
@@ -35,10 +42,10 @@ static guint64 status_field(const char *status, const char *heading, guint base)
     return line ? g_ascii_strtoull(line + strlen(heading), NULL, base) : 0;
 }
 
-/* SIGUSR1 ends a process that does not catch it, and so would one that is still starting. */
+/* The signal would end a process that does not catch it, such as a Paraver that is starting. */
 static gboolean is_paraver(pid_t pid)
 {
-    const guint64 needed = 1u << (SIGUSR1 - 1) | 1u << (SIGUSR2 - 1);
+    const guint64 needed = 1u << (SIGUSR2 - 1);
     g_autofree char *executable = executable_of(pid);
     g_autofree char *name = executable ? g_path_get_basename(executable) : NULL;
     if (g_strcmp0(name, PROGRAM ".bin") != 0 && g_strcmp0(name, PROGRAM) != 0)
@@ -81,35 +88,62 @@ gboolean hr_paraver_forwards(void)
     return lock_holder() && !(settings && strstr(settings, "<single_instance>0<"));
 }
 
-/* When the process started, in microseconds of the wall clock. */
-static gint64 start_time(pid_t pid)
+/* Empty for a process that has gone. */
+static char *stat_field(pid_t pid, guint field)
 {
-    const guint field = 19; /* starttime, counted from the field after the command's name */
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)pid);
     g_autofree char *text = NULL;
     const char *rest = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
     g_auto(GStrv) fields = g_strsplit(rest ? rest + 2 : "", " ", -1);
-    struct timespec uptime;
-    if (g_strv_length(fields) <= field || clock_gettime(CLOCK_BOOTTIME, &uptime) != 0)
-        return G_MAXINT64;
+    return g_strdup(g_strv_length(fields) > field ? fields[field] : "");
+}
 
-    double started = g_ascii_strtod(fields[field], NULL) / (double)sysconf(_SC_CLK_TCK);
+/* When the process started, in microseconds of the wall clock. */
+static gint64 start_time(pid_t pid)
+{
+    g_autofree char *ticks = stat_field(pid, STAT_START_TIME);
+    struct timespec uptime = {0};
+    clock_gettime(CLOCK_BOOTTIME, &uptime);
+    double started = g_ascii_strtod(ticks, NULL) / (double)sysconf(_SC_CLK_TCK);
     double age = (double)uptime.tv_sec + (double)uptime.tv_nsec / HR_SECOND - started;
     return g_get_real_time() - (gint64)(age * G_USEC_PER_SEC);
 }
 
-char *hr_paraver_latest_trace(pid_t pid)
+char *hr_paraver_latest_trace(void)
 {
+    pid_t pid = hr_paraver_running();
+
     /* Paraver's list of recent traces, newest first. It outlives the process that wrote it. */
     g_autofree char *path = home_path(".paraver/paraverdb");
     struct stat status;
-    if (stat(path, &status) != 0 ||
+    if (!pid || stat(path, &status) != 0 ||
         status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000 < start_time(pid))
         return NULL;
 
     g_autofree char *text = hr_text_file_read(path, MAX_SETTINGS, NULL);
     char *cursor = text;
     return text ? g_strdup(hr_text_next_line(&cursor)) : NULL;
+}
+
+/* Paraver calls its toolkit from the signal handler, which can hang it for good if the signal
+ * arrives while it works. So the signal waits until it has been seen asleep a few times in a row.
+ */
+gboolean hr_paraver_signal_zoom(GCancellable *cancellable, GError **error)
+{
+    const guint looks = 4;
+    gint64 deadline = g_get_monotonic_time() + (gint64)BUSY_SECONDS * G_USEC_PER_SEC;
+    for (guint asleep = 0; g_get_monotonic_time() < deadline; g_usleep(POLL_MICROSECONDS)) {
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+        pid_t pid = hr_paraver_running();
+        if (!pid)
+            break;
+        g_autofree char *state = stat_field(pid, STAT_STATE);
+        asleep = *state == 'S' ? asleep + 1 : 0;
+        if (asleep == looks && kill(pid, SIGUSR2) == 0)
+            return TRUE;
+    }
+    return hr_fail(error, HR_ERROR_SYSTEM, _("Paraver is busy, or has just closed. Try again."));
 }
 
 static char *program_in(const char *folder, const char *below)

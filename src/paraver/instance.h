@@ -12,8 +12,11 @@ pid_t hr_paraver_running(void);
 /* Whether a second `wxparaver` would hand its arguments to a running one, and exit. */
 gboolean hr_paraver_forwards(void);
 
-/* The trace that the process loaded last, or NULL if it has loaded none. */
-char *hr_paraver_latest_trace(pid_t pid);
+/* The trace that the running Paraver loaded last, or NULL. */
+char *hr_paraver_latest_trace(void);
+
+/* Has it zoom as ~/paraload.sig says. Fails if it stays busy for a few seconds. */
+gboolean hr_paraver_signal_zoom(GCancellable *cancellable, GError **error);
 
 /* Runs `wxparaver` with those arguments, in a session of its own. With `wait`, returns once a
  * Paraver is running, or fails if none comes up. */

@@ -1,15 +1,13 @@
 #include "paraver/link.h"
 
 #include "base/file-set.h"
+#include "base/text-file.h"
 #include "base/units.h"
 #include "paraver/instance.h"
 
-#include <signal.h>
 #include <sys/stat.h>
 
-/* Paraver's two signals. Both read ~/paraload.sig: a view, a time range and a trace. */
-#define LOAD_AND_ZOOM SIGUSR1
-#define ZOOM SIGUSR2
+#define MAX_VIEW ((gsize)64 << 20)
 
 static gboolean check_result(const HrConverted *converted, GError **error)
 {
@@ -55,41 +53,55 @@ static gboolean same_file(const char *a, const char *b)
            left.st_ino == right.st_ino;
 }
 
-/* With a `view`, Paraver loads that and `path` first. */
-static gboolean send_request(const char *view, const char *path, HrSpan span, guint64 tick,
-                             GError **error)
+static gboolean zoom(HrSpan span, guint64 tick, GCancellable *cancellable, GError **error)
 {
+    /* Its lines are a view to load, the times, and a trace to load. */
     g_autofree char *file = g_build_filename(g_get_home_dir(), "paraload.sig", NULL);
-    g_autofree char *text = g_strdup_printf(
-        "%s\n%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT "\n%s\n", view ? view : "", span.from / tick,
-        MAX((span.to + tick - 1) / tick, span.from / tick + 1), view ? path : "");
-    if (!hr_file_save(file, text, strlen(text), NULL, error))
+    g_autofree char *text =
+        g_strdup_printf("\n%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT "\n", span.from / tick,
+                        MAX((span.to + tick - 1) / tick, span.from / tick + 1));
+    return hr_file_save(file, text, strlen(text), NULL, error) &&
+           hr_paraver_signal_zoom(cancellable, error);
+}
+
+/* Loads the result with a copy of its first view that shows only `span`. */
+static gboolean open_at(const HrTrace *result, const char *view, HrSpan span,
+                        GCancellable *cancellable, GError **error)
+{
+    g_autofree char *text = hr_text_file_read(view, MAX_VIEW, error);
+    if (!text)
         return FALSE;
 
-    pid_t pid = hr_paraver_running();
-    return (pid && kill(pid, view ? LOAD_AND_ZOOM : ZOOM) == 0) ||
-           hr_fail(error, HR_ERROR_SYSTEM, _("Paraver has just closed. Try again."));
+    /* Of two settings, the later counts. */
+    double duration = (double)MAX(result->duration, 1);
+    g_autofree char *zoomed =
+        g_strdup_printf("%s\nwindow_begin_time_relative %.15f\nwindow_end_time_relative %.15f\n",
+                        g_strchomp(text), (double)span.from / duration, (double)span.to / duration);
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "headroom", NULL);
+    g_autofree char *copy = g_build_filename(folder, "selection.cfg", NULL);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return hr_fail_errno(error, folder);
+    return hr_file_save(copy, zoomed, strlen(zoomed), NULL, error) &&
+           hr_paraver_open(&(HrConverted){.trace = result->path, .views = (char *[]){copy, NULL}},
+                           cancellable, error);
 }
 
 char *hr_paraver_show(const HrTrace *trace, const HrConverted *converted, HrSpan span,
                       GCancellable *cancellable, GError **error)
 {
-    const char *const no_arguments[] = {NULL};
-    g_autoptr(HrTrace) result =
-        check_result(converted, error) ? hr_trace_open(converted->trace, error) : NULL;
-    if (!result ||
-        (!hr_paraver_running() && !hr_paraver_launch(no_arguments, TRUE, cancellable, error)))
+    g_autoptr(HrTrace) result = hr_trace_open(converted->trace, error);
+    if (!result)
         return NULL;
 
     span.to = MIN(span.to, MAX(result->duration, span.from));
-    g_autofree char *latest = hr_paraver_latest_trace(hr_paraver_running());
+    g_autofree char *latest = hr_paraver_latest_trace();
     gboolean uncut = same_file(latest, trace->cut_source);
     gboolean original = uncut || same_file(latest, trace->path);
     gboolean loaded = original || same_file(latest, result->path);
     if (uncut)
         span = (HrSpan){span.from + trace->cut_offset, span.to + trace->cut_offset};
-    if (!send_request(loaded ? NULL : converted->views[0], result->path, span,
-                      original ? trace->tick : result->tick, error))
+    if (!(loaded ? zoom(span, original ? trace->tick : result->tick, cancellable, error)
+                 : open_at(result, converted->views[0], span, cancellable, error)))
         return NULL;
 
     g_autofree char *name = g_filename_display_basename(loaded ? latest : result->path);

@@ -1,5 +1,5 @@
-/* Showing results in Paraver: the running one, or a new one. These never wait for a Paraver that
- * is busy, but they do wait for one to start, so the window calls them off the main thread. */
+/* Showing results in Paraver: the running one, or a new one. They can wait for it to start or to
+ * become idle, so the window calls them off the main thread. */
 #pragma once
 
 #include "analysis/selection.h"
