@@ -1,13 +1,11 @@
 /* headroom-cli compare: two runs side by side, and limits for regression checks. */
 #include "cli/command.h"
 
-#include "analysis/compare/compare.h"
 #include "analysis/compare/limits.h"
+#include "plot/export.h"
+#include "report/report.h"
 
 #define PREFIX "compare-"
-
-/* Options that B can have its own value of, as NAME-b. */
-static const char *const per_run[] = {"platform", "clock", "mapping", "topology", "write-share"};
 
 static GArray *parse_limits(const HrInvocation *call, GError **error)
 {
@@ -19,29 +17,6 @@ static GArray *parse_limits(const HrInvocation *call, GError **error)
         g_array_append_val(limits, limit);
     }
     return g_steal_pointer(&limits);
-}
-
-/* Changes the call's options to B's. */
-static HrRun *open_second(HrInvocation *call, GError **error)
-{
-    /* A's clock is that of A's curves. */
-    if (hr_call_get(call, "platform-b"))
-        g_hash_table_remove(call->options, "clock");
-    for (guint i = 0; i < G_N_ELEMENTS(per_run); i++) {
-        g_autofree char *name = g_strconcat(per_run[i], "-b", NULL);
-        if (hr_call_all(call, name))
-            hr_call_set(call, per_run[i], hr_call_all(call, name));
-    }
-
-    g_autoptr(GError) cause = NULL;
-    HrRun *run = hr_call_open(call, call->args[1], HR_OPEN_ANALYSES, &cause);
-    if (g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE))
-        hr_fail(error, HR_ERROR_CHOICE,
-                _("%s\nTo set an option for the second trace alone, add -b: --platform-b."),
-                cause->message);
-    else if (cause)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    return run;
 }
 
 static gboolean print_table(HrInvocation *call, const HrQuery *query, const char *name,
@@ -95,23 +70,29 @@ static void check_limits(HrInvocation *call, const GArray *limits, const HrTable
     }
 }
 
+static gboolean save_report(HrInvocation *call, const HrQuery *query, const char *path,
+                            GError **error)
+{
+    HrStyle style;
+    hr_progress_stage(call->progress, _("Writing"), 1);
+    return hr_style_from_query(query, &style, error) &&
+           hr_report_save(query, &style, path, call->progress, error);
+}
+
 static gboolean run(HrInvocation *call, GError **error)
 {
+    const char *output = hr_call_get(call, "output");
     g_autofree char *table = NULL;
     g_autoptr(GArray) limits = parse_limits(call, error);
-    if (!limits || !parse_table(call, &table, error))
+    if (!limits || !parse_table(call, &table, error) ||
+        (output && !hr_report_check_path(output, error)))
         return FALSE;
 
-    hr_progress_stage(call->progress, _("Reading A"), 0.5);
-    g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_OPEN_ANALYSES, error);
-    hr_progress_stage(call->progress, _("Reading B"), 1);
-    if (!query || !(query->other = open_second(call, error)))
+    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, HR_OPEN_ANALYSES, error);
+    g_autoptr(HrTable) figures = query ? hr_query_table(query, "compare", error) : NULL;
+    if (!figures || (output && !save_report(call, query, output, error)))
         return FALSE;
 
-    g_autoptr(HrTable) figures = hr_query_table(query, "compare", error);
-    if (!figures)
-        return FALSE;
-    hr_notices_extend(call->notices, figures->notices);
     gboolean printed = table ? print_table(call, query, table, error)
                        : call->format == HR_FORMAT_TEXT
                            ? print_overview(call, query, figures, error)
@@ -127,11 +108,6 @@ static const HrOption options[] = {
     {"table", "NAME",
      N_("Print only this: summary, findings, mpi, call-sites, computations, functions, openmp or "
         "objects")},
-    {"platform-b", "PLATFORM", N_("The second trace's platform, if it differs")},
-    {"clock-b", "GHZ", N_("The second trace's clock")},
-    {"mapping-b", "FILE", N_("The second trace's counter mapping")},
-    {"topology-b", "FILE", N_("The second trace's hwloc XML file")},
-    {"write-share-b", "PERCENT", N_("The second trace's share of writes")},
     {NULL},
 };
 
@@ -142,7 +118,7 @@ const HrCommand hr_compare_command = {
     .min_args = 2,
     .max_args = 2,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_FORMAT | HR_COMMAND_OUTPUT |
-             HR_COMMAND_PLOTS,
+             HR_COMMAND_PLOTS | HR_COMMAND_PAIR,
     .options = options,
     .run = run,
 };

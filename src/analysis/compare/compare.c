@@ -64,8 +64,8 @@ static void add_notices(HrTable *table, const HrQuery *query)
 
     g_autoptr(HrNotices) notices = hr_run_notices(query->other);
     for (guint i = 0; i < notices->len; i++)
-        hr_notices_add(table->notices, hr_notices_get(notices, i)->kind, "B: %s",
-                       hr_notices_get(notices, i)->text);
+        hr_notices_add(table->notices, hr_notices_get(notices, i)->kind, "%s: %s",
+                       query->other->trace->name, hr_notices_get(notices, i)->text);
 }
 
 static HrTable *build_figures(const HrQuery *query, GError **error)
