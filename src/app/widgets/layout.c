@@ -44,7 +44,11 @@ GtkWidget *hr_tabs_new(void)
 void hr_tabs_add(GtkWidget *tabs, const char *title, GtkWidget *child)
 {
     gtk_widget_show(child);
-    gtk_notebook_append_page(GTK_NOTEBOOK(tabs), child, gtk_label_new(title));
+    int number = gtk_notebook_append_page(GTK_NOTEBOOK(tabs), child, gtk_label_new(title));
+
+    /* Without a name of its own, GTK looks for the tab's label even after removing the tab. */
+    g_autoptr(AtkObject) tab = atk_object_ref_accessible_child(gtk_widget_get_accessible(tabs), number);
+    atk_object_set_name(tab, title);
 }
 
 void hr_sidebar_add(GtkWidget *list, GtkWidget *mark, const char *title)

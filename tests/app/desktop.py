@@ -1,0 +1,264 @@
+"""Drives the real `headroom` on a screen of its own, as a user would.
+
+A test file subclasses DesktopTest and ends with `desktop.main()`:
+
+    class MpiView(desktop.DesktopTest):
+        def test_lists_the_calls(self):
+            self.launch("--sample", "--view", "mpi")
+            self.wait(lambda: "MPI_Allreduce" in self.column("MPI calls", "Call"))
+
+Widgets are found by accessible name. Everything that looks for something waits for it. Set
+HEADROOM_SHOTS to a folder to keep a picture of each test's last screen.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from importlib.util import find_spec
+from pathlib import Path
+
+from harness import BIN, ProgramTest
+
+DEADLINE = int(os.environ.get("HEADROOM_TEST_DEADLINE", 120))
+SKIPPED = 77
+INSIDE = "HEADROOM_TEST_DESKTOP"
+HERE = Path(__file__).resolve().parent
+
+if INSIDE in os.environ:
+    import pyatspi
+    from gi.repository import GLib
+
+
+def main():
+    """Runs the calling file's tests, again, inside a new X server and session bus."""
+    if INSIDE in os.environ:
+        unittest.main(warnings="ignore")
+    lacking = [tool for tool in ("Xvfb", "dbus-run-session", "xdotool") if not shutil.which(tool)]
+    if lacking or not find_spec("pyatspi"):
+        print("Skipped: this needs", ", ".join(lacking or ["pyatspi"]))
+        sys.exit(SKIPPED)
+
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp",
+               "-noreset"]
+    with tempfile.TemporaryDirectory() as home, \
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        hidden = ("XDG_", "NO_AT_BRIDGE", "WAYLAND_", "DBUS_", "AT_SPI_", "GTK_", "GDK_")
+        env = {k: v for k, v in os.environ.items() if not k.startswith(hidden)}
+        env.update({"DISPLAY": ":" + screen.stdout.readline().strip(), "HOME": home,
+                    "XDG_RUNTIME_DIR": home, "GIO_USE_VFS": "local", INSIDE: "1"})
+        try:
+            status = subprocess.call(["dbus-run-session", "--", sys.executable, *sys.argv], env=env)
+        finally:
+            screen.terminate()
+    sys.exit(status)
+
+
+def xdotool(*args):
+    return subprocess.run(["xdotool", *map(str, args)], check=True, capture_output=True, text=True,
+                          timeout=DEADLINE).stdout
+
+
+def matches(text, wanted):
+    return bool(wanted.search(text)) if isinstance(wanted, re.Pattern) else text == wanted
+
+
+def shown(root):
+    """Everything on screen below `root`, without the cells of tables."""
+    for child in root:
+        if child is not None and child.getState().contains(pyatspi.STATE_SHOWING):
+            yield child
+            if not child.getRoleName().endswith("table"):
+                yield from shown(child)
+
+
+def box(widget):
+    return widget.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
+
+
+def point(widget, across=0.5, down=0.5):
+    area = box(widget)
+    return int(area.x + area.width * across), int(area.y + area.height * down)
+
+
+class DesktopTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.process = None
+        self.env.update(DISPLAY=os.environ["DISPLAY"], G_DEBUG="fatal-criticals",
+                        XDG_RUNTIME_DIR=os.environ["XDG_RUNTIME_DIR"],
+                        LSAN_OPTIONS=f"suppressions={HERE / 'toolkit-leaks.txt'}")
+        Path(self.env["HOME"]).mkdir(exist_ok=True)
+        self.addCleanup(self.quit)
+
+    def wait(self, condition, what="the expected state"):
+        """Polls until `condition` gives something true, and returns that."""
+        end = time.monotonic() + DEADLINE
+        while time.monotonic() < end:
+            if self.process and self.process.poll() is not None:
+                self.fail(f"headroom ended while waiting for {what}")
+            try:
+                found = condition()
+                if found:
+                    return found
+            except (GLib.Error, LookupError):
+                pass  # a widget went away while it was being read
+            time.sleep(0.1)
+        self.fail(f"gave up waiting for {what}; on screen: {self.texts()}")
+
+    def application(self, process):
+        def registered():
+            programs = pyatspi.Registry.getDesktop(0)
+            return [a for a in programs if a and a.get_process_id() == process.pid and len(a)]
+        return self.wait(registered, "a window")[0]
+
+    def launch(self, *args):
+        self.quit()
+        self.log = self.dir / "headroom.log"
+        with open(self.log, "w") as log:
+            self.process = subprocess.Popen([BIN / "headroom", *map(str, args)], cwd=self.dir,
+                                            env=self.env, stdout=log, stderr=log)
+        self.app = self.application(self.process)
+
+    def quit(self):
+        """Ends the program, which must leave cleanly and without a warning."""
+        process, self.process = self.process, None
+        if not process:
+            return
+        if "HEADROOM_SHOTS" in os.environ:
+            self.screenshot(Path(os.environ["HEADROOM_SHOTS"]) / f"{self._testMethodName}.png")
+        process.terminate()
+        try:
+            process.wait(DEADLINE)
+        finally:
+            process.kill()
+        log = self.log.read_text(errors="replace")
+        self.assertEqual(process.returncode, 0, log)
+        self.assertNotRegex(log, r"(headroom|Gtk|GObject|Pango)-WARNING|runtime error")
+
+    def screenshot(self, path):
+        subprocess.run(["import", "-window", "root", path], check=True)
+
+    def present(self, name=None, role=None, root=None):
+        """The widgets on screen now. `name` is a whole name or a compiled pattern."""
+        return [w for w in shown(self.app if root is None else root)
+                if (role is None or w.getRoleName().endswith(role))
+                and (name is None or matches(w.name, name))]
+
+    def find(self, name=None, role=None, root=None):
+        """The last such widget, which is the one in the dialog if there is one."""
+        return self.wait(lambda: self.present(name, role, root), f"{role or 'widget'} {name}")[-1]
+
+    def texts(self):
+        return [w.name for w in shown(self.app) if w.name]
+
+    def see(self, part):
+        """Waits for a name that holds `part`, and returns the whole of it."""
+        return self.find(re.compile(re.escape(part))).name
+
+    def press(self, name, role="button"):
+        """Activates a button, menu item or check box, once it is enabled."""
+        def enabled():
+            return [w for w in self.present(name, role)
+                    if w.getState().contains(pyatspi.STATE_SENSITIVE)]
+        self.wait(enabled, f"{role} {name} to be enabled")[-1].queryAction().doAction(0)
+
+    def click(self, widget, across=0.5, down=0.5, times=1):
+        xdotool("mousemove", *point(widget, across, down), "click", "--repeat", times, 1)
+
+    def drag(self, start, end):
+        """Between two points. A drag needs its steps: one jump is taken for a click."""
+        steps = 10
+        xdotool("mousemove", *start, "mousedown", 1)
+        for step in range(1, steps + 1):
+            xdotool("mousemove", *(a + (b - a) * step // steps for a, b in zip(start, end)))
+            time.sleep(0.03)
+        time.sleep(0.3)
+        xdotool("mouseup", 1)
+
+    def focus(self):
+        """Gives the keyboard to the newest window, as a window manager would."""
+        title = self.wait(lambda: [w for w in self.app
+                                   if w.getState().contains(pyatspi.STATE_SHOWING)])[-1].name
+
+        def focused():
+            try:
+                found = xdotool("search", "--all", "--onlyvisible", "--pid", self.process.pid,
+                                "--name", f"^{re.escape(title)}$" if title else "")
+                xdotool("windowfocus", "--sync", found.split()[-1])
+            except subprocess.CalledProcessError:
+                return False
+            return True
+        self.wait(focused, f"the window {title}")
+
+    def keys(self, *names):
+        self.focus()
+        xdotool("key", *names)
+
+    def enter(self, name, text):
+        """Replaces an entry's text and presses Enter in it."""
+        entry = self.find(name, "text")
+        entry.queryEditableText().setTextContents(str(text))
+        entry.queryAction().doAction(0)
+
+    def show_view(self, title):
+        self.choose("Views", title)
+
+    def show_tab(self, title):
+        tab = self.find(title, "page tab")
+        tab.parent.querySelection().selectChild(tab.getIndexInParent())
+
+    def choose(self, list_name, title):
+        """Selects a row of a list box."""
+        rows = self.find(list_name, "list box")
+        rows.querySelection().selectChild(self.find(title, "list item", rows).getIndexInParent())
+
+    def cell(self, table_name, row, heading):
+        table = self.find(table_name, "table").queryTable()
+        headings = [table.getColumnDescription(i) for i in range(table.nColumns)]
+        return table.getAccessibleAt(row, headings.index(heading))
+
+    def column(self, table_name, heading):
+        """The text of a column, by its heading with the unit, as in "Peak (GB/s)"."""
+        table = self.find(table_name, "table").queryTable()
+        headings = [table.getColumnDescription(i) for i in range(table.nColumns)]
+        if heading not in headings:
+            return []
+        return [table.getAccessibleAt(row, headings.index(heading)).name
+                for row in range(table.nRows)]
+
+    def save_as(self, path):
+        """Answers the dialog that asks where to save, and waits for the file."""
+        dialog = self.find(role="file chooser")
+        self.find(role="text", root=dialog).queryEditableText().setTextContents(str(path))
+        self.press("Save")
+        self.wait(Path(path).exists, path)
+        self.wait(lambda: not self.present(role="file chooser"))
+        return Path(path)
+
+    def export(self, title, path):
+        """Exports the panel with that title, in the format of the path's suffix."""
+        self.press(f"Export “{title}”")
+        self.press(f"Export as {Path(path).suffix[1:].upper()}…")
+        return self.save_as(path)
+
+    def drop(self, *paths):
+        """Drags files from another program onto the middle of the window."""
+        uris = [Path(path).as_uri() for path in paths]
+        with subprocess.Popen([sys.executable, HERE / "drag_source.py", *uris], env=self.env,
+                              stdout=subprocess.PIPE, text=True) as source:
+            try:
+                handle = self.find("Files", root=self.application(source))
+                self.drag(point(handle), point(self.find(role="frame")))
+                self.assertEqual(source.stdout.readline(), "ended\n")
+            finally:
+                source.terminate()
+
+    def sample(self, folder="sample", *options):
+        """Writes a synthetic trace and returns its path."""
+        self.cli("sample", self.dir / folder, *options)
+        return self.dir / folder / "synthetic.prv"

@@ -1,0 +1,142 @@
+"""From a trace, through the wizard, to results and a written trace."""
+
+import os
+import re
+import shutil
+import unittest
+
+import desktop
+from harness import LULESH, needs_data
+
+BANDWIDTH = "Bandwidth (GB/s)"
+QUESTIONS = ["What is in the trace", "Which machine did it run on?",
+             "What does each counter measure?", "What should Paraver get?"]
+
+
+class Wizard(desktop.DesktopTest):
+    def advance_to(self, page):
+        for question in QUESTIONS[:page]:
+            self.find(question)
+            self.keys("Return")
+        if page < len(QUESTIONS):
+            self.find(QUESTIONS[page])
+
+    def measured_sample(self, folder="sample"):
+        """The sample without its synthetic mark, so that it names no platform."""
+        trace = self.sample(folder)
+        trace.write_text(re.sub(r"(?m)^#SYNTHETIC.*\n", "", trace.read_text()))
+        return trace
+
+    def expect_bandwidth(self, figures):
+        self.wait(lambda: self.column("Sockets", BANDWIDTH) == figures, f"bandwidths of {figures}")
+
+    def bandwidths(self, trace, *options):
+        return [row["bandwidth_gb_s"] for row in self.table("sockets", trace, *options)]
+
+    @needs_data
+    def test_real_trace_reaches_the_curves_and_a_written_trace(self):
+        for file in LULESH.rglob("lulesh_7+1*"):
+            if file.is_file():
+                shutil.copy(file, self.dir)
+        trace, = self.dir.glob("*.prv")
+        self.launch(trace)
+        self.advance_to(1)
+        self.see("this is a guess")
+        self.choose("Platforms", re.compile("Xeon Gold 6146"))
+        self.keys("Return")
+        self.find(QUESTIONS[2])
+        self.keys("Return")
+        self.find(QUESTIONS[3])
+        self.keys("Return")
+
+        self.expect_bandwidth(["22.83", "1.91"])
+        self.show_view("Curves")
+        plot = self.find(role="chart", name=re.compile("urves"))
+        picture = self.export(plot.name, self.dir / "curves.png")
+        self.assertTrue(picture.read_bytes().startswith(b"\x89PNG"))
+        self.assertIn(":94000007:", trace.with_suffix(".headroom.prv").read_text())
+
+        self.launch(trace)
+        self.advance_to(1)
+        self.see("You chose this for the same machine")
+
+    def test_enter_four_times_is_enough(self):
+        trace = self.measured_sample()
+        self.launch(trace.with_suffix(".pcf"))
+        self.advance_to(4)
+        self.see("Wrote ")
+        self.see("Memory was saturated")
+        self.assertTrue(trace.with_suffix(".headroom.prv").exists())
+        self.assertTrue(list(trace.parent.glob("*.cfg")))
+
+    def test_edited_mapping_changes_the_figures_and_is_remembered(self):
+        trace = self.measured_sample()
+        before = self.bandwidths(trace, "--platform", "xeon-5218-ddr4")
+        self.launch(trace)
+        self.advance_to(2)
+        self.assertEqual(self.cell("Counters", 0, "Socket").name, "0")
+        gigabytes = float(self.cell("Counters", 0, "Traffic").name.split()[0])
+
+        self.cell("Counters", 0, "Bytes per count").queryComponent().grabFocus()
+        self.keys("Return", "1", "2", "8", "Return")
+        self.wait(lambda: self.cell("Counters", 0, "Bytes per count").name == "128")
+        self.press("Save Mapping…")
+        mapping = self.save_as(self.dir / "edited.xml")
+        self.press("Next")
+        self.press("Analyse")
+
+        after = self.bandwidths(trace, "--platform", "xeon-5218-ddr4", "--mapping", mapping)
+        self.assertGreater(gigabytes, 1)
+        self.assertGreater(after[0], before[0] + 1)
+        self.assertEqual(after[1], before[1])
+        self.expect_bandwidth([f"{figure:.2f}" for figure in after])
+
+        self.launch(trace)
+        self.advance_to(2)
+        self.assertEqual(self.cell("Counters", 0, "Bytes per count").name, "128")
+
+    def test_another_trace_is_not_replaced_unasked(self):
+        trace, other = self.sample(), self.sample("other")
+        original = other.read_bytes()
+        self.launch("--output", other, trace)
+        self.advance_to(4)
+        self.find("Replace this file?")
+        self.press("Cancel")
+        self.wait(lambda: not self.present(role="alert"))
+        self.enter("Output file", trace)
+        self.see("That is the trace itself")
+        self.assertEqual(other.read_bytes(), original)
+
+    def test_thread_stress_is_written_on_request(self):
+        trace = self.sample()
+        self.launch("--output", self.dir / "out.prv", trace)
+        self.advance_to(3)
+        self.press(re.compile("each thread’s stress"), "check box")
+        self.press("Analyse")
+        self.see("Wrote ")
+        self.assertRegex((self.dir / "out.prv").read_text(), r"(?m)^2:\d+:1:1:1:\d+:940000\d\d:")
+
+    @unittest.skipIf(os.geteuid() == 0, "root can write anywhere")
+    def test_read_only_folder_leads_to_a_writable_default(self):
+        trace = self.sample()
+        trace.parent.chmod(0o555)
+        self.addCleanup(trace.parent.chmod, 0o755)
+        self.launch(trace)
+        self.advance_to(4)
+        self.see("Wrote ")
+        self.assertTrue((self.dir / "home" / "synthetic.headroom.prv").exists())
+
+    def test_trace_without_counters_offers_the_rest(self):
+        trace = self.measured_sample()
+        labels = trace.with_suffix(".pcf")
+        labels.write_text(re.sub(r"(?m)^.*unc_.*\n", "", labels.read_text()))
+        self.launch(trace)
+        self.see("no memory counters that Headroom knows")
+        self.press("Analyse")
+        self.show_view("Curves")
+        self.find("This trace cannot feed this view")
+        self.see("<uncore>")
+
+
+if __name__ == "__main__":
+    desktop.main()
