@@ -10,7 +10,7 @@
       <summary>Draw stress in colour-blind-safe colours</summary>
     </key>
     <key name="window-size" type="(ii)">
-      <default>(1240, 760)</default>
+      <default>(1240, 720)</default>
       <summary>The width and height of a new window</summary>
     </key>
     <key name="maximised" type="b">

@@ -205,6 +205,13 @@ gboolean hr_plan_has_memory(const HrPlan *plan)
            hr_mapping_has(plan->mapping, HR_MEMORY_HBM);
 }
 
+gboolean hr_plan_uses_platform(const HrPlan *plan, HrMemoryKind memory)
+{
+    if (hr_plan_has_memory(plan))
+        return hr_mapping_has(plan->mapping, memory);
+    return memory == HR_MEMORY_DDR && hr_recording_store(plan->recording, &hr_objects_area);
+}
+
 gboolean hr_plan_has_curves(const HrPlan *plan)
 {
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
@@ -230,7 +237,7 @@ static void note_choice(const HrPlan *plan, HrMemoryKind memory, HrNotices *noti
                        _("The platform is taken to be %s, because it fits the trace's counters. "
                          "If your machine differs, choose another."),
                        platform->name);
-    else if (hr_platform_fit(platform, plan->mapping) == HR_FIT_NO &&
+    else if (hr_plan_has_memory(plan) && hr_platform_fit(platform, plan->mapping) == HR_FIT_NO &&
              !hr_notices_find(notices, "platform-misfit"))
         hr_notices_add(notices, "platform-misfit",
                        _("%s is made for other counters than the trace's. Latency and stress are "
@@ -246,7 +253,7 @@ HrRun *hr_plan_run(HrPlan *plan, GError **error)
     g_autoptr(HrMapping) mapping = hr_mapping_copy(plan->mapping);
     HrSetup setup = {mapping, .classic = plan->classic};
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        if (plan->platforms[memory] && hr_mapping_has(mapping, memory)) {
+        if (plan->platforms[memory] && hr_plan_uses_platform(plan, memory)) {
             setup.platforms[memory] = plan->platforms[memory];
             note_choice(plan, memory, mapping->notices);
         }

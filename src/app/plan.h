@@ -56,6 +56,10 @@ void hr_plan_choose(HrPlan *plan, HrMemoryKind memory, HrPlatform *platform);
 
 gboolean hr_plan_has_memory(const HrPlan *plan);
 
+/* Whether that memory's platform would be used. Address samples are judged against one even
+ * without counters. */
+gboolean hr_plan_uses_platform(const HrPlan *plan, HrMemoryKind memory);
+
 /* Whether it has memory counters, and a platform for each memory. */
 gboolean hr_plan_has_curves(const HrPlan *plan);
 

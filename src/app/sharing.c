@@ -5,9 +5,7 @@
 #include "app/job.h"
 #include "paraver/hints.h"
 #include "paraver/link.h"
-
-gboolean hr_report_save(const HrQuery *query, const HrStyle *style, const char *path,
-                        HrProgress *progress, GError **error) __attribute__((weak));
+#include "report/report.h"
 
 static gboolean write_analysis(const HrExport *export, const char *path, HrProgress *progress,
                                GError **error)

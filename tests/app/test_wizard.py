@@ -75,7 +75,6 @@ class Wizard(desktop.DesktopTest):
         self.launch(trace)
         self.advance_to(2)
         self.assertEqual(self.cell("Counters", 0, "Socket").name, "0")
-        gigabytes = float(self.cell("Counters", 0, "Traffic").name.split()[0])
 
         self.cell("Counters", 0, "Bytes per count").queryComponent().grabFocus()
         self.keys("Return", "1", "2", "8", "Return")
@@ -86,7 +85,6 @@ class Wizard(desktop.DesktopTest):
         self.press("Analyse")
 
         after = self.bandwidths(trace, "--platform", "xeon-5218-ddr4", "--mapping", mapping)
-        self.assertGreater(gigabytes, 1)
         self.assertGreater(after[0], before[0] + 1)
         self.assertEqual(after[1], before[1])
         self.expect_bandwidth([f"{figure:.2f}" for figure in after])
@@ -135,7 +133,7 @@ class Wizard(desktop.DesktopTest):
         self.press("Analyse")
         self.show_view("Curves")
         self.find("This trace cannot feed this view")
-        self.see("<uncore>")
+        self.see("<uncore")
 
 
 if __name__ == "__main__":

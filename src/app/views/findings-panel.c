@@ -8,6 +8,8 @@
 
 /* The least serious of more than this are left to the export. */
 #define MAX_SHOWN 12
+#define STAKE_WIDTH 76
+#define BUTTONS_WIDTH 136
 #define FINDING_KEY "hr-finding"
 
 struct _HrFindingsPanel {
@@ -45,7 +47,7 @@ static void add_button(HrFindingsPanel *self, GtkWidget *box, HrFinding *finding
 static GtkWidget *finding_buttons(HrFindingsPanel *self, HrFinding *finding)
 {
     GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                  4, "valign", GTK_ALIGN_START, NULL);
+                                  4, "valign", GTK_ALIGN_START, "width-request", BUTTONS_WIDTH, NULL);
     if (finding->evidence)
         add_button(self, box, finding, _("Select Evidence"), G_CALLBACK(on_evidence));
     if (finding->file)
@@ -58,9 +60,9 @@ static GtkWidget *stake_label(const HrFinding *finding)
     g_autofree char *time =
         hr_format_time(isnan(finding->seconds) ? 0 : finding->seconds * HR_SECOND);
     GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", isnan(finding->seconds) ? "–" : time,
-                                    "valign", GTK_ALIGN_START, "width-chars", 7, "tooltip-text",
+                                    "valign", GTK_ALIGN_START, "width-request", STAKE_WIDTH, "tooltip-text",
                                     _("The most elapsed time that mending it could save."), NULL);
-    hr_widget_add_class(label, "stake");
+    hr_widget_add_class(label, isnan(finding->seconds) ? "dim-label" : "stake");
     return label;
 }
 
@@ -108,7 +110,11 @@ static void hr_findings_panel_show(HrPanel *panel, gpointer result)
                        more);
     }
     gtk_label_set_text(self->sentence, self->verdict->sentence);
-    hr_panel_describe(panel, NULL, self->verdict->notices);
+
+    GtkWidget *notices = hr_column_new(6, 0);
+    hr_widget_add_class(notices, "finding");
+    hr_notices_show(notices, self->verdict->notices);
+    gtk_container_add(GTK_CONTAINER(self->list), notices);
 }
 
 static void hr_findings_panel_finalize(GObject *object)

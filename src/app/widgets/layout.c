@@ -1,6 +1,7 @@
 #include "app/widgets/layout.h"
 
 #define SHARE_SCALE 1000
+#define NOTICE_CHARS 80
 
 /* A paned knows its size only once allocated; from then on it keeps the proportion itself. */
 static void place_divider(GtkWidget *paned, GdkRectangle *room, gpointer share)
@@ -106,8 +107,9 @@ void hr_notices_show(GtkWidget *box, const HrNotices *notices)
             gtk_image_new_from_icon_name("dialog-information-symbolic", GTK_ICON_SIZE_MENU);
         gtk_widget_set_valign(icon, GTK_ALIGN_START);
         gtk_container_add(GTK_CONTAINER(line), icon);
-        gtk_container_add(GTK_CONTAINER(line),
-                          hr_label_new(hr_notices_get(notices, i)->text, NULL));
+        GtkWidget *label = hr_label_new(hr_notices_get(notices, i)->text, NULL);
+        gtk_label_set_max_width_chars(GTK_LABEL(label), NOTICE_CHARS);
+        gtk_box_pack_start(GTK_BOX(line), label, TRUE, TRUE, 0);
         hr_widget_add_class(line, "notice");
         gtk_widget_show_all(line);
         gtk_container_add(GTK_CONTAINER(box), line);

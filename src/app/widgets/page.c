@@ -3,6 +3,7 @@
 #include "app/resources.h"
 #include "app/widgets/message.h"
 #include "app/widgets/panel.h"
+#include "app/widgets/wrap-box.h"
 
 struct _HrPage {
     GtkBox parent;
@@ -25,6 +26,7 @@ static void hr_page_class_init(HrPageClass *class)
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = hr_page_finalize;
     g_type_ensure(HR_TYPE_MESSAGE);
+    g_type_ensure(HR_TYPE_WRAP_BOX);
     gtk_widget_class_set_template_from_resource(widget, HR_UI("page"));
     gtk_widget_class_bind_template_child(widget, HrPage, stack);
     gtk_widget_class_bind_template_child(widget, HrPage, body);
@@ -45,9 +47,7 @@ GtkWidget *hr_page_new(void)
 
 void hr_page_add_control(GtkWidget *page, GtkWidget *control)
 {
-    GtkWidget *item = g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "visible", TRUE, "can-focus", FALSE,
-                                   "valign", GTK_ALIGN_CENTER, "child", control, NULL);
-    gtk_container_add(GTK_CONTAINER(HR_PAGE(page)->controls), item);
+    gtk_container_add(GTK_CONTAINER(HR_PAGE(page)->controls), control);
     gtk_widget_show(control);
     gtk_widget_show(gtk_widget_get_parent(HR_PAGE(page)->controls));
 }

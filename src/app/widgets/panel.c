@@ -9,7 +9,8 @@
 #define SPINNER_DELAY_MS 200
 
 typedef struct {
-    GtkWidget *header, *title, *spinner, *controls, *export_button, *stack, *notice_area, *notices;
+    GtkWidget *header, *title, *spinner, *controls, *export_button, *stack;
+    GtkWidget *notice_button, *first_notice, *more_notices, *notices;
     HrMessage *message;
     GtkWidget *body;
     GtkWidget *anchor;
@@ -180,7 +181,9 @@ static void hr_panel_class_init(HrPanelClass *class)
     gtk_widget_class_bind_template_child_private(widget, HrPanel, export_button);
     gtk_widget_class_bind_template_child_private(widget, HrPanel, stack);
     gtk_widget_class_bind_template_child_private(widget, HrPanel, message);
-    gtk_widget_class_bind_template_child_private(widget, HrPanel, notice_area);
+    gtk_widget_class_bind_template_child_private(widget, HrPanel, notice_button);
+    gtk_widget_class_bind_template_child_private(widget, HrPanel, first_notice);
+    gtk_widget_class_bind_template_child_private(widget, HrPanel, more_notices);
     gtk_widget_class_bind_template_child_private(widget, HrPanel, notices);
 }
 
@@ -241,8 +244,14 @@ void hr_panel_describe(HrPanel *panel, const char *title, const HrNotices *notic
     HrPanelPrivate *priv = PRIVATE(panel);
     if (title && !priv->own_title)
         show_title(priv, title);
+
+    /* One line stands for them all, since room is short; a click shows them whole. */
+    guint count = notices ? notices->len : 0;
+    g_autofree char *more = g_strdup_printf(ngettext("%u more", "%u more", count - 1), count - 1);
+    gtk_label_set_text(GTK_LABEL(priv->first_notice), count ? hr_notices_get(notices, 0)->text : "");
+    gtk_label_set_text(GTK_LABEL(priv->more_notices), count > 1 ? more : "");
+    gtk_widget_set_visible(priv->notice_button, count > 0);
     hr_notices_show(priv->notices, notices);
-    gtk_widget_set_visible(priv->notice_area, gtk_widget_get_visible(priv->notices));
 }
 
 void hr_panel_set_help(HrPanel *panel, const char *help)

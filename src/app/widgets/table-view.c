@@ -332,6 +332,7 @@ void hr_table_view_show(HrTableView *view, const HrTable *table)
     g_autoptr(GList) columns = gtk_tree_view_get_columns(GTK_TREE_VIEW(view));
     for (GList *item = columns; item; item = item->next)
         limit_width(view, item->data);
+    gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), hr_table_is_grouped(table));
     fill(view);
 }
 

@@ -26,6 +26,12 @@ G_DEFINE_FINAL_TYPE(HrPlatformChooser, hr_platform_chooser, GTK_TYPE_BOX)
 static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
 {
     const HrPlatform *platform = self->plan->platforms[self->memory];
+    if (!hr_plan_has_memory(self->plan)) {
+        hr_notices_add(notices, "choice", "%s",
+                       _("This is optional. The platform says how long a load takes from idle "
+                         "memory, which the trace's address samples are judged against."));
+        return;
+    }
     if (!platform) {
         hr_notices_add(notices, "choice", "%s",
                        _("Without curves there is bandwidth, but no latency, stress or Paraver "
@@ -107,6 +113,8 @@ static void add_row(HrPlatformChooser *self, HrPlatform *platform, const char *n
 
 static HrFit fit_of(HrPlatformChooser *self, const HrPlatform *platform)
 {
+    if (!hr_plan_has_memory(self->plan))
+        return HR_FIT_UNKNOWN;
     return platform->memory == self->memory || platform->any_memory
                ? hr_platform_fit(platform, self->plan->mapping)
                : HR_FIT_NO;
@@ -140,7 +148,7 @@ static void fill_list(HrPlatformChooser *self)
                 add_platform(self, platform, FALSE);
         }
     }
-    add_row(self, NULL, _("None of these"), _("Bandwidth only"), chosen == NULL);
+    add_row(self, NULL, _("None of these"), _("Go on without curves"), chosen == NULL);
     self->filling = FALSE;
 }
 
@@ -200,8 +208,8 @@ static GtkWidget *create(HrWizard *wizard)
     self->wizard = wizard;
     self->plan = hr_wizard_plan(wizard);
 
-    gboolean ddr = hr_mapping_has(self->plan->mapping, HR_MEMORY_DDR);
-    gboolean hbm = hr_mapping_has(self->plan->mapping, HR_MEMORY_HBM);
+    gboolean ddr = hr_plan_uses_platform(self->plan, HR_MEMORY_DDR);
+    gboolean hbm = hr_plan_uses_platform(self->plan, HR_MEMORY_HBM);
     gtk_widget_set_visible(self->memory_combo, ddr && hbm);
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->classic_check), self->plan->classic);
     gtk_combo_box_set_active(GTK_COMBO_BOX(self->memory_combo),

@@ -33,6 +33,8 @@ static gboolean is_needed(HrWizard *self, Page page)
     const HrPlan *plan = self->opening->plan;
     if (page == OUTPUT)
         return hr_plan_has_curves(plan) && !self->opening->compare_with;
+    if (page == PLATFORM && hr_plan_uses_platform(plan, HR_MEMORY_DDR))
+        return TRUE;
     return page == TRACE || hr_plan_has_memory(plan);
 }
 
