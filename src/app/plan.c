@@ -1,5 +1,6 @@
 #include "app/plan.h"
 
+#include "analysis/objects/objects.h"
 #include "analysis/program/placement.h"
 #include "analysis/remap.h"
 #include "platform/choice.h"

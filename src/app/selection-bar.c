@@ -1,5 +1,6 @@
 #include "app/selection-bar.h"
 
+#include "analysis/program/spans.h"
 #include "app/resources.h"
 #include "app/widgets/filter-button.h"
 #include "app/widgets/layout.h"
@@ -62,11 +63,7 @@ static void update(HrSelectionBar *self, HrChange what)
     show_edge(self->to_entry, to, to - from);
 
     g_autoptr(GArray) spans = hr_selection_spans(selection);
-    guint64 selected = 0;
-    for (guint i = 0; i < spans->len; i++) {
-        HrSpan span = g_array_index(spans, HrSpan, i);
-        selected += MIN(span.to, to) - MIN(span.from, to);
-    }
+    guint64 selected = hr_spans_length(spans, duration);
     g_autofree char *length = hr_format_time(selected);
     g_autofree char *text =
         selected == duration

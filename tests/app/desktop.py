@@ -209,8 +209,7 @@ class DesktopTest(ProgramTest):
         self.choose("Views", title)
 
     def show_tab(self, title):
-        tab = self.find(title, "page tab")
-        tab.parent.querySelection().selectChild(tab.getIndexInParent())
+        self.press(title, "radio button")
 
     def choose(self, list_name, title):
         """Selects a row of a list box."""

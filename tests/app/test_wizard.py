@@ -130,6 +130,8 @@ class Wizard(desktop.DesktopTest):
         labels.write_text(re.sub(r"(?m)^.*unc_.*\n", "", labels.read_text()))
         self.launch(trace)
         self.see("no memory counters that Headroom knows")
+        self.press("Next")
+        self.see("This is optional")
         self.press("Analyse")
         self.show_view("Curves")
         self.find("This trace cannot feed this view")

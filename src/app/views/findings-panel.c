@@ -46,8 +46,9 @@ static void add_button(HrFindingsPanel *self, GtkWidget *box, HrFinding *finding
 
 static GtkWidget *finding_buttons(HrFindingsPanel *self, HrFinding *finding)
 {
-    GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                  4, "valign", GTK_ALIGN_START, "width-request", BUTTONS_WIDTH, NULL);
+    GtkWidget *box =
+        g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "valign",
+                     GTK_ALIGN_START, "width-request", BUTTONS_WIDTH, NULL);
     if (finding->evidence)
         add_button(self, box, finding, _("Select Evidence"), G_CALLBACK(on_evidence));
     if (finding->file)
@@ -59,9 +60,10 @@ static GtkWidget *stake_label(const HrFinding *finding)
 {
     g_autofree char *time =
         hr_format_time(isnan(finding->seconds) ? 0 : finding->seconds * HR_SECOND);
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", isnan(finding->seconds) ? "–" : time,
-                                    "valign", GTK_ALIGN_START, "width-request", STAKE_WIDTH, "tooltip-text",
-                                    _("The most elapsed time that mending it could save."), NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", isnan(finding->seconds) ? "–" : time, "valign",
+                     GTK_ALIGN_START, "width-request", STAKE_WIDTH, "tooltip-text",
+                     _("The most elapsed time that mending it could save."), NULL);
     hr_widget_add_class(label, isnan(finding->seconds) ? "dim-label" : "stake");
     return label;
 }

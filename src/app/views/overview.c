@@ -1,4 +1,3 @@
-#include "analysis/area.h"
 #include "app/views/findings-panel.h"
 #include "app/views/memory-views.h"
 #include "app/widgets/facts-panel.h"
@@ -36,10 +35,10 @@ static GtkWidget *create(HrSession *session)
     if (memory)
         add(column, fitted_table(session, "sockets"));
     add(column, hr_findings_panel_new(session, GTK_LABEL(verdict)));
-    if (memory && hr_table_kind_find("balance"))
+    if (memory) {
         add(column, fitted_table(session, "balance"));
-    if (memory)
         add(column, folded_table(session, "channels", _("Each memory channel")));
+    }
     if (hr_mapping_has(mapping, HR_MEMORY_LINK))
         add(column, folded_table(session, "links", _("Links between sockets")));
     add(column, hr_facts_panel_new(session, TRUE));

@@ -2,6 +2,7 @@
 
 #define SHARE_SCALE 1000
 #define NOTICE_CHARS 80
+#define STACK_KEY "hr-stack"
 
 /* A paned knows its size only once allocated; from then on it keeps the proportion itself. */
 static void place_divider(GtkWidget *paned, GdkRectangle *room, gpointer share)
@@ -36,20 +37,26 @@ GtkWidget *hr_column_new(int spacing, int margin)
                         "spacing", spacing, "margin", margin, NULL);
 }
 
+/* Not a GtkNotebook, which trips over its own tabs when it is destroyed under a screen reader. */
 GtkWidget *hr_tabs_new(void)
 {
-    return g_object_new(GTK_TYPE_NOTEBOOK, "visible", TRUE, "show-border", FALSE, "scrollable",
-                        TRUE, NULL);
+    GtkWidget *stack = g_object_new(GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
+    GtkWidget *switcher =
+        g_object_new(GTK_TYPE_STACK_SWITCHER, "visible", TRUE, "stack", stack, NULL);
+    hr_widget_set_class(switcher, "linked", FALSE);
+    hr_widget_add_class(switcher, "tabs");
+
+    GtkWidget *tabs = hr_column_new(0, 0);
+    gtk_box_pack_start(GTK_BOX(tabs), switcher, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(tabs), stack, TRUE, TRUE, 0);
+    g_object_set_data(G_OBJECT(tabs), STACK_KEY, stack);
+    return tabs;
 }
 
 void hr_tabs_add(GtkWidget *tabs, const char *title, GtkWidget *child)
 {
     gtk_widget_show(child);
-    int number = gtk_notebook_append_page(GTK_NOTEBOOK(tabs), child, gtk_label_new(title));
-
-    /* Without a name of its own, GTK looks for the tab's label even after removing the tab. */
-    g_autoptr(AtkObject) tab = atk_object_ref_accessible_child(gtk_widget_get_accessible(tabs), number);
-    atk_object_set_name(tab, title);
+    gtk_stack_add_titled(g_object_get_data(G_OBJECT(tabs), STACK_KEY), child, title, title);
 }
 
 void hr_sidebar_add(GtkWidget *list, GtkWidget *mark, const char *title)

@@ -99,8 +99,10 @@ static void add_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent
         guint row = g_array_index(rows, guint, i);
         GtkTreeIter iter;
         gtk_tree_store_insert_with_values(store, &iter, parent, 0, STORE_ROW, row, -1);
-        if (hr_table_has_children(self->table, row))
+        if (hr_table_has_children(self->table, row)) {
             gtk_tree_store_insert_with_values(store, NULL, &iter, 0, STORE_ROW, NO_ROW, -1);
+            gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(self), TRUE);
+        }
     }
 }
 
@@ -332,7 +334,7 @@ void hr_table_view_show(HrTableView *view, const HrTable *table)
     g_autoptr(GList) columns = gtk_tree_view_get_columns(GTK_TREE_VIEW(view));
     for (GList *item = columns; item; item = item->next)
         limit_width(view, item->data);
-    gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), hr_table_is_grouped(table));
+    gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), FALSE);
     fill(view);
 }
 
