@@ -20,8 +20,8 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size);
 /* run.sh starts each fuzzer in a folder of its own, beside the sample's labels as input.pcf. */
 static const char *save(const char *name, const char *text, gsize size)
 {
-    g_assert(
-        g_file_set_contents_full(name, text, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+    unlink(name);
+    g_assert(g_file_set_contents_full(name, text, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return name;
 }
 
