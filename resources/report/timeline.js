@@ -68,12 +68,14 @@ class Timeline {
     rows.forEach((row, index) => {
       const y = Math.round(heat.y + index * pitch);
       const height = Math.round(heat.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
-      for (let left = heat.x; left < heat.x + heat.width; left++) {
-        const {peak, peakStress} = summarise(this.column([row], left));
-        const share = curved ? peakStress : peak / (this.whole.peak || 1);
-        if (Number.isNaN(share)) continue;
-        surface.pen.fillStyle = colours[Math.round(100 * share)];
-        surface.pen.fillRect(left, y, 1, height);
+      const shades = Array.from({length: heat.width}, (_, i) => {
+        const {peak, peakStress} = summarise(this.column([row], heat.x + i));
+        return colours[Math.round(100 * (curved ? peakStress : peak / (this.whole.peak || 1)))];
+      });
+      for (let start = 0, end = 0; start < heat.width; start = end) {
+        while (end < heat.width && shades[end] === shades[start]) end++;
+        surface.pen.fillStyle = shades[start] || 'transparent';
+        surface.pen.fillRect(heat.x + start, y, end - start, height);
       }
       if (index % labelled === 0) {
         surface.text(row.label, y + pitch / 2, {x: heat.x - 7, align: 'right', room: heat.x - 8});

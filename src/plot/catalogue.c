@@ -64,6 +64,11 @@ const char *hr_area_title(const HrArea *area)
     return NULL;
 }
 
+gboolean hr_area_leads(const HrArea *area)
+{
+    return area == &hr_compare_area || area == &hr_predict_area;
+}
+
 const HrArea *hr_plot_kind_area(const HrPlotKind *kind)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(chapters); i++)

@@ -12,6 +12,7 @@ typedef struct {
     guint most_rows;
     HrProgress *progress;
     guint done, total;
+    guint n_leading; /* chapters */
 
     GHashTable *said;   /* the notices so far, each of which is given once */
     GPtrArray *reasons; /* for absences, each once */
@@ -51,11 +52,27 @@ void hr_contents_free(HrContents *contents)
     g_free(contents);
 }
 
+/* A report is passed on to others, so it does not say where on this machine its traces are. */
+static char *without_folders(const HrQuery *query, const char *text)
+{
+    GString *plain = g_string_new(text);
+    const HrRun *runs[] = {query->run, query->other};
+    for (gsize i = 0; i < G_N_ELEMENTS(runs) && runs[i]; i++) {
+        g_autofree char *folder = g_path_get_dirname(runs[i]->trace->path);
+        g_autofree char *shown = g_filename_display_name(folder);
+        g_autofree char *prefix = g_strconcat(shown, G_DIR_SEPARATOR_S, NULL);
+        g_string_replace(plain, prefix, "", 0);
+    }
+    return g_string_free(plain, FALSE);
+}
+
 static void add_notices(Gatherer *gatherer, GPtrArray *sentences, const HrNotices *notices)
 {
-    for (guint i = 0; i < notices->len; i++)
-        if (g_hash_table_add(gatherer->said, g_strdup(hr_notices_get(notices, i)->text)))
-            g_ptr_array_add(sentences, g_strdup(hr_notices_get(notices, i)->text));
+    for (guint i = 0; i < notices->len; i++) {
+        const char *text = hr_notices_get(notices, i)->text;
+        if (g_hash_table_add(gatherer->said, g_strdup(text)))
+            g_ptr_array_add(sentences, without_folders(gatherer->contents->query, text));
+    }
 }
 
 static void add_absence(Gatherer *gatherer, const char *name, const char *reason)
@@ -89,10 +106,16 @@ static HrItem *item_new(Kind kind, const HrQuery *query, GError **error)
     return item;
 }
 
-/* A kind that fails in the same way without any options wants a second run or an option that was
- * not given. Otherwise an option's value is wrong, which the user must hear of. */
-static gboolean was_not_asked_for(Kind kind, const HrQuery *query, const GError *cause)
+/* A report goes on without what the trace cannot feed, or what wants a second run or an option that
+ * was not given. It stops if an option that was given is at fault: then the kind fails differently,
+ * or not at all, without any. */
+static gboolean can_go_without(Kind kind, const HrQuery *query, const GError *cause)
 {
+    if (cause->domain != HR_ERROR || cause->code == HR_ERROR_SYSTEM)
+        return FALSE;
+    if (cause->code == HR_ERROR_MISSING || cause->code == HR_ERROR_LIMIT)
+        return TRUE;
+
     g_autoptr(HrQuery) bare = hr_query_copy(query);
     g_hash_table_remove_all(bare->options);
     g_autoptr(GError) again = NULL;
@@ -120,6 +143,17 @@ static void limit_rows(const Gatherer *gatherer, HrItem *item, const HrArea *are
             item->n_rows, table->n_rows, item->name));
 }
 
+static void hide_empty_columns(const HrItem *item)
+{
+    for (guint column = 0; column < item->table->n_columns; column++) {
+        gsize row = 0;
+        while (row < item->n_rows && !hr_table_is_known(item->table, row, column))
+            row++;
+        if (row == item->n_rows)
+            item->table->columns[column].flags |= HR_COLUMN_DETAIL;
+    }
+}
+
 static gboolean add_item(Gatherer *gatherer, HrChapter *chapter, const HrArea *area, Kind kind,
                          GError **error)
 {
@@ -132,6 +166,7 @@ static gboolean add_item(Gatherer *gatherer, HrChapter *chapter, const HrArea *a
     if (item && item->table) {
         add_notices(gatherer, item->notes, item->table->notices);
         limit_rows(gatherer, item, area);
+        hide_empty_columns(item);
     }
     if (item) {
         if (item->plot || item->n_rows > 0 || item->notes->len > 0)
@@ -139,13 +174,11 @@ static gboolean add_item(Gatherer *gatherer, HrChapter *chapter, const HrArea *a
         return TRUE;
     }
 
-    gboolean misused = g_error_matches(cause, HR_ERROR, HR_ERROR_USAGE);
-    if (cause->domain != HR_ERROR || cause->code == HR_ERROR_SYSTEM ||
-        (misused && !was_not_asked_for(kind, query, cause))) {
+    if (!can_go_without(kind, query, cause)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
-    if (!misused)
+    if (cause->code != HR_ERROR_USAGE)
         add_absence(gatherer, kind.plot ? kind.plot->name : kind.table->name, cause->message);
     return TRUE;
 }
@@ -171,7 +204,7 @@ static gboolean add_chapter(Gatherer *gatherer, const HrArea *area, GError **err
     HrChapter *chapter = g_new(HrChapter, 1);
     const char *title = hr_area_title(area);
     *chapter = (HrChapter){title ? title : _("Program"), g_ptr_array_new_with_free_func(item_free)};
-    g_ptr_array_add(chapters, chapter);
+    g_ptr_array_insert(chapters, hr_area_leads(area) ? (int)gatherer->n_leading : -1, chapter);
 
     g_autoptr(GArray) kinds = kinds_of(area);
     for (guint i = 0; i < kinds->len; i++)
@@ -179,6 +212,8 @@ static gboolean add_chapter(Gatherer *gatherer, const HrArea *area, GError **err
             return FALSE;
     if (chapter->items->len == 0)
         g_ptr_array_remove(chapters, chapter);
+    else
+        gatherer->n_leading += hr_area_leads(area);
     return TRUE;
 }
 
@@ -201,8 +236,9 @@ static gboolean gather(Gatherer *gatherer, GError **error)
         const char *reason = gatherer->reasons->pdata[i];
         const GString *names = gatherer->absent->pdata[i];
         gboolean said = g_hash_table_contains(gatherer->said, reason);
+        g_autofree char *plain = without_folders(contents->query, reason);
         g_ptr_array_add(contents->absences, g_strdup_printf("%s: %s", names->str,
-                                                            said ? _("See the notices.") : reason));
+                                                            said ? _("See the notices.") : plain));
     }
     return TRUE;
 }

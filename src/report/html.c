@@ -130,7 +130,8 @@ static void append_dashboard(GString *out, const char *json)
         _("Explore"), _("Socket"), _("From"), _("To"), _("Show all"), _("Timeline"),
         _("Drag across a plot to zoom in, and double-click to zoom out. Click a socket’s name "
           "to show only that socket."),
-        _("The filters apply to this section only."));
+        _("Figures are means over the filtered sockets and time. The filters apply to this section "
+          "only."));
 
     /* In JSON a "<" can only be inside a string, where its escape means the same. */
     g_autoptr(GString) data = g_string_new(json);

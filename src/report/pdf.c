@@ -142,6 +142,15 @@ static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
     pages->y += scale * canvas.height;
 }
 
+static const char *first_reason(const HrItem *item)
+{
+    for (gsize row = 0; row < item->n_rows; row++)
+        for (guint column = 0; column < item->table->n_columns; column++)
+            if (hr_table_reason(item->table, row, column))
+                return hr_table_reason(item->table, row, column);
+    return NULL;
+}
+
 static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrStyle *plot_style)
 {
     hr_pages_need(pages, item_lead(item, plot_style));
@@ -155,6 +164,12 @@ static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrSt
         hr_pages_table(pages, item->table, item->n_rows);
 
     pages->y += SPACE / 2;
+    const char *reason = first_reason(item);
+    g_autofree char *key =
+        reason ? g_strdup_printf(_("Figures in red are past a threshold. The first: %s"), reason)
+               : NULL;
+    if (key)
+        hr_pages_text(pages, 0, pages->style.muted, HR_TEXT_SMALL, key);
     for (guint i = 0; i < item->notes->len; i++)
         hr_pages_text(pages, 0, pages->style.muted, HR_TEXT_SMALL, item->notes->pdata[i]);
     pages->y += 1.5 * SPACE;

@@ -66,6 +66,14 @@ static void fill_chart(HrChart *chart, const HrQuery *query)
                                                    hr_bar_seconds(chart->around[bar])));
 }
 
+double hr_band_seconds(const HrChart *chart, HrBand band)
+{
+    double seconds = 0;
+    for (guint bar = 0; bar < chart->n_bars; bar++)
+        seconds += chart->selected[bar][band];
+    return seconds;
+}
+
 void hr_histogram_free(gpointer data)
 {
     HrHistogram *histogram = data;

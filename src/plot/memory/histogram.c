@@ -52,14 +52,6 @@ static HrColour band_colour(const HrStyle *style, HrBand band)
     return hr_stress_colour(style, band / 2.0);
 }
 
-static double band_seconds(const HrChart *chart, HrBand band)
-{
-    double seconds = 0;
-    for (guint bar = 0; bar < chart->n_bars; bar++)
-        seconds += chart->selected[bar][band];
-    return seconds;
-}
-
 static double chart_seconds(const HrChart *chart)
 {
     double seconds = 0;
@@ -110,7 +102,7 @@ static void draw_heading(cairo_t *cr, const HrStyle *style, const View *view)
         gboolean saturated = band == HR_BAND_HIGH && view->chart->limits.saturation;
         g_autofree char *label = g_strdup_printf(
             saturated ? _("%s (saturated) %.1f%%") : "%s %.1f%%", hr_band_name(band),
-            percent_of(view->chart, band_seconds(view->chart, band)));
+            percent_of(view->chart, hr_band_seconds(view->chart, band)));
         x = hr_draw_key(cr, style, x, y, band_colour(style, band), label);
     }
 }
@@ -159,6 +151,13 @@ static void histogram_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canv
         View view = view_of(histogram, canvas, i);
         draw_chart(cr, canvas->style, &view);
     }
+}
+
+static HrRect histogram_area(gconstpointer data, const HrCanvas *canvas, double x, double y)
+{
+    const HrHistogram *histogram = data;
+    return histogram->n_charts > 0 ? view_of(histogram, canvas, chart_at(histogram, canvas, y)).area
+                                   : (HrRect){0, 0, canvas->width, canvas->height};
 }
 
 static char *histogram_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
@@ -272,6 +271,7 @@ const HrPlotKind hr_histogram_plot = {
     .prepare = hr_histogram_prepare,
     .free = hr_histogram_free,
     .draw = histogram_draw,
+    .area = histogram_area,
     .describe = histogram_describe,
     .handle = histogram_handle,
     .pick = histogram_pick,

@@ -31,5 +31,8 @@ static inline double hr_bar_seconds(const double *bands)
     return bands[HR_BAND_LOW] + bands[HR_BAND_MEDIUM] + bands[HR_BAND_HIGH];
 }
 
+/* Of the selection. */
+double hr_band_seconds(const HrChart *chart, HrBand band);
+
 gpointer hr_histogram_prepare(const HrQuery *query, GError **error);
 void hr_histogram_free(gpointer histogram);
