@@ -3,7 +3,7 @@
 /**
  * @typedef {Record<'allSockets'|'at'|'bandwidth'|'bandwidthAxis'|'highest'|'latency'|
  *   'latencyAxis'|'mean'|'nothing'|'peak'|'read'|'reduced'|'saturated'|'socket'|'stress'|'total'|
- *   'write'|'writes', string>} Words
+ *   'write'|'writes'|'writesAssumed', string>} Words
  * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
  * @typedef {{writes: number, shade: number, points: number[]}} Curve
  * @typedef {{name: string, curves: Curve[]}} Memory
@@ -46,6 +46,7 @@ function readRun(json) {
     for (const curve of memory.curves) curve.points = unpack(curve.points, 4);
   }
   for (const row of run.rows) {
+    if (row.assumed) run.words.writes = run.words.writesAssumed;
     row.memory = run.memories[row.memory];
     row.cells = unpack(row.cells, 4);
     const count = row.cells.length / CELL_SIZE;

@@ -30,11 +30,15 @@ class Timeline {
       summarise(this.column(filter.rows, left + i)));
     const below = this.heat.y + heatHeight;
     const bandwidth = {...this.heat, y: below + 34, height: 130};
+    /** @type {Line[]} */
+    const split = words.writes === words.writesAssumed ? [] : [
+      {label: words.read, key: 'read', colour: 'read'},
+      {label: words.write, key: 'write', colour: 'write'},
+    ];
     this.drawGraph(surface, bandwidth, words.bandwidthAxis, columns, [
       {label: words.peak, key: 'peak', colour: 'total'},
       {label: words.total, key: 'bandwidth', colour: 'total'},
-      {label: words.read, key: 'read', colour: 'read'},
-      {label: words.write, key: 'write', colour: 'write'},
+      ...split,
     ]);
     if (!curved) return;
     const latency = {...this.heat, y: below + 216, height: 70};

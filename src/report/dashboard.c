@@ -1,6 +1,7 @@
 #include "report/dashboard.h"
 
 #include "plot/memory/family.h"
+#include "plot/memory/rows.h"
 #include "report/cells.h"
 #include "report/contents.h"
 #include "report/text.h"
@@ -33,6 +34,7 @@ static const char *const words[][2] = {
     {"total", N_("Total")},
     {"write", N_("Write")},
     {"writes", N_("Writes")},
+    {"writesAssumed", N_("Writes, assumed")},
 };
 
 static void add_number(JsonBuilder *json, const char *key, double value)
@@ -60,7 +62,7 @@ static void add_packed(JsonBuilder *json, const char *key, gconstpointer numbers
 
 static void add_row(JsonBuilder *json, const HrCellRow *row, const HrTrace *trace)
 {
-    const HrRow *first = &((const HrSeries *)row->series->pdata[0])->row;
+    const HrRow *first = hr_first_row(row->series);
     const HrRow *last = &((const HrSeries *)row->series->pdata[row->series->len - 1])->row;
     g_autofree char *label =
         first == last ? g_strdup(first->label)
@@ -68,6 +70,7 @@ static void add_row(JsonBuilder *json, const HrCellRow *row, const HrTrace *trac
     json_builder_begin_object(json);
     add_text(json, "label", label);
     add_number(json, "memory", first->memory);
+    add_number(json, "assumed", first->write_assumed);
     add_packed(json, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
     if (row->edges)
         add_packed(json, "edges", row->edges, (row->n_cells + 1) * sizeof(double), sizeof(double));

@@ -41,7 +41,8 @@ class PictureTest(ProgramTest):
         trace = with_hostile_labels(sample(self))
         for name in "a.svg", "a.pdf":
             self.cli("plot", "curves", trace, "--grid", "--width", 2400, "-o", name)
-        tags = {element.tag.split("}")[1] for element in ElementTree.parse(self.dir / "a.svg").iter()}
+        picture = ElementTree.parse(self.dir / "a.svg")
+        tags = {element.tag.split("}")[1] for element in picture.iter()}
         self.assertFalse(tags & {"script", "img"})
         text = poppler("pdftotext", self.dir / "a.pdf", "-")
         for part in HOSTILE, "Latency (ns)", "modelled", "Synthetic data":

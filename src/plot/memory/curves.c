@@ -106,7 +106,7 @@ static gboolean draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *s
     else
         hr_draw_x_grid(cr, style, &view->x, view->area);
 
-    const HrRow *row = &((const HrSeries *)facet->rows->pdata[0])->row;
+    const HrRow *row = hr_first_row(facet->rows);
     hr_set_colour(cr, style->text);
     if (has_titles(curves))
         hr_draw_text(cr, style, view->area.x, view->area.y - 0.8 * style->font_size,
@@ -143,6 +143,8 @@ static char *caption(const HrCurves *curves, gboolean dense)
         g_string_append_printf(text, _("the %u most stressed of %u"), curves->facets->len,
                                curves->n_rows);
     }
+    if (hr_first_row(g_array_index(curves->facets, HrFacet, 0).rows)->write_assumed)
+        g_string_append_printf(text, " · %s", _("share of writes assumed"));
     if (dense)
         g_string_append_printf(text, " · %s", _("stronger where denser"));
     return g_string_free(text, FALSE);

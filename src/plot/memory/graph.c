@@ -53,6 +53,9 @@ static const Design bandwidth_design = {
         {N_("Write"), slice_write, offsetof(HrStyle, write)},
     },
 };
+/* For counters that do not tell reads from writes. */
+static const Design total_design = {
+    9, hr_slice_peak, {{N_("Total"), hr_slice_total, offsetof(HrStyle, total)}}};
 static const Design latency_design = {
     6, slice_peak_latency, {{N_("Mean"), slice_latency, offsetof(HrStyle, latency)}}};
 static const Design link_design = {
@@ -97,7 +100,8 @@ char *hr_describe_column(const HrTrack *track, const HrAxis *time, double x)
     guint64 from = hr_time_at(time, floor(x)), to = MAX(hr_time_at(time, floor(x) + 1), from + 1);
     g_autofree char *label = hr_track_name(track);
     HrSums sums = hr_track_sums(track, from, to);
-    g_autofree char *means = hr_describe_sums(label, from, to, &sums);
+    g_autofree char *means =
+        hr_describe_sums(label, hr_first_row(hr_track_rows(track)), from, to, &sums);
     if (sums.seconds == 0)
         return g_steal_pointer(&means);
     g_autofree char *peak =
@@ -118,9 +122,11 @@ static void graph_free(gpointer data)
 
 void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrack *track, double top)
 {
-    const Design *design = kind == HR_PANEL_BANDWIDTH ? &bandwidth_design
-                           : kind == HR_PANEL_LATENCY ? &latency_design
-                                                      : &link_design;
+    gboolean assumed = hr_first_row(hr_track_rows(track))->write_assumed;
+    const Design *design = kind == HR_PANEL_LATENCY ? &latency_design
+                           : kind == HR_PANEL_LINKS ? &link_design
+                           : assumed                ? &total_design
+                                                    : &bandwidth_design;
     Graph *graph = g_new(Graph, 1);
     *graph = (Graph){design, hr_track_ref(track), top};
     *panel = (HrPanel){

@@ -14,7 +14,8 @@
 #define SUMMARY_BYTES (16 << 20)
 #define FEWEST_CELLS 2048
 #define MOST_CELLS 65536
-#define BLOCK 64 /* cells that are compared at once */
+#define WIDEST_CELL 4 /* in pixels; beyond that a slow frame is better than a coarse one */
+#define BLOCK 64      /* cells that are compared at once */
 
 /* Every row's levels in equal cells of time. It serves all selections. */
 typedef struct {
@@ -127,7 +128,8 @@ static void heat_paint(gconstpointer data, const HrStyle *style, guint first, gu
     const Heat *heat = data;
     double length = edges[n] - edges[0];
     g_autofree guint8 *levels = g_malloc0(n);
-    if (heat->summary && length * heat->intervals_per_ns > MOST_INTERVALS)
+    if (heat->summary && length * heat->intervals_per_ns > MOST_INTERVALS &&
+        length * heat->summary->cells_per_ns * WIDEST_CELL >= n)
         read_summary(heat, first, count, edges, n, levels);
     else
         for (guint row = first; row < first + count; row++)
@@ -168,8 +170,8 @@ static char *heat_explain(gconstpointer data, guint first, guint count, guint64 
     const HrSeries *best = NULL;
     gsize best_interval = 0;
     float highest = -1;
-    for (guint row = first; row < first + count; row++) {
-        const HrSeries *series = series_at(heat, row);
+    for (guint k = first; k < first + count; k++) {
+        const HrSeries *series = series_at(heat, k);
         for (gsize i = hr_series_find(series, from);
              i < series->n && series->time[i] < MAX(to, from + 1); i++) {
             float value = heat->stress ? series->stress[i] : hr_bandwidth_at(series, i);
@@ -180,8 +182,9 @@ static char *heat_explain(gconstpointer data, guint first, guint count, guint64 
             highest = value;
         }
     }
+    const HrRow *row = &series_at(heat, first)->row;
     return best ? hr_describe_interval(best, best_interval)
-                : hr_describe_sums(series_at(heat, first)->row.label, from, to, &(HrSums){0});
+                : hr_describe_sums(row->label, row, from, to, &(HrSums){0});
 }
 
 static GArray *set_new(guint number)

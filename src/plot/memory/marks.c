@@ -106,7 +106,7 @@ static void add_end(HrMarks *marks, const GPtrArray *rows, HrOrigin origin, guin
 static void add_ranges(HrMarks *marks, const GPtrArray *rows, const GArray *spans, double top,
                        guint most)
 {
-    guint n_curves = ((const HrSeries *)rows->pdata[0])->row.model->n_curves;
+    guint n_curves = hr_first_row(rows)->model->n_curves;
     Ranges ranges = {.per_curve = MAX(most / n_curves, FEWEST_RANGES)};
     ranges.per_gb = ranges.per_curve / top;
     gsize n = (gsize)n_curves * ranges.per_curve;

@@ -45,7 +45,8 @@ char *hr_describe_time(guint64 from, guint64 to)
     return g_strdup_printf(_("At %s, for %s"), start, length);
 }
 
-char *hr_describe_sums(const char *label, guint64 from, guint64 to, const HrSums *sums)
+char *hr_describe_sums(const char *label, const HrRow *row, guint64 from, guint64 to,
+                       const HrSums *sums)
 {
     g_autofree char *time = hr_describe_time(from, to);
     GString *text = g_string_new(NULL);
@@ -53,10 +54,17 @@ char *hr_describe_sums(const char *label, guint64 from, guint64 to, const HrSums
     if (sums->seconds == 0)
         return g_string_free(g_string_append(text, _("Nothing was measured")), FALSE);
 
-    g_string_append_printf(text, _("Bandwidth %.2f GB/s (read %.2f, write %.2f; %.0f%% writes)"),
-                           hr_sums_mean(sums, HR_METRIC_BANDWIDTH),
-                           hr_sums_mean(sums, HR_METRIC_READ), hr_sums_mean(sums, HR_METRIC_WRITE),
-                           hr_sums_write_percent(sums));
+    double bandwidth = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
+    if (row->memory == HR_MEMORY_LINK)
+        g_string_append_printf(text, _("Sent to other sockets at %.2f GB/s"), bandwidth);
+    else if (row->write_assumed)
+        g_string_append_printf(text, _("Bandwidth %.2f GB/s (%.0f%% writes assumed)"), bandwidth,
+                               hr_sums_write_percent(sums));
+    else
+        g_string_append_printf(text,
+                               _("Bandwidth %.2f GB/s (read %.2f, write %.2f; %.0f%% writes)"),
+                               bandwidth, hr_sums_mean(sums, HR_METRIC_READ),
+                               hr_sums_mean(sums, HR_METRIC_WRITE), hr_sums_write_percent(sums));
     if (!isnan(hr_sums_mean(sums, HR_METRIC_STRESS))) {
         g_string_append_c(text, '\n');
         g_string_append_printf(
@@ -73,5 +81,5 @@ char *hr_describe_interval(const HrSeries *series, gsize interval)
     guint64 from = series->time[interval], to = series->time[interval + 1];
     HrSums sums = {0};
     hr_series_sum(series, from, to, &sums);
-    return hr_describe_sums(series->row.label, from, to, &sums);
+    return hr_describe_sums(series->row.label, &series->row, from, to, &sums);
 }

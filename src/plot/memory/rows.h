@@ -25,9 +25,16 @@ gsize hr_rows_intervals(const GPtrArray *rows, guint64 from, guint64 to);
 /* "At 1.25 s, for 2 ms". */
 char *hr_describe_time(guint64 from, guint64 to);
 
-/* Lines that name a row and a time, and give the means over it. */
-char *hr_describe_sums(const char *label, guint64 from, guint64 to, const HrSums *sums);
+/* Lines that name a time and one or more rows like `row`, and give the means. */
+char *hr_describe_sums(const char *label, const HrRow *row, guint64 from, guint64 to,
+                       const HrSums *sums);
 char *hr_describe_interval(const HrSeries *series, gsize interval);
+
+/* Rows of one memory are alike in all but their place. */
+static inline const HrRow *hr_first_row(const GPtrArray *rows)
+{
+    return &((const HrSeries *)rows->pdata[0])->row;
+}
 
 static inline float hr_bandwidth_at(const HrSeries *series, gsize interval)
 {

@@ -209,7 +209,7 @@ char *hr_track_name(const HrTrack *track)
 {
     guint n = track->rows->len;
     if (n == 1)
-        return g_strdup(((const HrSeries *)track->rows->pdata[0])->row.label);
+        return g_strdup(hr_first_row(track->rows)->label);
     return g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", n), n);
 }
 
