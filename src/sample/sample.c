@@ -29,10 +29,12 @@ static gboolean check_options(const HrSampleOptions *options, GError **error)
     if (!options->nodes || !options->ranks || !options->threads || !options->steps)
         return hr_fail(error, HR_ERROR_USAGE,
                        _("A sample needs at least one node, rank, thread and time step."));
-    if ((double)options->nodes * options->ranks * options->threads > HR_SAMPLE_MAX_THREADS ||
+    double node_threads = (double)options->ranks * options->threads + hr_readers_per_node(options);
+    if (options->nodes * node_threads > HR_SAMPLE_MAX_THREADS ||
         options->threads > MAX_RANK_THREADS)
         return hr_fail(error, HR_ERROR_LIMIT,
-                       _("A sample has at most %u threads in all and %u in a rank. Ask for fewer."),
+                       _("A sample has at most %u threads, with its counter readers, and %u in a "
+                         "rank. Ask for fewer."),
                        HR_SAMPLE_MAX_THREADS, MAX_RANK_THREADS);
     if (options->steps > HR_SAMPLE_MAX_STEPS || options->addresses > HR_SAMPLE_MAX_ADDRESSES)
         return hr_fail(error, HR_ERROR_LIMIT,
@@ -45,7 +47,7 @@ static gboolean check_options(const HrSampleOptions *options, GError **error)
 static gboolean is_sample_trace(const char *path)
 {
     g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    return trace && trace->synthetic;
+    return trace && trace->synthetic && !trace->is_result && !trace->cut_source;
 }
 
 static gboolean is_sample_source(const char *path)

@@ -7,7 +7,7 @@
 #define HR_SAMPLE_PLATFORM "xeon-5218-ddr4"
 #define HR_SAMPLE_NAME "synthetic" /* of the .prv, .pcf and .row */
 
-#define HR_SAMPLE_MAX_THREADS (1u << 18) /* nodes × ranks × threads */
+#define HR_SAMPLE_MAX_THREADS (1u << 18) /* on all nodes, with the counter readers */
 #define HR_SAMPLE_MAX_STEPS 100000000
 #define HR_SAMPLE_MAX_ADDRESSES 100000000
 
