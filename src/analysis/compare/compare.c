@@ -11,7 +11,9 @@ HrQuery *hr_compare_other(const HrQuery *query, GError **error)
     if (query->other)
         return hr_query_copy(&(HrQuery){query->other, query->run, query->selection, query->options,
                                         query->cancellable});
-    hr_fail(error, HR_ERROR_USAGE, _("A comparison needs a second trace."));
+    hr_fail(
+        error, HR_ERROR_USAGE,
+        _("A comparison needs a second trace. On the command line, use “headroom-cli compare”."));
     return NULL;
 }
 
