@@ -109,13 +109,14 @@ static char *describe_change(HrFigure figure, double a, double b, gboolean leadi
     return g_strdup_printf(format, _(hr_figure_kinds[figure].title), from, to);
 }
 
-/* The rank count is what the user changed, not a result. */
+/* The rank count is what the user changed, and the data moved follows from other figures. */
 static char *headline(const double *a, const double *b)
 {
     HrFigure most = HR_FIGURE_SECONDS;
     double distance[HR_N_FIGURES];
     for (guint i = 0; i < HR_N_FIGURES; i++) {
-        distance[i] = i == HR_FIGURE_RANKS ? 0 : hr_figure_distance(i, a[i], b[i]);
+        gboolean result = i != HR_FIGURE_RANKS && i != HR_FIGURE_TRAFFIC;
+        distance[i] = !result ? 0 : hr_figure_distance(i, a[i], b[i]);
         most = distance[i] > distance[most] ? i : most;
     }
     if (distance[most] == 0)
