@@ -1,0 +1,48 @@
+"""The Compare view: a second run, and the estimate for another memory."""
+
+import desktop
+from harness import EPEEC, LULESH, needs_data
+
+
+class CompareView(desktop.DesktopTest):
+    def headline(self):
+        return self.column("A: lulesh_4+4 against B: lulesh_7+1", "What changed")[0]
+
+    @needs_data
+    def test_two_real_runs(self):
+        self.launch("--platform", EPEEC, "--view", "compare", LULESH / "lulesh_4+4.prv")
+        self.find("Drop a second trace here")
+        self.drop(LULESH / "lulesh_7+1.prv")
+        self.assertRegex(self.wait(self.headline), "^Socket imbalance changed most")
+        self.wait(lambda: "new" in self.column("Findings that came or went", "In B"))
+
+        self.show_tab("Curves")
+        self.find("Both runs on the curves")
+        self.show_tab("Code and data")
+        self.wait(lambda: self.column("MPI calls: A against B", "Name")[:1] == ["MPI_Allreduce"])
+
+    def test_the_estimate_follows_the_core(self):
+        trace = self.sample()
+
+        def expect(*options):
+            rows = self.table("predict", trace, "--on", "epyc-7742-ddr4", *options)
+            figures = [f"{row['speedup']:.3f}" for row in rows]
+            title = "Estimate for the memory of EPYC 7742, 8 × DDR4-3200"
+            self.wait(lambda: self.column(title, "Speed-up") == figures, f"speed-ups of {figures}")
+            return figures
+
+        self.launch("--platform", "xeon-5218-ddr4", "--view", "compare", trace)
+        self.show_tab("Another memory")
+        self.find("What if this ran on another memory?")
+        self.see("None was measured")
+        self.click(self.find(role="combo box"))
+        self.keys("Down", "Return")
+        usual = expect()
+
+        self.click(self.find("Highest IPC", "spin button"), across=0.15, times=3)
+        self.keys("0", "period", "5", "Return")
+        self.assertNotEqual(expect("--ipc-max", 0.5), usual)
+
+
+if __name__ == "__main__":
+    desktop.main()
