@@ -160,8 +160,7 @@ HrTrace *hr_trace_open(const char *path, GError **error)
         return NULL;
     if (trace->synthetic)
         hr_notices_add(trace->notices, "synthetic",
-                       _("%s is a synthetic trace: its figures were generated, not measured."),
-                       trace->name);
+                       _("This is a synthetic trace: its figures were generated, not measured."));
     return g_steal_pointer(&trace);
 }
 

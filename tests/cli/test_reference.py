@@ -98,7 +98,9 @@ class ReferenceTest(ProgramTest):
                     done = subprocess.run(words, cwd=self.dir, env=self.env, text=True,
                                           capture_output=True)
                     self.assertIn(done.returncode, (0, 1), done.stderr)
-                    self.assertNotRegex(done.stderr, "CRITICAL|WARNING|Sanitizer|malformed")
+                    self.assertNotRegex(done.stderr, "CRITICAL|WARNING|Sanitizer")
+                    # That one has 24 states that end before they begin.
+                    self.assertTrue("malformed" not in done.stderr or "cholesky" in trace.name)
                     if done.returncode == 1:
                         self.assertIn(trace.name.split(".prv")[0], done.stderr.split("Error:")[1])
 
