@@ -82,8 +82,10 @@ static void lane_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame
 
     double em = frame->style->font_size, pitch = area.height / rows.count;
     hr_set_colour(cr, frame->style->background);
-    for (guint i = 1; pitch >= SPACED_ROW && i < rows.count; i++)
-        hr_draw_rule(cr, area.x, area.y + i * pitch, area.x + area.width, area.y + i * pitch);
+    for (guint i = 1; pitch >= SPACED_ROW && i < rows.count; i++) {
+        double y = round(area.y + i * pitch) - 1;
+        hr_draw_rule(cr, area.x, y, area.x + area.width, y);
+    }
 
     guint stride = 1;
     while (stride * pitch < (stride > 1 ? ROW_HEIGHT : LABEL_HEIGHT) * em)

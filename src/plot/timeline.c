@@ -8,8 +8,11 @@
 #define RIGHT_MARGIN 1.6
 #define LEAST_GUTTER 4.0
 
-/* How much taller than it asked a panel may get if it does not stretch. */
+/* A panel that does not stretch stays near the height it asked for, so that all its rows keep their
+ * labels, unless that would take too much of the room. */
 #define MOST_GROWTH 1.4
+#define LEAST_SIZE 0.85
+#define MOST_RIGID_SHARE 0.4
 
 struct HrTimeline {
     const HrQuery *query;
@@ -76,7 +79,8 @@ static HrPanelFrame frame_of(const HrTimeline *timeline, const HrCanvas *canvas,
     double em = canvas->style->font_size;
     double room = MAX(canvas->height / em - furniture_height(timeline), 0);
     double rigid = wanted_height(timeline, FALSE), elastic = wanted_height(timeline, TRUE);
-    double rigid_scale = MIN(room / (rigid + elastic), MOST_GROWTH);
+    double rigid_scale = fmax(fmin(room / (rigid + elastic), MOST_GROWTH),
+                              fmin(LEAST_SIZE, MOST_RIGID_SHARE * room / rigid));
 
     double gutter = LEAST_GUTTER, top = 0, height = 0;
     for (guint i = 0; i < timeline->panels->len; i++) {

@@ -15,6 +15,9 @@
 /* Points to a unit of a plot's canvas, which makes its text about as large as a table's. */
 #define PLOT_SCALE 0.62
 #define TALLEST_PLOT 640
+#define LEAST_SQUEEZE                                                                              \
+    0.72                /* a plot shrinks to this share of its height rather than leave a hole     \
+                         */
 #define UNBROKEN_ROWS 8 /* a table starts on a page only if this many rows fit */
 
 static void put_sized(HrPages *pages, double size, const char *text)
@@ -127,13 +130,19 @@ static double item_lead(const HrItem *item, const HrStyle *plot_style)
         return titles + hr_pages_table_height(MIN(item->n_rows, UNBROKEN_ROWS));
     HrCanvas canvas;
     double scale = fit_plot(item->plot, plot_style, &canvas);
-    return titles + scale * canvas.height;
+    return titles + LEAST_SQUEEZE * scale * canvas.height;
 }
 
 static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
 {
     HrCanvas canvas;
     double scale = fit_plot(plot, style, &canvas);
+    double squeeze = CLAMP((HR_BODY_BOTTOM - pages->y) / (scale * canvas.height), LEAST_SQUEEZE, 1);
+    if (plot->kind->flags & HR_PLOT_TALL || scale < PLOT_SCALE)
+        scale *= squeeze;
+    else
+        canvas.height = floor(canvas.height * squeeze);
+
     cairo_save(pages->cr);
     cairo_translate(pages->cr, (HR_PAGE_WIDTH - scale * canvas.width) / 2, pages->y);
     cairo_scale(pages->cr, scale, scale);

@@ -119,7 +119,9 @@ static void measure(HrTable *table, const HrPlotKind *kind, HrRun *run, cairo_t 
 
     g_autoptr(GArray) sockets = hr_selection_parse_set("0", NULL);
     hr_query_select(query, &(HrSelection){0, HR_TIME_END, .sockets = sockets});
-    double after_socket = best_time(follow, &bench);
+    start = g_get_monotonic_time();
+    follow(&bench); /* only once, since the run keeps what it works out */
+    double after_socket = milliseconds_since(start);
 
     hr_query_select(query, &(HrSelection){0, HR_TIME_END});
     double box_time = best_time(box, &bench);

@@ -10,7 +10,7 @@ const HrOption hr_band_options[] = {
     {NULL},
 };
 
-HrSums hr_memory_sums(HrRun *run, HrMemoryKind memory)
+static HrSums memory_sums(HrRun *run, HrMemoryKind memory)
 {
     const GPtrArray *all =
         hr_run_series(run, memory == HR_MEMORY_LINK ? HR_ROWS_LINKS : HR_ROWS_SOCKETS);
@@ -23,14 +23,22 @@ HrSums hr_memory_sums(HrRun *run, HrMemoryKind memory)
     return sums;
 }
 
-static HrBandLimits default_limits(HrRun *run, HrMemoryKind memory)
+double hr_memory_peak(const HrQuery *query, HrMemoryKind memory, HrMetric metric)
 {
-    HrSums sums = hr_memory_sums(run, memory);
+    HrSums sums = memory_sums(query->run, memory);
+    HrSums other = query->other ? memory_sums(query->other, memory) : (HrSums){0};
+    return fmax(hr_sums_peak(&sums, metric), hr_sums_peak(&other, metric));
+}
+
+static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
+{
+    HrRun *run = query->run;
+    HrSums sums = memory_sums(run, memory);
     if (sums.seconds == 0)
         return (HrBandLimits){0.5, 1};
 
     const HrModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
-    double high = HIGH_SHARE_OF_PEAK * hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
+    double high = HIGH_SHARE_OF_PEAK * hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH);
     if (model)
         high =
             model->curves[hr_model_nearest(model, 100 - hr_sums_write_percent(&sums))].saturation;
@@ -48,7 +56,7 @@ static gboolean parse_bandwidth(char *text, double *bandwidth)
 gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
                              GError **error)
 {
-    *limits = default_limits(query->run, memory);
+    *limits = default_limits(query, memory);
     const char *option = hr_band_options[memory].name;
     const char *text = hr_query_get(query, option, NULL);
     if (!text)

@@ -27,7 +27,7 @@ typedef struct {
  * HrMemoryKind. */
 extern const HrOption hr_band_options[];
 
-/* By default High starts at saturation, or without curves at 70% of the run's peak, and Medium at
+/* By default High starts at saturation, or without curves at 70% of hr_memory_peak(), and Medium at
  * half of that. The defaults do not depend on the selection. */
 gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error);
 
@@ -35,8 +35,9 @@ gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error);
 gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
                              GError **error);
 
-/* The totals of the whole run over all sockets' memories, or links, of one kind. */
-HrSums hr_memory_sums(HrRun *run, HrMemoryKind memory);
+/* The highest value on any socket's memory or link of that kind, in either of the query's runs,
+ * whatever is selected; NAN if there is none. */
+double hr_memory_peak(const HrQuery *query, HrMemoryKind memory, HrMetric metric);
 
 /* Translated. */
 const char *hr_band_name(HrBand band);

@@ -34,11 +34,10 @@ static void tally_bars(const HrChart *chart, const HrSelection *selection, HrBar
                 bars[bar][band] += tally.shares[share][bar][band] / chart->rows->len;
 }
 
-static double highest_bandwidth(HrRun *run, HrMemoryKind memory)
+static double widest_curve(const HrRun *run, HrMemoryKind memory)
 {
-    HrSums sums = hr_memory_sums(run, memory);
-    double top = hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
-    const HrModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
+    const HrModel *model = run && memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
+    double top = 0;
     for (guint i = 0; model && i < model->n_curves; i++)
         top = fmax(top, model->curves[i].max_bandwidth);
     return top;
@@ -47,8 +46,10 @@ static double highest_bandwidth(HrRun *run, HrMemoryKind memory)
 /* The axis holds both runs' peaks and curves, and does not move while a limit is dragged. */
 static void choose_bars(HrChart *chart, const HrQuery *query)
 {
-    double other = query->other ? highest_bandwidth(query->other, chart->memory) : NAN;
-    double top = hr_axis_ceiling(fmax(highest_bandwidth(query->run, chart->memory), other));
+    double curves =
+        fmax(widest_curve(query->run, chart->memory), widest_curve(query->other, chart->memory));
+    double top =
+        hr_axis_ceiling(fmax(curves, hr_memory_peak(query, chart->memory, HR_METRIC_BANDWIDTH)));
     chart->step = hr_round_step(top / HR_MOST_BARS);
     chart->n_bars = MIN(ceil(top / chart->step - 1e-9), HR_MOST_BARS);
 }

@@ -20,10 +20,8 @@ typedef struct {
 /* The same for both runs and every selection, so that pictures can be compared. */
 static double top_of(const Source *source, HrMetric metric)
 {
-    const HrQuery *query = hr_timeline_query(source->timeline);
-    HrSums sums = hr_memory_sums(query->run, source->memory);
-    HrSums other = query->other ? hr_memory_sums(query->other, source->memory) : (HrSums){0};
-    return hr_axis_ceiling(fmax(hr_sums_peak(&sums, metric), hr_sums_peak(&other, metric)));
+    return hr_axis_ceiling(
+        hr_memory_peak(hr_timeline_query(source->timeline), source->memory, metric));
 }
 
 static char *title_of(const Source *source, const char *title)

@@ -27,11 +27,10 @@ static gpointer strip_prepare(const HrQuery *query, GError **error)
     Strip *strip = g_new(Strip, 1);
     *strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9};
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        HrSums sums = hr_memory_sums(query->run, memory);
         g_autoptr(GPtrArray) rows =
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
         strip->tracks[memory] = hr_track_new(query->run, rows);
-        strip->top = fmax(strip->top, hr_sums_peak(&sums, HR_METRIC_BANDWIDTH));
+        strip->top = fmax(strip->top, hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH));
     }
     return strip;
 }

@@ -10,8 +10,7 @@
 struct HrTrack {
     GPtrArray *rows;
     double duration;
-    HrSlice *summary; /* of the whole run; NULL if it has few intervals */
-    gboolean owns_summary;
+    HrSlice *summary; /* of the whole run, counted by reference; NULL if it has few intervals */
 };
 
 /* Adds stretches of time to slices at a cost that does not depend on how many each covers. */
@@ -155,10 +154,62 @@ HrSlice *hr_track_slices(const HrTrack *track, double from, double to, guint n)
     return slice_rows(track->rows, from, to, n);
 }
 
-static gpointer summarise(HrRun *run, gpointer data)
+/* A summary that the run keeps, since several plots and every change of time want the same one. */
+typedef struct {
+    GMutex lock;
+    GPtrArray *rows;
+    HrSlice *summary;
+} Kept;
+
+static gpointer kept_new(HrRun *run, gpointer data)
 {
-    const HrTrack *track = data;
-    return slice_rows(track->rows, 0, track->duration, SUMMARY_SLICES);
+    Kept *kept = g_new0(Kept, 1);
+    g_mutex_init(&kept->lock);
+    return kept;
+}
+
+static void kept_forget(Kept *kept)
+{
+    g_clear_pointer(&kept->rows, g_ptr_array_unref);
+    g_clear_pointer(&kept->summary, g_atomic_rc_box_release);
+}
+
+static void kept_free(gpointer data)
+{
+    Kept *kept = data;
+    kept_forget(kept);
+    g_mutex_clear(&kept->lock);
+    g_free(kept);
+}
+
+static gboolean same_rows(const GPtrArray *a, const GPtrArray *b)
+{
+    return a->len == b->len && memcmp(a->pdata, b->pdata, a->len * sizeof(gpointer)) == 0;
+}
+
+/* Each single row has its own place, and so have all rows; other mixtures take turns in one. */
+static Kept *place_for(HrRun *run, const GPtrArray *rows)
+{
+    const HrRow *first = hr_first_row(rows);
+    g_autoptr(GPtrArray) all = hr_rows_of(run, HR_ROWS_SOCKETS, first->memory, NULL);
+    g_autofree char *key =
+        rows->len == 1
+            ? g_strdup_printf("track-%u-%u-%d", first->memory, first->node, first->socket)
+            : g_strdup_printf("track-%u-%s", first->memory, rows->len == all->len ? "all" : "some");
+    return hr_run_cached(run, key, kept_new, NULL, kept_free);
+}
+
+static HrSlice *summary_of(HrRun *run, const HrTrack *track)
+{
+    Kept *kept = place_for(run, track->rows);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kept->lock);
+    if (!kept->rows || !same_rows(kept->rows, track->rows)) {
+        g_autofree HrSlice *slices = slice_rows(track->rows, 0, track->duration, SUMMARY_SLICES);
+        kept_forget(kept);
+        kept->rows = g_ptr_array_ref(track->rows);
+        kept->summary = g_atomic_rc_box_dup(SUMMARY_SLICES * sizeof *slices, slices);
+    }
+    return g_atomic_rc_box_acquire(kept->summary);
 }
 
 HrTrack *hr_track_new(HrRun *run, GPtrArray *rows)
@@ -169,16 +220,8 @@ HrTrack *hr_track_new(HrRun *run, GPtrArray *rows)
     HrTrack *track = g_atomic_rc_box_new0(HrTrack);
     track->rows = g_ptr_array_ref(rows);
     track->duration = MAX(run->recording->end, 1);
-    if (hr_rows_intervals(rows, 0, HR_TIME_END) <= MOST_INTERVALS)
-        return track;
-
-    /* The run keeps the summaries of single rows and of all rows, but not of every mixture. */
-    const HrSeries *first = rows->pdata[0];
-    g_autoptr(GPtrArray) all = hr_rows_of(run, HR_ROWS_SOCKETS, first->row.memory, NULL);
-    g_autofree char *key = g_strdup_printf("track-%p-%u", (gconstpointer)first, rows->len);
-    track->owns_summary = rows->len > 1 && rows->len < all->len;
-    track->summary = track->owns_summary ? summarise(run, track)
-                                         : hr_run_cached(run, key, summarise, track, g_free);
+    if (hr_rows_intervals(rows, 0, HR_TIME_END) > MOST_INTERVALS)
+        track->summary = summary_of(run, track);
     return track;
 }
 
@@ -190,8 +233,7 @@ HrTrack *hr_track_ref(HrTrack *track)
 static void track_clear(gpointer data)
 {
     HrTrack *track = data;
-    if (track->owns_summary)
-        g_free(track->summary);
+    g_clear_pointer(&track->summary, g_atomic_rc_box_release);
     g_ptr_array_unref(track->rows);
 }
 
