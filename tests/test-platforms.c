@@ -225,6 +225,7 @@ static void test_config_order(void)
     g_autoptr(HrPlatform) stored = import(CURVES, &(HrImport){.clock_ghz = 3}, NULL);
     g_autoptr(HrPlatform) imported = find_text("lone.json", CONFIG, 0);
     g_assert_cmpstr(imported->id, ==, stored->id);
+    assert_contains(hr_notices_find(imported->notices, "config-imported"), stored->id);
     assert_near(hr_platform_unloaded_latency(imported), 85, 1e-12);
 }
 

@@ -76,7 +76,8 @@ static char *offer(const GPtrArray *platforms)
     GString *text = g_string_new(_("Choose with --platform. These fit the trace:"));
     for (guint i = 0; i < platforms->len; i++) {
         const HrPlatform *platform = platforms->pdata[i];
-        g_string_append_printf(text, "\n  %-24s %s", platform->id, platform->name);
+        g_string_append_printf(text, "\n  %-24s %s (%s)", platform->id, platform->name,
+                               platform->measured ? _("measured") : _("modelled"));
     }
     return g_string_free(text, FALSE);
 }

@@ -13,6 +13,9 @@ class CompareView(desktop.DesktopTest):
         self.launch("--platform", EPEEC, "--view", "compare", LULESH / "lulesh_4+4.prv")
         self.find("Drop a second trace here")
         self.drop(LULESH / "lulesh_7+1.prv")
+        self.press("Compare")
+        for button in ("Next", "Next", "Analyse"):
+            self.press(button)
         self.assertRegex(self.wait(self.headline), "^Socket imbalance changed most")
         self.wait(lambda: "new" in self.column("Findings that came or went", "In B"))
 
