@@ -26,6 +26,13 @@ compiled_schema = custom_target('schema',
   build_by_default: true, install: true, install_dir: pkgdatadir,
 )
 
+if meson.version().version_compare('>= 0.64')
+  gnome.post_install(
+    update_desktop_database: find_program('update-desktop-database', required: false).found(),
+    update_mime_database: find_program('update-mime-database', required: false).found(),
+  )
+endif
+
 validators = [
   ['desktop-file', 'desktop-file-validate', [desktop_file]],
   ['appstream', 'appstreamcli', ['validate', '--no-net', metainfo_file]],

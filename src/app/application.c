@@ -100,6 +100,19 @@ static void on_activate(GtkApplication *application, const GPtrArray *requests)
         hr_window_new(application, i < requests->len ? requests->pdata[i] : NULL);
 }
 
+/* Until the user chooses here, a desktop's preference for dark windows counts. */
+static void bind_theme(void)
+{
+    const char *property = "gtk-application-prefer-dark-theme";
+    g_autoptr(GVariant) chosen = g_settings_get_user_value(hr_settings(), "dark");
+    gboolean preferred;
+    g_object_get(gtk_settings_get_default(), property, &preferred, NULL);
+    if (preferred && !chosen)
+        g_settings_set_boolean(hr_settings(), "dark", TRUE);
+    g_settings_bind(hr_settings(), "dark", gtk_settings_get_default(), property,
+                    G_SETTINGS_BIND_GET);
+}
+
 int hr_application_run(const GPtrArray *requests)
 {
     g_autoptr(GError) error = NULL;
@@ -107,8 +120,7 @@ int hr_application_run(const GPtrArray *requests)
         g_printerr("headroom: %s\n", error->message);
         return EXIT_FAILURE;
     }
-    g_settings_bind(hr_settings(), "dark", gtk_settings_get_default(),
-                    "gtk-application-prefer-dark-theme", G_SETTINGS_BIND_GET);
+    bind_theme();
     g_set_application_name("Headroom");
 
     g_autoptr(GtkApplication) application =

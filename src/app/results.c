@@ -49,9 +49,9 @@ void hr_results_show_view(HrResults *results, const char *name)
         index++;
     GtkListBox *sidebar = GTK_LIST_BOX(results->sidebar);
     GtkListBoxRow *row = gtk_list_box_get_row_at_index(sidebar, index);
-    gtk_list_box_select_row(sidebar, row);
     if (gtk_widget_get_mapped(GTK_WIDGET(row)))
         gtk_widget_grab_focus(GTK_WIDGET(row));
+    gtk_list_box_select_row(sidebar, row);
 }
 
 static void on_view(GSimpleAction *action, GVariant *name, gpointer self)

@@ -30,8 +30,10 @@ static GtkWidget *create(HrSession *session)
     GtkWidget *column = hr_column_new(14, 18);
     GtkWidget *verdict = hr_label_new(NULL, "verdict");
     g_object_set(verdict, "selectable", TRUE, "can-focus", FALSE, NULL);
+    GtkWidget *notices = hr_column_new(6, 0);
 
     add(column, verdict);
+    add(column, notices);
     if (memory)
         add(column, fitted_table(session, "sockets"));
     add(column, hr_findings_panel_new(session, GTK_LABEL(verdict)));
@@ -41,7 +43,7 @@ static GtkWidget *create(HrSession *session)
     }
     if (hr_mapping_has(mapping, HR_MEMORY_LINK))
         add(column, folded_table(session, "links", _("Links between sockets")));
-    add(column, hr_facts_panel_new(session, TRUE));
+    add(column, hr_facts_panel_new(session, notices, TRUE));
     return hr_scroller_new(column);
 }
 

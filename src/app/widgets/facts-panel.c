@@ -8,7 +8,8 @@
 
 struct _HrFactsPanel {
     HrPanel parent;
-    GtkWidget *grid, *notices;
+    GtkWidget *lines, *notices;
+    gboolean analysed;
 };
 
 G_DEFINE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR_TYPE_PANEL)
@@ -28,15 +29,19 @@ static void hr_facts_panel_show(HrPanel *panel, gpointer result)
 {
     HrFactsPanel *self = HR_FACTS_PANEL(panel);
     g_autoptr(HrTable) table = result;
-    hr_container_clear(self->grid);
+    hr_container_clear(self->lines);
     for (gsize row = 0; row < table->n_rows; row++) {
+        if (!self->analysed && g_str_equal(hr_table_text(table, row, "key"), "platform"))
+            continue;
         GtkWidget *name = hr_label_new(hr_table_text(table, row, "fact"), "dim-label");
         GtkWidget *value = hr_label_new(hr_table_text(table, row, "value"), NULL);
-        g_object_set(name, "wrap", FALSE, "valign", GTK_ALIGN_START, NULL);
+        g_object_set(name, "wrap", FALSE, NULL);
         g_object_set(value, "selectable", TRUE, "can-focus", FALSE, NULL);
-        gtk_grid_attach(GTK_GRID(self->grid), name, 0, row, 1, 1);
-        gtk_grid_attach(GTK_GRID(self->grid), value, 1, row, 1, 1);
+        hr_column_add_pair(self->lines, name, value);
     }
+    for (guint i = table->notices->len; i-- > 0;)
+        if (g_str_equal(hr_notices_get(table->notices, i)->kind, "synthetic"))
+            g_ptr_array_remove_index(table->notices, i); /* the facts say so already */
     hr_notices_show(self->notices, table->notices);
     hr_panel_describe(panel, table->title, NULL);
 }
@@ -52,19 +57,18 @@ static void hr_facts_panel_class_init(HrFactsPanelClass *class)
 
 static void hr_facts_panel_init(HrFactsPanel *self)
 {
-    self->grid =
-        g_object_new(GTK_TYPE_GRID, "visible", TRUE, "row-spacing", 5, "column-spacing", 24, NULL);
-    self->notices = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    self->lines = hr_column_new(5, 12);
     hr_widget_add_class(GTK_WIDGET(self), "card");
 }
 
-GtkWidget *hr_facts_panel_new(HrSession *session, gboolean analysed)
+GtkWidget *hr_facts_panel_new(HrSession *session, GtkWidget *notices, gboolean analysed)
 {
     HrFactsPanel *self = g_object_new(HR_TYPE_FACTS_PANEL, NULL);
-    GtkWidget *body = hr_column_new(12, 12);
-    gtk_container_add(GTK_CONTAINER(body), self->grid);
-    gtk_container_add(GTK_CONTAINER(body), self->notices);
-    hr_panel_start(HR_PANEL(self), session, "facts", body);
+    self->notices = notices;
+    hr_widget_add_class(notices, "warning-card");
+    gtk_widget_hide(notices);
+    self->analysed = analysed;
+    hr_panel_start(HR_PANEL(self), session, "facts", self->lines);
     hr_panel_set_option(GTK_WIDGET(self), ANALYSED, analysed ? "true" : NULL);
     return GTK_WIDGET(self);
 }

@@ -6,5 +6,6 @@
 #define HR_TYPE_FACTS_PANEL (hr_facts_panel_get_type())
 G_DECLARE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR, FACTS_PANEL, HrPanel)
 
-/* Without `analysed`, the notices are only those of reading the trace, which needs no series. */
-GtkWidget *hr_facts_panel_new(HrSession *session, gboolean analysed);
+/* The notices go into the box `notices`, which belongs where they cannot be missed. Without
+ * `analysed`, the platform is left out, and the notices are only those of reading the trace. */
+GtkWidget *hr_facts_panel_new(HrSession *session, GtkWidget *notices, gboolean analysed);

@@ -2,6 +2,7 @@
 
 #define SHARE_SCALE 1000
 #define NOTICE_CHARS 80
+#define NAMES_KEY "hr-names"
 #define STACK_KEY "hr-stack"
 
 /* A paned knows its size only once allocated; from then on it keeps the proportion itself. */
@@ -78,6 +79,21 @@ GtkWidget *hr_label_new(const char *text, const char *style)
     if (style)
         hr_widget_add_class(label, style);
     return label;
+}
+
+void hr_column_add_pair(GtkWidget *column, GtkWidget *name, GtkWidget *text)
+{
+    if (!g_object_get_data(G_OBJECT(column), NAMES_KEY))
+        g_object_set_data_full(G_OBJECT(column), NAMES_KEY,
+                               gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL), g_object_unref);
+    gtk_size_group_add_widget(g_object_get_data(G_OBJECT(column), NAMES_KEY), name);
+    gtk_widget_set_valign(name, GTK_ALIGN_START);
+
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
+    gtk_box_pack_start(GTK_BOX(line), name, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(line), text, TRUE, TRUE, 0);
+    gtk_widget_show_all(line);
+    gtk_container_add(GTK_CONTAINER(column), line);
 }
 
 GtkWidget *hr_hint_new(const char *text)

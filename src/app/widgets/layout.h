@@ -22,6 +22,9 @@ void hr_sidebar_add(GtkWidget *list, GtkWidget *mark, const char *title);
 /* A visible, left-aligned, wrapping label of plain text. `style` is a CSS class or NULL. */
 GtkWidget *hr_label_new(const char *text, const char *style);
 
+/* Appends a name and a wrapping text to a column, as one line. Its names all get one width. */
+void hr_column_add_pair(GtkWidget *column, GtkWidget *name, GtkWidget *text);
+
 /* A dim line that says how to use something, and gives way when room is short. */
 GtkWidget *hr_hint_new(const char *text);
 

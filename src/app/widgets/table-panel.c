@@ -10,7 +10,7 @@
 #include "report/table-format.h"
 
 #define MIN_HEIGHT 90
-#define MAX_FITTED_HEIGHT 420
+#define MAX_FITTED_HEIGHT 250
 
 /* Shared by reference with the jobs that look for a row's evidence. */
 typedef struct {
@@ -161,6 +161,13 @@ static void on_picked(HrTablePanel *self, guint row)
     g_signal_emit(self, picked_signal, 0, table, row);
 }
 
+static void on_dropped(HrTablePanel *self)
+{
+    g_cancellable_cancel(self->seeking);
+    if (self->selected_here)
+        hr_session_go_back(hr_panel_session(HR_PANEL(self)));
+}
+
 static void on_opened(HrTablePanel *self, guint row)
 {
     const HrRowInfo *info = hr_table_info(self->built->table, row);
@@ -219,6 +226,7 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     if (kind)
         hr_panel_set_help(HR_PANEL(self), _(kind->summary));
     g_signal_connect_swapped(self->view, "picked", G_CALLBACK(on_picked), self);
+    g_signal_connect_swapped(self->view, "dropped", G_CALLBACK(on_dropped), self);
     g_signal_connect_swapped(self->view, "opened", G_CALLBACK(on_opened), self);
     g_signal_connect_object(session, "changed", G_CALLBACK(on_session_changed), self,
                             G_CONNECT_SWAPPED);

@@ -32,7 +32,7 @@ struct _HrTableView {
 
 G_DEFINE_FINAL_TYPE(HrTableView, hr_table_view, GTK_TYPE_TREE_VIEW)
 
-static guint picked_signal, opened_signal;
+static guint picked_signal, dropped_signal, opened_signal;
 
 static guint store_get(GtkTreeModel *model, GtkTreeIter *iter, int field)
 {
@@ -115,10 +115,13 @@ static void restore_rows(HrTableView *self, GtkTreeIter *parent)
     for (gboolean more = gtk_tree_model_iter_children(model, &iter, parent);
          more && row_at(self, &iter) != NO_ROW; more = gtk_tree_model_iter_next(model, &iter)) {
         g_autofree char *identity = hr_table_row_identity(self->table, row_at(self, &iter));
-        if (g_strcmp0(identity, self->picked) == 0)
-            gtk_tree_selection_select_iter(gtk_tree_view_get_selection(view), &iter);
-        if (self->table->n_rows < OPEN_ALL_BELOW || g_hash_table_contains(self->open, identity)) {
-            g_autoptr(GtkTreePath) path = gtk_tree_model_get_path(model, &iter);
+        gboolean picked = g_strcmp0(identity, self->picked) == 0;
+        gboolean open =
+            self->table->n_rows < OPEN_ALL_BELOW || g_hash_table_contains(self->open, identity);
+        g_autoptr(GtkTreePath) path = picked || open ? gtk_tree_model_get_path(model, &iter) : NULL;
+        if (picked)
+            gtk_tree_view_set_cursor(view, path, NULL, FALSE);
+        if (open) {
             gtk_tree_view_expand_row(view, path, FALSE);
             restore_rows(self, &iter);
         }
@@ -174,13 +177,29 @@ static void hr_table_view_row_activated(GtkTreeView *view, GtkTreePath *path,
 
 static void on_selection_changed(GtkTreeSelection *selection, HrTableView *self)
 {
-    GtkTreeIter iter;
-    if (self->filling || !gtk_tree_selection_get_selected(selection, NULL, &iter) ||
-        row_at(self, &iter) == NO_ROW)
+    if (self->filling)
         return;
-    g_free(self->picked);
-    self->picked = hr_table_row_identity(self->table, row_at(self, &iter));
-    g_signal_emit(self, picked_signal, 0, row_at(self, &iter));
+    GtkTreeIter iter;
+    guint row =
+        gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : NO_ROW;
+    g_autofree char *before = self->picked;
+    self->picked = row == NO_ROW ? NULL : hr_table_row_identity(self->table, row);
+    if (self->picked)
+        g_signal_emit(self, picked_signal, 0, row);
+    else if (before)
+        g_signal_emit(self, dropped_signal, 0);
+}
+
+/* GTK would select the first row, and so change every other view, just for getting the focus. */
+static void hr_table_view_grab_focus(GtkWidget *widget)
+{
+    HrTableView *self = HR_TABLE_VIEW(widget);
+    gboolean was_filling = self->filling;
+    self->filling = TRUE;
+    GTK_WIDGET_CLASS(hr_table_view_parent_class)->grab_focus(widget);
+    if (!self->picked)
+        hr_table_view_unpick(self);
+    self->filling = was_filling;
 }
 
 static char *tooltip_for(const HrTable *table, guint row, guint column)
@@ -322,6 +341,8 @@ static void replace_columns(HrTableView *self)
 
 void hr_table_view_show(HrTableView *view, const HrTable *table)
 {
+    g_autoptr(GtkTreePath) top = NULL;
+    gtk_tree_view_get_visible_range(GTK_TREE_VIEW(view), &top, NULL);
     view->filling = TRUE;
     gtk_tree_view_set_model(GTK_TREE_VIEW(view), NULL);
     view->table = table;
@@ -336,6 +357,10 @@ void hr_table_view_show(HrTableView *view, const HrTable *table)
         limit_width(view, item->data);
     gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), FALSE);
     fill(view);
+
+    GtkTreeIter iter;
+    if (top && gtk_tree_model_get_iter(gtk_tree_view_get_model(GTK_TREE_VIEW(view)), &iter, top))
+        gtk_tree_view_scroll_to_cell(GTK_TREE_VIEW(view), top, NULL, TRUE, 0, 0);
 }
 
 void hr_table_view_unpick(HrTableView *view)
@@ -363,12 +388,15 @@ static void hr_table_view_class_init(HrTableViewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = hr_table_view_finalize;
     GTK_WIDGET_CLASS(class)->destroy = hr_table_view_destroy;
+    GTK_WIDGET_CLASS(class)->grab_focus = hr_table_view_grab_focus;
     GTK_WIDGET_CLASS(class)->query_tooltip = hr_table_view_query_tooltip;
     GTK_TREE_VIEW_CLASS(class)->test_expand_row = hr_table_view_test_expand_row;
     GTK_TREE_VIEW_CLASS(class)->row_collapsed = hr_table_view_row_collapsed;
     GTK_TREE_VIEW_CLASS(class)->row_activated = hr_table_view_row_activated;
     picked_signal = g_signal_new("picked", HR_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+    dropped_signal = g_signal_new("dropped", HR_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
     opened_signal = g_signal_new("opened", HR_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }

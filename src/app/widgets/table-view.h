@@ -1,8 +1,9 @@
-/* An HrTable as a sortable tree view. The order, the open groups and the picked row outlast a new
- * table.
+/* An HrTable as a sortable tree view. The order, the open groups, the picked row and the scrolling
+ * outlast a new table.
  *
  * Signals:
  *   "picked" (guint row)   the user moved to a row
+ *   "dropped" ()           or let go of it
  *   "opened" (guint row)   or activated one that has a place in the source */
 #pragma once
 

@@ -5,7 +5,7 @@
 
 struct _HrContentsPanel {
     HrPanel parent;
-    GtkWidget *grid;
+    GtkWidget *lines;
 };
 
 G_DEFINE_FINAL_TYPE(HrContentsPanel, hr_contents_panel, HR_TYPE_PANEL)
@@ -40,21 +40,17 @@ static gpointer hr_contents_panel_build(const HrQuery *query, const char *name, 
 static void hr_contents_panel_show(HrPanel *panel, gpointer result)
 {
     g_autoptr(GPtrArray) lacks = result;
-    GtkGrid *grid = GTK_GRID(HR_CONTENTS_PANEL(panel)->grid);
     for (guint i = 0; i < lacks->len; i++) {
         const char *lack = lacks->pdata[i];
-        GtkWidget *cells[] = {
-            gtk_image_new_from_icon_name(lack ? "list-remove-symbolic" : "object-select-symbolic",
-                                         GTK_ICON_SIZE_MENU),
-            hr_label_new(_(analyses[i].title), NULL),
-            hr_label_new(lack ? lack : _("Found"), "dim-label"),
-        };
-        hr_widget_add_class(cells[0], lack ? "dim-label" : "found");
-        gtk_label_set_line_wrap(GTK_LABEL(cells[1]), FALSE);
-        for (gsize column = 0; column < G_N_ELEMENTS(cells); column++) {
-            g_object_set(cells[column], "visible", TRUE, "valign", GTK_ALIGN_START, NULL);
-            gtk_grid_attach(grid, cells[column], column, i, 1, 1);
-        }
+        GtkWidget *mark = gtk_image_new_from_icon_name(
+            lack ? "list-remove-symbolic" : "object-select-symbolic", GTK_ICON_SIZE_MENU);
+        hr_widget_add_class(mark, lack ? "dim-label" : "found");
+
+        GtkWidget *name = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+        gtk_container_add(GTK_CONTAINER(name), mark);
+        gtk_container_add(GTK_CONTAINER(name), gtk_label_new(_(analyses[i].title)));
+        hr_column_add_pair(HR_CONTENTS_PANEL(panel)->lines, name,
+                           hr_label_new(lack ? lack : _("Found"), "dim-label"));
     }
 }
 
@@ -68,15 +64,14 @@ static void hr_contents_panel_class_init(HrContentsPanelClass *class)
 
 static void hr_contents_panel_init(HrContentsPanel *self)
 {
-    self->grid =
-        g_object_new(GTK_TYPE_GRID, "row-spacing", 8, "column-spacing", 14, "margin", 12, NULL);
+    self->lines = hr_column_new(8, 12);
     hr_widget_add_class(GTK_WIDGET(self), "card");
 }
 
 GtkWidget *hr_contents_panel_new(HrSession *session)
 {
     HrContentsPanel *self = g_object_new(HR_TYPE_CONTENTS_PANEL, NULL);
-    hr_panel_start(HR_PANEL(self), session, "contents", self->grid);
+    hr_panel_start(HR_PANEL(self), session, "contents", self->lines);
     hr_panel_set_title(GTK_WIDGET(self), _("What it can show"));
     return GTK_WIDGET(self);
 }

@@ -1,5 +1,7 @@
 #include "app/wizard/counter-list.h"
 
+#include "app/widgets/layout.h"
+
 #define FIELD_KEY "hr-field"
 #define MAX_BYTES_PER_COUNT 1e9
 #define TRAFFIC_WIDTH 130
@@ -204,10 +206,13 @@ static void add_columns(HrCounterList *self)
                  choice_cell(direction_title, HR_DIRECTION_BOTH + 1));
     add_editable(self, _("Bytes per count"), BYTES, gtk_cell_renderer_text_new());
 
-    GtkCellRenderer *bar =
-        g_object_new(GTK_TYPE_CELL_RENDERER_PROGRESS, "width", TRAFFIC_WIDTH, NULL);
-    gtk_tree_view_insert_column_with_attributes(view, -1, _("Traffic"), bar, "text", TRAFFIC,
-                                                "value", TRAFFIC_PERCENT, "sensitive", USED, NULL);
+    GtkCellRenderer *figure = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 1.0, NULL);
+    GtkCellRenderer *bar = g_object_new(GTK_TYPE_CELL_RENDERER_PROGRESS, "width", TRAFFIC_WIDTH,
+                                        "text", "", "ypad", 4, NULL);
+    gtk_tree_view_insert_column_with_attributes(view, -1, _("Traffic"), figure, "text", TRAFFIC,
+                                                "sensitive", USED, NULL);
+    gtk_tree_view_insert_column_with_attributes(view, -1, "", bar, "value", TRAFFIC_PERCENT,
+                                                "visible", USED, NULL);
     gtk_tree_view_insert_column_with_attributes(view, -1, "", gtk_cell_renderer_text_new(), "text",
                                                 REASON, "sensitive", USED, NULL);
 }
@@ -236,6 +241,7 @@ static void hr_counter_list_init(HrCounterList *self)
     types[TRAFFIC_PERCENT] = G_TYPE_INT;
     self->store = gtk_list_store_newv(N_FIELDS, types);
     self->counts = g_array_new(FALSE, FALSE, sizeof(double));
+    hr_widget_add_class(GTK_WIDGET(self), "figures");
     add_columns(self);
 }
 

@@ -91,7 +91,8 @@ static GtkWidget *no_counters_card(const HrPlan *plan)
     GtkWidget *parts[] = {
         hr_label_new(_("This trace has no memory counters that Headroom knows"), "heading"),
         hr_label_new(_("You can still analyse what it has. If it does hold such counters, map them "
-                       "by hand under “Memory controllers”."),
+                       "by hand under “Memory controllers”. To record them next time, pick your "
+                       "machine and Headroom will add them to a copy of your extrae.xml."),
                      NULL),
         helper_controls(helper),
         helper->outcome,
@@ -112,7 +113,9 @@ static GtkWidget *create(HrWizard *wizard)
 
     g_autoptr(HrSession) session = hr_wizard_preview(wizard);
     if (session) {
-        gtk_container_add(GTK_CONTAINER(column), hr_facts_panel_new(session, FALSE));
+        GtkWidget *notices = hr_column_new(6, 0);
+        gtk_container_add(GTK_CONTAINER(column), notices);
+        gtk_container_add(GTK_CONTAINER(column), hr_facts_panel_new(session, notices, FALSE));
         gtk_container_add(GTK_CONTAINER(column), hr_contents_panel_new(session));
     }
     return hr_scroller_new(column);
