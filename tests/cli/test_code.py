@@ -1,8 +1,9 @@
 """Which code ran under what load, on traces whose figures can be worked out on paper."""
 
+import subprocess
 import unittest
 
-from harness import DATA, EPEEC, LULESH, ProgramTest, needs_data
+from harness import BIN, DATA, EPEEC, LULESH, ProgramTest, needs_data
 from story import (CALLER, COUNTER_SET, CPU, CYCLES, FUNCTION, INSTRUCTIONS, MISSES, MODE, OPENMP,
                    OTHER, PLATFORM, POINT, SAMPLE, Rows, Story)
 
@@ -215,10 +216,11 @@ class RealTraces(ProgramTest, Rows):
         for trace in [*DATA.glob("traces/*/*.prv*"), *LULESH.glob("*.prv")]:
             for table in TABLES:
                 with self.subTest(trace=trace.name, table=table):
-                    try:
-                        self.table(table, trace)
-                    except AssertionError as failure:
-                        self.assertRegex(str(failure), r"^1 != 0 : (?s:.*)( has no | no memory)")
+                    done = subprocess.run([BIN / "headroom-cli", "show", table, trace], text=True,
+                                          env=self.env, capture_output=True, timeout=300)
+                    if done.returncode != 0:
+                        self.assertEqual(done.returncode, 1)
+                        self.assertRegex(done.stderr, r"(?m)^Error: .* has no ")
 
     def test_lulesh_spends_most_in_the_force_calculation(self):
         rows = self.table("computations", LULESH / "lulesh_4+4.prv", "--platform", EPEEC)

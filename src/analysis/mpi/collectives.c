@@ -199,7 +199,7 @@ guint64 hr_collectives_match(const HrProgram *program, const HrTrace *trace, HrW
     g_autoptr(GArray) layout = lay_out(program, trace, &known);
     const gsize *starts = (const gsize *)(gconstpointer)layout->data;
     g_autofree gsize *filled = g_memdup2(starts, layout->len * sizeof *starts);
-    g_autofree Entry *entries = g_new(Entry, starts[known.n]);
+    g_autofree Entry *entries = g_new0(Entry, starts[known.n]);
     for (guint thread = 0; thread < program->n_threads; thread++) {
         const HrActivity *activity = &program->threads[thread];
         for (guint32 i = 0; i < activity->collectives.n; i++) {

@@ -48,7 +48,7 @@ static Layout layout_new(HrRun *run)
 {
     const HrTrace *trace = run->trace;
     Layout layout = {run, hr_run_series(run, HR_ROWS_SOCKETS), g_new0(Node, trace->n_nodes),
-                     .sockets = g_new(int, trace->n_threads)};
+                     .sockets = g_new0(int, trace->n_threads)};
     for (guint i = 0; i < trace->n_threads; i++)
         layout.sockets[i] = UNKNOWN;
 

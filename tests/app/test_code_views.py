@@ -1,0 +1,74 @@
+"""The Code and MPI views, and the source viewer."""
+
+import desktop
+
+PLATFORM = ("--platform", "xeon-5218-ddr4")
+BANDWIDTH = "Bandwidth (GB/s)"
+
+
+class CodeViews(desktop.DesktopTest):
+    def pick(self, control, item):
+        box = self.find(control, "combo box")
+        box.querySelection().selectChild([entry.name for entry in box[0]].index(item))
+
+    def expect(self, title, heading, rows, column, decimals):
+        figures = [f"{row[column]:.{decimals}f}" for row in rows]
+        self.wait(lambda: self.column(title, heading) == figures, f"{heading} of {figures}")
+
+    def source_line(self):
+        text = self.find("Source code", "text").queryText()
+        return text.getText(0, text.caretOffset).count("\n") + 1
+
+    def test_grouping_and_placement_agree_with_the_command_line(self):
+        trace = self.sample()
+        self.launch(*PLATFORM, "--view", "code", trace)
+        self.expect("Sampled lines", BANDWIDTH, self.table("lines", trace), "bandwidth_gb_s", 1)
+        self.enter("Each rank’s socket", "0,0,0,0,1,1,1,1")
+        self.pick("Group by", "User functions")
+        self.expect("User functions", BANDWIDTH,
+                    self.table("functions", trace, "--placement", "block"), "bandwidth_gb_s", 1)
+        self.press("By bandwidth band", "check box")
+        self.wait(lambda: self.column("User functions by bandwidth band", "Name")[:1] == ["High"])
+        self.enter("Each rank’s socket", "left")
+        self.see("“left” is not a placement")
+
+    def test_a_double_click_opens_the_source_and_asks_for_it_once(self):
+        trace = self.sample()
+        sources = self.dir / "project" / "src"
+        sources.mkdir(parents=True)
+        for file in trace.parent.glob("*.c"):
+            file.rename(sources / file.name)
+
+        self.launch(*PLATFORM, "--view", "code", trace)
+        self.wait(lambda: self.column("Sampled lines", "Location")[:1] == ["wave-kernels.c:27"])
+        self.click(self.cell("Sampled lines", 0, "Samples"), times=2)
+        self.press("Choose the Source Folder…")
+        self.find(role="file chooser")
+        self.focus()
+        desktop.xdotool("type", f"{sources.parent}\n")
+        self.wait(lambda: self.source_line() == 27, "the hot line")
+        self.see("Sampled lines: CalcForce")
+
+        self.keys("Escape")
+        self.wait(lambda: not self.present("Source code"))
+        self.pick("Group by", "MPI call sites")
+        first = self.table("call-sites", trace)[0]
+        self.wait(lambda: self.column("MPI call sites", "Location")[:1] == [first["location"]])
+        self.click(self.cell("MPI call sites", 0, "Count"), times=2)
+        self.wait(lambda: self.source_line() == first["line"], "the call site")
+
+    def test_the_matrix_selects_ranks_for_the_tables(self):
+        trace = self.sample("sample", "--plain")
+        self.launch(*PLATFORM, "--view", "mpi", trace)
+        self.expect("Efficiency", "Load balance (%)", self.table("efficiency", trace),
+                    "load_balance", 2)
+        self.expect("Waiting for other ranks", "Waiting (s)", self.table("waits", trace),
+                    "seconds", 4)
+        self.show_tab("Ranks")
+        self.wait(lambda: len(self.column("Ranks", "Rank")) == 8)
+        self.click(self.find("Communication matrix", "chart"), 0.3, 0.2)
+        self.wait(lambda: len(self.column("Ranks", "Rank")) in (1, 2))
+
+
+if __name__ == "__main__":
+    desktop.main()
