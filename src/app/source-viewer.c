@@ -238,8 +238,9 @@ static void on_folder_chosen(gpointer owner, const char *path, gpointer data)
 static void choose_folder(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     const HrQuery *query = hr_session_query(HR_SOURCE_VIEWER(self)->session);
+    g_autofree char *beside_trace = g_path_get_dirname(query->run->trace->path);
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("Choose the Source Folder"),
-                               hr_query_get(query, "sources", NULL)};
+                               hr_query_get(query, "sources", beside_trace)};
     hr_ask_file(self, &question, on_folder_chosen, NULL, NULL);
 }
 
@@ -294,6 +295,7 @@ static void hr_source_viewer_init(HrSourceViewer *self)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "source", G_ACTION_GROUP(actions));
     hr_message_add_button(self->message, _("Choose the Source Folder…"), "source.folder");
 
+    hr_widget_set_label(GTK_WIDGET(self->view), _("Source code"));
     add_margin(self);
     gtk_source_buffer_set_max_undo_levels(GTK_SOURCE_BUFFER(buffer_of(self)), 0);
     g_signal_connect_swapped(buffer_of(self), "notify::cursor-position", G_CALLBACK(update_caption),

@@ -43,9 +43,11 @@ class CodeViews(desktop.DesktopTest):
         self.wait(lambda: self.column("Sampled lines", "Location")[:1] == ["wave-kernels.c:27"])
         self.click(self.cell("Sampled lines", 0, "Samples"), times=2)
         self.press("Choose the Source Folder…")
-        self.find(role="file chooser")
-        self.focus()
-        desktop.xdotool("type", f"{sources.parent}\n")
+        dialog = self.find(role="file chooser")
+        self.keys("ctrl+l")
+        entry = self.find(role="text", root=dialog)
+        entry.queryEditableText().setTextContents(str(sources.parent))
+        self.press("Open")
         self.wait(lambda: self.source_line() == 27, "the hot line")
         self.see("Sampled lines: CalcForce")
 
@@ -66,7 +68,7 @@ class CodeViews(desktop.DesktopTest):
                     "seconds", 4)
         self.show_tab("Ranks")
         self.wait(lambda: len(self.column("Ranks", "Rank")) == 8)
-        self.click(self.find("Communication matrix", "chart"), 0.3, 0.2)
+        self.click(self.find("Matrix", "chart"), 0.3, 0.2)
         self.wait(lambda: len(self.column("Ranks", "Rank")) in (1, 2))
 
 
