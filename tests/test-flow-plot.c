@@ -142,6 +142,25 @@ static void test_folding(void)
     g_assert_cmpstr(hr_query_get(query, HR_OPTION_UNFOLD, NULL), ==, "1");
 }
 
+/* What is under the pointer stays there. */
+static void test_zoom(void)
+{
+    g_autoptr(HrQuery) query = sample_query();
+    g_autoptr(HrPlot) plot = hr_plot_new(hr_flow_plots, query, NULL);
+    HrStyle style = hr_style_default(FALSE);
+    HrCanvas whole = {300, 900, &style, HR_VIEWPORT_ALL};
+    guint described = 0;
+    for (int y = 41; y < 400; y += 13) {
+        HrCanvas zoomed = whole;
+        zoomed.viewport = hr_plot_zoom(plot, &whole, 101, y, 3, 3);
+        g_autofree char *before = hr_plot_describe(plot, &whole, 101, y);
+        g_autofree char *after = hr_plot_describe(plot, &zoomed, 101, y);
+        g_assert_cmpstr(before, ==, after);
+        described += before != NULL;
+    }
+    g_assert_cmpuint(described, >, 10);
+}
+
 /* However it is folded, the boxes and links hold all of the time, and no two boxes overlap. */
 static void test_nothing_is_lost(void)
 {
@@ -174,6 +193,7 @@ int main(int argc, char **argv)
     g_test_add_func("/flow-plot/select-rows", test_select_rows);
     g_test_add_func("/flow-plot/source", test_source);
     g_test_add_func("/flow-plot/folding", test_folding);
+    g_test_add_func("/flow-plot/zoom", test_zoom);
     g_test_add_func("/flow-plot/nothing-is-lost", test_nothing_is_lost);
     return g_test_run();
 }

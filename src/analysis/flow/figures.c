@@ -7,7 +7,7 @@
 
 typedef struct {
     HrFlowTally computation, call;
-    guint64 departures; /* passages that follow a selected call */
+    guint64 departures; /* passages after a call that began in the selected time */
 } Passages;
 
 typedef struct {
@@ -16,13 +16,10 @@ typedef struct {
     Passages *passages; /* by block, then by edge */
 } Job;
 
-/* Returns whether any of the stretch is selected. */
-static inline gboolean tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *sum)
+static inline void tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *sum)
 {
-    gboolean selected = from < to ? hr_meter_add(meter, from, to, &sum->exposure) > 0
-                                  : hr_meter_selects(meter, from);
-    sum->count += selected;
-    return selected;
+    sum->count += from < to ? hr_meter_add(meter, from, to, &sum->exposure) > 0
+                            : hr_meter_selects(meter, from);
 }
 
 static void sum_rank(const HrFlowScope *scope, const HrFlowRank *rank, Passages *passages)
@@ -36,8 +33,9 @@ static void sum_rank(const HrFlowScope *scope, const HrFlowRank *rank, Passages 
         HrSpan span = hr_flow_passage(rank, i);
         Passages *sum = &passages[rank->path[i]];
         tally(&meter, span.from, rank->calls[i].begin, &sum->computation);
-        if (tally(&meter, rank->calls[i].begin, span.to, &sum->call) && i + 1 < rank->n_calls)
+        if (i + 1 < rank->n_calls && hr_meter_selects(&meter, rank->calls[i].begin))
             passages[rank->path[i + 1]].departures++;
+        tally(&meter, rank->calls[i].begin, span.to, &sum->call);
     }
 }
 
@@ -88,7 +86,7 @@ static void add_last_calls(HrFlowFigures *figures, const HrFlowScope *scope)
         const HrFlowRank *rank = scope->ranks->pdata[i];
         guint32 last = rank->n_calls - 1;
         counts[hr_flow_edge(nest->graph, rank->path[last])->to] +=
-            tally(&meter, rank->calls[last].begin, rank->calls[last].end, &(HrFlowTally){0});
+            hr_meter_selects(&meter, rank->calls[last].begin);
     }
     for (guint32 node = 0; node < nest->graph->nodes->len; node++) {
         if (counts[node] > 0)

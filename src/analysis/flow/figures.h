@@ -12,7 +12,7 @@ typedef struct {
 /* A loop's time is that of its calls and of the computation between them. */
 typedef struct {
     HrFlowTally calls;
-    guint64 iterations; /* those whose last call is selected */
+    guint64 iterations; /* those whose last call begins in the selected time */
     guint64 entries;
 } HrLoopTally;
 

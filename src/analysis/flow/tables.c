@@ -20,13 +20,13 @@ static const HrColumn loop_columns[] = {
 };
 
 static const HrColumn edge_columns[] = {
-    {"from", N_("After"), NULL, HR_COLUMN_TEXT},
-    {"to", N_("Before"), NULL, HR_COLUMN_TEXT},
     {"loop", N_("Loop"), NULL, HR_COLUMN_TEXT},
     {"count", N_("Count"), NULL, HR_COLUMN_REAL, 0, 0, PER_RANK},
     {"seconds", N_("Time"), "s", HR_COLUMN_REAL, 3, 0, PER_RANK},
     {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1},
     HR_FLOW_MEMORY_COLUMNS,
+    {"from", N_("After"), NULL, HR_COLUMN_TEXT},
+    {"to", N_("Before"), NULL, HR_COLUMN_TEXT},
 };
 
 static const HrColumn group_columns[] = {
@@ -115,10 +115,11 @@ static void add_edge(HrTable *table, const HrFlowScope *scope, const HrFlowFigur
     guint32 loop = nest->edge_loop[id];
 
     gsize row = hr_table_append(
-        table, HR_TEXT(from), HR_TEXT(to), HR_TEXT(loop ? hr_nest_loop(nest, loop)->number : NULL),
+        table, HR_TEXT(loop ? hr_nest_loop(nest, loop)->number : NULL),
         HR_REAL(tally->count / ranks), HR_REAL(tally->exposure.time / ranks / HR_SECOND),
         HR_REAL(hr_flow_percent(figures, &tally->exposure)),
-        HR_FLOW_MEMORY_CELLS(scope, &tally->exposure, tally->exposure.time / tally->count));
+        HR_FLOW_MEMORY_CELLS(scope, &tally->exposure, tally->exposure.time / tally->count),
+        HR_TEXT(from), HR_TEXT(to));
     set_row(table, row, scope, id, edge->from == HR_FLOW_START ? edge->to : edge->from);
 }
 
@@ -210,12 +211,11 @@ static const HrTableKind tables[] = {
      hr_phases_select},
     {"iterations", N_("Each iteration of those loops"), 0, hr_iterations_table, hr_phases_select},
     {"loops", N_("The nest of loops that the MPI calls form"), 0, build_loops, select_loop},
-    {"flow", N_("The edges of the event flow graph"), HR_TABLE_UNREPORTED, build_edges,
+    {"flow", N_("The computation from one MPI call to the next, the longest first"), 0, build_edges,
      select_edge},
     {"flow-groups", N_("The ranks that have the same event flow graph"), 0, build_groups,
      select_group},
-    {"flow-size", N_("The size of the .efg file against plain and gzipped text"),
-     HR_TABLE_UNREPORTED, build_sizes},
+    {"flow-size", N_("The size of the .efg file against plain and gzipped text"), 0, build_sizes},
     {NULL},
 };
 

@@ -37,10 +37,27 @@ static double legend_height(const HrStyle *style)
     return 2.5 * style->font_size;
 }
 
-static HrRect area(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static HrRect below_legend(const HrCanvas *canvas)
 {
     double top = legend_height(canvas->style);
     return (HrRect){0, top, canvas->width, MAX(canvas->height - top, 1)};
+}
+
+/* The scale at which all of it is in view; never above its natural size. */
+static double fit(const HrFlowLayout *layout, const HrCanvas *canvas)
+{
+    HrRect room = below_legend(canvas);
+    return MIN(MIN(room.width / layout->width, room.height / layout->height),
+               canvas->style->font_size / HR_FLOW_FONT);
+}
+
+/* It ends where the whole graph does. Once magnified, the graph runs on over the rest. */
+static HrRect area(gconstpointer data, const HrCanvas *canvas, double x, double y)
+{
+    const HrFlowLayout *layout = ((const HrFlowPicture *)data)->layout;
+    HrRect room = below_legend(canvas);
+    room.height = layout->height * fit(layout, canvas);
+    return room;
 }
 
 static void size(gconstpointer data, const HrStyle *style, double *width, double *height)
@@ -52,18 +69,14 @@ static void size(gconstpointer data, const HrStyle *style, double *width, double
     *height = ceil(layout->height * scale + legend_height(style));
 }
 
-/* The graph is fitted into the area, never above its natural size, and then magnified evenly. */
+/* Both axes are magnified alike. */
 static Lens find_lens(const HrFlowLayout *layout, const HrCanvas *canvas)
 {
-    HrRect room = area(NULL, canvas, 0, 0);
+    HrRect room = below_legend(canvas);
     HrRange x = canvas->viewport.x, y = canvas->viewport.y;
-    double fit = MIN(MIN(room.width / layout->width, room.height / layout->height),
-                     canvas->style->font_size / HR_FLOW_FONT);
-    double zoom = 1 / MAX(x.to - x.from, y.to - y.from), scale = fit * zoom;
-    return (Lens){room.x + room.width * (0.5 + zoom * (0.5 - hr_range_at(x, 0.5))) -
-                      layout->width * scale / 2,
-                  room.y + room.height * (0.5 + zoom * (0.5 - hr_range_at(y, 0.5))) -
-                      layout->height * scale / 2,
+    double zoom = 1 / MAX(x.to - x.from, y.to - y.from), scale = fit(layout, canvas) * zoom;
+    double middle = room.width * (0.5 + zoom * (0.5 - hr_range_at(x, 0.5)));
+    return (Lens){middle - layout->width * scale / 2, room.y - y.from * layout->height * scale,
                   scale};
 }
 
@@ -89,7 +102,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 
     Lens lens = find_lens(picture->layout, canvas);
     cairo_save(cr);
-    hr_clip_rect(cr, area(data, canvas, 0, 0));
+    hr_clip_rect(cr, below_legend(canvas));
     cairo_translate(cr, lens.x, lens.y);
     cairo_scale(cr, lens.scale, lens.scale);
     hr_flow_picture_draw(picture, cr, canvas->style, lens.scale * HR_FLOW_FONT >= SMALLEST_TEXT);
@@ -98,7 +111,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 
 static HrSpot find_spot(const HrFlowPicture *picture, const HrCanvas *canvas, double x, double y)
 {
-    if (!hr_rect_holds(area(picture, canvas, x, y), x, y))
+    if (!hr_rect_holds(below_legend(canvas), x, y))
         return (HrSpot){HR_SPOT_NOTHING};
     Lens lens = find_lens(picture->layout, canvas);
     return hr_flow_picture_find(

@@ -1,0 +1,80 @@
+"""The Flow view: its graph, its tables and its exports."""
+
+import time
+
+import desktop
+from harness import LULESH, needs_data
+
+PLATFORM = ("--platform", "xeon-5218-ddr4")
+
+
+class FlowView(desktop.DesktopTest):
+    def open_sample(self):
+        self.trace = self.sample("sample", "--plain", "--steps", 8)
+        self.launch(*PLATFORM, "--view", "flow", self.trace)
+        self.expect_iterations(range(1, 9))
+
+    def expect_iterations(self, numbers):
+        wanted = [str(number) for number in numbers]
+        self.wait(lambda: self.column("Iterations", "Iteration") == wanted, f"iterations {wanted}")
+
+    def pick(self, label, index):
+        """Chooses from the menu that follows a label."""
+        menu = self.find(role="combo box", root=self.find(label, "label").parent)
+        menu.querySelection().selectChild(index)
+
+    def point_at(self, start):
+        """Moves the pointer down the graph until what it is on is described so."""
+        graph = self.find("Event flow graph", "chart")
+
+        def found():
+            x, top = desktop.point(graph, 0.4, 0)
+            for y in range(top + 40, top + 400, 15):
+                desktop.xdotool("mousemove", x, y)
+                time.sleep(0.05)
+                graph.clearCache()
+                if graph.description.startswith(start):
+                    return True
+            return False
+        self.wait(found, start)
+
+    def test_clicking_a_loop_selects_its_moments(self):
+        self.open_sample()
+        self.assertEqual(self.column("Phases", "Phase"), ["Start", "Loop 1", "End"])
+        self.pick("Unfold", 1)
+        self.point_at("Loop 1\n")
+        desktop.xdotool("click", 1)
+        self.wait(lambda: self.column("Phases", "Phase") == ["Loop 1"], "only the loop's phase")
+
+    def test_picking_an_iteration_narrows_the_loops(self):
+        self.open_sample()
+        self.click(self.cell("Iterations", 2, "Iteration"))
+        self.show_tab("Loops")
+        self.wait(lambda: self.column("Loops", "Iterations")[:1] == ["1"], "one iteration")
+
+    def test_iterations_of_an_inner_loop(self):
+        self.open_sample()
+        self.enter("Loop", "1.3")
+        self.expect_iterations(range(1, 25))
+
+    def test_exports_match_the_command_line(self):
+        self.open_sample()
+        for suffix, button in (("efg", "Save .efg"), ("dot", "Save DOT"), ("svg", "Save SVG")):
+            self.press(button)
+            saved = self.save_as(self.dir / f"window.{suffix}").read_bytes()
+            self.cli("flow", self.trace, *PLATFORM, "-o", f"terminal.{suffix}")
+            if suffix == "svg":
+                self.assertIn(b"<svg", saved)
+            else:
+                self.assertEqual(saved, (self.dir / f"terminal.{suffix}").read_bytes())
+
+    @needs_data
+    def test_lulesh_by_rank_group(self):
+        self.launch(*PLATFORM, "--view", "flow", LULESH / "lulesh_4+4.prv")
+        self.wait(lambda: self.column("Iterations", "Ends with") == ["MPI_Allreduce"] * 5)
+        self.pick("Rank group", 3)
+        self.see("calls of rank 2")
+
+
+if __name__ == "__main__":
+    desktop.main()
