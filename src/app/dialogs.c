@@ -51,8 +51,8 @@ void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen ch
     gtk_window_set_modal(GTK_WINDOW(dialog), TRUE);
     gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
 
-    if (question->folder)
-        gtk_file_chooser_set_current_folder(chooser, question->folder);
+    g_autofree char *here = g_get_current_dir();
+    gtk_file_chooser_set_current_folder(chooser, question->folder ? question->folder : here);
     if (saving)
         gtk_file_chooser_set_current_name(chooser, question->name);
     if (question->filter) {

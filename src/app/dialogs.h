@@ -8,7 +8,7 @@
 typedef struct {
     GtkFileChooserAction action;
     const char *title;
-    const char *folder;   /* where to start, or NULL */
+    const char *folder;   /* where to start; NULL for the working folder */
     const char *name;     /* the proposed name of a file to save */
     const char *filter;   /* what the patterns stand for, or NULL for any file */
     const char *patterns; /* separated by spaces */

@@ -21,13 +21,14 @@ gboolean hr_saved_analysis_named(const char *path)
 }
 
 /* File names need not be UTF-8, which a key file is. */
-static void put_path(GKeyFile *file, const char *group, const char *key, const char *path)
+static void put_bytes(GKeyFile *file, const char *group, const char *key, const char *bytes)
 {
-    g_autofree char *escaped = g_uri_escape_string(path, "/ +,", TRUE);
-    g_key_file_set_string(file, group, key, escaped);
+    g_autofree char *escaped = bytes ? g_uri_escape_string(bytes, "/ +,", TRUE) : NULL;
+    if (escaped)
+        g_key_file_set_string(file, group, key, escaped);
 }
 
-static char *get_path(GKeyFile *file, const char *group, const char *key)
+static char *get_bytes(GKeyFile *file, const char *group, const char *key)
 {
     g_autofree char *escaped = g_key_file_get_string(file, group, key, NULL);
     return g_uri_unescape_string(escaped, NULL);
@@ -62,8 +63,8 @@ static char *platform_group(const char *run_group, HrMemoryKind memory)
 static void put_platform(GKeyFile *file, const char *group, const HrPlatform *platform)
 {
     g_autofree char *text = hr_platform_to_text(platform);
-    g_key_file_set_string(file, group, "Id", platform->id);
-    put_path(file, group, "Source", platform->spec);
+    put_bytes(file, group, "Id", platform->id);
+    put_bytes(file, group, "Source", platform->spec);
     put_notices(file, group, platform->notices);
     g_key_file_set_string(file, group, "Platform", text);
 }
@@ -74,8 +75,8 @@ static void put_run(GKeyFile *file, const char *group, const HrRun *run, GFile *
     g_autofree char *below = g_file_get_relative_path(folder, trace);
     g_autofree char *name = g_file_get_basename(trace);
     g_autofree char *mapping = hr_mapping_to_text(run->mapping);
-    put_path(file, group, "Path", run->trace->path);
-    put_path(file, group, "Nearby", below ? below : name);
+    put_bytes(file, group, "Path", run->trace->path);
+    put_bytes(file, group, "Nearby", below ? below : name);
     g_key_file_set_uint64(file, group, "Size", run->trace->size);
     g_key_file_set_boolean(file, group, "Classic", run->classic);
     put_notices(file, group, run->mapping->notices);
@@ -119,7 +120,7 @@ static void put_selection(GKeyFile *file, const HrSelection *selection)
 
 static void put_option(gpointer name, gpointer value, gpointer file)
 {
-    put_path(file, OPTIONS, name, value);
+    put_bytes(file, OPTIONS, name, value);
 }
 
 gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state, const char *path,
@@ -166,8 +167,8 @@ static gboolean damaged(const Reader *reader, const char *part, GError **error)
 
 static char *find_trace(const Reader *reader, const char *group, GError **error)
 {
-    g_autofree char *saved = get_path(reader->file, group, "Path");
-    g_autofree char *relative = get_path(reader->file, group, "Nearby");
+    g_autofree char *saved = get_bytes(reader->file, group, "Path");
+    g_autofree char *relative = get_bytes(reader->file, group, "Nearby");
     if (!saved || !relative) {
         damaged(reader, group, error);
         return NULL;
@@ -190,16 +191,14 @@ static gboolean get_platform(const Reader *reader, const char *group, HrPlatform
     if (!g_key_file_has_group(reader->file, group))
         return TRUE;
     g_autofree char *text = g_key_file_get_string(reader->file, group, "Platform", NULL);
-    g_autofree char *id = g_key_file_get_string(reader->file, group, "Id", NULL);
-    g_autofree char *source = get_path(reader->file, group, "Source");
-    if (!text || !id || !source)
+    if (!text)
         return damaged(reader, group, error);
 
     *platform = hr_platform_parse(text, reader->path, error);
     if (!*platform)
         return FALSE;
-    (*platform)->id = g_steal_pointer(&id);
-    (*platform)->spec = g_steal_pointer(&source);
+    (*platform)->id = get_bytes(reader->file, group, "Id");
+    (*platform)->spec = get_bytes(reader->file, group, "Source");
     get_notices(reader->file, group, (*platform)->notices);
     return TRUE;
 }
@@ -313,7 +312,7 @@ static void get_settings(GKeyFile *file, HrQuery *query, HrViewState *state)
 {
     g_auto(GStrv) names = g_key_file_get_keys(file, OPTIONS, NULL, NULL);
     for (GStrv name = names; name && *name; name++) {
-        g_autofree char *value = get_path(file, OPTIONS, *name);
+        g_autofree char *value = get_bytes(file, OPTIONS, *name);
         hr_query_set(query, *name, value);
     }
 

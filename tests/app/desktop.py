@@ -46,7 +46,8 @@ def main():
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp",
                "-noreset"]
     with tempfile.TemporaryDirectory() as home, \
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                             text=True) as screen:
         hidden = ("XDG_", "NO_AT_BRIDGE", "WAYLAND_", "DBUS_", "AT_SPI_", "GTK_", "GDK_")
         env = {k: v for k, v in os.environ.items() if not k.startswith(hidden)}
         env.update({"DISPLAY": ":" + screen.stdout.readline().strip(), "HOME": home,
@@ -90,8 +91,7 @@ class DesktopTest(ProgramTest):
         super().setUp()
         self.process = None
         self.env.update(DISPLAY=os.environ["DISPLAY"], G_DEBUG="fatal-criticals",
-                        XDG_RUNTIME_DIR=os.environ["XDG_RUNTIME_DIR"],
-                        LSAN_OPTIONS=f"suppressions={HERE / 'toolkit-leaks.txt'}")
+                        XDG_RUNTIME_DIR=os.environ["XDG_RUNTIME_DIR"])
         Path(self.env["HOME"]).mkdir(exist_ok=True)
         self.addCleanup(self.quit)
 
@@ -238,6 +238,15 @@ class DesktopTest(ProgramTest):
         self.wait(Path(path).exists, path)
         self.wait(lambda: not self.present(role="file chooser"))
         return Path(path)
+
+    def open_file(self, path):
+        """Answers the dialog that asks for a file or folder."""
+        self.find(role="file chooser")
+        self.keys("ctrl+l")
+        entry = self.find(role="text", root=self.find(role="file chooser"))
+        entry.queryEditableText().setTextContents(str(path))
+        self.press("Open")
+        self.wait(lambda: not self.present("Open", "button"), f"{path} to be taken")
 
     def export(self, title, path):
         """Exports the panel with that title, in the format of the path's suffix."""

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+from pathlib import Path
 
 import desktop
 
@@ -74,11 +75,40 @@ class Results(desktop.DesktopTest):
             return "GB/s" in plot.description
         self.wait(described)
 
+    def test_box_on_the_curves_selects_moments(self):
+        self.show_view("Curves")
+        plot = self.find(re.compile("curves"), "chart")
+
+        def boxed():
+            self.drag(desktop.point(plot, 0.7, 0.15), desktop.point(plot, 0.97, 0.85))
+            return self.present(re.compile(r"^\d+ moments$"), "button")
+        self.wait(boxed)
+        self.show_view("Overview")
+        self.wait(lambda: min(map(float, self.column("Sockets", BANDWIDTH) or [0])) > 70)
+        self.press(re.compile("moments"))
+        self.expect(self.figures())
+
+    def test_open_in_paraver_writes_the_trace_and_starts_it(self):
+        program = self.dir / "paraver" / "bin" / "wxparaver"
+        program.parent.mkdir(parents=True)
+        program.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > "$0.new" && mv "$0.new" "$0.args"\n')
+        program.chmod(0o755)
+        self.env["PARAVER_HOME"] = str(self.dir / "paraver")
+        self.launch("--platform", "xeon-5218-ddr4", self.trace)
+        self.press("Paraver")
+        self.press("Open in Paraver")
+
+        self.wait(program.with_suffix(".args").exists)
+        trace, *views = program.with_suffix(".args").read_text().splitlines()
+        self.assertEqual(trace, str(self.trace.with_suffix(".headroom.prv")))
+        self.assertTrue(views and all(Path(file).exists() for file in [trace, *views]))
+
     def test_table_exports_follow_the_selection(self):
         self.select_time("300ms", "350ms")
         self.expect(self.figures("--from", "300ms", "--to", "350ms"))
         wanted = self.table("sockets", self.trace, "--from", "300ms", "--to", "350ms")
-        self.assertEqual(json.loads(self.export("Sockets", self.dir / "a.json").read_text()), wanted)
+        exported = self.export("Sockets", self.dir / "a.json")
+        self.assertEqual(json.loads(exported.read_text()), wanted)
         rows = list(csv.DictReader(self.export("Sockets", self.dir / "a.csv").read_text().split()))
         self.assertEqual([float(row["stress"]) for row in rows], [row["stress"] for row in wanted])
 

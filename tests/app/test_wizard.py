@@ -124,12 +124,63 @@ class Wizard(desktop.DesktopTest):
         self.see("Wrote ")
         self.assertTrue((self.dir / "home" / "synthetic.headroom.prv").exists())
 
+    def test_counters_that_do_not_split_need_a_write_share(self):
+        trace = self.measured_sample()
+        self.launch(trace)
+        self.advance_to(2)
+        self.press("Save Mapping…")
+        mapping = self.save_as(self.dir / "mapping.xml")
+        mapping.write_text(mapping.read_text().replace('direction="read"', 'direction="both"'))
+
+        self.launch("--mapping", mapping, trace)
+        self.advance_to(2)
+        self.see("State the share of writes")
+        self.enter("Share of writes", "25")
+        self.press("Analyse")
+        self.see("a write share of 25% is assumed")
+
+    def test_imported_curves_ask_for_their_clock(self):
+        curves = self.dir / "mine"
+        curves.mkdir()
+        (curves / "bwlat_100.txt").write_text("200000 900\n150000 300\n1000 200\n")
+        self.launch(self.measured_sample())
+        self.advance_to(1)
+        self.press("Import Folder…")
+        self.open_file(curves)
+        self.find("These curves need more details")
+        self.find(role="spin button").queryValue().currentValue = 2
+        self.press("Import")
+        self.see("Measured, up to 200 GB/s")
+        for button in ("Next", "Next", "Analyse"):
+            self.press(button)
+        self.wait(lambda: self.column("Sockets", "Saturated (%)") == ["0.0", "0.0"])
+
+    def test_results_can_be_redone_with_another_platform(self):
+        trace = self.sample()
+        self.launch("--platform", "xeon-5218-ddr4", trace)
+        self.enter("To", "1s")
+        self.keys("ctrl+comma")
+        self.choose("Platforms", re.compile("Xeon Gold 6146"))
+        for button in ("Next", "Next", "Analyse"):
+            self.press(button)
+        rows = self.table("sockets", trace, "--platform", "xeon-6146-ddr4", "--to", "1s")
+        stress = [f"{row['stress']:.3f}" for row in rows]
+        self.wait(lambda: self.column("Sockets", "Stress") == stress, f"stress of {stress}")
+
     def test_trace_without_counters_offers_the_rest(self):
         trace = self.measured_sample()
         labels = trace.with_suffix(".pcf")
         labels.write_text(re.sub(r"(?m)^.*unc_.*\n", "", labels.read_text()))
         self.launch(trace)
         self.see("no memory counters that Headroom knows")
+        (self.dir / "extrae.xml").write_text('<trace><counters enabled="yes"/></trace>')
+        machines = self.find("Your machine", "combo box")
+        names = [item.name for item in machines[0]]
+        machines.querySelection().selectChild(names.index("Xeon Gold 5218, 6 × DDR4-2666"))
+        self.press("Prepare a Copy of extrae.xml…")
+        self.open_file(self.dir / "extrae.xml")
+        self.assertIn("<uncore", self.save_as(self.dir / "copy.xml").read_text())
+
         self.press("Next")
         self.see("This is optional")
         self.press("Analyse")

@@ -8,7 +8,7 @@
 
 /* Writes a copy of the user's extrae.xml that records the memory counters. */
 typedef struct {
-    GtkWidget *combo, *outcome;
+    GtkWidget *combo, *button, *outcome;
     GPtrArray *library;
     char *input;
 } Helper;
@@ -21,21 +21,29 @@ static void helper_free(gpointer data)
     g_free(helper);
 }
 
+static const HrPlatform *chosen_platform(const Helper *helper)
+{
+    return helper->library->pdata[gtk_combo_box_get_active(GTK_COMBO_BOX(helper->combo))];
+}
+
+static void say(const Helper *helper, const char *text)
+{
+    gtk_label_set_text(GTK_LABEL(helper->outcome), text ? text : "");
+    gtk_widget_set_visible(helper->outcome, text != NULL);
+}
+
 static void on_copy_chosen(gpointer owner, const char *path, gpointer data)
 {
     Helper *helper = data;
-    const HrPlatform *platform =
-        helper->library->pdata[gtk_combo_box_get_active(GTK_COMBO_BOX(helper->combo))];
     g_autoptr(GError) error = NULL;
-    if (!hr_extrae_config_write(helper->input, path, platform, &error)) {
+    if (!hr_extrae_config_write(helper->input, path, chosen_platform(helper), &error)) {
         hr_show_error(owner, _("The copy was not written"), error);
         return;
     }
     g_autofree char *name = g_filename_display_name(path);
     g_autofree char *text = g_strdup_printf(
         _("Wrote %s. Point EXTRAE_CONFIG_FILE at it and trace your program again."), name);
-    gtk_label_set_text(GTK_LABEL(helper->outcome), text);
-    gtk_widget_show(helper->outcome);
+    say(helper, text);
 }
 
 static void on_original_chosen(gpointer owner, const char *path, gpointer data)
@@ -56,26 +64,29 @@ static void on_prepare(GtkWidget *button, Helper *helper)
     hr_ask_file(button, &question, on_original_chosen, helper, NULL);
 }
 
-static void on_platform_changed(GtkComboBox *combo, GtkWidget *button)
+static void on_platform_changed(GtkComboBox *combo, Helper *helper)
 {
-    gtk_widget_set_sensitive(button, gtk_combo_box_get_active(combo) >= 0);
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) counters = hr_extrae_counters(chosen_platform(helper), &error);
+    gtk_widget_set_sensitive(helper->button, counters != NULL);
+    say(helper, error ? error->message : NULL);
 }
 
 static GtkWidget *helper_controls(Helper *helper)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    GtkWidget *button = gtk_button_new_with_mnemonic(_("_Prepare a Copy of extrae.xml…"));
+    helper->button = gtk_button_new_with_mnemonic(_("_Prepare a Copy of extrae.xml…"));
     for (guint i = 0; i < helper->library->len; i++)
         gtk_combo_box_text_append_text(GTK_COMBO_BOX_TEXT(helper->combo),
                                        ((HrPlatform *)helper->library->pdata[i])->name);
     hr_widget_set_label(helper->combo, _("Your machine"));
-    gtk_widget_set_sensitive(button, FALSE);
-    g_signal_connect(helper->combo, "changed", G_CALLBACK(on_platform_changed), button);
-    g_signal_connect(button, "clicked", G_CALLBACK(on_prepare), helper);
+    gtk_widget_set_sensitive(helper->button, FALSE);
+    g_signal_connect(helper->combo, "changed", G_CALLBACK(on_platform_changed), helper);
+    g_signal_connect(helper->button, "clicked", G_CALLBACK(on_prepare), helper);
 
     gtk_container_add(GTK_CONTAINER(row), gtk_label_new(_("Your machine")));
     gtk_container_add(GTK_CONTAINER(row), helper->combo);
-    gtk_container_add(GTK_CONTAINER(row), button);
+    gtk_container_add(GTK_CONTAINER(row), helper->button);
     gtk_widget_show_all(row);
     return row;
 }
@@ -83,9 +94,9 @@ static GtkWidget *helper_controls(Helper *helper)
 static GtkWidget *no_counters_card(const HrPlan *plan)
 {
     Helper *helper = g_new(Helper, 1);
-    *helper = (Helper){gtk_combo_box_text_new(), hr_label_new(NULL, NULL),
+    *helper = (Helper){gtk_combo_box_text_new(), NULL, hr_label_new(NULL, NULL),
                        g_ptr_array_ref(plan->library)};
-    gtk_widget_hide(helper->outcome);
+    say(helper, NULL);
 
     GtkWidget *card = hr_column_new(8, 0);
     GtkWidget *parts[] = {
