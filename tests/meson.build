@@ -1,4 +1,4 @@
-test_env = environment({
+test_variables = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_SLICE': 'always-malloc',
@@ -8,7 +8,11 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
   'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
-})
+}
+test_env = environment(test_variables)
+
+# GLib's test runner leaks, and has no frame pointers by which to suppress that.
+engine_env = environment(test_variables + {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'})
 
 # The desktop tests need the distribution's Python, which has the AT-SPI bindings.
 python = find_program('/usr/bin/python3', 'python3')
@@ -21,7 +25,7 @@ foreach file : run_command('find', '.', '-maxdepth', '1', '-name', 'test-*.c', '
                            check: true).stdout().split()
   name = file.substring(5, -2)
   test(name, executable('test-' + name, file, link_with: support, dependencies: engine),
-       env: test_env, protocol: 'tap', suite: 'engine', timeout: 600)
+       env: engine_env, protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 
 foreach file : run_command('find', 'cli', '-name', 'test_*.py', '-printf', '%f ',

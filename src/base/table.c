@@ -96,7 +96,11 @@ char *hr_table_display(const HrTable *table, gsize row, guint column)
         return g_strdup(cell.text);
     if (table->columns[column].type == HR_COLUMN_INTEGER)
         return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
-    return g_strdup_printf("%.*f", table->columns[column].decimals, cell.real);
+
+    /* What rounds to zero has no sign. */
+    int decimals = table->columns[column].decimals;
+    return g_strdup_printf("%.*f", decimals,
+                           fabs(cell.real) * pow(10, decimals) < 0.5 ? 0 : cell.real);
 }
 
 char *hr_column_heading(const HrColumn *column)

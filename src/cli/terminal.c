@@ -3,11 +3,15 @@
 #include "report/text.h"
 
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define BAR_WIDTH 30
 /* A job that ends sooner than this never shows a bar. */
 #define BAR_DELAY_US (G_USEC_PER_SEC / 5)
+
+#define PARAVER_PATIENCE_US ((gint64)10 * G_USEC_PER_SEC)
+#define PARAVER_POLL_US 2000
 
 static struct {
     HrProgress progress;
@@ -90,9 +94,22 @@ void hr_terminal_error(const GError *error)
     print_lines(stderr, _("Error: "), error->message);
 }
 
-int hr_terminal_finish(const GError *error)
+/* Paraver crashes if its tool ends while it is updating the progress dialog. Once it has read a
+ * line that comes after the last bar, it is past that. */
+static void wait_for_paraver(gboolean failed)
 {
-    hr_terminal_clear();
+    puts(failed ? _("Headroom could not finish.") : _("Headroom has finished."));
+    fflush(stdout);
+
+    gint64 deadline = g_get_monotonic_time() + PARAVER_PATIENCE_US;
+    int unread = 0;
+    while (ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0 &&
+           g_get_monotonic_time() < deadline)
+        g_usleep(PARAVER_POLL_US);
+}
+
+static int report_outcome(const GError *error)
+{
     g_autoptr(GError) unwritten = NULL;
     if (!error && (fflush(stdout) != 0 || ferror(stdout))) {
         hr_fail_errno(&unwritten, _("Standard output"));
@@ -106,4 +123,14 @@ int hr_terminal_finish(const GError *error)
         return 1;
     fprintf(stderr, _("Run “%s --help” for the options.\n"), g_get_prgname());
     return 2;
+}
+
+int hr_terminal_finish(const GError *error)
+{
+    hr_terminal_clear();
+    int status = report_outcome(error);
+    if (terminal.bar == HR_BAR_PARAVER && terminal.progress.reported_at &&
+        g_getenv("PARAVER_LOADED"))
+        wait_for_paraver(status != 0);
+    return status;
 }

@@ -53,6 +53,14 @@ class MessPrvTest(ProgramTest):
         self.assertEqual({view.resolve() for view in views}, set(output.parent.glob("*.cfg")))
         self.assertEqual(len(views), 5)
 
+    def test_outlives_paravers_progress_dialog(self):
+        self.env["PARAVER_LOADED"] = "1"
+        with subprocess.Popen([BIN / "profet", self.trace, self.dir, self.config], env=self.env,
+                              stdout=subprocess.PIPE, text=True) as tool:
+            with self.assertRaises(subprocess.TimeoutExpired):
+                tool.wait(1)
+            self.assertEqual(tool.stdout.read().splitlines()[-1], "Headroom has finished.")
+
     def test_flags_and_folder(self):
         done = self.run_program("mess-prv", "-mkq", self.trace, ".", self.config)
         self.assertEqual(done.stdout, "")

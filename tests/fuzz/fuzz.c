@@ -38,8 +38,9 @@ static void ask_everything(HrRun *run)
 static void analyse(HrRecording *recording, gsize variant)
 {
     static HrPlatform *platform;
+    static const char curves[] = "{\"50\": [[1, 90], [80, 200]], \"100\": [[0, 88], [99, 170]]}";
     if (!platform)
-        platform = hr_platform_find("xeon-max-9480-hbm", 0, NULL);
+        platform = hr_platform_find(save("small.json", curves, strlen(curves)), 2, NULL);
 
     g_autoptr(HrRun) run =
         hr_run_new(recording, &(HrSetup){.platforms = {platform, platform}}, NULL);

@@ -5,6 +5,10 @@
 #define SET_CHANGE_TYPE 41999999
 #define BLOCKS_PER_BATCH 256
 
+/* More streams than this do not stay in the cache. */
+#define CACHED_STREAMS 1024
+#define FETCH_LEAD 32
+
 /* Other tags are places in the mapping. */
 #define SET_CHANGE_TAG G_MAXUINT32
 #define RESULT_TAG (G_MAXUINT32 - 1)
@@ -127,14 +131,41 @@ static void note_other(HrReadings *readings, HrWriter *writer, const HrEvent *ev
     g_array_append_val(writer->set_changes, event->time);
 }
 
+static inline HrStream *const *stream_slot(const HrReadings *readings, const HrEvent *event)
+{
+    const HrWriter *writer = readings->writers[event->thread];
+    return writer && writer->streams && event->tag < RESULT_TAG ? &writer->streams[event->tag]
+                                                                : NULL;
+}
+
+/* Each pointer on the way to a stream's tail is fetched some events before it is followed. Unless
+ * it is inlined, GCC drops a function that only prefetches. */
+G_ALWAYS_INLINE static inline void fetch_ahead(const HrReadings *readings, const HrEvent *event)
+{
+    const HrEvent *far = event + FETCH_LEAD, *middle = event + FETCH_LEAD * 3 / 4;
+    const HrEvent *near = event + FETCH_LEAD / 2, *next = event + FETCH_LEAD / 4;
+    __builtin_prefetch(readings->writers[far->thread]);
+    __builtin_prefetch(stream_slot(readings, middle));
+
+    HrStream *const *slot = stream_slot(readings, near);
+    if (slot)
+        __builtin_prefetch(*slot);
+    slot = stream_slot(readings, next);
+    if (slot && *slot)
+        __builtin_prefetch((*slot)->tail, 1);
+}
+
 static void consume(const HrBatch *batch, gpointer data)
 {
     HrReadings *readings = data;
     guint64 end = readings->trace->duration;
+    gboolean wide = readings->streams->len > CACHED_STREAMS;
 
     for (gsize i = 0; i < batch->n_events; i++) {
         const HrEvent *event = &batch->events[i];
         HrWriter *writer = readings->writers[event->thread];
+        if (wide && i + FETCH_LEAD < batch->n_events)
+            fetch_ahead(readings, event);
         if (G_UNLIKELY(!writer))
             writer = new_writer(readings, event->thread);
         if (G_UNLIKELY(event->tag >= RESULT_TAG)) {

@@ -323,7 +323,7 @@ FETCHER fetch_state(const HrCollector *collector, guint32 number)
     __builtin_prefetch(&activity->samples);
 }
 
-#define fetch_end(list) __builtin_prefetch((const char *)(list).at + (list).n * sizeof *(list).at)
+#define fetch_end(list) __builtin_prefetch((list).n ? &(list).at[(list).n] : NULL)
 
 FETCHER fetch_lists(const HrCollector *collector, guint32 number)
 {
