@@ -24,7 +24,7 @@ class Timeline {
     const left = Math.round(Math.min(170, surface.width / 4));
     this.heat = {x: left, y: 28, width: surface.width - left - 28, height: heatHeight};
     this.time = new Axis(filter.from, filter.to, left, left + this.heat.width);
-    this.drawHeat(surface, curved);
+    this.drawHeat(surface);
 
     const columns = Array.from({length: this.heat.width}, (_, i) =>
       summarise(this.column(filter.rows, left + i)));
@@ -54,18 +54,22 @@ class Timeline {
   }
 
   /**
-   * Without curves it shows bandwidth.
+   * A row without curves shows its bandwidth.
    * @param {Surface} surface
-   * @param {boolean} curved
    */
-  drawHeat(surface, curved) {
-    const {run, heat, filter: {rows}} = this;
-    const ramp = curved ? 'stress' : 'amount';
-    const colours = Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100));
-    const title = curved ? run.words.stress : run.words.bandwidth;
-    const x = surface.text(title, 14, {x: heat.x, colour: 'text', bold: true}) + 18;
-    const top = curved ? '1' : `${formatNumber(this.whole.peak, 1)} GB/s`;
-    surface.scale({x, y: 14}, [run.words.highest, '0', top], share => rampColour(run, ramp, share));
+  drawHeat(surface) {
+    const {run, run: {words}, heat, filter: {rows}} = this;
+    const [stress, amount] = /** @type {const} */ (['stress', 'amount']).map(ramp =>
+      Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100)));
+    const curved = rows.map(row => row.memory.curves.length > 0);
+    const top = `${formatNumber(this.whole.peak, 1)} GB/s`;
+    let x = surface.text(words.highest, 14, {x: heat.x, colour: 'text', bold: true}) + 18;
+    if (curved.includes(true)) {
+      x = surface.scale({x, y: 14}, [words.stress, '0', '1'], at => stress[Math.round(100 * at)]);
+    }
+    if (curved.includes(false)) {
+      surface.scale({x, y: 14}, [words.bandwidth, '0', top], at => amount[Math.round(100 * at)]);
+    }
 
     const pitch = heat.height / rows.length;
     const labelled = Math.ceil(16 / pitch);
@@ -74,7 +78,8 @@ class Timeline {
       const height = Math.round(heat.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
       const shades = Array.from({length: heat.width}, (_, i) => {
         const {peak, peakStress} = summarise(this.column([row], heat.x + i));
-        return colours[Math.round(100 * (curved ? peakStress : peak / (this.whole.peak || 1)))];
+        return curved[index] ? stress[Math.round(100 * peakStress)] :
+          amount[Math.round(100 * peak / (this.whole.peak || 1))];
       });
       for (let start = 0, end = 0; start < heat.width; start = end) {
         while (end < heat.width && shades[end] === shades[start]) end++;

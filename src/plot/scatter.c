@@ -123,7 +123,8 @@ static void draw_density(cairo_t *cr, const HrStyle *style, HrRect area, const P
         HrDot dot = project(to, dots[i]);
         if (!is_within(dot, area))
             continue;
-        Cell *corner = &corners[(int)(dot.y / CELL + 0.5f) * columns + (int)(dot.x / CELL + 0.5f)];
+        int column = (int)(dot.x + CELL / 2.0f) / CELL, row = (int)(dot.y + CELL / 2.0f) / CELL;
+        Cell *corner = &corners[row * columns + column];
         corner->count += dot.count;
         corner->shade = MAX(corner->shade, dot.shade);
         most = MAX(most, corner->count);

@@ -174,6 +174,7 @@ static gboolean add_item(Gatherer *gatherer, HrChapter *chapter, const HrArea *a
         return TRUE;
     }
 
+    g_return_val_if_fail(cause, FALSE);
     if (!can_go_without(kind, query, cause)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;

@@ -81,7 +81,7 @@ static void add_curve(JsonBuilder *json, const HrModel *model, guint index)
 {
     const HrModelCurve *curve = &model->curves[index];
     guint n = MIN(curve->n_points, MOST_CURVE_POINTS);
-    float points[MOST_CURVE_POINTS][2];
+    float points[MOST_CURVE_POINTS][2] = {0};
     for (guint i = 0; i < n; i++) {
         HrPoint point = curve->line[i * (curve->n_points - 1) / (n - 1)];
         points[i][0] = point.bandwidth;
