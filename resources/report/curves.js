@@ -31,7 +31,7 @@ class Curves {
   }
 
   draw() {
-    const {run, run: {words}, memory: {name, curves}} = this;
+    const {run, run: {words}, memory: {name, mostWrites}} = this;
     const surface = new Surface(this.canvas, 440);
     const box = {x: 56, y: 38, width: surface.width - 84, height: 356};
     Object.assign(this.x, {start: box.x, end: box.x + box.width});
@@ -42,10 +42,9 @@ class Curves {
       {x: box.x + box.width / 2, align: 'center', colour: 'text'});
 
     const title = `${name} · ${words.latencyAxis}`;
-    const writes = [curves[curves.length - 1], curves[0]].map(end => `${end.writes.toFixed(0)}%`);
     let x = surface.text(title, 20, {x: box.x, colour: 'text', bold: true}) + 18;
     x = surface.scale({x, y: 20}, [words.stress, '0', '1'], at => rampColour(run, 'stress', at));
-    surface.scale({x, y: 20}, [words.writes, writes[0], writes[1]],
+    surface.scale({x, y: 20}, [words.writes, '0%', `${mostWrites}%`],
       at => rampColour(run, 'family', at));
 
     this.drawFamily(surface.pen, box);

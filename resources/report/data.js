@@ -5,8 +5,8 @@
  *   'latencyAxis'|'mean'|'nothing'|'peak'|'read'|'reduced'|'saturated'|'socket'|'stress'|'total'|
  *   'write'|'writes'|'writesAssumed', string>} Words
  * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
- * @typedef {{writes: number, shade: number, points: number[]}} Curve
- * @typedef {{name: string, curves: Curve[]}} Memory
+ * @typedef {{shade: number, points: number[]}} Curve
+ * @typedef {{name: string, mostWrites: number, curves: Curve[]}} Memory
  * @typedef {{label: string, memory: Memory, edges: number[], cells: number[]}} Row
  *
  * @typedef {object} Run

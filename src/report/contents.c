@@ -6,13 +6,13 @@
 #include "report/scope.h"
 
 #define MOST_FINDINGS 12
+#define SUMMARY_TABLE "compare-summary"
 
 typedef struct {
     HrContents *contents;
     guint most_rows;
     HrProgress *progress;
     guint done, total;
-    guint n_leading; /* chapters */
 
     GHashTable *said;   /* the notices so far, each of which is given once */
     GPtrArray *reasons; /* for absences, each once */
@@ -44,6 +44,7 @@ static void string_free(gpointer string)
 void hr_contents_free(HrContents *contents)
 {
     g_free(contents->title);
+    g_free(contents->headline);
     g_ptr_array_unref(contents->scope);
     g_clear_pointer(&contents->verdict, hr_verdict_free);
     g_ptr_array_unref(contents->notices);
@@ -134,13 +135,13 @@ static void limit_rows(const Gatherer *gatherer, HrItem *item, const HrArea *are
     gboolean by_load = area == &hr_memory_area && hr_table_column(table, "bandwidth_gb_s") >= 0;
     if (by_load)
         hr_table_sort(table, "bandwidth_gb_s");
-    g_ptr_array_add(
-        item->notes,
-        g_strdup_printf(
-            by_load
-                ? _("These are the %zu busiest of %zu rows. “headroom-cli show %s” gives them all.")
-                : _("These are the first %zu of %zu rows. “headroom-cli show %s” gives them all."),
-            item->n_rows, table->n_rows, item->name));
+    g_autofree char *command = g_str_has_prefix(item->name, "compare")
+                                   ? g_strconcat("compare A B --table ", item->name, NULL)
+                                   : g_strconcat("show ", item->name, NULL);
+    const char *note =
+        by_load ? _("These are the %zu busiest of %zu rows. “headroom-cli %s” gives them all.")
+                : _("These are the first %zu of %zu rows. “headroom-cli %s” gives them all.");
+    g_ptr_array_add(item->notes, g_strdup_printf(note, item->n_rows, table->n_rows, command));
 }
 
 static void hide_empty_columns(const HrItem *item)
@@ -189,7 +190,7 @@ static GArray *kinds_of(const HrArea *area)
 {
     GArray *kinds = g_array_new(FALSE, FALSE, sizeof(Kind));
     for (const HrTableKind *table = area->tables; table && table->name; table++)
-        if (!(table->flags & HR_TABLE_UNREPORTED))
+        if (!(table->flags & HR_TABLE_UNREPORTED) && !g_str_equal(table->name, SUMMARY_TABLE))
             g_array_append_vals(kinds, &(Kind){.table = table}, 1);
 
     guint place = MIN(kinds->len, 1);
@@ -205,7 +206,8 @@ static gboolean add_chapter(Gatherer *gatherer, const HrArea *area, GError **err
     HrChapter *chapter = g_new(HrChapter, 1);
     const char *title = hr_area_title(area);
     *chapter = (HrChapter){title ? title : _("Program"), g_ptr_array_new_with_free_func(item_free)};
-    g_ptr_array_insert(chapters, hr_area_leads(area) ? (int)gatherer->n_leading : -1, chapter);
+    g_ptr_array_insert(chapters, hr_area_leads(area) ? (int)gatherer->contents->n_leading : -1,
+                       chapter);
 
     g_autoptr(GArray) kinds = kinds_of(area);
     for (guint i = 0; i < kinds->len; i++)
@@ -214,7 +216,24 @@ static gboolean add_chapter(Gatherer *gatherer, const HrArea *area, GError **err
     if (chapter->items->len == 0)
         g_ptr_array_remove(chapters, chapter);
     else
-        gatherer->n_leading += hr_area_leads(area);
+        gatherer->contents->n_leading += hr_area_leads(area);
+    return TRUE;
+}
+
+/* A comparison's summary is one sentence under the names of both runs. */
+static gboolean choose_headline(Gatherer *gatherer, GError **error)
+{
+    HrContents *contents = gatherer->contents;
+    const HrQuery *query = contents->query;
+    g_autoptr(HrTable) summary = query->other ? hr_query_table(query, SUMMARY_TABLE, error) : NULL;
+    if (query->other && !summary)
+        return FALSE;
+
+    contents->title = g_strdup(summary ? summary->title : query->run->trace->name);
+    contents->headline =
+        g_strdup(summary ? hr_table_text(summary, 0, "text") : contents->verdict->sentence);
+    if (summary)
+        add_notices(gatherer, contents->notices, summary->notices);
     return TRUE;
 }
 
@@ -224,6 +243,8 @@ static gboolean gather(Gatherer *gatherer, GError **error)
     g_autoptr(HrNotices) notices = hr_run_notices(contents->query->run);
     add_notices(gatherer, contents->notices, notices);
     add_notices(gatherer, contents->notices, contents->verdict->notices);
+    if (!choose_headline(gatherer, error))
+        return FALSE;
 
     for (const HrArea *const *area = hr_areas(); *area; area++) {
         g_autoptr(GArray) kinds = kinds_of(*area);
@@ -250,7 +271,6 @@ HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *p
     g_autoptr(HrContents) contents = g_new(HrContents, 1);
     *contents = (HrContents){
         .query = query,
-        .title = g_strdup(query->run->trace->name),
         .scope = hr_scope_sentences(query),
         .verdict = hr_verdict_new(query, error),
         .notices = g_ptr_array_new_with_free_func(g_free),
@@ -266,6 +286,11 @@ HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *p
     g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(string_free);
     Gatherer gatherer = {contents, most_rows, progress, .said = said, reasons, absent};
     return gather(&gatherer, error) ? g_steal_pointer(&contents) : NULL;
+}
+
+const char *hr_contents_findings_title(const HrContents *contents)
+{
+    return contents->query->other ? _("Findings in A") : _("Findings");
 }
 
 char *hr_finding_heading(const HrFinding *finding)

@@ -23,16 +23,20 @@ typedef struct {
     const HrQuery *query;
     char *title;
     GPtrArray *scope; /* sentences: synthetic data, the platforms, the selection */
+    char *headline;   /* the verdict's sentence, or a comparison's */
     HrVerdict *verdict;
     guint n_findings;    /* that are shown */
     GPtrArray *notices;  /* sentences */
     GPtrArray *chapters; /* HrChapter */
+    guint n_leading;     /* the chapters that were asked for, which go before the findings */
     GPtrArray *absences; /* sentences on what the trace cannot feed */
 } HrContents;
 
 HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *progress,
                             GError **error);
 void hr_contents_free(HrContents *contents);
+
+const char *hr_contents_findings_title(const HrContents *contents);
 
 /* A finding's kind and subject, with the time at stake. */
 char *hr_finding_heading(const HrFinding *finding);

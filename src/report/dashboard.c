@@ -88,7 +88,6 @@ static void add_curve(JsonBuilder *json, const HrModel *model, guint index)
         points[i][1] = point.latency;
     }
     json_builder_begin_object(json);
-    add_number(json, "writes", 100 - curve->read_percent);
     add_number(json, "shade", hr_family_place(model, index));
     add_packed(json, "points", points, n * sizeof *points, sizeof(float));
     json_builder_end_object(json);
@@ -99,6 +98,7 @@ static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrModel *mo
 {
     json_builder_begin_object(json);
     add_text(json, "name", hr_memory_kind_name(memory));
+    add_number(json, "mostWrites", model ? hr_family_top(model) : 0);
     json_builder_begin_array(json_builder_set_member_name(json, "curves"));
     guint n = model ? MIN(model->n_curves, MOST_CURVES) : 0;
     for (guint i = 0; i < n; i++)

@@ -92,16 +92,22 @@ static void append_head(GString *out, const HrContents *contents, const HrStyle 
     g_string_append(out, "</style>\n</head>\n");
 }
 
+static void append_chapter_links(GString *out, const HrContents *contents, guint first, guint end)
+{
+    for (guint i = first; i < end; i++)
+        hr_html_printf(out, "<a href=\"#chapter-%u\">%s</a>", i,
+                       ((const HrChapter *)contents->chapters->pdata[i])->title);
+}
+
 static void append_navigation(GString *out, const HrContents *contents, gboolean explorable)
 {
     hr_html_printf(out, "<nav><a class=\"brand\" href=\"#top\">%s</a>", _("Headroom report"));
+    append_chapter_links(out, contents, 0, contents->n_leading);
     if (explorable)
         hr_html_printf(out, "<a href=\"#explore\">%s</a>", _("Explore"));
     if (contents->n_findings > 0)
-        hr_html_printf(out, "<a href=\"#findings\">%s</a>", _("Findings"));
-    for (guint i = 0; i < contents->chapters->len; i++)
-        hr_html_printf(out, "<a href=\"#chapter-%u\">%s</a>", i,
-                       ((const HrChapter *)contents->chapters->pdata[i])->title);
+        hr_html_printf(out, "<a href=\"#findings\">%s</a>", hr_contents_findings_title(contents));
+    append_chapter_links(out, contents, contents->n_leading, contents->chapters->len);
     hr_html_printf(out, "<button id=\"theme\">%s</button></nav>\n", _("Light or dark"));
 }
 
@@ -110,7 +116,7 @@ static void append_front(GString *out, const HrContents *contents)
     hr_html_element(out, "h1", NULL, contents->title);
     for (guint i = 0; i < contents->scope->len; i++)
         hr_html_element(out, "p", "scope", contents->scope->pdata[i]);
-    hr_html_element(out, "p", "verdict", contents->verdict->sentence);
+    hr_html_element(out, "p", "verdict", contents->headline);
 }
 
 static void append_dashboard(GString *out, const char *json)
@@ -144,7 +150,8 @@ static void append_findings(GString *out, const HrContents *contents)
 {
     if (contents->n_findings == 0)
         return;
-    hr_html_printf(out, "<section id=\"findings\"><h2>%s</h2>\n", _("Findings"));
+    hr_html_printf(out, "<section id=\"findings\"><h2>%s</h2>\n",
+                   hr_contents_findings_title(contents));
     for (guint i = 0; i < contents->n_findings; i++) {
         const HrFinding *finding = contents->verdict->findings->pdata[i];
         g_autofree char *heading = hr_finding_heading(finding);
@@ -189,10 +196,10 @@ static gboolean append_item(GString *out, const HrItem *item, const HrStyle *sty
     return TRUE;
 }
 
-static gboolean append_chapters(GString *out, const HrContents *contents, const HrStyle *style,
-                                GError **error)
+static gboolean append_chapters(GString *out, const HrContents *contents, guint first, guint end,
+                                const HrStyle *style, GError **error)
 {
-    for (guint i = 0; i < contents->chapters->len; i++) {
+    for (guint i = first; i < end; i++) {
         const HrChapter *chapter = contents->chapters->pdata[i];
         hr_html_printf(out, "<section id=\"chapter-%u\"><h2>%s</h2>\n", i, chapter->title);
         for (guint k = 0; k < chapter->items->len; k++)
@@ -216,10 +223,12 @@ GBytes *hr_html_render(const HrContents *contents, const HrStyle *style, GError 
     g_string_append(out, "<main>\n");
     append_front(out, contents);
     append_list(out, "notices", _("Notices"), contents->notices);
+    if (!append_chapters(out, contents, 0, contents->n_leading, style, error))
+        return NULL;
     if (json)
         append_dashboard(out, json);
     append_findings(out, contents);
-    if (!append_chapters(out, contents, style, error))
+    if (!append_chapters(out, contents, contents->n_leading, contents->chapters->len, style, error))
         return NULL;
     append_list(out, "absences", _("Not in this report"), contents->absences);
 

@@ -48,18 +48,17 @@ static int put_heading(HrPages *pages, const char *title, double following)
     return bookmark;
 }
 
-static void put_verdict(HrPages *pages, const HrVerdict *verdict)
+static void put_headline(HrPages *pages, const char *headline)
 {
     const HrStyle *style = &pages->style;
-    double height =
-        hr_pages_text_height(pages, INDENT, HR_TEXT_LARGE, verdict->sentence) + 2 * SPACE;
+    double height = hr_pages_text_height(pages, INDENT, HR_TEXT_LARGE, headline) + 2 * SPACE;
     HrRect box = {HR_PAGE_MARGIN, pages->y, HR_BODY_WIDTH + SPACE,
                   MIN(height, HR_BODY_BOTTOM - pages->y)};
     hr_fill_rect(pages->cr, box, hr_colour_mix(style->background, style->accent, 0.08));
     box.width = 3;
     hr_fill_rect(pages->cr, box, style->accent);
     pages->y += SPACE;
-    hr_pages_text(pages, INDENT, style->text, HR_TEXT_LARGE, verdict->sentence);
+    hr_pages_text(pages, INDENT, style->text, HR_TEXT_LARGE, headline);
     pages->y += SPACE;
 }
 
@@ -70,14 +69,14 @@ static void put_front(HrPages *pages, const HrContents *contents)
     for (guint i = 0; i < contents->scope->len; i++)
         hr_pages_text(pages, 0, pages->style.muted, 0, contents->scope->pdata[i]);
     pages->y += 1.5 * SPACE;
-    put_verdict(pages, contents->verdict);
+    put_headline(pages, contents->headline);
 }
 
 static void put_findings(HrPages *pages, const HrContents *contents)
 {
     const double least = 8 * FONT_SIZE;
     if (contents->n_findings > 0)
-        put_heading(pages, _("Findings"), least);
+        put_heading(pages, hr_contents_findings_title(contents), least);
 
     for (guint i = 0; i < contents->n_findings; i++) {
         const HrFinding *finding = contents->verdict->findings->pdata[i];
@@ -184,18 +183,25 @@ static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrSt
     pages->y += 1.5 * SPACE;
 }
 
-static void put_contents(HrPages *pages, const HrContents *contents, const HrStyle *plot_style)
+static void put_chapters(HrPages *pages, const HrContents *contents, guint first, guint end,
+                         const HrStyle *plot_style)
 {
-    put_front(pages, contents);
-    put_findings(pages, contents);
-    put_list(pages, _("Notices"), contents->notices);
-    for (guint i = 0; i < contents->chapters->len; i++) {
+    for (guint i = first; i < end; i++) {
         const HrChapter *chapter = contents->chapters->pdata[i];
         int bookmark =
             put_heading(pages, chapter->title, item_lead(chapter->items->pdata[0], plot_style));
         for (guint k = 0; k < chapter->items->len; k++)
             put_item(pages, bookmark, chapter->items->pdata[k], plot_style);
     }
+}
+
+static void put_contents(HrPages *pages, const HrContents *contents, const HrStyle *plot_style)
+{
+    put_front(pages, contents);
+    put_chapters(pages, contents, 0, contents->n_leading, plot_style);
+    put_findings(pages, contents);
+    put_list(pages, _("Notices"), contents->notices);
+    put_chapters(pages, contents, contents->n_leading, contents->chapters->len, plot_style);
     put_list(pages, _("Not in this report"), contents->absences);
     hr_pages_turn(pages);
 }

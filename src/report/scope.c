@@ -59,7 +59,7 @@ GPtrArray *hr_scope_sentences(const HrQuery *query)
     }
     if (query->other)
         g_ptr_array_add(sentences,
-                        g_strdup_printf(_("Compared with %s"), query->other->trace->name));
+                        g_strdup(_("Outside the comparison, everything is about run A.")));
     add_selection(sentences, query);
     return sentences;
 }

@@ -67,7 +67,9 @@ class PdfTest(ProgramTest):
 
     def test_comparison_and_prediction_come_first(self):
         text = self.report(sample(self), sample(self, "b", "--seed", 2), "--on", "xeon-8480-ddr5")
-        places = [text.index(part) for part in ("Comparison", "Prediction", "Trace and machine")]
+        parts = ("against B", "differ very little", "Comparison", "Prediction", "Findings in A",
+                 "Trace and machine")
+        places = [text.index(part) for part in parts]
         self.assertEqual(places, sorted(places))
 
     def test_a_wrong_option_is_not_passed_over(self):

@@ -120,7 +120,8 @@ static View view_of(const Moves *moves, const HrCanvas *canvas)
 static void draw_curves(cairo_t *cr, const HrStyle *style, const View *view, const Side *side)
 {
     cairo_push_group(cr);
-    hr_draw_family(cr, style, view->area, &view->x, &view->y, side->model, MOST_CURVES);
+    hr_draw_family(cr, style, view->area, &view->x, &view->y, side->model, MOST_CURVES,
+                   hr_family_colour);
     cairo_pattern_t *lines = cairo_pop_group(cr);
     hr_set_colour_alpha(cr, side->colour(style, 0), CURVE_ALPHA);
     cairo_mask(cr, lines);

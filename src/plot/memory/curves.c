@@ -39,11 +39,9 @@ static gboolean has_titles(const HrCurves *curves)
     return curves->grid || curves->facets->len > 1;
 }
 
-/* Facets of one platform share their axes' labels. */
-static gboolean shares_axes(const HrCurves *curves)
+static const HrModel *model_of(const HrCurves *curves, gboolean last)
 {
-    const HrFacet *facets = (const HrFacet *)curves->facets->data;
-    return facets[0].model == facets[curves->facets->len - 1].model;
+    return g_array_index(curves->facets, HrFacet, last ? curves->facets->len - 1 : 0).model;
 }
 
 static HrRect body_of(const HrCanvas *canvas)
@@ -55,7 +53,7 @@ static HrRect body_of(const HrCanvas *canvas)
 static View view_of(const HrCurves *curves, const HrCanvas *canvas, guint index)
 {
     double em = canvas->style->font_size;
-    gboolean shared = shares_axes(curves);
+    gboolean shared = model_of(curves, FALSE) == model_of(curves, TRUE); /* the axes' labels */
     guint columns = grid_columns(curves), column = index % columns, row = index / columns;
     double gap_x = (shared ? 2 : 4) * em, gap_y = (shared ? 0.4 : 1.8) * em;
     double title = has_titles(curves) ? FACET_TITLE * em : 0;
@@ -114,17 +112,22 @@ static gboolean draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *s
                      curves->grid ? row->label : hr_memory_kind_name(row->memory));
 
     hr_draw_family(cr, style, view->area, &view->x, &view->y, facet->model,
-                   MAX(MOST_CURVES / curves->facets->len, FEWEST_CURVES));
+                   MAX(MOST_CURVES / curves->facets->len, FEWEST_CURVES), hr_family_colour);
     return hr_draw_scatter(cr, style, view->area, &view->x, &view->y, hr_stress_colour,
                            (const HrDot *)facet->marks.dots->data, facet->marks.dots->len);
 }
 
-static char *platform_names(const HrCurves *curves)
+/* Where room is short the credit goes first, so that "modelled" or "measured" stays. */
+static void draw_platform(cairo_t *cr, const HrStyle *style, double x, double room,
+                          const HrModel *model)
 {
-    const HrFacet *facets = (const HrFacet *)curves->facets->data;
-    g_autofree char *first = hr_platform_describe(facets[0].model->platform);
-    g_autofree char *last = hr_platform_describe(facets[curves->facets->len - 1].model->platform);
-    return g_strjoin("  ·  ", first, shares_axes(curves) ? NULL : last, NULL);
+    const HrTextFlags flags = HR_TEXT_SMALL | HR_TEXT_BOLD;
+    HrPlatform uncredited = {.name = model->platform->name, .measured = model->platform->measured};
+    g_autofree char *full = hr_platform_describe(model->platform);
+    g_autofree char *brief = hr_platform_describe(&uncredited);
+    hr_set_colour(cr, style->text);
+    hr_draw_text(cr, style, x, 1.2 * style->font_size, room, flags,
+                 hr_text_width(style, flags, full) <= room ? full : brief);
 }
 
 static char *caption(const HrCurves *curves, gboolean dense)
@@ -155,16 +158,19 @@ static void draw_labels(const HrCurves *curves, cairo_t *cr, const HrCanvas *can
     const HrStyle *style = canvas->style;
     double em = style->font_size;
     HrRect body = body_of(canvas);
-    g_autofree char *platforms = platform_names(curves);
-    hr_set_colour(cr, style->text);
-    hr_draw_text(cr, style, body.x, 1.2 * em, body.width, HR_TEXT_SMALL | HR_TEXT_BOLD, platforms);
+    const HrModel *first = model_of(curves, FALSE), *last = model_of(curves, TRUE);
+    draw_platform(cr, style, body.x, first == last ? body.width : body.width / 2, first);
+    if (first != last)
+        draw_platform(cr, style, body.x + body.width / 2 + 2 * em, body.width / 2 - 2 * em, last);
     hr_draw_axis_titles(cr, style, body,
                         curves->per_channel ? _("Bandwidth × number of channels (GB/s)")
                                             : _("Bandwidth per socket (GB/s)"),
                         _("Latency (ns)"));
 
     double x = hr_draw_stress_scale(cr, style, body.x, 3 * em);
-    x = hr_draw_family_scale(cr, style, x, 3 * em, g_array_index(curves->facets, HrFacet, 0).model);
+    x = hr_draw_family_scale(cr, style, x, 3 * em, first);
+    if (hr_family_top(last) != hr_family_top(first))
+        x = hr_draw_family_scale(cr, style, x, 3 * em, last);
     g_autofree char *text = caption(curves, dense);
     hr_set_colour(cr, style->muted);
     hr_draw_text(cr, style, body.x + body.width, 3 * em, MAX(body.x + body.width - x, 1),

@@ -15,11 +15,14 @@ HrColour hr_family_colour(const HrStyle *style, double place)
     return hr_colour_mix(ends[style->dark][0], ends[style->dark][1], place);
 }
 
+double hr_family_top(const HrModel *model)
+{
+    return model->curves[0].read_percent >= 50 ? 50 : 100;
+}
+
 double hr_family_place(const HrModel *model, guint curve)
 {
-    double most = model->curves[model->n_curves - 1].read_percent;
-    double fewest = model->curves[0].read_percent;
-    return most > fewest ? (most - model->curves[curve].read_percent) / (most - fewest) : 0.5;
+    return (100 - model->curves[curve].read_percent) / hr_family_top(model);
 }
 
 static double near(double place)
@@ -51,7 +54,7 @@ static void trace_line(cairo_t *cr, const HrAxis *x, const HrAxis *y, const HrMo
 }
 
 void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
-                    const HrAxis *latency, const HrModel *model, guint most)
+                    const HrAxis *latency, const HrModel *model, guint most, HrScale scale)
 {
     guint n = MIN(model->n_curves, most);
     cairo_save(cr);
@@ -60,7 +63,7 @@ void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
     for (guint i = n; i-- > 0;) {
         guint curve = n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0;
-        hr_set_colour(cr, hr_family_colour(style, hr_family_place(model, curve)));
+        hr_set_colour(cr, scale(style, hr_family_place(model, curve)));
         trace_line(cr, bandwidth, latency, &model->curves[curve]);
         cairo_stroke(cr);
     }
@@ -70,8 +73,6 @@ void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis
 double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
                             const HrModel *model)
 {
-    g_autofree char *low =
-        g_strdup_printf("%.0f%%", 100 - model->curves[model->n_curves - 1].read_percent);
-    g_autofree char *high = g_strdup_printf("%.0f%%", 100 - model->curves[0].read_percent);
-    return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), low, high);
+    g_autofree char *top = g_strdup_printf("%.0f%%", hr_family_top(model));
+    return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), "0%", top);
 }

@@ -4,14 +4,17 @@
 #include "platform/model.h"
 #include "plot/axis.h"
 
-/* The latency lines of at most `most` of the curves, evenly chosen, clipped to the area. */
+/* The latency lines of at most `most` of the curves, evenly chosen, clipped to the area. Each takes
+ * the scale's colour at hr_family_place(). */
 void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
-                    const HrAxis *latency, const HrModel *model, guint most);
+                    const HrAxis *latency, const HrModel *model, guint most, HrScale scale);
 
-/* Their legend; see legend.h. */
+/* The usual scale, and its legend; see legend.h. */
+HrColour hr_family_colour(const HrStyle *style, double place);
 double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
                             const HrModel *model);
 
-/* The scale of that legend, from the fewest writes to the most, and a curve's place on it. */
-HrColour hr_family_colour(const HrStyle *style, double place);
+/* A scale runs from no writes to this percentage: 50 where that is enough, so that platforms can
+ * share a legend, and otherwise 100. */
+double hr_family_top(const HrModel *model);
 double hr_family_place(const HrModel *model, guint curve);
