@@ -75,6 +75,22 @@ class Results(desktop.DesktopTest):
             return "GB/s" in plot.description
         self.wait(described)
 
+    def test_wheel_zooms_and_the_button_returns(self):
+        self.show_view("Timeline")
+        plot = self.find("Timeline", "chart")
+        whole = self.find("Show the whole plot", "button")
+
+        def zoomed():
+            return whole.getState().contains(desktop.pyatspi.STATE_SENSITIVE)
+
+        def scrolled():
+            desktop.xdotool("mousemove", *desktop.point(plot), "click", 4)
+            return zoomed()
+        self.assertFalse(zoomed())
+        self.wait(scrolled)
+        self.press("Show the whole plot")
+        self.wait(lambda: not zoomed())
+
     def test_box_on_the_curves_selects_moments(self):
         self.show_view("Curves")
         plot = self.find(re.compile("curves"), "chart")

@@ -26,6 +26,13 @@ void hr_mark_note(cairo_t *cr, const HrCanvas *canvas, double x, double y, const
 
     int width, height;
     pango_layout_get_pixel_size(layout, &width, &height);
+    if (height + 2 * NOTE_PADDING > canvas->height) {
+        g_autoptr(GString) flat = g_string_new(text);
+        g_string_replace(flat, "\n", "  ·  ", 0);
+        pango_layout_set_text(layout, flat->str, -1);
+        pango_layout_set_width(layout, canvas->width / 2 * PANGO_SCALE);
+        pango_layout_get_pixel_size(layout, &width, &height);
+    }
     HrRect note = {.width = width + 2 * NOTE_PADDING, .height = height + 2 * NOTE_PADDING};
     note.x = beside(x, note.width, canvas->width);
     note.y = beside(y, note.height, canvas->height);

@@ -100,6 +100,23 @@ static void draw_hover(HrPlotView *self, cairo_t *cr, const HrCanvas *canvas)
     atk_object_set_description(gtk_widget_get_accessible(GTK_WIDGET(self)), text ? text : "");
 }
 
+static void paint_picture(HrPlotView *self, const HrCanvas *canvas)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    GdkRGBA base;
+    if (gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), "theme_base_color",
+                                       &base))
+        self->style.background = (HrColour){base.red, base.green, base.blue};
+
+    int scale = gtk_widget_get_scale_factor(widget);
+    self->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, canvas->width * scale,
+                                               canvas->height * scale);
+    cairo_surface_set_device_scale(self->picture, scale, scale);
+    cairo_t *picture = cairo_create(self->picture);
+    hr_plot_draw(self->plot, picture, canvas);
+    cairo_destroy(picture);
+}
+
 static gboolean hr_plot_view_draw(GtkWidget *widget, cairo_t *cr)
 {
     HrPlotView *self = HR_PLOT_VIEW(widget);
@@ -107,15 +124,8 @@ static gboolean hr_plot_view_draw(GtkWidget *widget, cairo_t *cr)
     if (!self->plot)
         return GDK_EVENT_PROPAGATE;
 
-    if (!self->picture) {
-        int scale = gtk_widget_get_scale_factor(widget);
-        self->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, canvas.width * scale,
-                                                   canvas.height * scale);
-        cairo_surface_set_device_scale(self->picture, scale, scale);
-        cairo_t *picture = cairo_create(self->picture);
-        hr_plot_draw(self->plot, picture, &canvas);
-        cairo_destroy(picture);
-    }
+    if (!self->picture)
+        paint_picture(self, &canvas);
     cairo_set_source_surface(cr, self->picture, 0, 0);
     cairo_paint(cr);
 
@@ -199,6 +209,7 @@ static gboolean hr_plot_view_button_release(GtkWidget *widget, GdkEventButton *e
         return GDK_EVENT_PROPAGATE;
 
     self->drag = DRAG_NONE;
+    self->hovered = FALSE; /* the note would cover what was just picked */
     if (ended == DRAG_PRESSED || ended == DRAG_BOX)
         pick(self, ended == DRAG_BOX ? HR_GESTURE_BOX : HR_GESTURE_CLICK);
     update_pointer(self);
@@ -222,7 +233,8 @@ static gboolean hr_plot_view_scroll(GtkWidget *widget, GdkEventScroll *event)
 
     double dx = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
     double dy = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
-    gdk_event_get_scroll_deltas((GdkEvent *)event, &dx, &dy);
+    if (event->direction == GDK_SCROLL_SMOOTH)
+        gdk_event_get_scroll_deltas((GdkEvent *)event, &dx, &dy);
     if (event->state & GDK_SHIFT_MASK || fabs(dx) > fabs(dy))
         pan(self, event->x, event->y, -(dx + dy) * PAN_STEP, 0);
     else

@@ -219,7 +219,7 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     HrTablePanel *self = g_object_new(HR_TYPE_TABLE_PANEL, NULL);
     self->view = HR_TABLE_VIEW(hr_table_view_new(hr_session_style(session)));
     self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "min-content-height", MIN_HEIGHT,
-                                  "child", self->view, NULL);
+                                  "overlay-scrolling", FALSE, "child", self->view, NULL);
     hr_panel_start(HR_PANEL(self), session, name, self->scroller);
 
     const HrTableKind *kind = hr_table_kind_find(name);
