@@ -178,6 +178,7 @@ static void test_refusals(void)
     assert_refused("b/bwlat_50.txt", "0 200\n40000 x\n", HR_ERROR_INPUT, "bwlat_50.txt:2:");
     assert_refused("c/bwlat_50.txt", "n/a 500\n0 200\n9000 300", HR_ERROR_INPUT, "bwlat_50.txt:1:");
     assert_refused("note.json", "// mine\n{}", HR_ERROR_INPUT, "comments");
+    assert_refused("two.json", "{}\n{}", HR_ERROR_INPUT, "two.json:2: There is text outside");
     assert_refused("empty.csv", "\n", HR_ERROR_INPUT, "is empty");
     assert_refused("one.json", "{\"50\": [[1, 90]]}", HR_ERROR_INPUT, "two points");
     assert_refused("zero.json", "{\"50\": [[1, 0], [2, 9]]}", HR_ERROR_INPUT, "impossible");

@@ -97,14 +97,14 @@ char *hr_paraver_show(const HrTrace *trace, const HrConverted *converted, HrSpan
     g_autofree char *latest = hr_paraver_latest_trace();
     gboolean uncut = same_file(latest, trace->cut_source);
     gboolean original = uncut || same_file(latest, trace->path);
-    gboolean loaded = original || same_file(latest, result->path);
+    gboolean loaded = original || same_file(latest, converted->trace);
     if (uncut)
         span = (HrSpan){span.from + trace->cut_offset, span.to + trace->cut_offset};
     if (!(loaded ? zoom(span, original ? trace->tick : result->tick, cancellable, error)
                  : open_at(result, converted->views[0], span, cancellable, error)))
         return NULL;
 
-    g_autofree char *name = g_filename_display_basename(loaded ? latest : result->path);
+    g_autofree char *name = g_filename_display_basename(loaded ? latest : converted->trace);
     g_autofree char *from = hr_format_time((double)span.from),
                     *to = hr_format_time((double)span.to);
     return g_strdup_printf(loaded ? _("Asked Paraver to zoom its current window to %s – %s of %s.")

@@ -243,14 +243,22 @@ gboolean hr_curves_from_json(GArray *curves, JsonObject *object, const char *nam
     return TRUE;
 }
 
-/* Comments and single quotes, which JSON-GLib would let through, could hide the depth. */
+/* JSON-GLib would let through comments and single quotes, which could hide the depth, and a second
+ * object, which would silently replace the first. */
 static gboolean check_json(const char *text, const char *name, GError **error)
 {
-    gboolean quoted = FALSE;
+    gboolean quoted = FALSE, opened = FALSE;
     int depth = 0;
     guint line = 1;
     for (const char *c = text; *c; c++) {
         line += *c == '\n';
+        if (depth == 0 && !strchr(" \t\r\n/#", *c)) {
+            if (opened || !strchr("{[", *c))
+                return hr_fail(error, HR_ERROR_INPUT,
+                               _("%s:%u: There is text outside the file's one JSON object."), name,
+                               line);
+            opened = TRUE;
+        }
         if (*c == '"')
             quoted = !quoted;
         else if (quoted)

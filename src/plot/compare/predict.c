@@ -10,7 +10,7 @@
 /* One window in each of this many equal ranges of bandwidth gets an arrow. */
 #define ARROWS 10
 #define MOST_CURVES 9
-#define CURVE_ALPHA 0.45
+#define CURVE_STRENGTH 0.45
 
 /* In font sizes. */
 #define HEADER 3.6
@@ -48,6 +48,16 @@ static HrColour own_colour(const HrStyle *style, double shade)
 static HrColour target_colour(const HrStyle *style, double shade)
 {
     return hr_category_colour(style, 1);
+}
+
+static HrColour faint_own_colour(const HrStyle *style, double shade)
+{
+    return hr_colour_mix(style->background, own_colour(style, shade), CURVE_STRENGTH);
+}
+
+static HrColour faint_target_colour(const HrStyle *style, double shade)
+{
+    return hr_colour_mix(style->background, target_colour(style, shade), CURVE_STRENGTH);
 }
 
 static void moves_free(gpointer data)
@@ -117,17 +127,6 @@ static View view_of(const Moves *moves, const HrCanvas *canvas)
                   hr_axis_y(HR_AXIS_NUMBER, 0, top.latency, area, canvas->viewport.y)};
 }
 
-static void draw_curves(cairo_t *cr, const HrStyle *style, const View *view, const Side *side)
-{
-    cairo_push_group(cr);
-    hr_draw_family(cr, style, view->area, &view->x, &view->y, side->model, MOST_CURVES,
-                   hr_family_colour);
-    cairo_pattern_t *lines = cairo_pop_group(cr);
-    hr_set_colour_alpha(cr, side->colour(style, 0), CURVE_ALPHA);
-    cairo_mask(cr, lines);
-    cairo_pattern_destroy(lines);
-}
-
 static void draw_arrow(cairo_t *cr, const HrStyle *style, const View *view, const HrWindow *window)
 {
     const double spread = 0.4;
@@ -151,6 +150,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Moves *moves = data;
     const HrStyle *style = canvas->style;
+    const HrScale faint[] = {faint_own_colour, faint_target_colour};
     View view = view_of(moves, canvas);
     hr_draw_x_axis(cr, style, &view.x, view.area, _("Bandwidth per socket (GB/s)"));
     hr_draw_y_axis(cr, style, &view.y, view.area, _("Latency (ns)"));
@@ -158,7 +158,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
         const Side *side = &moves->sides[i];
         hr_draw_key(cr, style, view.area.x, (1.1 + 1.6 * i) * style->font_size,
                     side->colour(style, 0), side->label);
-        draw_curves(cr, style, &view, side);
+        hr_draw_family(cr, style, view.area, &view.x, &view.y, side->model, MOST_CURVES, faint[i]);
     }
     for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++)
         hr_draw_scatter(cr, style, view.area, &view.x, &view.y, moves->sides[i].colour,
