@@ -9,13 +9,16 @@
 #define TOP_LEVEL 255
 
 /* A frame can go through this many intervals; with more in view it reads the summary. */
-#define MOST_INTERVALS 600000
+#define MOST_INTERVALS 250000
 
 #define SUMMARY_BYTES (16 << 20)
 #define FEWEST_CELLS 2048
 #define MOST_CELLS 65536
 #define WIDEST_CELL 4 /* in pixels; beyond that a slow frame is better than a coarse one */
-#define BLOCK 64      /* cells that are compared at once */
+
+/* The compiler makes vector code of loops with these fixed lengths. */
+#define BLOCK 64
+#define SHORT_BLOCK 16
 
 /* Every row's levels in equal cells of time. It serves all selections. */
 typedef struct {
@@ -53,7 +56,11 @@ static void raise_levels(const HrSeries *series, double top, guint64 from, doubl
         double end = MIN((gint64)(series->time[i + 1] - from) * per_ns, n);
         guint8 level = level_at(series, i, per_gb);
         int last = (int)end - ((int)end == end);
-        for (int cell = start; cell <= last; cell++)
+        int cell = start;
+        for (; cell + SHORT_BLOCK <= last; cell += SHORT_BLOCK)
+            for (int k = 0; k < SHORT_BLOCK; k++)
+                levels[cell + k] = MAX(levels[cell + k], level);
+        for (; cell <= last; cell++)
             levels[cell] = MAX(levels[cell], level);
         start = end;
     }

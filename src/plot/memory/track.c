@@ -4,8 +4,8 @@
 
 #define SUMMARY_SLICES 65536
 
-/* As many intervals as a frame can go through. */
-#define MOST_INTERVALS 150000
+/* As many intervals as each of several graphs can go through in a frame. */
+#define MOST_INTERVALS 40000
 
 struct HrTrack {
     GPtrArray *rows;
