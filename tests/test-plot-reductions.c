@@ -78,15 +78,22 @@ static void check_track(const HrQuery *query)
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
     g_autoptr(HrTrack) track = hr_track_new(query->run, rows);
 
-    /* From the summary, from many intervals to a slice, and from many slices to an interval. */
-    const double views[][2] = {{0, end}, {spike - 1e8, spike + 2e8}, {spike - 1e5, spike + 1e5}};
+    /* From, to, and the GB/s by which a mean may be off. The first two come from the summary, whose
+     * cells straddle the slices of the second; the others from the intervals themselves. */
+    const double views[][3] = {
+        {0, end, 0.001},
+        {spike - 1e8, spike + 2e8, 0.5},
+        {spike - 4e7, spike + 6e7, 0.001},
+        {spike - 1e5, spike + 1e5, 0.2}, /* a slice is so short that rounding its ends shows */
+    };
     for (gsize v = 0; v < G_N_ELEMENTS(views); v++) {
         double from = views[v][0], step = (views[v][1] - from) / n;
         g_autofree HrSlice *slices = hr_track_slices(track, from, views[v][1], n);
         for (guint i = 0; i < n; i++) {
             HrSums sums =
                 hr_track_sums(track, round(from + i * step), round(from + (i + 1) * step));
-            assert_near(slices[i].mean[HR_MEAN_READ], hr_sums_mean(&sums, HR_METRIC_READ), 0.1);
+            assert_near(slices[i].mean[HR_MEAN_READ], hr_sums_mean(&sums, HR_METRIC_READ),
+                        views[v][2]);
             g_assert_cmpfloat(slices[i].peak[HR_PEAK_BANDWIDTH], >=, sums.max[HR_METRIC_BANDWIDTH]);
         }
         g_assert_cmpfloat(slices[0].peak[HR_PEAK_BANDWIDTH], <=, 30);
