@@ -107,20 +107,24 @@ static void test_numbers_read_back(void)
     }
 }
 
-static void test_save(void)
+static void test_long_stream(void)
 {
     g_autoptr(HrTable) table = hr_table_new("Calls", columns, 2);
     for (guint i = 0; i < 40000; i++)
         hr_table_append(table, HR_TEXT("MPI_Send"), HR_INTEGER(i));
 
-    g_autofree char *path = test_path("calls.CSV");
-    g_autofree char *saved = NULL;
-    g_assert_true(hr_table_save(table, path, NULL, NULL));
-    g_assert_true(g_file_get_contents(path, &saved, NULL, NULL));
-    assert_formats(table, HR_FORMAT_CSV, saved);
+    g_autofree char *printed = NULL;
+    size_t size = 0;
+    HrFormat format;
+    FILE *stream = open_memstream(&printed, &size);
+    g_assert_true(hr_format_for_path("calls.CSV", &format, NULL));
+    g_assert_true(hr_table_print(table, format, stream, NULL));
+    fclose(stream);
+    g_assert_true(g_str_has_suffix(printed, "\nMPI_Send,39999\n"));
+    assert_formats(table, HR_FORMAT_CSV, printed);
 
     g_autoptr(GError) error = NULL;
-    g_assert_false(hr_table_save(table, "calls.xlsx", NULL, &error));
+    g_assert_false(hr_format_for_path("calls.xlsx", &format, &error));
     g_assert_error(error, HR_ERROR, HR_ERROR_USAGE);
 }
 
@@ -132,6 +136,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table-format/prose", test_prose);
     g_test_add_func("/table-format/hostile-text", test_hostile_text);
     g_test_add_func("/table-format/numbers-read-back", test_numbers_read_back);
-    g_test_add_func("/table-format/save", test_save);
+    g_test_add_func("/table-format/long-stream", test_long_stream);
     return g_test_run();
 }

@@ -1,6 +1,5 @@
 #include "report/table-format.h"
 
-#include "base/file-set.h"
 #include "plot/export.h"
 #include "report/text.h"
 
@@ -276,11 +275,6 @@ static gboolean to_stream(gpointer stream, const void *data, gsize size, GError 
            hr_fail(error, HR_ERROR_SYSTEM, _("Cannot write the table: %s."), g_strerror(errno));
 }
 
-static gboolean to_file(gpointer file, const void *data, gsize size, GError **error)
-{
-    return hr_file_write(file, data, size, error);
-}
-
 void hr_table_format(const HrTable *table, HrFormat format, GString *out)
 {
     write_table(table, format, DEFAULT_WIDTH, to_string, out, NULL);
@@ -292,17 +286,4 @@ gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GEr
     ioctl(fileno(stream), TIOCGWINSZ, &terminal);
     guint width = terminal.ws_col ? terminal.ws_col : DEFAULT_WIDTH;
     return write_table(table, format, width, to_stream, stream, error);
-}
-
-gboolean hr_table_save(const HrTable *table, const char *path, const char *const *inputs,
-                       GError **error)
-{
-    HrFormat format;
-    if (!hr_format_for_path(path, &format, error))
-        return FALSE;
-
-    g_autoptr(HrFileSet) set = hr_file_set_new(inputs);
-    HrFile *file = hr_file_set_open(set, path, error);
-    return file && write_table(table, format, DEFAULT_WIDTH, to_file, file, error) &&
-           hr_file_set_commit(set, error);
 }

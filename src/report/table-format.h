@@ -21,7 +21,3 @@ void hr_table_format(const HrTable *table, HrFormat format, GString *out);
 
 /* The same, a block at a time. Text is wrapped to the width of a terminal. */
 gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GError **error);
-
-/* Saves it in the format of the path's suffix. For `inputs`, see hr_file_set_new(). */
-gboolean hr_table_save(const HrTable *table, const char *path, const char *const *inputs,
-                       GError **error);
