@@ -17,6 +17,16 @@ engine_env = environment(test_variables + {'ASAN_OPTIONS': 'fast_unwind_on_mallo
 # The desktop tests need the distribution's Python, which has the AT-SPI bindings.
 python = find_program('/usr/bin/python3', 'python3')
 
+locks = []
+if get_option('b_sanitize') == 'thread'
+  wrapped = []
+  foreach name : ['g_mutex_lock', 'g_mutex_trylock', 'g_mutex_unlock', 'g_cond_wait',
+                  'g_once_init_leave']
+    wrapped += '-Wl,--wrap=' + name
+  endforeach
+  locks = declare_dependency(sources: 'tsan/locks.c', link_args: wrapped)
+endif
+
 support = static_library('test-support',
   run_command('find', 'support', '-name', '*.c', check: true).stdout().split(),
   include_directories: includes, dependencies: [gio, libxml, json, pangocairo])
@@ -24,7 +34,7 @@ support = static_library('test-support',
 foreach file : run_command('find', '.', '-maxdepth', '1', '-name', 'test-*.c', '-printf', '%f ',
                            check: true).stdout().split()
   name = file.substring(5, -2)
-  test(name, executable('test-' + name, file, link_with: support, dependencies: engine),
+  test(name, executable('test-' + name, file, link_with: support, dependencies: [engine, locks]),
        env: engine_env, protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 
