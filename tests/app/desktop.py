@@ -8,7 +8,8 @@ A test file subclasses DesktopTest and ends with `desktop.main()`:
             self.wait(lambda: "MPI_Allreduce" in self.column("MPI calls", "Call"))
 
 Widgets are found by accessible name. Everything that looks for something waits for it. Set
-HEADROOM_SHOTS to a folder to keep a picture of each test's last screen.
+HEADROOM_SHOTS to a folder to keep a picture of each test's last screen, and HEADROOM_TEST_LEAKS to
+look for leaks in a sanitized build.
 """
 
 import os
@@ -32,6 +33,7 @@ HERE = Path(__file__).resolve().parent
 if INSIDE in os.environ:
     import pyatspi
     from gi.repository import GLib
+    pyatspi.setTimeout(DEADLINE * 1000, DEADLINE * 1000)
 
 
 def main():
@@ -92,6 +94,11 @@ class DesktopTest(ProgramTest):
         self.process = None
         self.env.update(DISPLAY=os.environ["DISPLAY"], G_DEBUG="fatal-criticals",
                         XDG_RUNTIME_DIR=os.environ["XDG_RUNTIME_DIR"])
+        # GTK leaks a little itself, and telling that from ours takes very slow backtraces.
+        self.env["ASAN_OPTIONS"] = "detect_leaks=0"
+        if "HEADROOM_TEST_LEAKS" in os.environ:
+            self.env.update(ASAN_OPTIONS="fast_unwind_on_malloc=0",
+                            LSAN_OPTIONS=f"suppressions='{HERE / 'toolkit-leaks.supp'}'")
         Path(self.env["HOME"]).mkdir(exist_ok=True)
         self.addCleanup(self.quit)
 

@@ -69,6 +69,12 @@ class Opening(desktop.DesktopTest):
         self.press("Try the Sample")
         self.see("Memory was saturated")
 
+    def test_shortcuts_are_listed(self):
+        del self.env["G_DEBUG"]  # GTK's window for them complains as it closes under AT-SPI
+        self.launch()
+        self.keys("ctrl+question")
+        self.see("Save the analysis")
+
     def test_wrong_usage_and_no_display(self):
         del self.env["DISPLAY"]
         self.assertIn("headroom 0", self.run_program("headroom", "--version").stdout)

@@ -169,8 +169,6 @@ class Results(desktop.DesktopTest):
                 self.assertLessEqual(desktop.box(self.find(role="frame")).width, 1280, title)
                 self.assertLessEqual(desktop.box(self.find(role="frame")).height, 800, title)
             self.keys("ctrl+d")
-        self.keys("ctrl+question")
-        self.see("Save the analysis")
 
 
 if __name__ == "__main__":
