@@ -16,6 +16,7 @@ layers = [
   ['paraver', ['analysis'], [], []],
   ['plot', ['analysis'], [pangocairo, graphviz], []],
   ['report', ['plot'], [], report_resources],
+  ['cli', ['report', 'paraver', 'sample'], [], []],
 ]
 layer = {}
 foreach entry : layers
@@ -24,29 +25,19 @@ foreach entry : layers
   foreach lower : entry[1]
     below += layer[lower]
   endforeach
-  headers = declare_dependency(dependencies: below).partial_dependency(compile_args: true, includes: true)
-  archive = []
-  if sources[name].length() > 0
-    archive = static_library('hr-' + name, sources[name], entry[3],
-                             include_directories: includes, dependencies: headers)
-  endif
-  layer += {name: declare_dependency(link_whole: archive, include_directories: includes,
+  archive = static_library('hr-' + name, sources[name], entry[3],
+                           include_directories: includes, dependencies: below)
+  layer += {name: declare_dependency(link_with: archive, include_directories: includes,
                                      dependencies: below)}
 endforeach
 engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
 
-programs = []
-if import('fs').exists('plot/export.c')
-  programs += executable('headroom-cli', 'cli/cli-main.c', sources['cli'], dependencies: engine,
-                         install: true)
-  foreach name : ['mess-prv', 'profet']
-    programs += executable(name, 'cli/mess-main.c', sources['cli'], dependencies: engine,
-                           install: true)
-  endforeach
-endif
+programs = [
+  executable('headroom-cli', 'cli/cli-main.c', dependencies: layer['cli'], install: true),
+  executable('mess-prv', 'cli/mess-main.c', dependencies: layer['cli'], install: true),
+  executable('profet', 'cli/mess-main.c', dependencies: layer['cli'], install: true),
+]
 if gui
   subdir('app')
-  if is_variable('app_sources')
-    programs += executable('headroom', app_sources, dependencies: app_dependencies, install: true)
-  endif
+  programs += executable('headroom', app_sources, dependencies: app_dependencies, install: true)
 endif

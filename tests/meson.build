@@ -44,10 +44,7 @@ foreach file : run_command('find', 'cli', '-name', 'test_*.py', '-printf', '%f '
        depends: programs, suite: 'cli', timeout: 600)
 endforeach
 
-bench = []
-if import('fs').exists('bench/bench-views.c')
-  bench = executable('bench-views', 'bench/bench-views.c', dependencies: engine)
-endif
+bench = executable('bench-views', 'bench/bench-views.c', dependencies: engine)
 benchmark('speed', python, args: files('bench/benchmark.py'), env: test_env,
           depends: [programs, bench], timeout: 0)
 

@@ -1,25 +1,21 @@
 #include "analysis/area.h"
 
+#include "analysis/code/code.h"
+#include "analysis/compare/compare.h"
+#include "analysis/findings/findings.h"
+#include "analysis/flow/flow.h"
 #include "analysis/memory/memory-area.h"
-
-#define WEAK __attribute__((weak))
-extern const HrArea hr_findings_area WEAK, hr_program_area WEAK, hr_code_area WEAK,
-    hr_mpi_area WEAK, hr_flow_area WEAK, hr_objects_area WEAK, hr_compare_area WEAK,
-    hr_predict_area WEAK;
+#include "analysis/mpi/mpi.h"
+#include "analysis/objects/objects.h"
+#include "analysis/predict/predict.h"
+#include "analysis/program/program.h"
 
 const HrArea *const *hr_areas(void)
 {
-    static const HrArea *areas[10];
-    static gsize ready;
-    if (g_once_init_enter(&ready)) {
-        const HrArea *all[] = {&hr_findings_area, &hr_memory_area,  &hr_program_area,
-                               &hr_code_area,     &hr_mpi_area,     &hr_flow_area,
-                               &hr_objects_area,  &hr_compare_area, &hr_predict_area};
-        for (gsize i = 0, n = 0; i < G_N_ELEMENTS(all); i++)
-            if (all[i])
-                areas[n++] = all[i];
-        g_once_init_leave(&ready, 1);
-    }
+    static const HrArea *const areas[] = {
+        &hr_findings_area, &hr_memory_area,  &hr_program_area, &hr_code_area,    &hr_mpi_area,
+        &hr_flow_area,     &hr_objects_area, &hr_compare_area, &hr_predict_area, NULL,
+    };
     return areas;
 }
 

@@ -1,11 +1,6 @@
 /* headroom-cli: picks the command and hands over to it. */
 #include "cli/command.h"
 
-#define WEAK __attribute__((weak))
-extern const HrCommand hr_flow_command WEAK, hr_compare_command WEAK, hr_predict_command WEAK,
-    hr_platforms_command WEAK, hr_sample_command WEAK, hr_plot_command WEAK, hr_report_command WEAK,
-    hr_convert_command WEAK;
-
 static const HrCommand *const commands[] = {
     &hr_info_command,      &hr_convert_command, &hr_show_command,    &hr_plot_command,
     &hr_report_command,    &hr_flow_command,    &hr_compare_command, &hr_predict_command,
@@ -18,9 +13,8 @@ static void print_help(FILE *stream)
             _("Usage: headroom-cli COMMAND [OPTION…]\n\n"
               "Shows how hard a traced program presses on the memory system."));
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->usage,
-                    _(commands[i]->summary));
+        fprintf(stream, "  %s %s\n      %s\n", commands[i]->name, commands[i]->usage,
+                _(commands[i]->summary));
     fprintf(
         stream, "\n%s\n",
         _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
@@ -36,7 +30,7 @@ int main(int argc, char **argv)
     }
 
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i] && g_str_equal(argv[1], commands[i]->name))
+        if (g_str_equal(argv[1], commands[i]->name))
             return hr_command_main(commands[i], argv + 1);
 
     g_set_prgname("headroom-cli");

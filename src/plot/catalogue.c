@@ -1,13 +1,18 @@
 #include "plot/catalogue.h"
 
+#include "analysis/code/code.h"
+#include "analysis/compare/compare.h"
+#include "analysis/flow/flow.h"
 #include "analysis/memory/memory-area.h"
+#include "analysis/mpi/mpi.h"
+#include "analysis/objects/objects.h"
+#include "analysis/predict/predict.h"
+#include "plot/code/plots.h"
+#include "plot/compare/plots.h"
+#include "plot/flow/flow-plot.h"
 #include "plot/memory/plots.h"
-
-#define WEAK __attribute__((weak))
-extern const HrArea hr_code_area WEAK, hr_mpi_area WEAK, hr_flow_area WEAK, hr_objects_area WEAK,
-    hr_compare_area WEAK, hr_predict_area WEAK;
-extern const HrPlotKind hr_code_plots[] WEAK, hr_mpi_plots[] WEAK, hr_flow_plots[] WEAK,
-    hr_objects_plots[] WEAK, hr_compare_plots[] WEAK, hr_predict_plots[] WEAK;
+#include "plot/mpi/plots.h"
+#include "plot/objects/plots.h"
 
 static const HrPlotKind *const memory_plots[] = {
     &hr_curves_plot,
