@@ -41,3 +41,12 @@ char *hr_absolute_path(const char *path)
     g_autofree char *resolved = realpath(folder, NULL);
     return resolved ? g_build_filename(resolved, name, NULL) : g_canonicalize_filename(path, NULL);
 }
+
+gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (*index = 0; suffixes[*index]; ++*index)
+        if (g_str_has_suffix(lower, suffixes[*index]))
+            return TRUE;
+    return FALSE;
+}

@@ -37,3 +37,6 @@ void hr_init(void);
 /* An absolute path to the same file. Its folder is resolved, since ".." after a link cannot be
  * tidied away as text; its last part is kept, since companions are found by that name. */
 char *hr_absolute_path(const char *path);
+
+/* Which of the NULL-terminated lower-case suffixes the path has, in any case. */
+gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index);

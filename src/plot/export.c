@@ -24,15 +24,6 @@ const HrOption hr_size_options[] = {
     {NULL},
 };
 
-gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    for (*index = 0; suffixes[*index]; ++*index)
-        if (g_str_has_suffix(lower, suffixes[*index]))
-            return TRUE;
-    return FALSE;
-}
-
 gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, GError **error)
 {
     static const char *const suffixes[] = {".png", ".svg", ".pdf", NULL};

@@ -41,6 +41,3 @@ GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, G
 
 /* Whether either run was generated, which everything saved from it must say. */
 gboolean hr_query_is_synthetic(const HrQuery *query);
-
-/* Which of the NULL-terminated lower-case suffixes the path has, in any case. */
-gboolean hr_suffix_find(const char *path, const char *const *suffixes, guint *index);

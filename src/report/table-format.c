@@ -1,6 +1,6 @@
 #include "report/table-format.h"
 
-#include "plot/export.h"
+#include "base/file-set.h"
 #include "report/text.h"
 
 #include <errno.h>
