@@ -7,6 +7,8 @@
 
 #include <glib-unix.h>
 
+#define WIND_DOWN_SECONDS 3
+
 static void on_about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
     gtk_show_about_dialog(
@@ -29,6 +31,19 @@ static gboolean close_windows(gpointer application)
     for (GList *windows; (windows = gtk_application_get_windows(application));)
         gtk_widget_destroy(windows->data);
     return G_SOURCE_REMOVE;
+}
+
+static gboolean give_up(gpointer application)
+{
+    g_application_quit(application);
+    return G_SOURCE_REMOVE;
+}
+
+/* Work that cannot be cancelled, such as laying out a graph, must not keep the process alive. */
+static void on_window_removed(GtkApplication *application)
+{
+    if (!gtk_application_get_windows(application))
+        g_timeout_add_seconds(WIND_DOWN_SECONDS, give_up, application);
 }
 
 static void on_quit(GSimpleAction *action, GVariant *parameter, gpointer application)
@@ -127,5 +142,6 @@ int hr_application_run(const GPtrArray *requests)
         gtk_application_new(HR_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect(application, "startup", G_CALLBACK(on_startup), NULL);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), (gpointer)requests);
+    g_signal_connect_after(application, "window-removed", G_CALLBACK(on_window_removed), NULL);
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }

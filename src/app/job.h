@@ -16,7 +16,7 @@ typedef struct {
 } HrJobKind;
 
 /* Takes `data`. `cancellable` may be NULL; destroying the owner widget cancels the job too. The
- * application stays alive until the job has ended, so that it can clean up. */
+ * application waits a moment for a cancelled job, so that it can clean up. */
 void hr_job_start(const HrJobKind *kind, gpointer owner, gpointer data, GCancellable *cancellable);
 
 /* Cancels what `*cancellable` stands for, if anything, and returns a new one, kept there. */

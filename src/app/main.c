@@ -78,6 +78,10 @@ static int run(const Arguments *arguments)
     /* GTK would otherwise undo hr_init(), and numbers in files would follow the locale. */
     gtk_disable_setlocale();
     g_set_prgname(HR_APP_ID);
+
+    /* Over ssh, GTK's file chooser would complain at every key that it cannot keep its settings. */
+    if (!g_getenv("DBUS_SESSION_BUS_ADDRESS"))
+        g_setenv("GSETTINGS_BACKEND", "memory", FALSE);
     if (!gtk_init_check(NULL, NULL)) {
         g_printerr("headroom: %s\n", _("There is no display to open a window on. Connect with "
                                        "“ssh -X”, or use headroom-cli, which needs none."));

@@ -4,6 +4,7 @@ import gzip
 import re
 
 import desktop
+from harness import DATA, LULESH, needs_data
 
 
 class Opening(desktop.DesktopTest):
@@ -68,6 +69,23 @@ class Opening(desktop.DesktopTest):
         self.find("Drop an Extrae trace here")
         self.press("Try the Sample")
         self.see("Memory was saturated")
+
+    @needs_data
+    def test_every_view_of_every_real_trace_shows_or_explains(self):
+        def answered():
+            tables = [table for table in self.present(role="table") if len(table)]
+            plots = [plot for plot in self.present(role="chart") if plot.name != "Time strip"]
+            return tables or plots or self.present(re.compile("cannot feed|^Findings|second trace"))
+
+        traces = [*DATA.glob("traces/*/*.prv*"), *LULESH.glob("*.prv")]
+        self.assertGreater(len(traces), 8)
+        for trace in traces:
+            with self.subTest(trace.name):
+                self.launch("--platform", "xeon-5218-ddr4", trace)
+                for title in [row.name for row in self.find("Views", "list box")]:
+                    self.show_view(title)
+                    self.wait(answered, f"the view {title}")
+                self.quit()
 
     def test_shortcuts_are_listed(self):
         del self.env["G_DEBUG"]  # GTK's window for them complains as it closes under AT-SPI
