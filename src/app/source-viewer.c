@@ -2,6 +2,7 @@
 
 #include "analysis/code/margin.h"
 #include "analysis/code/sources.h"
+#include "analysis/program/place.h"
 #include "app/dialogs.h"
 #include "app/job.h"
 #include "app/resources.h"
@@ -321,8 +322,7 @@ void hr_source_viewer_open(GtkWindow *parent, HrSession *session, const char *fi
     self->line = line;
     self->moved = TRUE;
 
-    g_autofree char *name = g_path_get_basename(file);
-    g_autofree char *title = line ? g_strdup_printf("%s:%u", name, line) : g_strdup(name);
+    g_autofree char *title = hr_location_new(file, line);
     gtk_window_set_title(GTK_WINDOW(self), title);
     gtk_header_bar_set_title(self->header, title);
     reload(self);

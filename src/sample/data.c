@@ -98,8 +98,8 @@ static gboolean planted(const Pass *pass, HrSampleProblem problem)
 static void write_access(const Pass *pass, Access access)
 {
     HrMachine *machine = pass->machine;
-    char *out =
-        hr_put_site(hr_thread_event(machine, pass->thread), 30000000, 30000100, access.site);
+    char *out = hr_put_site(hr_thread_event(machine, pass->thread), HR_SAMPLED_TYPE,
+                            HR_SAMPLED_LINE_TYPE, access.site);
     out = hr_put_event(out, access.store ? 32000001 : 32000000,
                        object_address(&machine->options, access.object) + access.offset);
     out = hr_put_event(out, 32000007, access.object == STACK ? 1 : FIRST_OBJECT_ID + access.object);
@@ -225,7 +225,7 @@ static void write_allocation(const Pass *pass, guint call, Object freed, Object 
         out = hr_put_event(out, 40000042, object_address(&machine->options, freed));
     if (made != N_OBJECTS) {
         out = hr_put_event(out, 40000041, objects[made].size);
-        out = hr_put_site(out, 70000001, 80000001, objects[made].site);
+        out = hr_put_site(out, HR_CALLER_TYPE + 1, HR_CALLER_LINE_TYPE + 1, objects[made].site);
         out = hr_put_event(out, 32000009, FIRST_OBJECT_ID + made);
     }
     hr_spool_end(machine->spool, out);

@@ -56,7 +56,7 @@ static void start_reader(HrMachine *machine, Reader *reader, guint node, guint i
     reader->time = start + hr_random(&machine->detail) % (HR_SAMPLE_PERIOD / 2);
     reader->next = reader->time + HR_SAMPLE_PERIOD;
     char *out = hr_spool_begin(machine->spool, 2, &reader->owner, reader->time, reader->time);
-    out = hr_put_event(hr_put_event(out, 41999999, 2 + index), reader->types[0], 0);
+    out = hr_put_event(hr_put_event(out, HR_COUNTER_SET_TYPE, 2 + index), reader->types[0], 0);
     hr_spool_end(machine->spool, hr_put_event(out, reader->types[1], 0));
 }
 
@@ -111,7 +111,7 @@ static void write_reading(HrMachine *machine, Reader *reader)
 {
     double unit = reader->link ? FLIT_BYTES * HR_SAMPLE_LINKS : LINE_BYTES * HR_SAMPLE_CHANNELS;
     char *out = hr_spool_begin(machine->spool, 2, &reader->owner, reader->time, reader->time);
-    out = hr_put_site(out, 30000000, 30000100, HR_SITE_NONE);
+    out = hr_put_site(out, HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE, HR_SITE_NONE);
     for (guint i = 0; i < 2; i++) {
         double noise = hr_random_between(&machine->detail, 0.99, 1.01);
         out = hr_put_event(out, reader->types[i], (gint64)(reader->bytes[i] / unit * noise));

@@ -3,18 +3,21 @@
 #include "sample/data.h"
 
 #define MAX_SIDES 4
-#define STATE_RUNNING 1
 
 typedef struct {
     guint32 type, value, state;
 } Call;
 
-static const Call mpi_isend = {50000001, 3, 10}, mpi_irecv = {50000001, 4, 11},
-                  mpi_waitall = {50000001, 6, 8}, mpi_bcast = {50000002, 7, 13},
-                  mpi_barrier = {50000002, 8, 5}, mpi_reduce = {50000002, 9, 13},
-                  mpi_allreduce = {50000002, 10, 13}, mpi_comm_rank = {50000003, 19, 15},
-                  mpi_comm_size = {50000003, 20, 15}, mpi_init = {50000003, 31, 15},
-                  mpi_finalize = {50000003, 32, 15};
+static const Call mpi_isend = {HR_POINT_TO_POINT_TYPE, 3, 10},
+                  mpi_irecv = {HR_POINT_TO_POINT_TYPE, 4, 11},
+                  mpi_waitall = {HR_POINT_TO_POINT_TYPE, 6, 8},
+                  mpi_bcast = {HR_COLLECTIVE_TYPE, 7, 13}, mpi_barrier = {HR_COLLECTIVE_TYPE, 8, 5},
+                  mpi_reduce = {HR_COLLECTIVE_TYPE, 9, 13},
+                  mpi_allreduce = {HR_COLLECTIVE_TYPE, 10, 13},
+                  mpi_comm_rank = {HR_OTHER_MPI_TYPE, 19, 15},
+                  mpi_comm_size = {HR_OTHER_MPI_TYPE, 20, 15},
+                  mpi_init = {HR_OTHER_MPI_TYPE, 31, 15},
+                  mpi_finalize = {HR_OTHER_MPI_TYPE, 32, 15};
 
 typedef struct {
     HrSampleSite site;
@@ -84,7 +87,7 @@ static guint ranks_on_first_socket(const HrSampleOptions *options)
 static void end_running(HrMachine *machine, HrSampleThread *thread, guint64 time)
 {
     hr_thread_advance(machine, thread, &spinning, time);
-    hr_thread_state(machine, thread, thread->running, time, STATE_RUNNING);
+    hr_thread_state(machine, thread, thread->running, time, HR_STATE_RUNNING);
 }
 
 static void enter_call(Run *run, guint rank, const Call *call, const Callers *callers,
@@ -103,13 +106,14 @@ static void enter_call(Run *run, guint rank, const Call *call, const Callers *ca
         gboolean all = call == &mpi_allreduce;
         out = hr_put_event(out, 50100001, all || call == (root ? &mpi_bcast : &mpi_reduce) ? 8 : 0);
         out = hr_put_event(out, 50100002, all || call == (root ? &mpi_reduce : &mpi_bcast) ? 8 : 0);
-        out = hr_put_event(out, 50100004, 1);
+        out = hr_put_event(out, HR_COMMUNICATOR_TYPE, 1);
         if (root)
-            out = hr_put_event(out, 50100003, 1);
+            out = hr_put_event(out, HR_ROOT_TYPE, 1);
     }
     out = hr_put_counters(out, machine, thread);
     for (guint depth = 0; depth < G_N_ELEMENTS(callers->sites) && callers->sites[depth]; depth++)
-        out = hr_put_site(out, 70000001 + depth, 80000001 + depth, callers->sites[depth]);
+        out = hr_put_site(out, HR_CALLER_TYPE + 1 + depth, HR_CALLER_LINE_TYPE + 1 + depth,
+                          callers->sites[depth]);
     hr_spool_end(machine->spool, out);
 }
 
@@ -274,7 +278,7 @@ static void run_threads(HrMachine *machine, HrSampleThread *threads, const Kerne
     for (HrSampleThread *thread = threads; thread < threads + n_threads; thread++) {
         thread->time = burst->begin;
         if (thread->number > 0)
-            hr_thread_state(machine, thread, burst->begin, burst->end, STATE_RUNNING);
+            hr_thread_state(machine, thread, burst->begin, burst->end, HR_STATE_RUNNING);
         mark_function(machine, thread, kernel->site);
         if (machine->options.addresses > 0)
             hr_sample_touch(machine, thread, &work, burst->end);

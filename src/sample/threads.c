@@ -38,8 +38,8 @@ void hr_thread_start(HrMachine *machine, HrSampleThread *thread, guint cpu)
 {
     char *out = hr_thread_event(machine, thread);
     if (thread->number == 0)
-        out = hr_put_event(hr_put_event(out, 40000001, 1), 40000018, 1);
-    out = hr_put_event(hr_put_event(out, 40000033, cpu + 1), 41999999, 1);
+        out = hr_put_event(hr_put_event(out, 40000001, 1), HR_TRACING_MODE_TYPE, 1);
+    out = hr_put_event(hr_put_event(out, HR_CPU_TYPE, cpu + 1), HR_COUNTER_SET_TYPE, 1);
     hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
     thread->next_sample = thread->time + hr_random(&machine->detail) % HR_SAMPLE_PERIOD + 1;
 }
@@ -69,7 +69,7 @@ void hr_thread_advance(HrMachine *machine, HrSampleThread *thread, const HrWork 
             continue;
         count_until(machine, thread, work, thread->next_sample);
         char *out = hr_thread_event(machine, thread);
-        out = hr_put_site(out, 30000000, 30000100, sampled_site(machine, work));
+        out = hr_put_site(out, HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE, sampled_site(machine, work));
         hr_spool_end(machine->spool, hr_put_counters(out, machine, thread));
     }
     count_until(machine, thread, work, time);

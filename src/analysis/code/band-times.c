@@ -78,3 +78,20 @@ void hr_band_times_free(HrBandTimes *times)
     g_hash_table_unref(times->by_series);
     g_free(times);
 }
+
+HrSelection *hr_band_select(const HrScope *scope, const HrSelection *selection, HrBand band)
+{
+    g_autoptr(HrBandTimes) times = hr_band_times_new(scope, NULL);
+    if (!times)
+        return NULL;
+
+    g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    for (guint thread = 0; thread < scope->program->n_threads; thread++) {
+        GArray *spans = times->thread_spans[band][thread];
+        if (spans && g_hash_table_add(added, spans))
+            g_array_append_vals(moments, spans->data, spans->len);
+    }
+    hr_spans_join(moments);
+    return hr_selection_narrow(selection, moments);
+}

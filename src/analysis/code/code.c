@@ -1,7 +1,8 @@
 #include "analysis/code/code.h"
 
 #include "analysis/program/spans.h"
-#include "base/units.h"
+#include "base/columns.h"
+#include "base/order.h"
 
 /* A row's key holds its group, its grouping and its band. */
 #define WHOLE_BAND G_MAXUINT32
@@ -46,26 +47,6 @@ static const HrColumn columns[] = {
     {"line", N_("Line"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
 };
 
-void hr_table_locate(HrTable *table, gsize row, const HrPlace *place)
-{
-    if (!place || !place->file)
-        return;
-    HrRowInfo *info = hr_table_edit_info(table, row);
-    info->file = hr_table_intern(table, place->file);
-    info->line = place->line;
-}
-
-void hr_table_hide_unknown(HrTable *table)
-{
-    for (guint column = 0; column < table->n_columns && table->n_rows > 0; column++) {
-        gsize row = 0;
-        while (row < table->n_rows && !hr_table_is_known(table, row, column))
-            row++;
-        if (row == table->n_rows)
-            table->columns[column].flags |= HR_COLUMN_DETAIL;
-    }
-}
-
 static HrTable *table_new(const HrScope *scope, const char *title, HrGrouping grouping)
 {
     HrTable *table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
@@ -93,30 +74,22 @@ static gsize add_row(HrTable *table, const HrScope *scope, const HrGroup *group,
 
     gsize row = hr_table_append(
         table, HR_TEXT(group->name), HR_TEXT(group->function), HR_TEXT(group->location),
-        HR_INTEGER(is_code ? (gint64)tally->count : HR_NO_INTEGER),
-        HR_REAL(exposure->time / HR_SECOND), HR_REAL(100 * share),
-        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH)),
-        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_LATENCY)),
-        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_STRESS)),
+        hr_integer_if(is_code, tally->count), HR_REAL(exposure->time / HR_SECOND),
+        HR_REAL(100 * share), HR_EXPOSURE_CELLS(exposure),
         HR_REAL(hr_exposure_saturated_seconds(exposure)), HR_REAL(hr_counted_ipc(counted)),
         HR_REAL(counted->has_misses ? round(counted->misses) : NAN),
         HR_REAL(counted->instructions_with_misses > 0
                     ? 1000 * counted->misses_with_instructions / counted->instructions_with_misses
                     : NAN),
         HR_TEXT(resolved < 0.5 ? _("too short") : NULL), HR_REAL(100 * resolved),
-        HR_TEXT(place->file), HR_INTEGER(place->line ? (gint64)place->line : HR_NO_INTEGER));
+        HR_TEXT(place->file), hr_integer_if(place->line, place->line));
     hr_table_locate(table, row, place);
 
     if (share >= NOTABLE_SHARE && exposure->saturated >= NOTABLE_SHARE * exposure->time)
         hr_table_highlight(table, row, "saturated_seconds",
                            _("Memory was saturated for at least a twentieth of its time."));
-    if (resolved < 0.5 && !hr_notices_find(table->notices, "unresolved")) {
-        g_autofree char *period = hr_format_time((double)scope->placement->period);
-        hr_notices_add(table->notices, "unresolved",
-                       _("The memory counters were read every %s. Code marked “too short” mostly "
-                         "runs for less, so its memory figures also reflect what ran around it."),
-                       period);
-    }
+    if (resolved < 0.5)
+        hr_placement_explain_short(scope->placement, table->notices);
     return row;
 }
 
@@ -133,7 +106,7 @@ static int compare_groups(gconstpointer a, gconstpointer b, gpointer data)
     const HrExposure *y = &profile->tallies[*(const guint *)b].exposure;
     if (profile->grouping > HR_BY_SITE && x->saturated != y->saturated)
         return x->saturated < y->saturated ? 1 : -1;
-    return (x->time < y->time) - (x->time > y->time);
+    return HR_COMPARE(y->time, x->time);
 }
 
 static void add_groups(HrTable *table, const HrScope *scope, HrProfile *profile, guint band)
@@ -237,23 +210,6 @@ static HrTable *build_bands(const HrQuery *query, GError **error)
     return finish_table(g_steal_pointer(&table), scope, grouping);
 }
 
-static HrSelection *narrow_to_band(const HrScope *scope, const HrSelection *selection, HrBand band)
-{
-    g_autoptr(HrBandTimes) times = hr_band_times_new(scope, NULL);
-    if (!times)
-        return NULL;
-
-    g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint thread = 0; thread < scope->program->n_threads; thread++) {
-        GArray *spans = times->thread_spans[band][thread];
-        if (spans && g_hash_table_add(added, spans))
-            g_array_append_vals(moments, spans->data, spans->len);
-    }
-    hr_spans_join(moments);
-    return hr_selection_narrow(selection, moments);
-}
-
 static HrSelection *select_row(const HrQuery *query, const HrTable *table, gsize row)
 {
     g_autoptr(HrScope) scope = hr_scope_new(query, NULL);
@@ -265,7 +221,7 @@ static HrSelection *select_row(const HrQuery *query, const HrTable *table, gsize
     g_autoptr(HrSelection) selection = group == WHOLE_BAND
                                            ? hr_selection_copy(query->selection)
                                            : hr_profile_evidence(scope, grouping, group);
-    return band == ANY_BAND ? g_steal_pointer(&selection) : narrow_to_band(scope, selection, band);
+    return band == ANY_BAND ? g_steal_pointer(&selection) : hr_band_select(scope, selection, band);
 }
 
 static const HrTableKind tables[] = {

@@ -4,14 +4,9 @@
 
 #include "analysis/code/profile.h"
 #include "analysis/memory/bands.h"
+#include "base/columns.h"
 
 extern const HrArea hr_code_area;
-
-/* Gives a row the group's place in the source. */
-void hr_table_locate(HrTable *table, gsize row, const HrPlace *place);
-
-/* Leaves out, where people read, the columns in which nothing is known. */
-void hr_table_hide_unknown(HrTable *table);
 
 /* For each selected thread, the selected times at which its memory was in each band. On a whole
  * node, the highest band of any socket counts. */
@@ -22,5 +17,8 @@ typedef struct {
 
 HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error);
 void hr_band_times_free(HrBandTimes *times);
+
+/* Narrows a selection to the times of one band; NULL where hr_band_times_new() fails. */
+HrSelection *hr_band_select(const HrScope *scope, const HrSelection *selection, HrBand band);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrBandTimes, hr_band_times_free)

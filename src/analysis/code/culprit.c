@@ -12,15 +12,6 @@ void hr_culprit_clear(HrCulprit *culprit)
     g_free(culprit->text);
 }
 
-void hr_finding_locate(HrFinding *finding, const HrPlace *place)
-{
-    if (!place)
-        return;
-    finding->function = g_strdup(place->function);
-    finding->file = g_strdup(place->file);
-    finding->line = place->line;
-}
-
 /* Samples scatter over a function's lines, so each line is given its whole function's blame. */
 static double *blame_functions(const HrGroups *groups, const double *blame)
 {
@@ -52,7 +43,7 @@ static void consider(const HrProfile *profile, const double *blame, double whole
     double best_weight = 0, best_blame = 0;
     for (guint i = 0; i < groups->n_groups; i++) {
         const HrPlace *place = groups->groups[i].place;
-        if ((place->function || place->file) &&
+        if (hr_place_is_known(place) &&
             (weight[i] > best_weight ||
              (best && weight[i] == best_weight && blame[i] > best_blame))) {
             best = &groups->groups[i];

@@ -20,7 +20,4 @@ gboolean hr_culprit_of_imbalance(const HrScope *scope, guint thread, guint n_thr
 
 void hr_culprit_clear(HrCulprit *culprit);
 
-/* Copies a place, which may be NULL, into a finding. */
-void hr_finding_locate(HrFinding *finding, const HrPlace *place);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrCulprit, hr_culprit_clear)

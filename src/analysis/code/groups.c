@@ -26,7 +26,7 @@ static HrGroup computation_group(const HrProgram *program, const HrComputation *
     guint32 from = computation->from, to = computation->to;
     const HrPlace *start = computation->start, *end = computation->end;
     HrGroup group = {.location = computation_location(computation),
-                     .place = start->function || start->file ? start : end,
+                     .place = hr_place_is_known(start) ? start : end,
                      .start = start,
                      .end = end};
     group.name = from == HR_NO_SITE && to == HR_NO_SITE

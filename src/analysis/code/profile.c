@@ -230,12 +230,7 @@ void hr_profile_free(HrProfile *profile)
 /* Something that took no time still gets a nanosecond, so that selecting it keeps it. */
 static void add_moment(GArray *moments, guint64 begin, guint64 end)
 {
-    HrSpan *last = moments->len > 0 ? &g_array_index(moments, HrSpan, moments->len - 1) : NULL;
-    end = MAX(end, begin + 1);
-    if (last && last->to == begin)
-        last->to = end;
-    else
-        g_array_append_vals(moments, &(HrSpan){begin, end}, 1);
+    hr_spans_append(moments, (HrSpan){begin, MAX(end, begin + 1)});
 }
 
 static void add_moments(const HrActivity *activity, HrGrouping grouping, const guint32 *of_id,

@@ -200,18 +200,3 @@ HrSelection *hr_balance_select(const HrQuery *query, const HrTable *table, gsize
     guint64 key = hr_table_info(table, row)->key;
     return hr_selection_of_memory(query->selection, key >> 32, (gint32)key);
 }
-
-static void replace_set(GArray **set, guint number)
-{
-    g_clear_pointer(set, g_array_unref);
-    *set = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), &number, 1);
-}
-
-HrSelection *hr_selection_of_memory(const HrSelection *selection, guint node, int socket)
-{
-    HrSelection *narrow = hr_selection_copy(selection);
-    replace_set(&narrow->nodes, node);
-    if (socket != HR_WHOLE)
-        replace_set(&narrow->sockets, socket);
-    return narrow;
-}

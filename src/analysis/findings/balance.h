@@ -27,6 +27,3 @@ double hr_peers_stake(const HrPeers *peers);
 /* The table `balance`. */
 HrTable *hr_balance_table(const HrQuery *query, GError **error);
 HrSelection *hr_balance_select(const HrQuery *query, const HrTable *table, gsize row);
-
-/* A copy of the selection with just one node and, unless it is HR_WHOLE, one socket. */
-HrSelection *hr_selection_of_memory(const HrSelection *selection, guint node, int socket);

@@ -4,6 +4,8 @@
 #include "analysis/findings/memory.h"
 #include "analysis/mpi/waits.h"
 #include "analysis/program/spans.h"
+#include "base/columns.h"
+#include "base/order.h"
 
 /* Most time at stake first, and unknown last. */
 static int compare_findings(gconstpointer a, gconstpointer b)
@@ -11,7 +13,7 @@ static int compare_findings(gconstpointer a, gconstpointer b)
     double x = (*(HrFinding *const *)a)->seconds, y = (*(HrFinding *const *)b)->seconds;
     if (isnan(x) || isnan(y))
         return !!isnan(x) - !!isnan(y);
-    return (x < y) - (x > y);
+    return HR_COMPARE(y, x);
 }
 
 static char *first_sentence(const char *text)
@@ -123,7 +125,7 @@ HrTable *hr_verdict_table(const HrVerdict *verdict)
                         HR_REAL(finding->seconds), HR_TEXT(finding->text),
                         HR_TEXT(finding->meaning), HR_TEXT(finding->advice),
                         HR_TEXT(finding->function), HR_TEXT(finding->file),
-                        HR_INTEGER(finding->line ? (gint64)finding->line : HR_NO_INTEGER));
+                        hr_integer_if(finding->line, finding->line));
         *hr_table_edit_info(table, i) =
             (HrRowInfo){i, .file = hr_table_intern(table, finding->file), .line = finding->line};
     }

@@ -1,6 +1,7 @@
 #include "analysis/findings/memory.h"
 
 #include "analysis/findings/balance.h"
+#include "analysis/program/spans.h"
 
 /* Takes the sentences. */
 static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,

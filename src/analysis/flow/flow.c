@@ -1,5 +1,6 @@
 #include "analysis/flow/flow.h"
 
+#include "base/order.h"
 #include "base/parallel.h"
 
 typedef struct {
@@ -7,12 +8,6 @@ typedef struct {
     const HrTrace *trace;
     GBytes **shapes; /* by rank */
 } Build;
-
-static int compare_calls(gconstpointer a, gconstpointer b, gpointer data)
-{
-    guint64 x = ((const HrCall *)a)->begin, y = ((const HrCall *)b)->begin;
-    return (x > y) - (x < y);
-}
 
 /* Makes one sequence of several threads' calls. Where calls overlap, the time is the first's. */
 static void merge_threads(HrFlowRank *rank, const HrActivity *threads, guint n_threads)
@@ -22,7 +17,7 @@ static void merge_threads(HrFlowRank *rank, const HrActivity *threads, guint n_t
         for (guint32 i = 0; i < threads[t].calls.n; i++)
             *next++ = threads[t].calls.at[i];
     }
-    g_qsort_with_data(calls, rank->n_calls, sizeof *calls, compare_calls, NULL);
+    hr_sort_by_time(calls, rank->n_calls, sizeof *calls);
     for (guint32 i = 1; i < rank->n_calls; i++) {
         calls[i].begin = MAX(calls[i].begin, calls[i - 1].end);
         calls[i].end = MAX(calls[i].end, calls[i].begin);
@@ -66,8 +61,8 @@ static void find_shape(gsize index, gpointer data)
 
 static int compare_sizes(gconstpointer a, gconstpointer b)
 {
-    guint x = (*(HrFlowGroup *const *)a)->ranks->len, y = (*(HrFlowGroup *const *)b)->ranks->len;
-    return (x < y) - (x > y);
+    return HR_COMPARE((*(HrFlowGroup *const *)b)->ranks->len,
+                      (*(HrFlowGroup *const *)a)->ranks->len);
 }
 
 static void group_ranks(HrFlow *flow, GBytes **shapes)

@@ -1,6 +1,7 @@
 #include "analysis/flow/order.h"
 
 #include "analysis/flow/pairs.h"
+#include "base/order.h"
 
 /* A node's current run. */
 typedef struct {
@@ -30,8 +31,7 @@ static void add_run(GArray *branches, guint32 *latest, const Run *run)
 
 static int compare_edges(gconstpointer a, gconstpointer b)
 {
-    guint32 x = ((const HrBranch *)a)->edge, y = ((const HrBranch *)b)->edge;
-    return (x > y) - (x < y);
+    return HR_COMPARE(((const HrBranch *)a)->edge, ((const HrBranch *)b)->edge);
 }
 
 GArray *hr_flow_branches(const HrFlowGraph *graph, const guint32 *path, guint32 n_calls)

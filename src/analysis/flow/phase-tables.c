@@ -1,5 +1,6 @@
 #include "analysis/flow/phases.h"
 #include "analysis/flow/tables.h"
+#include "base/columns.h"
 
 // clang-format off
 #define SPAN_COLUMNS \
@@ -103,7 +104,7 @@ HrTable *hr_phases_table(const HrQuery *query, GError **error)
         if (sums[i].time == 0)
             continue;
         hr_table_append(table, HR_TEXT(phase->name),
-                        HR_INTEGER(phase->loop ? phase->n_iterations : HR_NO_INTEGER),
+                        hr_integer_if(phase->loop, phase->n_iterations),
                         SPAN_CELLS(phase->span, &sums[i]), HR_REAL(100 * sums[i].time / total),
                         HR_FLOW_MEMORY_CELLS(scope, &sums[i], phase->span.to - phase->span.from));
     }

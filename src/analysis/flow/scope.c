@@ -1,5 +1,7 @@
 #include "analysis/flow/scope.h"
 
+#include "analysis/program/spans.h"
+
 static void find_selected(HrFlowScope *scope)
 {
     const HrThread *threads = scope->base->query->run->trace->threads;
@@ -87,16 +89,6 @@ void hr_flow_scope_notices(const HrFlowScope *scope, HrNotices *notices)
     hr_notices_extend(notices, scope->base->placement->notices);
 }
 
-/* Spans arrive in time order, so they are joined without sorting. */
-static void append_span(GArray *spans, HrSpan span)
-{
-    HrSpan *last = spans->len > 0 ? &g_array_index(spans, HrSpan, spans->len - 1) : NULL;
-    if (last && last->to == span.from)
-        last->to = span.to;
-    else if (span.from < span.to)
-        g_array_append_val(spans, span);
-}
-
 HrSelection *hr_flow_select_parts(const HrFlowScope *scope, const guint8 *parts)
 {
     const HrFlowRank *rank = scope->lead;
@@ -106,13 +98,11 @@ HrSelection *hr_flow_select_parts(const HrFlowScope *scope, const guint8 *parts)
         if (!part)
             continue;
         HrSpan whole = hr_flow_passage(rank, i);
-        append_span(spans, (HrSpan){part & HR_FLOW_COMPUTATION ? whole.from : rank->calls[i].begin,
-                                    part & HR_FLOW_CALL ? whole.to : rank->calls[i].begin});
+        hr_spans_append(spans,
+                        (HrSpan){part & HR_FLOW_COMPUTATION ? whole.from : rank->calls[i].begin,
+                                 part & HR_FLOW_CALL ? whole.to : rank->calls[i].begin});
     }
-    HrSelection *selection = hr_selection_copy(scope->base->query->selection);
-    g_clear_pointer(&selection->moments, g_array_unref);
-    selection->moments = spans;
-    return selection;
+    return hr_selection_at(scope->base->query->selection, spans);
 }
 
 HrSelection *hr_flow_select_loop(const HrFlowScope *scope, guint32 loop)

@@ -1,8 +1,7 @@
 #include "analysis/flow/tables.h"
 
-#include "analysis/code/code.h"
 #include "analysis/flow/sequences.h"
-#include "base/units.h"
+#include "base/columns.h"
 
 #define PER_RANK N_("For the average rank of the group")
 
@@ -46,14 +45,8 @@ HrTable *hr_flow_table_finish(HrTable *table, const HrFlowScope *scope)
     hr_table_hide_unknown(table);
 
     int note = hr_table_column(table, "resolution");
-    if (table->n_rows > 0 && !(table->columns[note].flags & HR_COLUMN_DETAIL)) {
-        g_autofree char *period = hr_format_time((double)scope->base->placement->period);
-        hr_notices_add(
-            table->notices, "unresolved",
-            _("Rows marked “too short” last less than the %s between two readings of the "
-              "memory counters, and share their memory figures with what ran around them."),
-            period);
-    }
+    if (table->n_rows > 0 && !(table->columns[note].flags & HR_COLUMN_DETAIL))
+        hr_placement_explain_short(scope->base->placement, table->notices);
     return table;
 }
 
@@ -215,7 +208,8 @@ static const HrTableKind tables[] = {
      select_edge},
     {"flow-groups", N_("The ranks that have the same event flow graph"), 0, build_groups,
      select_group},
-    {"flow-size", N_("The size of the .efg file against plain and gzipped text"), 0, build_sizes},
+    {"flow-size", N_("The size of the .efg file against plain and gzipped text"),
+     HR_TABLE_UNREPORTED, build_sizes},
     {NULL},
 };
 

@@ -17,9 +17,7 @@
 
 /* Their cells, for time that came in stretches of `length` nanoseconds. */
 #define HR_FLOW_MEMORY_CELLS(scope, exposure, length)                                              \
-    HR_REAL(hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH)),                                      \
-        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_LATENCY)),                                    \
-        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_STRESS)),                                     \
+    HR_EXPOSURE_CELLS(exposure),                                                                   \
         HR_REAL(100 * HR_SECOND * hr_exposure_saturated_seconds(exposure) / (exposure)->time),     \
         HR_TEXT(hr_flow_too_short(scope, exposure, length) ? _("too short") : NULL)
 

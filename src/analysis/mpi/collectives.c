@@ -2,7 +2,8 @@
  * call of each belongs together. A cut breaks that count, and then time has to line them up. */
 #include "analysis/mpi/waits.h"
 
-#include "analysis/program/interner.h"
+#include "base/interner.h"
+#include "base/order.h"
 
 typedef enum {
     PATTERN_NONE,     /* nobody need wait in the call */
@@ -138,12 +139,6 @@ static void match_members(Matcher *matcher, Member *members, guint n, gboolean u
     }
 }
 
-static int compare_entries(gconstpointer a, gconstpointer b, gpointer data)
-{
-    guint64 x = ((const Entry *)a)->begin, y = ((const Entry *)b)->begin;
-    return (x > y) - (x < y);
-}
-
 /* `entries` are one communicator's, by thread and then time. */
 static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *entries, gsize n,
                                gboolean named)
@@ -155,7 +150,7 @@ static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *en
         while (end < n && trace->threads[entries[end].thread].task == rank)
             end++;
         if (entries[first].thread != entries[end - 1].thread)
-            g_qsort_with_data(entries + first, end - first, sizeof *entries, compare_entries, NULL);
+            hr_sort_by_time(entries + first, end - first, sizeof *entries);
         g_array_append_vals(list, &(Member){entries + first, entries + end}, 1);
         uneven |= (end - first) * list->len != end;
     }
@@ -170,8 +165,7 @@ static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *en
 static guint32 communicator_of(HrInterner *known, const HrTrace *trace, guint thread,
                                const HrCollective *collective)
 {
-    guint64 key = (guint64)trace->threads[thread].app << 32 | collective->communicator;
-    return hr_intern(known, &key, 1);
+    return hr_intern_pair(known, trace->threads[thread].app, collective->communicator);
 }
 
 /* Where each communicator's entries start when they are laid end to end; then their total. */

@@ -1,7 +1,8 @@
 #include "analysis/mpi/efficiency.h"
 
-#include "analysis/code/code.h"
 #include "analysis/code/culprit.h"
+#include "analysis/code/profile.h"
+#include "base/columns.h"
 #include "base/parallel.h"
 #include "base/units.h"
 
@@ -227,8 +228,7 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
                         HR_REAL(hr_exposure_mean(&useful[i].exposure, HR_METRIC_STRESS)),
                         HR_REAL(hr_counted_ipc(&useful[i].counted)));
     }
-    if (trace->n_threads == trace->n_tasks)
-        table->columns[hr_table_column(table, "thread")].flags |= HR_COLUMN_DETAIL;
+    hr_table_hide_if(table, "thread", trace->n_threads == trace->n_tasks);
     hr_table_hide_unknown(table);
     hr_notices_extend(table->notices, scope->placement->notices);
     return table;

@@ -1,19 +1,19 @@
 #include "analysis/mpi/matrix.h"
 
 #include "analysis/program/scope.h"
+#include "base/order.h"
 
 static int compare_senders(gconstpointer a, gconstpointer b, gpointer data)
 {
-    guint32 x = ((const HrTraffic *)a)->sender, y = ((const HrTraffic *)b)->sender;
-    return (x > y) - (x < y);
+    return HR_COMPARE(((const HrTraffic *)a)->sender, ((const HrTraffic *)b)->sender);
 }
 
 /* `entries` remembers where in the matrix each sender was last put. */
-static void add_receiver(const HrScope *scope, guint rank, const guint8 *selected, guint *entries,
-                         GArray *matrix)
+static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArray *matrix)
 {
     const HrTrace *trace = scope->query->run->trace;
     const HrTask *task = &trace->tasks[rank];
+    const guint8 *selected = scope->placement->is_selected;
     guint first = matrix->len;
     HrMeter meter;
     hr_meter_init(&meter, NULL, scope->spans);
@@ -57,14 +57,10 @@ GArray *hr_matrix_new(const HrQuery *query, GError **error)
         return NULL;
     }
 
-    g_autofree guint8 *selected = g_new0(guint8, trace->n_threads);
-    for (guint i = 0; i < scope->placement->n_selected; i++)
-        selected[scope->placement->selected[i]] = TRUE;
-
     g_autofree guint *entries = g_new0(guint, trace->n_tasks);
     g_autoptr(GArray) matrix = g_array_new(FALSE, FALSE, sizeof(HrTraffic));
     for (guint rank = 0; rank < trace->n_tasks && hr_scope_check(scope, NULL); rank++)
-        add_receiver(scope, rank, selected, entries, matrix);
+        add_receiver(scope, rank, entries, matrix);
     return hr_scope_check(scope, error) ? g_steal_pointer(&matrix) : NULL;
 }
 

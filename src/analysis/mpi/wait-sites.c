@@ -1,10 +1,11 @@
 #include "analysis/mpi/wait-sites.h"
 
-#include "analysis/code/code.h"
 #include "analysis/code/culprit.h"
+#include "analysis/code/groups.h"
 #include "analysis/mpi/waits.h"
-#include "analysis/program/interner.h"
 #include "analysis/program/spans.h"
+#include "base/columns.h"
+#include "base/interner.h"
 
 /* Waiting of one kind is reported from this share of the ranks' time. */
 #define NOTABLE_SHARE 0.05
@@ -45,8 +46,7 @@ typedef struct {
 
 static void blame(Blame *all, Site *sites, guint group, guint rank, double time)
 {
-    guint64 key = (guint64)group << 32 | rank;
-    guint32 pair = hr_intern(&all->pairs, &key, 1);
+    guint32 pair = hr_intern_pair(&all->pairs, group, rank);
     if (pair == all->times->len)
         g_array_set_size(all->times, pair + 1);
 

@@ -1,5 +1,6 @@
 #include "analysis/mpi/waits.h"
 
+#include "base/order.h"
 #include "base/parallel.h"
 
 typedef struct {
@@ -19,22 +20,14 @@ typedef struct {
  * the search widens from the last answer. */
 static guint32 enclosing_call(const HrActivity *activity, guint64 time, guint32 near)
 {
-    const HrCall *calls = activity->calls.at;
-    guint32 n = activity->calls.n, low = MIN(near, n), high = low;
-    for (guint64 step = 8; low > 0 && calls[low - 1].end >= time; step *= 4)
-        low -= MIN(low, step);
-    for (guint64 step = 8; high < n && calls[high].end < time; step *= 4)
-        high += MIN(n - high, step);
-
-    guint32 call =
-        time > 0 ? low + hr_stretch_find(calls + low, sizeof *calls, high - low, time - 1) : 0;
-    return call < n && calls[call].begin <= time ? call : n;
+    guint32 n = activity->calls.n;
+    guint32 call = time > 0 ? hr_list_find_near(activity->calls, time - 1, near) : 0;
+    return call < n && activity->calls.at[call].begin <= time ? call : n;
 }
 
 static int compare_calls(gconstpointer a, gconstpointer b)
 {
-    guint32 x = ((const HrWait *)a)->call, y = ((const HrWait *)b)->call;
-    return (x > y) - (x < y);
+    return HR_COMPARE(((const HrWait *)a)->call, ((const HrWait *)b)->call);
 }
 
 static void add_late_senders(const Job *job, guint thread, GArray *waits)

@@ -20,10 +20,7 @@ HrAccessScope *hr_access_scope_new(const HrQuery *query, GError **error)
         return NULL;
 
     HrAccessScope *scope = g_new(HrAccessScope, 1);
-    *scope = (HrAccessScope){query, accesses, placement, hr_selection_spans(query->selection),
-                             g_new0(guint8, query->run->trace->n_threads)};
-    for (guint i = 0; i < placement->n_selected; i++)
-        scope->threads[placement->selected[i]] = TRUE;
+    *scope = (HrAccessScope){query, accesses, placement, hr_selection_spans(query->selection)};
     return scope;
 }
 
@@ -31,27 +28,19 @@ void hr_access_scope_free(HrAccessScope *scope)
 {
     hr_placement_free(scope->placement);
     g_array_unref(scope->spans);
-    g_free(scope->threads);
     g_free(scope);
 }
 
 static const HrAccess *first_from(const HrAccess *begin, const HrAccess *end, guint64 time)
 {
-    while (begin < end) {
-        const HrAccess *middle = begin + (end - begin) / 2;
-        if (middle->time < time)
-            begin = middle + 1;
-        else
-            end = middle;
-    }
-    return begin;
+    return time > 0 ? begin + hr_time_find(begin, sizeof *begin, end - begin, time - 1) : begin;
 }
 
 /* Splits a run where only some of its process's threads are selected. */
 static void visit_threads(const HrAccessScope *scope, HrAccessRun run,
                           void (*visit)(const HrAccessRun *run, gpointer data), gpointer data)
 {
-    const guint8 *selected = scope->threads + run.first_thread;
+    const guint8 *selected = scope->placement->is_selected + run.first_thread;
     for (const HrAccess *end = run.end; run.begin < end; run.begin = run.end + (run.end < end)) {
         for (run.end = run.begin; run.end < end && selected[run.end->thread];)
             run.end++;
@@ -67,10 +56,10 @@ gboolean hr_accesses_visit(const HrAccessScope *scope,
     for (guint32 index = 0; index < trace->n_tasks; index++) {
         const HrTask *task = &trace->tasks[index];
         const HrProcess *process = hr_accesses_process(scope->accesses, index);
-        if (process->accesses.n == 0 ||
-            !memchr(scope->threads + task->first_thread, TRUE, task->n_threads))
+        const guint8 *selected = scope->placement->is_selected + task->first_thread;
+        if (process->accesses.n == 0 || !memchr(selected, TRUE, task->n_threads))
             continue;
-        gboolean whole = !memchr(scope->threads + task->first_thread, FALSE, task->n_threads);
+        gboolean whole = !memchr(selected, FALSE, task->n_threads);
 
         const HrAccess *end = process->accesses.at + process->accesses.n;
         HrAccessRun run = {index, task->first_thread, .end = process->accesses.at};
@@ -94,7 +83,8 @@ gboolean hr_accesses_visit(const HrAccessScope *scope,
 gboolean hr_accesses_selects(const HrAccessScope *scope, guint32 task, const HrAccess *access)
 {
     guint span = hr_spans_find(scope->spans, access->time);
-    return scope->threads[scope->query->run->trace->tasks[task].first_thread + access->thread] &&
+    return scope->placement
+               ->is_selected[scope->query->run->trace->tasks[task].first_thread + access->thread] &&
            span < scope->spans->len &&
            g_array_index(scope->spans, HrSpan, span).from <= access->time;
 }

@@ -9,7 +9,6 @@ typedef struct {
     const HrAccesses *accesses;
     HrPlacement *placement;
     GArray *spans;
-    guint8 *threads; /* per thread of the trace, whether it is selected */
 } HrAccessScope;
 
 /* Fails with HR_ERROR_MISSING, saying how to record them, if the run has no address samples. */

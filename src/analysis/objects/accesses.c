@@ -15,10 +15,9 @@ HrAccesses *hr_accesses_new(guint n_processes)
         .objects = g_array_new(FALSE, FALSE, sizeof(HrObject)),
         .blocks = g_array_new(FALSE, FALSE, sizeof(HrBlock)),
         .contexts = g_array_new(FALSE, FALSE, sizeof(HrContext)),
-        .places = g_ptr_array_new_with_free_func(g_free),
+        .places = hr_places_new(),
         .has_processes = TRUE,
         .notices = hr_notices_new(),
-        .strings = g_string_chunk_new(4096),
         .object_ids = g_hash_table_new(NULL, NULL),
     };
     g_array_set_clear_func(accesses->processes, process_clear);
@@ -34,26 +33,16 @@ void hr_accesses_free(HrAccesses *accesses)
     g_array_unref(accesses->objects);
     g_array_unref(accesses->blocks);
     g_array_unref(accesses->contexts);
-    g_ptr_array_unref(accesses->places);
+    hr_places_free(accesses->places);
     g_ptr_array_unref(accesses->notices);
-    g_string_chunk_free(accesses->strings);
     g_hash_table_unref(accesses->object_ids);
-    hr_interner_clear(&accesses->place_ids);
     hr_interner_clear(&accesses->context_ids);
     g_free(accesses);
 }
 
-const char *hr_accesses_text(HrAccesses *accesses, const char *text)
-{
-    if (!text)
-        return NULL;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_string_chunk_insert_const(accesses->strings, valid);
-}
-
 guint32 hr_accesses_add_object(HrAccesses *accesses, const char *name, HrObjectKind kind)
 {
-    HrObject object = {hr_accesses_text(accesses, name), kind};
+    HrObject object = {hr_places_text(accesses->places, name), kind};
     gpointer id = NULL;
     if (g_hash_table_lookup_extended(accesses->object_ids, object.name, NULL, &id))
         return GPOINTER_TO_UINT(id);
@@ -61,21 +50,6 @@ guint32 hr_accesses_add_object(HrAccesses *accesses, const char *name, HrObjectK
                         GUINT_TO_POINTER(accesses->objects->len));
     g_array_append_val(accesses->objects, object);
     return accesses->objects->len - 1;
-}
-
-guint32 hr_accesses_add_place(HrAccesses *accesses, const char *function, const char *file,
-                              guint line)
-{
-    HrPlace place = {hr_accesses_text(accesses, function), hr_accesses_text(accesses, file), line};
-    const guint64 key[] = {(guintptr)place.function, (guintptr)place.file, line};
-    guint32 id = hr_intern(&accesses->place_ids, key, G_N_ELEMENTS(key));
-    if (id == accesses->places->len) {
-        g_autofree char *name = file ? g_path_get_basename(place.file) : NULL;
-        g_autofree char *location = name && line ? g_strdup_printf("%s:%u", name, line) : NULL;
-        place.location = hr_accesses_text(accesses, location ? location : name);
-        g_ptr_array_add(accesses->places, g_memdup2(&place, sizeof place));
-    }
-    return id;
 }
 
 guint32 hr_accesses_add_context(HrAccesses *accesses, HrContext context)
@@ -95,11 +69,7 @@ HrAccess *hr_accesses_append(HrAccesses *accesses, guint process, guint thread)
         accesses->overflowed = TRUE;
         return NULL;
     }
-    if (G_UNLIKELY(owner->accesses.n == owner->accesses.room)) {
-        owner->accesses.room = MAX(8, 2 * owner->accesses.room);
-        owner->accesses.at = g_renew(HrAccess, owner->accesses.at, owner->accesses.room);
-    }
-    HrAccess *access = &owner->accesses.at[owner->accesses.n++];
+    HrAccess *access = hr_list_push(owner->accesses, 2);
     *access = (HrAccess){.thread = thread};
     return access;
 }

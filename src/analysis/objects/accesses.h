@@ -2,8 +2,8 @@
  * once the recording is open. */
 #pragma once
 
-#include "analysis/program/interner.h"
 #include "analysis/program/program.h"
+#include "base/interner.h"
 
 #define HR_CACHE_LINE 64
 #define HR_MAX_PROCESS_THREADS 65536
@@ -89,7 +89,7 @@ typedef struct {
     GArray *objects;   /* HrObject; the first is everything unknown */
     GArray *blocks;    /* HrBlock */
     GArray *contexts;  /* HrContext */
-    GPtrArray *places; /* HrPlace */
+    HrPlaces *places;  /* with the objects' names too */
 
     gboolean from_perf;
     gboolean has_snoops;    /* HR_ACCESS_HITM is recorded */
@@ -97,9 +97,8 @@ typedef struct {
     gboolean overflowed;    /* a process has more threads or samples than fit */
     HrNotices *notices;     /* on reading them */
 
-    GStringChunk *strings;
     GHashTable *object_ids;
-    HrInterner place_ids, context_ids;
+    HrInterner context_ids;
 } HrAccesses;
 
 HrAccesses *hr_accesses_new(guint n_processes);
@@ -107,15 +106,10 @@ void hr_accesses_free(HrAccesses *accesses);
 
 /* Each returns the number of an entry, which it adds if there is none. They copy the text. */
 guint32 hr_accesses_add_object(HrAccesses *accesses, const char *name, HrObjectKind kind);
-guint32 hr_accesses_add_place(HrAccesses *accesses, const char *function, const char *file,
-                              guint line);
 guint32 hr_accesses_add_context(HrAccesses *accesses, HrContext context);
 
 /* Room for one more access, valid until the next; NULL if the process cannot take it. */
 HrAccess *hr_accesses_append(HrAccesses *accesses, guint process, guint thread);
-
-/* A lasting copy, as valid UTF-8; equal texts give one pointer, and NULL gives NULL. */
-const char *hr_accesses_text(HrAccesses *accesses, const char *text);
 
 /* Adds to `*flags`, which say whether it is a load or a store, what a recorder's level, hit or miss
  * and latency mean. Loads from DRAM may be marked as misses; a miss in a cache says only what did
@@ -157,7 +151,7 @@ static inline const HrContext *hr_accesses_context(const HrAccesses *accesses, g
 
 static inline const HrPlace *hr_accesses_place(const HrAccesses *accesses, guint32 index)
 {
-    return g_ptr_array_index(accesses->places, index);
+    return hr_places_get(accesses->places, index);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrAccesses, hr_accesses_free)

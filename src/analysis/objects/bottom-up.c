@@ -2,6 +2,8 @@
 
 #include "analysis/code/code.h"
 #include "analysis/objects/access-groups.h"
+#include "base/columns.h"
+#include "base/order.h"
 
 #define FEW_SAMPLES 10
 
@@ -169,11 +171,6 @@ static void highlight(const Builder *builder, gsize row, const HrAccessTally *ta
                    "%.0f%%."));
 }
 
-static HrCell known_if(gboolean known, guint64 value)
-{
-    return HR_INTEGER(known ? (gint64)value : HR_NO_INTEGER);
-}
-
 static void add_row(const Builder *builder, const Group *group, guint depth)
 {
     static const char *const kinds[] = {"unknown", "heap", "static"};
@@ -197,12 +194,12 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
         HR_INTEGER(served[HR_LEVEL_REMOTE_CACHE]), HR_INTEGER(served[HR_LEVEL_LOCAL_DRAM]),
         HR_INTEGER(served[HR_LEVEL_REMOTE_DRAM]), HR_INTEGER(served[HR_LEVEL_UNCLASSIFIED]),
         HR_INTEGER(tally->llc_misses), HR_REAL(remote_ratio(tally)), HR_INTEGER(tally->tlb_misses),
-        known_if(builder->scope->accesses->has_snoops, tally->hitm),
-        HR_INTEGER(tally->store_misses), known_if(sized, object->bytes),
-        known_if(sized && object->n_blocks, object->n_blocks), HR_TEXT(object->name),
+        hr_integer_if(builder->scope->accesses->has_snoops, tally->hitm),
+        HR_INTEGER(tally->store_misses), hr_integer_if(sized, object->bytes),
+        hr_integer_if(sized && object->n_blocks, object->n_blocks), HR_TEXT(object->name),
         HR_TEXT(kinds[object->kind]), HR_TEXT(place->function), HR_TEXT(place->file),
-        known_if(place->line > 0, place->line), HR_TEXT(allocation ? allocation->file : NULL),
-        known_if(allocation != NULL, allocation ? allocation->line : 0));
+        hr_integer_if(place->line > 0, place->line), HR_TEXT(allocation ? allocation->file : NULL),
+        hr_integer_if(allocation != NULL, allocation ? allocation->line : 0));
 
     *hr_table_edit_info(builder->table, row) =
         (HrRowInfo){(guint64)grouping << 32 | group->begin->keys[depth], depth};
@@ -216,7 +213,7 @@ static int compare_groups(gconstpointer a, gconstpointer b)
     const HrAccessTally *x = &((const Group *)a)->tally, *y = &((const Group *)b)->tally;
     if (x->cycles != y->cycles)
         return x->cycles < y->cycles ? 1 : -1;
-    return (x->samples < y->samples) - (x->samples > y->samples);
+    return HR_COMPARE(y->samples, x->samples);
 }
 
 static void add_rows(const Builder *builder, const HrAccessCell *begin, const HrAccessCell *end,
@@ -241,19 +238,14 @@ static void add_rows(const Builder *builder, const HrAccessCell *begin, const Hr
     }
 }
 
-static void hide_if(HrTable *table, const char *column, gboolean hidden)
-{
-    table->columns[hr_table_column(table, column)].flags |= hidden ? HR_COLUMN_DETAIL : 0;
-}
-
 static void finish_table(const Builder *builder)
 {
     const HrAccessTally *all = &builder->all;
     HrTable *table = builder->table;
     hr_table_hide_unknown(table);
-    hide_if(table, "samples", all->samples == all->loads + all->stores);
-    hide_if(table, "remote_cache", all->served[HR_LEVEL_REMOTE_CACHE] == 0);
-    hide_if(table, "unclassified", all->served[HR_LEVEL_UNCLASSIFIED] == 0);
+    hr_table_hide_if(table, "samples", all->samples == all->loads + all->stores);
+    hr_table_hide_if(table, "remote_cache", all->served[HR_LEVEL_REMOTE_CACHE] == 0);
+    hr_table_hide_if(table, "unclassified", all->served[HR_LEVEL_UNCLASSIFIED] == 0);
 
     hr_accesses_notice_unclassified(builder->scope, all, table->notices);
     if (all->timed > 0 && isnan(hr_accesses_unloaded_cycles(builder->scope, 0)))
@@ -274,7 +266,8 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
 
     const HrAccesses *accesses = scope->accesses;
     g_autoptr(HrTable) table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
-    g_autofree guint64 *weights = g_new0(guint64, accesses->objects->len + accesses->places->len);
+    g_autofree guint64 *weights =
+        g_new0(guint64, accesses->objects->len + accesses->places->all->len);
     Builder builder = {scope, groupings, table, .weights = weights};
     const HrAccessCell *first = (const HrAccessCell *)(gpointer)cells->data;
     for (guint i = 0; i < cells->len; i++)
@@ -310,14 +303,8 @@ HrSelection *hr_accesses_select(const HrQuery *query, const HrTable *table, gsiz
         guint rank = query->run->trace->threads[number].task;
         return hr_selection_of_ranks(query->selection, rank, rank);
     }
-    HrBands bands;
-    if (key >> 32 != HR_ACCESS_BY_BAND || number == HR_NO_BAND ||
-        !hr_bands_read(query, &bands, NULL))
+    if (key >> 32 != HR_ACCESS_BY_BAND || number == HR_NO_BAND)
         return NULL;
-
-    g_autoptr(GPtrArray) series = hr_query_series(query, HR_ROWS_SOCKETS);
-    HrSelection *selection = hr_selection_copy(query->selection);
-    g_clear_pointer(&selection->moments, g_array_unref);
-    selection->moments = hr_band_moments(&bands, series, number);
-    return selection;
+    g_autoptr(HrScope) scope = hr_scope_new(query, NULL);
+    return scope ? hr_band_select(scope, query->selection, number) : NULL;
 }

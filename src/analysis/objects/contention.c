@@ -1,5 +1,6 @@
 /* Loads that queue for DRAM, by PerfMemPlus's rule. */
 #include "analysis/objects/survey.h"
+#include "analysis/program/meter.h"
 
 #define FEW_SAMPLES 10
 #define HIGH_STRESS 0.5
@@ -19,8 +20,7 @@ typedef struct {
     const HrSurvey *survey;
     Witness *witnesses;  /* by candidate */
     guint32 *witness_of; /* by context, from 1 */
-    const HrSeries *series;
-    gsize interval;
+    HrMeter meter;
 } Hearing;
 
 static void hear_load(Hearing *hearing, Witness *witness, guint32 thread, guint64 time)
@@ -29,19 +29,18 @@ static void hear_load(Hearing *hearing, Witness *witness, guint32 thread, guint6
         g_hash_table_add(witness->threads, GUINT_TO_POINTER(thread + 1));
     witness->last_thread = thread + 1;
 
-    const HrSeries *series = hearing->survey->scope->placement->series[thread];
-    if (!series || series->n == 0 || time < series->time[0] || time >= series->time[series->n])
+    const HrAccessScope *scope = hearing->survey->scope;
+    const HrSeries *series = scope->placement->series[thread];
+    if (!series)
         return;
-    gsize at = hearing->interval;
-    if (series != hearing->series || time < series->time[at] || time >= series->time[at + 1])
-        at = hr_series_find(series, time);
-    hearing->series = series;
-    hearing->interval = at;
-    if (series->flags[at] & HR_INTERVAL_GAP || isnan(series->stress[at]))
+    if (series != hearing->meter.series)
+        hr_meter_init(&hearing->meter, series, scope->spans);
+    double stress = hr_meter_stress(&hearing->meter, time);
+    if (isnan(stress))
         return;
     witness->measured++;
-    witness->stress += series->stress[at];
-    witness->saturated += (series->flags[at] & HR_INTERVAL_SATURATED) != 0;
+    witness->stress += stress;
+    witness->saturated += hearing->meter.rate.saturated > 0;
 }
 
 static void hear_run(const HrAccessRun *run, gpointer data)

@@ -2,13 +2,12 @@
 
 #include "analysis/objects/heap.h"
 #include "analysis/objects/object-labels.h"
+#include "base/extrae.h"
 
 #define LOAD_TYPE 32000000
 #define STORE_TYPE 32000001
 #define OBJECT_TYPE 32000007
 #define ALLOCATED_TYPE 32000009
-#define FUNCTION_TYPE 30000000
-#define LINE_TYPE 30000100
 #define OUTCOME_MISS 2
 
 /* The fields of a sample come first. */
@@ -30,8 +29,13 @@ typedef enum {
 } Tag;
 
 static const guint32 types[N_TAGS] = {
-    FUNCTION_TYPE, LINE_TYPE,  OBJECT_TYPE, 32000002,       32000003, 32000005, 32000006,
-    LOAD_TYPE,     STORE_TYPE, 40000041,    ALLOCATED_TYPE, 40000042, 40000043,
+    HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE,
+    OBJECT_TYPE,     32000002,
+    32000003,        32000005,
+    32000006,        LOAD_TYPE,
+    STORE_TYPE,      40000041,
+    ALLOCATED_TYPE,  40000042,
+    40000043,
 };
 
 #define ADDRESS_BITS (1u << TAG_LOAD | 1u << TAG_STORE)
@@ -77,18 +81,6 @@ static guint32 find_object(HrExtraeCollector *collector, guint32 type, guint64 v
     return g_array_index(collector->objects, guint32, id);
 }
 
-static guint32 find_place(HrExtraeCollector *collector, const Sample *sample)
-{
-    const HrLabels *labels = collector->trace->labels;
-    guint32 function_id = sample->values[TAG_FUNCTION], line_id = sample->values[TAG_LINE];
-    guint line = 0;
-    g_autofree char *function =
-        function_id ? hr_label_function(hr_labels_value(labels, FUNCTION_TYPE, function_id)) : NULL;
-    g_autofree char *file =
-        line_id ? hr_label_source(hr_labels_value(labels, LINE_TYPE, line_id), &line) : NULL;
-    return hr_accesses_add_place(collector->accesses, function, file, line);
-}
-
 static void classify(const Sample *sample, HrContext *context)
 {
     static const HrLevel levels[] = {
@@ -125,7 +117,9 @@ static void close_sample(HrExtraeCollector *collector, guint32 thread)
     if (G_UNLIKELY(id == collector->contexts->len)) {
         guint32 named = find_object(collector, OBJECT_TYPE, sample->values[TAG_OBJECT]);
         context.object = named ? named : context.object;
-        context.place = find_place(collector, sample);
+        context.place = hr_places_add_labelled(accesses->places, collector->trace->labels,
+                                               HR_SAMPLED_TYPE, sample->values[TAG_FUNCTION],
+                                               HR_SAMPLED_LINE_TYPE, sample->values[TAG_LINE]);
         g_array_append_vals(collector->contexts,
                             &(guint32){hr_accesses_add_context(accesses, context)}, 1);
     }

@@ -1,7 +1,8 @@
 #include "analysis/objects/fast-memory.h"
 
-#include "analysis/code/code.h"
 #include "analysis/objects/access-scope.h"
+#include "base/columns.h"
+#include "base/order.h"
 #include "base/sizes.h"
 
 #define MIB 1048576.0
@@ -32,9 +33,8 @@ static guint64 from_dram(const guint64 *levels)
 
 static int compare_candidates(gconstpointer a, gconstpointer b)
 {
-    double x = fmax(((const Candidate *)a)->density, -1),
-           y = fmax(((const Candidate *)b)->density, -1);
-    return (x < y) - (x > y);
+    return HR_COMPARE(fmax(((const Candidate *)b)->density, -1),
+                      fmax(((const Candidate *)a)->density, -1));
 }
 
 static GArray *rank_objects(const HrAccesses *accesses, const HrAccessTally *tallies)
@@ -58,8 +58,7 @@ static void add_row(HrTable *table, const Candidate *candidate, double all_cycle
     const HrObject *object = candidate->object;
     gboolean sized = object->node_bytes > 0;
     gsize row =
-        hr_table_append(table, HR_TEXT(object->name),
-                        HR_INTEGER(sized ? (gint64)object->node_bytes : HR_NO_INTEGER),
+        hr_table_append(table, HR_TEXT(object->name), hr_integer_if(sized, object->node_bytes),
                         HR_REAL(sized ? object->node_bytes / MIB : NAN),
                         HR_INTEGER(candidate->loads), HR_REAL(100 * candidate->cycles / all_cycles),
                         HR_REAL(candidate->density), HR_TEXT(placed));

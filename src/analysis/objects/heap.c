@@ -1,5 +1,7 @@
 #include "analysis/objects/heap.h"
 
+#include "base/order.h"
+
 #define RECENT 16
 #define RECENT_SHIFT 20
 
@@ -43,7 +45,7 @@ void hr_heaps_free(HrHeaps *heaps)
 /* Highest first, so that a lower bound is the block at or below an address. */
 static int compare_addresses(gconstpointer a, gconstpointer b)
 {
-    return ((gsize)a < (gsize)b) - ((gsize)a > (gsize)b);
+    return HR_COMPARE((gsize)b, (gsize)a);
 }
 
 static guint32 block_at_or_below(const Heap *heap, guint64 address)
@@ -54,7 +56,7 @@ static guint32 block_at_or_below(const Heap *heap, guint64 address)
 
 static Holding *holding(HrHeaps *heaps, guint process, guint32 object)
 {
-    guint32 id = hr_intern(&heaps->holding_ids, &(guint64){(guint64)process << 32 | object}, 1);
+    guint32 id = hr_intern_pair(&heaps->holding_ids, process, object);
     g_array_set_size(heaps->holdings, heaps->holding_ids.n);
     return &g_array_index(heaps->holdings, Holding, id);
 }
@@ -125,7 +127,7 @@ void hr_heaps_measure(const HrHeaps *heaps, const HrTrace *trace)
         guint64 key = *hr_interner_key(&heaps->holding_ids, i, 1);
         guint64 peak = g_array_index(heaps->holdings, Holding, i).peak;
         guint64 node = trace->tasks[key >> 32].node;
-        guint64 *sum = &sums[hr_intern(&ids, &(guint64){node << 32 | (guint32)key}, 1)];
+        guint64 *sum = &sums[hr_intern_pair(&ids, node, (guint32)key)];
         *sum += peak;
 
         HrObject *object = hr_accesses_object(heaps->accesses, (guint32)key);

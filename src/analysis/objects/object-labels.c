@@ -41,7 +41,7 @@ guint32 hr_object_from_label(HrAccesses *accesses, const char *label)
         hr_accesses_add_object(accesses, name, file || raw ? HR_OBJECT_HEAP : HR_OBJECT_STATIC);
     if (file)
         hr_accesses_object(accesses, id)->allocation =
-            hr_accesses_place(accesses, hr_accesses_add_place(accesses, NULL, file, line));
+            hr_accesses_place(accesses, hr_places_add(accesses->places, NULL, file, line));
     return id;
 }
 
@@ -88,7 +88,7 @@ void hr_objects_size_symbols(HrAccesses *accesses, const HrRecording *recording)
             g_autofree char *name = g_strdup(label);
             guint64 size = cut_symbol_size(name);
             if (!g_hash_table_lookup_extended(accesses->object_ids,
-                                              hr_accesses_text(accesses, name), NULL, &id))
+                                              hr_places_text(accesses->places, name), NULL, &id))
                 continue;
             /* Of several local symbols with one name, the largest. */
             HrObject *object = hr_accesses_object(accesses, GPOINTER_TO_UINT(id));

@@ -1,6 +1,7 @@
 #include "analysis/objects/perf.h"
 
 #include "analysis/objects/perf-line.h"
+#include "base/order.h"
 #include "trace/chunks.h"
 
 #define STORE_LANE 1
@@ -16,7 +17,7 @@ typedef struct {
     HrInterner pids, tids;
     GArray *threads;   /* Thread, by `tids` */
     GArray *n_threads; /* guint32, by `pids` */
-    GHashTable *texts; /* as in the file, to hr_accesses_text() */
+    GHashTable *texts; /* as in the file, to hr_places_text() */
     HrInterner known;  /* each combination of texts and flags */
     GArray *contexts;  /* guint32, by `known` */
     gboolean unordered;
@@ -102,7 +103,7 @@ static const char *keep_text(Reader *reader, const char *text)
 {
     const char *kept = text ? g_hash_table_lookup(reader->texts, text) : NULL;
     if (text && !kept) {
-        kept = hr_accesses_text(reader->accesses, text);
+        kept = hr_places_text(reader->accesses->places, text);
         g_hash_table_insert(reader->texts, g_strdup(text), (gpointer)kept);
     }
     return kept;
@@ -134,7 +135,7 @@ static void close_sample(Reader *reader)
     if (id == reader->contexts->len) {
         HrContext context = {
             find_object(reader->accesses, sample),
-            hr_accesses_add_place(reader->accesses, sample->function, sample->file, sample->line),
+            hr_places_add(reader->accesses->places, sample->function, sample->file, sample->line),
             sample->level, sample->flags};
         g_array_append_vals(reader->contexts,
                             &(guint32){hr_accesses_add_context(reader->accesses, context)}, 1);
@@ -145,7 +146,7 @@ static void close_sample(Reader *reader)
 
 static Thread find_thread(Reader *reader, const HrPerfLine *line)
 {
-    guint32 id = hr_intern(&reader->tids, &(guint64){(guint64)line->pid << 32 | line->tid}, 1);
+    guint32 id = hr_intern_pair(&reader->tids, line->pid, line->tid);
     if (id == reader->threads->len) {
         guint32 process = hr_intern(&reader->pids, &(guint64){line->pid}, 1);
         g_array_set_size(reader->n_threads, reader->pids.n);
@@ -223,12 +224,6 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
     return FALSE;
 }
 
-static int compare_times(gconstpointer a, gconstpointer b, gpointer data)
-{
-    guint64 x = ((const HrAccess *)a)->time, y = ((const HrAccess *)b)->time;
-    return (x > y) - (x < y);
-}
-
 /* Times start at the first sample. */
 static void settle_times(const Reader *reader)
 {
@@ -237,8 +232,7 @@ static void settle_times(const Reader *reader)
         for (guint32 j = 0; j < process->accesses.n; j++)
             process->accesses.at[j].time -= reader->first_time;
         if (reader->unordered)
-            g_qsort_with_data(process->accesses.at, process->accesses.n, sizeof(HrAccess),
-                              compare_times, NULL);
+            hr_sort_by_time(process->accesses.at, process->accesses.n, sizeof(HrAccess));
     }
 }
 

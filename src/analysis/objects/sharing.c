@@ -1,6 +1,6 @@
 #include "analysis/objects/sharing.h"
 
-#include "analysis/code/code.h"
+#include "base/order.h"
 
 /* PerfMemPlus's: a case needs more than this many pairs. */
 #define CHANCE_PAIRS 2
@@ -125,8 +125,7 @@ static void find_places(Count *count)
         const HrContext *context = hr_accesses_context(accesses, kin->contexts[i % 2]);
         if (!(context->flags & HR_ACCESS_STORE))
             continue;
-        guint64 *pairs =
-            &sums[hr_intern(&ids, &(guint64){(guint64)kin->id << 32 | context->place}, 1)];
+        guint64 *pairs = &sums[hr_intern_pair(&ids, kin->id, context->place)];
         Case *found = &g_array_index(count->cases, Case, kin->id);
         *pairs += kin->pairs;
         if (*pairs > found->place_pairs) {
@@ -146,8 +145,7 @@ static gboolean is_reported(const HrAccesses *accesses, const HrSharing *sharing
 
 static int compare_pairs(gconstpointer a, gconstpointer b)
 {
-    guint64 x = ((const HrSharing *)a)->pairs, y = ((const HrSharing *)b)->pairs;
-    return (x < y) - (x > y);
+    return HR_COMPARE(((const HrSharing *)b)->pairs, ((const HrSharing *)a)->pairs);
 }
 
 static void count_clear(Count *count)

@@ -1,5 +1,7 @@
 #include "analysis/objects/survey.h"
 
+#include "base/order.h"
+
 /* PerfMemPlus's limits for a candidate, with latency in place of its cycle samples. */
 #define FUNCTION_SHARE 0.01
 #define OBJECT_SHARE 0.001
@@ -26,7 +28,7 @@ static void gather(HrSurvey *survey, const HrContextSum *sums)
         const HrContext *context = hr_accesses_context(accesses, i);
         const HrPlace *place = hr_accesses_place(accesses, context->place);
         guint64 function = hr_intern(&function_ids, &(guint64){(guintptr)place->function}, 1);
-        guint64 id = hr_intern(&candidate_ids, &(guint64){function << 32 | context->object}, 1);
+        guint64 id = hr_intern_pair(&candidate_ids, function, context->object);
         g_array_set_size(survey->functions, function_ids.n);
         g_array_set_size(survey->candidates, candidate_ids.n);
         survey->candidate_of[i] = id;
@@ -77,9 +79,7 @@ HrFinding *hr_survey_add_finding(const HrSurvey *survey, const char *kind, const
     finding->subject =
         place->function ? g_strdup_printf("%s in %s", object, place->function) : g_strdup(object);
     finding->seconds = NAN;
-    finding->function = g_strdup(place->function);
-    finding->file = g_strdup(place->file);
-    finding->line = place->line;
+    hr_finding_locate(finding, place);
     return finding;
 }
 
@@ -87,7 +87,7 @@ static int compare_candidates(gconstpointer a, gconstpointer b, gpointer candida
 {
     guint64 x = g_array_index((GArray *)candidates, HrCandidate, *(const guint32 *)a).tally.cycles;
     guint64 y = g_array_index((GArray *)candidates, HrCandidate, *(const guint32 *)b).tally.cycles;
-    return (x < y) - (x > y);
+    return HR_COMPARE(y, x);
 }
 
 HrSurvey *hr_survey_new(const HrAccessScope *scope, GPtrArray *findings, GError **error)

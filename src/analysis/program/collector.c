@@ -2,7 +2,6 @@
  * instant, whose order cannot be relied on, so most of the work is done when the instant ends. */
 #include "analysis/program/event-types.h"
 
-#define STATE_RUNNING 1
 #define BURST_MODE 2
 #define NO_CALL G_MAXUINT32
 
@@ -64,26 +63,12 @@ struct HrCollector {
     double growth; /* how many times longer a full list is made */
 };
 
-static gpointer grow(gpointer items, guint32 *room, gsize size, double growth)
-{
-    if (*room == G_MAXUINT32)
-        g_error("A thread has more than %u records of one kind", G_MAXUINT32);
-    *room = MIN(*room * growth + 4, G_MAXUINT32);
-    return g_realloc_n(items, *room, size);
-}
-
-/* Appends an item, uninitialised, to an HR_LIST, and gives its address. */
-#define push(list, growth)                                                                         \
-    (G_UNLIKELY((list).n == (list).room)                                                           \
-         ? (void)((list).at = grow((list).at, &(list).room, sizeof *(list).at, growth))            \
-         : (void)0,                                                                                \
-     &(list).at[(list).n++])
-
 static inline void add_burst(const HrCollector *collector, HrActivity *activity, guint64 begin,
                              guint64 end)
 {
     if (begin < end)
-        *push(activity->bursts, collector->growth) = (HrBurst){begin, end, .counts = HR_NO_COUNTS};
+        *hr_list_push(activity->bursts, collector->growth) =
+            (HrBurst){begin, end, .counts = HR_NO_COUNTS};
 }
 
 /* Turns the running time before `time` into bursts. */
@@ -166,7 +151,7 @@ static void name_call(HrCollector *collector, Thread *thread, HrActivity *activi
     activity->calls.at[call].site =
         hr_intern(&collector->store->sites, &thread->site.type, HR_KEY_WORDS(HrSiteKey));
     if (thread->site.type == HR_COLLECTIVE_TYPE)
-        *push(activity->collectives, collector->growth) =
+        *hr_list_push(activity->collectives, collector->growth) =
             (HrCollective){call, thread->communicator, (thread->seen & SEEN_ROOT) != 0};
 
     memset(thread->site.callers, 0, sizeof thread->site.callers);
@@ -204,7 +189,7 @@ static inline void end_instant(HrCollector *collector, Thread *thread, HrActivit
     if (thread->seen & SEEN_SAMPLE) {
         HrPlaceKey key =
             place_key(HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE, thread->sample[0], thread->sample[1]);
-        *push(activity->samples, collector->growth) =
+        *hr_list_push(activity->samples, collector->growth) =
             (HrCodeSample){thread->time, intern_place(collector, &key)};
         thread->sample[0] = thread->sample[1] = 0;
     }
@@ -225,7 +210,7 @@ static inline void on_call(HrCollector *collector, Thread *thread, HrActivity *a
 
     if (G_UNLIKELY(thread->seen & SEEN_ENTRY))
         name_call(collector, thread, activity);
-    *push(activity->calls, collector->growth) =
+    *hr_list_push(activity->calls, collector->growth) =
         (HrCall){thread->time, thread->time, 0, HR_NO_COUNTS};
     thread->site.type = thread->open_type = type;
     thread->site.value = value;
@@ -243,7 +228,7 @@ static void end_stretch(HrCollector *collector, Nest *nest, HrActivity *activity
                         guint64 time)
 {
     if (nest->stack.n > 0 && (nest->entered || nest->since < time))
-        *push(activity->regions[kind], collector->growth) =
+        *hr_list_push(activity->regions[kind], collector->growth) =
             (HrRegion){nest->since, time,
                        intern_place(collector, &nest->stack.at[nest->stack.n - 1]), nest->entered};
     nest->since = time;
@@ -256,8 +241,8 @@ static void on_region(HrCollector *collector, Thread *thread, HrActivity *activi
     end_stretch(collector, nest, activity, hr_region_types[type].kind, thread->time);
     nest->entered = value != 0;
     if (value) {
-        *push(nest->stack, 2) = place_key(hr_region_types[type].function,
-                                          hr_region_types[type].line, value, nest->early_line);
+        *hr_list_push(nest->stack, 2) = place_key(
+            hr_region_types[type].function, hr_region_types[type].line, value, nest->early_line);
         nest->early_line = 0;
     } else if (nest->stack.n > 0) {
         nest->stack.n--;
@@ -277,7 +262,7 @@ static void on_region_line(Thread *thread, guint type, guint64 line)
 static void on_cpu(HrActivity *activity, guint64 time, guint32 cpu)
 {
     if (activity->cpus.n == 0 || activity->cpus.at[activity->cpus.n - 1].cpu != cpu)
-        *push(activity->cpus, 2) = (HrCpuChange){time, cpu};
+        *hr_list_push(activity->cpus, 2) = (HrCpuChange){time, cpu};
 }
 
 static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *activity,
@@ -412,7 +397,7 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
             __builtin_prefetch(&collector->threads[state[STATE_LEAD].thread].running);
             __builtin_prefetch(collector->threads[state[LIST_LEAD].thread].running.at);
         }
-        if (state->state != STATE_RUNNING)
+        if (state->state != HR_STATE_RUNNING)
             continue;
         Thread *thread = &collector->threads[state->thread];
         /* A queue that never runs empty would otherwise keep every state. */
@@ -423,7 +408,7 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
                     thread->running.n * sizeof(HrSpan));
             thread->next_running = 0;
         }
-        *push(thread->running, 2) = (HrSpan){state->begin, state->end};
+        *hr_list_push(thread->running, 2) = (HrSpan){state->begin, state->end};
     }
 }
 
@@ -444,7 +429,7 @@ static void consume(const HrBatch *batch, gpointer data)
             __builtin_prefetch(&activities[message[STATE_LEAD].receiver].arrivals);
             fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
         }
-        *push(activities[message->receiver].arrivals, collector->growth) =
+        *hr_list_push(activities[message->receiver].arrivals, collector->growth) =
             (HrArrival){message->logical_send, message->physical_receive,
                         MIN(message->size, HR_MAX_MESSAGE), message->sender};
     }

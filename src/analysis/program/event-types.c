@@ -1,6 +1,5 @@
 #include "analysis/program/event-types.h"
 
-#define N_MPI_TYPES 5
 #define MAX_CALLER_DEPTH 100
 
 /* The preferred one first. */
@@ -57,7 +56,7 @@ void hr_program_want_events(HrProgramStore *store, const HrLabels *labels, HrSca
         want(scan, id, HR_CALLER_TYPE + store->depths[i], HR_ROLE_CALLER, 2 * i);
         want(scan, id, HR_CALLER_LINE_TYPE + store->depths[i], HR_ROLE_CALLER, 2 * i + 1);
     }
-    for (guint i = 0; i < N_MPI_TYPES; i++)
+    for (guint i = 0; i <= HR_LAST_MPI_TYPE - HR_FIRST_MPI_TYPE; i++)
         want(scan, id, HR_FIRST_MPI_TYPE + i, HR_ROLE_CALL, i);
     for (guint i = 0; i < G_N_ELEMENTS(hr_region_types); i++) {
         want(scan, id, hr_region_types[i].function, HR_ROLE_REGION, i);
@@ -65,9 +64,9 @@ void hr_program_want_events(HrProgramStore *store, const HrLabels *labels, HrSca
     }
     want(scan, id, HR_SAMPLED_TYPE, HR_ROLE_SAMPLE, 0);
     want(scan, id, HR_SAMPLED_LINE_TYPE, HR_ROLE_SAMPLE, 1);
-    want(scan, id, 50100003, HR_ROLE_ROOT, 0);
-    want(scan, id, 50100004, HR_ROLE_COMMUNICATOR, 0);
-    want(scan, id, 41999999, HR_ROLE_COUNTER_SET, 0);
-    want(scan, id, 40000033, HR_ROLE_CPU, 0);
-    want(scan, id, 40000018, HR_ROLE_MODE, 0);
+    want(scan, id, HR_ROOT_TYPE, HR_ROLE_ROOT, 0);
+    want(scan, id, HR_COMMUNICATOR_TYPE, HR_ROLE_COMMUNICATOR, 0);
+    want(scan, id, HR_COUNTER_SET_TYPE, HR_ROLE_COUNTER_SET, 0);
+    want(scan, id, HR_CPU_TYPE, HR_ROLE_CPU, 0);
+    want(scan, id, HR_TRACING_MODE_TYPE, HR_ROLE_MODE, 0);
 }

@@ -3,9 +3,6 @@
 
 #include "analysis/program/store.h"
 
-#define HR_SAMPLED_TYPE 30000000
-#define HR_SAMPLED_LINE_TYPE 30000100
-
 /* A tag is a role, with an index in its low byte. */
 typedef enum {
     HR_ROLE_COUNTER,

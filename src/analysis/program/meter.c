@@ -122,6 +122,11 @@ gboolean hr_meter_selects(HrMeter *meter, guint64 time)
     return meter->selected;
 }
 
+double hr_meter_stress(HrMeter *meter, guint64 time)
+{
+    return hr_meter_selects(meter, time) && meter->rate.measured > 0 ? meter->rate.stress : NAN;
+}
+
 double hr_exposure_mean(const HrExposure *exposure, HrMetric metric)
 {
     double sum = metric == HR_METRIC_BANDWIDTH ? exposure->bandwidth

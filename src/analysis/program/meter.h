@@ -54,8 +54,17 @@ static inline guint64 hr_meter_add(HrMeter *meter, guint64 from, guint64 to, HrE
 /* Whether that instant is selected: the test for something that takes no time. */
 gboolean hr_meter_selects(HrMeter *meter, guint64 time);
 
+/* The stress at that instant; NAN if it is unknown or the instant is not selected. */
+double hr_meter_stress(HrMeter *meter, guint64 time);
+
 /* The mean bandwidth, latency or stress; NAN where nothing was measured or there are no curves. */
 double hr_exposure_mean(const HrExposure *exposure, HrMetric metric);
+
+/* Those three as a table's cells. */
+#define HR_EXPOSURE_CELLS(exposure)                                                                \
+    HR_REAL(hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH)),                                      \
+        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_LATENCY)),                                    \
+        HR_REAL(hr_exposure_mean(exposure, HR_METRIC_STRESS))
 
 /* NAN likewise. */
 double hr_exposure_saturated_seconds(const HrExposure *exposure);

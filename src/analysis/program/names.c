@@ -1,69 +1,33 @@
 /* Names the sites, places and computations that a scan found, from the trace's labels. */
 #include "analysis/program/store.h"
 
-static guint place_hash(gconstpointer data)
+static const HrPlace *nowhere(HrProgramStore *store)
 {
-    const HrPlace *place = data;
-    return (g_direct_hash(place->function) * 31 + g_direct_hash(place->file)) * 31 + place->line;
-}
-
-static gboolean place_equal(gconstpointer a, gconstpointer b)
-{
-    const HrPlace *x = a, *y = b;
-    return x->function == y->function && x->file == y->file && x->line == y->line;
-}
-
-static const char *take_text(HrProgramStore *store, char *text)
-{
-    const char *kept = text ? g_string_chunk_insert_const(store->strings, text) : NULL;
-    g_free(text);
-    return kept;
-}
-
-static const HrPlace *share_place(HrProgramStore *store, HrPlace place)
-{
-    HrPlace *known = g_hash_table_lookup(store->known_places, &place);
-    if (known)
-        return known;
-
-    if (place.file) {
-        g_autofree char *name = g_path_get_basename(place.file);
-        place.location = take_text(store, place.line ? g_strdup_printf("%s:%u", name, place.line)
-                                                     : g_steal_pointer(&name));
-    }
-    known = g_memdup2(&place, sizeof place);
-    g_hash_table_add(store->known_places, known);
-    return known;
+    return hr_places_get(store->named, hr_places_add(store->named, NULL, NULL, 0));
 }
 
 static const HrPlace *find_place(HrProgramStore *store, const HrLabels *labels,
                                  guint32 function_type, guint32 line_type, const guint64 *ids)
 {
-    const char *function = ids[0] ? hr_labels_value(labels, function_type, ids[0]) : NULL;
-    const char *source = ids[1] ? hr_labels_value(labels, line_type, ids[1]) : NULL;
-    HrPlace place = {0};
-    if (function)
-        place.function = take_text(store, hr_label_function(function));
-    if (source)
-        place.file = take_text(store, hr_label_source(source, &place.line));
-    return share_place(store, place);
+    return hr_places_get(store->named, hr_places_add_labelled(store->named, labels, function_type,
+                                                              ids[0], line_type, ids[1]));
 }
 
 static void name_site(HrProgramStore *store, const HrLabels *labels, const HrSiteKey *key,
                       HrSite *site)
 {
     const char *label = hr_labels_value(labels, key->type, key->value);
-    site->name = take_text(store, label ? g_strdup(label)
-                                        : g_strdup_printf("MPI_%" G_GUINT64_FORMAT, key->value));
+    g_autofree char *numbered = g_strdup_printf("MPI_%" G_GUINT64_FORMAT, key->value);
+    site->name = hr_places_text(store->named, label ? label : numbered);
     site->collective = key->type == HR_COLLECTIVE_TYPE;
 
     for (guint i = 0; i < HR_SITE_FRAMES; i++) {
         const HrPlace *frame = find_place(store, labels, HR_CALLER_TYPE + store->depths[i],
                                           HR_CALLER_LINE_TYPE + store->depths[i], key->callers[i]);
-        if (frame->function || frame->file)
+        if (hr_place_is_known(frame))
             site->frames[site->n_frames++] = frame;
     }
-    site->place = site->n_frames > 0 ? site->frames[0] : share_place(store, (HrPlace){0});
+    site->place = site->n_frames > 0 ? site->frames[0] : nowhere(store);
 }
 
 /* Two sites' callers agree from the outside in, up to the function that holds the code between
@@ -90,8 +54,7 @@ static void narrow_computation(const HrSite *from, const HrSite *to, HrComputati
 static const HrPlace *outermost_frame(HrProgramStore *store, guint32 id)
 {
     const HrSite *site = id == HR_NO_SITE ? NULL : &store->program.sites[id];
-    return site && site->n_frames > 0 ? site->frames[site->n_frames - 1]
-                                      : share_place(store, (HrPlace){0});
+    return site && site->n_frames > 0 ? site->frames[site->n_frames - 1] : nowhere(store);
 }
 
 static HrComputation name_computation(HrProgramStore *store, guint32 from, guint32 to)
@@ -107,8 +70,7 @@ static HrComputation name_computation(HrProgramStore *store, guint32 from, guint
 void hr_program_name(HrProgramStore *store, const HrLabels *labels)
 {
     HrProgram *program = &store->program;
-    store->strings = g_string_chunk_new(4096);
-    store->known_places = g_hash_table_new_full(place_hash, place_equal, g_free, NULL);
+    store->named = hr_places_new();
 
     program->n_sites = store->sites.n;
     program->sites = g_new0(HrSite, program->n_sites);
@@ -130,11 +92,4 @@ void hr_program_name(HrProgramStore *store, const HrLabels *labels)
         guint64 key = *hr_interner_key(&store->computations, i, 1);
         program->computations[i] = name_computation(store, key >> 32, (guint32)key);
     }
-}
-
-char *hr_place_describe(const HrPlace *place)
-{
-    if (place->function && place->location)
-        return g_strdup_printf("%s (%s)", place->function, place->location);
-    return g_strdup(place->function ? place->function : place->location);
 }

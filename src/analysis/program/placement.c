@@ -1,6 +1,7 @@
 #include "analysis/program/placement.h"
 
 #include "analysis/program/program.h"
+#include "base/units.h"
 #include "platform/topology.h"
 
 #define UNKNOWN (-1)
@@ -263,6 +264,7 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
             hr_selection_has(selection->nodes, thread->node) &&
             (socket == UNKNOWN || hr_selection_has(selection->sockets, socket))) {
             placement->selected[placement->n_selected++] = i;
+            placement->is_selected[i] = TRUE;
             shared |= socket == UNKNOWN && node->n_sockets > 1;
             unmeasured |= !placement->series[i];
         }
@@ -284,6 +286,7 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
     g_autoptr(HrPlacement) placement = g_new(HrPlacement, 1);
     *placement = (HrPlacement){.series = g_new0(const HrSeries *, n_threads),
                                .selected = g_new(guint32, n_threads),
+                               .is_selected = g_new0(guint8, n_threads),
                                .notices = hr_notices_new()};
 
     g_auto(Layout) layout = layout_new(query->run);
@@ -303,6 +306,18 @@ void hr_placement_free(HrPlacement *placement)
 {
     g_free(placement->series);
     g_free(placement->selected);
+    g_free(placement->is_selected);
     g_ptr_array_unref(placement->notices);
     g_free(placement);
+}
+
+void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices)
+{
+    if (hr_notices_find(notices, "unresolved"))
+        return;
+    g_autofree char *period = hr_format_time((double)placement->period);
+    hr_notices_add(notices, "unresolved",
+                   _("The memory counters were read every %s. Code marked “too short” mostly "
+                     "runs for less, so its memory figures also reflect what ran around it."),
+                   period);
 }

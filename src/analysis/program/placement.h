@@ -12,6 +12,7 @@ typedef struct {
     /* The program's threads that the query's ranks, nodes and sockets select, rising. */
     guint n_selected;
     guint32 *selected;
+    guint8 *is_selected; /* the same, per thread of the trace */
 
     /* The nanoseconds between two readings of the memory counters, 0 without any. Anything shorter
      * shares its figures with what ran around it. */
@@ -25,5 +26,8 @@ extern const HrOption hr_placement_options[];
 /* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
+
+/* Says what the mark “too short” on a table's row means. */
+void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlacement, hr_placement_free)

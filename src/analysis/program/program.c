@@ -1,23 +1,10 @@
 #include "analysis/program/store.h"
 
 #include "analysis/program/placement.h"
+#include "base/order.h"
 
 /* How many of a thread's sampling gaps are looked at to find the usual one. */
 #define GAPS_FOR_MEDIAN 255
-
-guint32 hr_stretch_find(gconstpointer items, gsize size, guint32 n, guint64 time)
-{
-    guint32 low = 0, high = n;
-    while (low < high) {
-        guint32 middle = low + (high - low) / 2;
-        const guint64 *begin_and_end = (gconstpointer)((const char *)items + middle * size);
-        if (begin_and_end[1] <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
 
 static void activity_clear(HrActivity *activity)
 {
@@ -44,8 +31,7 @@ static void store_free(gpointer data)
     hr_interner_clear(&store->sites);
     hr_interner_clear(&store->places);
     hr_interner_clear(&store->computations);
-    g_clear_pointer(&store->strings, g_string_chunk_free);
-    g_clear_pointer(&store->known_places, g_hash_table_unref);
+    g_clear_pointer(&store->named, hr_places_free);
     g_free(store);
 }
 
@@ -59,18 +45,11 @@ static gpointer collect(const HrTrace *trace, HrScan *scan)
     return store;
 }
 
-/* Orders anything that starts with a time. */
-static int compare_times(gconstpointer a, gconstpointer b, gpointer data)
-{
-    guint64 x = *(const guint64 *)a, y = *(const guint64 *)b;
-    return (x > y) - (x < y);
-}
-
 /* For states that were out of order or overlapped. */
 static void untangle_bursts(HrActivity *activity)
 {
     HrBurst *bursts = activity->bursts.at;
-    g_qsort_with_data(bursts, activity->bursts.n, sizeof *bursts, compare_times, NULL);
+    hr_sort_by_time(bursts, activity->bursts.n, sizeof *bursts);
 
     guint32 kept = 0;
     for (guint32 i = 0; i < activity->bursts.n; i++) {
@@ -97,11 +76,10 @@ static gboolean number_computations(HrProgramStore *store, HrActivity *activity)
         gboolean first = i == 0;
         for (; next < activity->calls.n && calls[next].begin <= burst->begin; next++)
             first = TRUE;
-        if (first) {
-            guint64 key = (guint64)(next > 0 ? calls[next - 1].site : HR_NO_SITE) << 32 |
-                          (next < activity->calls.n ? calls[next].site : HR_NO_SITE);
-            computation = hr_intern(&store->computations, &key, 1);
-        }
+        if (first)
+            computation =
+                hr_intern_pair(&store->computations, next > 0 ? calls[next - 1].site : HR_NO_SITE,
+                               next < activity->calls.n ? calls[next].site : HR_NO_SITE);
         burst->computation = computation;
         burst->first = first;
     }
@@ -117,7 +95,7 @@ static void weigh_samples(HrCodeSample *samples, guint32 n)
         const HrCodeSample *sample = &samples[(guint64)i * (n - 1) / n_gaps];
         gaps[i] = sample[1].time - sample->time;
     }
-    g_qsort_with_data(gaps, n_gaps, sizeof *gaps, compare_times, NULL);
+    hr_sort_by_time(gaps, n_gaps, sizeof *gaps);
     guint64 usual = gaps[(n_gaps - 1) / 2];
 
     samples[0].weight = usual;

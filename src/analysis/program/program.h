@@ -3,19 +3,14 @@
 #pragma once
 
 #include "analysis/area.h"
+#include "analysis/program/place.h"
+#include "base/list.h"
+#include "base/order.h"
 
 #define HR_SITE_FRAMES 6
 #define HR_NO_SITE G_MAXUINT32
 #define HR_NO_COMMUNICATOR 0
 #define HR_MAX_MESSAGE ((G_GUINT64_CONSTANT(1) << 40) - 1)
-
-/* A place in the source. Equal places are one object, so pointers can be compared. */
-typedef struct {
-    const char *function; /* NULL if unknown */
-    const char *file;     /* with its path where the trace has one; NULL if unknown */
-    guint line;           /* 0 if unknown */
-    const char *location; /* "lulesh.cc:1103", without the path; NULL if the file is unknown */
-} HrPlace;
 
 /* An MPI call made from one chain of callers. */
 typedef struct {
@@ -91,12 +86,6 @@ typedef struct {
     guint32 cpu; /* from 0, as the system numbers them */
 } HrCpuChange;
 
-#define HR_LIST(Type)                                                                              \
-    struct {                                                                                       \
-        Type *at;                                                                                  \
-        guint32 n, room;                                                                           \
-    }
-
 /* Every list but `arrivals` is in time order, and its items do not overlap. */
 typedef struct {
     HR_LIST(HrCall) calls;
@@ -132,9 +121,9 @@ const HrProgram *hr_program_get(const HrRecording *recording);
  * record them. */
 const HrProgram *hr_program_require_calls(const HrRun *run, GError **error);
 
-/* The first of a list's calls, bursts or regions that ends after `time`, or their number. */
-#define hr_list_find(list, time) hr_stretch_find((list).at, sizeof *(list).at, (list).n, time)
-guint32 hr_stretch_find(gconstpointer items, gsize size, guint32 n, guint64 time);
-
-/* "CalcForce (lulesh.cc:1103)", or as much of it as is known; NULL if nothing is. */
-char *hr_place_describe(const HrPlace *place);
+/* The first of a list's calls, bursts or regions that ends after `time`, or their number. The
+ * second form is quicker when that lies close to the index `near`. */
+#define hr_list_find(list, time)                                                                   \
+    ((list).n > 0 ? hr_time_find(&(list).at->end, sizeof *(list).at, (list).n, time) : 0)
+#define hr_list_find_near(list, time, near)                                                        \
+    ((list).n > 0 ? hr_time_find_near(&(list).at->end, sizeof *(list).at, (list).n, time, near) : 0)

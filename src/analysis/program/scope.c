@@ -46,25 +46,19 @@ void hr_scope_free(HrScope *scope)
 
 HrSlice hr_stretch_slice(gconstpointer items, gsize size, guint32 n, HrSpan window)
 {
+    if (n == 0)
+        return (HrSlice){0};
+
     /* It takes in an item of no length at the start, and one that the end cuts. */
-    guint32 first = window.from > 0 ? hr_stretch_find(items, size, n, window.from - 1) : 0;
-    guint32 last = window.to == HR_TIME_END ? n : hr_stretch_find(items, size, n, window.to);
+    const guint64 *ends = &((const HrSpan *)items)->to;
+    guint32 first = window.from > 0 ? hr_time_find(ends, size, n, window.from - 1) : 0;
+    guint32 last = hr_time_find(ends, size, n, window.to);
     return (HrSlice){first, last < n ? last + 1 : n};
 }
 
 gboolean hr_scope_check(const HrScope *scope, GError **error)
 {
     return !g_cancellable_set_error_if_cancelled(scope->query->cancellable, error);
-}
-
-HrSelection *hr_selection_of_ranks(const HrSelection *selection, guint first, guint second)
-{
-    HrSelection *narrow = hr_selection_copy(selection);
-    guint ranks[] = {MIN(first, second), MAX(first, second)};
-    g_clear_pointer(&narrow->ranks, g_array_unref);
-    narrow->ranks = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), ranks,
-                                        first == second ? 1 : 2);
-    return narrow;
 }
 
 char *hr_thread_describe(const HrRun *run, guint thread)

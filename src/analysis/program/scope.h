@@ -5,6 +5,7 @@
 #include "analysis/program/meter.h"
 #include "analysis/program/placement.h"
 #include "analysis/program/program.h"
+#include "analysis/program/spans.h"
 
 typedef struct {
     const HrQuery *query;
@@ -53,9 +54,6 @@ static inline gboolean hr_scope_interrupted(const HrScope *scope, guint32 step)
 
 /* FALSE, with G_IO_ERROR_CANCELLED, once the query is cancelled. */
 gboolean hr_scope_check(const HrScope *scope, GError **error);
-
-/* A copy of the query's selection with just those ranks; one rank may be given twice. */
-HrSelection *hr_selection_of_ranks(const HrSelection *selection, guint first, guint second);
 
 /* "rank 3", "thread 2" or "thread 2 of rank 3", whichever tells it from the program's others. */
 char *hr_thread_describe(const HrRun *run, guint thread);

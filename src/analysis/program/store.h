@@ -1,16 +1,12 @@
 /* The inside of the program's store, shared by the files that fill it. */
 #pragma once
 
-#include "analysis/program/interner.h"
 #include "analysis/program/program.h"
 #include "base/arena.h"
+#include "base/extrae.h"
+#include "base/interner.h"
 
 #define HR_NO_COUNTS ((HrCounts){NAN, NAN, NAN})
-
-#define HR_FIRST_MPI_TYPE 50000001
-#define HR_COLLECTIVE_TYPE 50000002
-#define HR_CALLER_TYPE 70000000
-#define HR_CALLER_LINE_TYPE 80000000
 
 /* The keys that are interned while scanning, and named from the labels afterwards. */
 typedef struct {
@@ -37,8 +33,7 @@ typedef struct {
     gboolean has_states;
     guint64 garbage_counts;
 
-    GStringChunk *strings;
-    GHashTable *known_places;
+    HrPlaces *named;
 } HrProgramStore;
 
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan);

@@ -22,27 +22,9 @@ static HrColour colour_of(const HrStyle *style, Doing doing)
 }
 
 /* Moves a cursor on to the first stretch that ends after `time`, and says whether it holds it. */
-static inline gboolean advance(gconstpointer items, gsize size, guint32 n, guint32 *cursor,
-                               guint64 time)
-{
-    const char *bytes = items;
-    for (guint64 step = 1; *cursor < n; step *= 4) {
-        guint32 reach = MIN(step, n - *cursor);
-        guint32 found = hr_stretch_find(bytes + *cursor * size, size, reach, time);
-        *cursor += found;
-        if (found < reach)
-            return *(const guint64 *)(gconstpointer)(bytes + *cursor * size) <= time;
-    }
-    return FALSE;
-}
-
-#define holds(list, cursor, time) advance((list).at, sizeof *(list).at, (list).n, cursor, time)
-
-static double stress_at(HrMeter *meter, guint64 time)
-{
-    hr_meter_selects(meter, time);
-    return meter->rate.measured > 0 ? meter->rate.stress : NAN;
-}
+#define holds(list, cursor, time)                                                                  \
+    ((*(cursor) = hr_list_find_near(list, time, *(cursor))) < (list).n &&                          \
+     (list).at[*(cursor)].begin <= (time))
 
 typedef struct {
     HrScope *scope;
@@ -73,7 +55,7 @@ static void paint(gconstpointer data, const HrStyle *style, guint first, guint c
     for (guint i = 0; i < n; i++) {
         guint64 time = edges[i] + (edges[i + 1] - edges[i]) / 2;
         if (holds(activity->bursts, &burst, time)) {
-            double stress = stress_at(&meter, time);
+            double stress = hr_meter_stress(&meter, time);
             guint step = isnan(stress) ? 0 : (guint)(stress * (HR_RAMP_STEPS - 1));
             if (!ramp[step])
                 ramp[step] = hr_colour_pixel(hr_stress_colour(style, step / (HR_RAMP_STEPS - 1.0)));
@@ -113,7 +95,7 @@ static void add_line(GString *text, const Ranks *ranks, HrGrouping grouping, gui
     g_string_append_c(text, '\n');
     if (grouping != HR_BY_COMPUTATION)
         g_string_append_printf(text, "%s, %s", what, time);
-    else if (group->place->function || group->place->file)
+    else if (hr_place_is_known(group->place))
         g_string_append_printf(text, _("Computing in %s"), what);
     else
         g_string_append(text, _("Computing"));
@@ -145,7 +127,7 @@ static char *describe(gconstpointer data, guint row, guint64 time)
 
     HrMeter meter;
     hr_meter_init(&meter, ranks->scope->placement->series[thread], ranks->always);
-    double stress = stress_at(&meter, time);
+    double stress = hr_meter_stress(&meter, time);
     if (!isnan(stress)) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("Stress %.2f on %s"), stress, meter.series->row.label);

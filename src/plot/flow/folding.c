@@ -1,6 +1,7 @@
 #include "plot/flow/folding.h"
 
 #include "analysis/flow/pairs.h"
+#include "base/order.h"
 
 /* Shares of the time: what a stretch may hide, and the loops that "auto" tries to unfold. */
 #define MINOR_SHARE 0.02
@@ -149,8 +150,8 @@ static void fold(HrFolding *folding)
 
 static int compare_shares(gconstpointer a, gconstpointer b, gpointer shares)
 {
-    double x = ((double *)shares)[*(const guint32 *)a], y = ((double *)shares)[*(const guint32 *)b];
-    return (x < y) - (x > y);
+    return HR_COMPARE(((double *)shares)[*(const guint32 *)b],
+                      ((double *)shares)[*(const guint32 *)a]);
 }
 
 static void unfold_longest(HrFolding *folding)

@@ -1,6 +1,7 @@
 /* One cache line, with its bytes across and the threads that touch it down. */
 #include "analysis/objects/sharing.h"
 #include "analysis/program/scope.h"
+#include "base/order.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
 #include "plot/objects/plots.h"
@@ -63,13 +64,12 @@ static void count_run(const HrAccessRun *run, gpointer data)
 
 static int compare_samples(gconstpointer a, gconstpointer b)
 {
-    guint64 x = ((const Row *)a)->samples, y = ((const Row *)b)->samples;
-    return (x < y) - (x > y);
+    return HR_COMPARE(((const Row *)b)->samples, ((const Row *)a)->samples);
 }
 
 static int compare_threads(gconstpointer a, gconstpointer b)
 {
-    return (int)((const Row *)a)->thread - (int)((const Row *)b)->thread;
+    return HR_COMPARE(((const Row *)a)->thread, ((const Row *)b)->thread);
 }
 
 static void describe_line(CacheLine *plot)

@@ -50,4 +50,10 @@ static inline guint32 hr_intern(HrInterner *interner, const guint64 *key, guint 
     return *slot - 1;
 }
 
+/* For an interner whose keys are two numbers in one word, `high` in its upper half. */
+static inline guint32 hr_intern_pair(HrInterner *interner, guint32 high, guint32 low)
+{
+    return hr_intern(interner, &(guint64){(guint64)high << 32 | low}, 1);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrInterner, hr_interner_clear)

@@ -1,4 +1,4 @@
-#include "analysis/program/interner.h"
+#include "base/interner.h"
 
 void hr_interner_grow(HrInterner *interner, guint words)
 {

@@ -1,0 +1,21 @@
+/* A growing array for the scan's inner loops, where GArray is too slow and too large. */
+#pragma once
+
+#include "base/common.h"
+
+/* Start it zeroed, and free `at` with g_free(). */
+#define HR_LIST(Type)                                                                              \
+    struct {                                                                                       \
+        Type *at;                                                                                  \
+        guint32 n, room;                                                                           \
+    }
+
+/* Appends an item, uninitialised, and gives its address. A full list is first made `growth` times
+ * longer. */
+#define hr_list_push(list, growth)                                                                 \
+    (G_UNLIKELY((list).n == (list).room)                                                           \
+         ? (void)((list).at = hr_list_grow((list).at, &(list).room, sizeof *(list).at, growth))    \
+         : (void)0,                                                                                \
+     &(list).at[(list).n++])
+
+gpointer hr_list_grow(gpointer items, guint32 *room, gsize size, double growth);
