@@ -5,6 +5,8 @@
 #include "sample/sample.h"
 #include "support/support.h"
 
+#include <sys/wait.h>
+
 #define STEPS 8
 
 static HrQuery *sample_query(void)
@@ -185,6 +187,22 @@ static void test_nothing_is_lost(void)
     }
 }
 
+/* Neither the cancelled attempt nor its child process is left behind. */
+static void test_cancel_layout(void)
+{
+    g_autoptr(HrQuery) query = sample_query();
+    query->cancellable = g_cancellable_new();
+    g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
+    g_autoptr(GError) error = NULL;
+    g_cancellable_cancel(query->cancellable);
+    g_assert_null(hr_flow_layout(diagram, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    g_assert_cmpint(waitpid(-1, NULL, WNOHANG), ==, -1);
+
+    g_cancellable_reset(query->cancellable);
+    g_assert_nonnull(hr_flow_layout(diagram, NULL));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -195,5 +213,6 @@ int main(int argc, char **argv)
     g_test_add_func("/flow-plot/folding", test_folding);
     g_test_add_func("/flow-plot/zoom", test_zoom);
     g_test_add_func("/flow-plot/nothing-is-lost", test_nothing_is_lost);
+    g_test_add_func("/flow-plot/cancel-layout", test_cancel_layout);
     return g_test_run();
 }

@@ -120,7 +120,7 @@ static void update_caption(HrSourceViewer *self)
     else
         gtk_label_set_text(self->caption,
                            note ? note->details->str
-                                : _("The margin shows each line’s share of the time range, and "
+                                : _("The margin shows each line’s share of the selected time, and "
                                     "the memory stress that it ran under."));
 }
 
@@ -159,8 +159,6 @@ static void reload(HrSourceViewer *self)
     static const HrJobKind job = {load_work, load_done, load_free};
     Load *load = g_new0(Load, 1);
     load->query = hr_query_copy(hr_session_query(self->session));
-    /* Picking a row selects its moments, and beside those every other line would show nothing. */
-    g_clear_pointer(&load->query->selection->moments, g_array_unref);
     load->file = g_strdup(self->file);
     g_set_object(&load->query->cancellable, hr_job_renew(&self->loading));
     hr_job_start(&job, self, load, self->loading);

@@ -3,8 +3,6 @@
 #include "cli/command.h"
 #include "sample/sample.h"
 
-extern const HrCommand hr_sample_command;
-
 static gboolean read_count(const HrInvocation *call, const char *name, guint64 min, guint64 max,
                            guint64 *value, GError **error)
 {

@@ -1,5 +1,5 @@
 /* What describes a sample's records: the header, the .pcf and the .row. */
-#include "sample/data.h"
+#include "sample/objects.h"
 #include "trace/trace.h"
 
 #define MODULE "wave"
@@ -67,9 +67,9 @@ static void append_socket_counters(GString *pcf, const HrSampleOptions *options,
 static void append_counters(GString *pcf, const HrSampleOptions *options)
 {
     g_string_append(pcf, "\n\nEVENT_TYPE\n");
-    for (guint i = 0; i < (options->stalls ? HR_N_CORE_COUNTERS : HR_CORE_LOAD_STALLS); i++)
-        append_counter(pcf, options, hr_core_counters[i].type, hr_core_counters[i].name,
-                       hr_core_counters[i].description);
+    for (guint i = 0; i < (options->stalls ? HR_N_SAMPLE_COUNTERS : HR_COUNT_LOAD_STALLS); i++)
+        append_counter(pcf, options, hr_sample_counters[i].type, hr_sample_counters[i].name,
+                       hr_sample_counters[i].description);
     for (guint socket = 0; socket < HR_SAMPLE_SOCKETS; socket++)
         append_socket_counters(pcf, options, socket);
     g_string_append(pcf, "7  41999999 Active hardware counter set\n");

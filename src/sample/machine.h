@@ -16,44 +16,44 @@
 #define HR_SAMPLE_PERIOD 10080000
 
 typedef enum {
-    HR_CORE_INSTRUCTIONS,
-    HR_CORE_CYCLES,
-    HR_CORE_MISSES,
-    HR_CORE_LOAD_STALLS,
-    HR_CORE_L1_STALLS,
-    HR_CORE_L2_STALLS,
-    HR_CORE_L3_STALLS,
-    HR_CORE_STORE_STALLS,
-    HR_N_CORE_COUNTERS,
-} HrCoreCounter;
+    HR_COUNT_INSTRUCTIONS,
+    HR_COUNT_CYCLES,
+    HR_COUNT_MISSES,
+    HR_COUNT_LOAD_STALLS,
+    HR_COUNT_L1_STALLS,
+    HR_COUNT_L2_STALLS,
+    HR_COUNT_L3_STALLS,
+    HR_COUNT_STORE_STALLS,
+    HR_N_SAMPLE_COUNTERS,
+} HrSampleCounter;
 
 typedef struct {
     guint32 type;
     const char *name, *description;
-} HrCoreCounterKind;
+} HrSampleCounterKind;
 
-extern const HrCoreCounterKind hr_core_counters[HR_N_CORE_COUNTERS];
+extern const HrSampleCounterKind hr_sample_counters[HR_N_SAMPLE_COUNTERS];
 
 /* What a thread is doing. */
 typedef struct {
-    HrSampleSite site;                /* the function's own line; HR_SITE_NONE in a library */
-    double rates[HR_N_CORE_COUNTERS]; /* per nanosecond */
+    HrSampleSite site;                  /* the function's own line; HR_SITE_NONE in a library */
+    double rates[HR_N_SAMPLE_COUNTERS]; /* per nanosecond */
 } HrWork;
 
 typedef struct {
     HrSpoolOwner owner;
-    guint number;                      /* within its rank */
-    guint64 time;                      /* up to which it has been simulated */
-    guint64 running;                   /* when its running state began */
-    guint64 next_sample;               /* of its timer */
-    double counts[HR_N_CORE_COUNTERS]; /* since its last reading */
+    guint number;                        /* within its rank */
+    guint64 time;                        /* up to which it has been simulated */
+    guint64 running;                     /* when its running state began */
+    guint64 next_sample;                 /* of its timer */
+    double counts[HR_N_SAMPLE_COUNTERS]; /* since its last reading */
 } HrSampleThread;
 
 /* A stretch in which a rank moves data, in bytes per nanosecond. */
 typedef struct {
     guint64 begin, end;
     double read, write, remote;
-} HrTraffic;
+} HrSampleBurst;
 
 typedef struct HrReaders HrReaders;
 
@@ -111,7 +111,7 @@ guint32 hr_link_counter_type(guint socket, guint link);
 
 HrReaders *hr_readers_new(HrMachine *machine, guint64 start);
 void hr_readers_free(HrReaders *readers);
-void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrTraffic *burst);
+void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrSampleBurst *burst);
 
 /* Writes the readings before `time`, by which all bursts so far must have ended. */
 void hr_readers_advance(HrMachine *machine, guint64 time);

@@ -6,7 +6,7 @@
 #define CHANNEL_READERS (HR_SAMPLE_SOCKETS * HR_SAMPLE_CHANNELS)
 
 /* What an idle socket moves, in bytes per nanosecond. */
-static const HrTraffic background = {0, G_MAXUINT64, 0.35, 0.2, 0.05};
+static const HrSampleBurst background = {0, G_MAXUINT64, 0.35, 0.2, 0.05};
 
 typedef struct {
     HrSpoolOwner owner;
@@ -20,7 +20,7 @@ typedef struct {
 struct HrReaders {
     guint per_node, n_sockets;
     Reader *readers;
-    GArray **bursts; /* HrTraffic, by node and socket */
+    GArray **bursts; /* HrSampleBurst, by node and socket */
 };
 
 guint hr_readers_per_node(const HrSampleOptions *options)
@@ -68,7 +68,7 @@ HrReaders *hr_readers_new(HrMachine *machine, guint64 start)
     readers->readers = g_new0(Reader, (gsize)machine->options.nodes * readers->per_node);
     readers->bursts = g_new(GArray *, readers->n_sockets);
     for (guint i = 0; i < readers->n_sockets; i++)
-        readers->bursts[i] = g_array_new(FALSE, FALSE, sizeof(HrTraffic));
+        readers->bursts[i] = g_array_new(FALSE, FALSE, sizeof(HrSampleBurst));
 
     for (guint node = machine->first_node; node < machine->end_node; node++)
         for (guint i = 0; i < readers->per_node; i++)
@@ -85,12 +85,12 @@ void hr_readers_free(HrReaders *readers)
     g_free(readers);
 }
 
-void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrTraffic *burst)
+void hr_readers_add(HrReaders *readers, guint node, guint socket, const HrSampleBurst *burst)
 {
     g_array_append_vals(readers->bursts[node * HR_SAMPLE_SOCKETS + socket], burst, 1);
 }
 
-static void count_burst(Reader *reader, const HrTraffic *burst, guint64 until)
+static void count_burst(Reader *reader, const HrSampleBurst *burst, guint64 until)
 {
     guint64 begin = MAX(burst->begin, reader->time), end = MIN(burst->end, until);
     double overlap = end > begin ? (gint64)(end - begin) : 0;
@@ -103,7 +103,7 @@ static void count_until(const HrReaders *readers, Reader *reader, guint64 time)
     const GArray *bursts = readers->bursts[reader->socket];
     count_burst(reader, &background, time);
     for (guint i = 0; i < bursts->len; i++)
-        count_burst(reader, &g_array_index(bursts, HrTraffic, i), time);
+        count_burst(reader, &g_array_index(bursts, HrSampleBurst, i), time);
     reader->time = time;
 }
 

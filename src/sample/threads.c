@@ -1,7 +1,7 @@
 /* One simulated thread: its counters, states and timer samples. */
 #include "sample/machine.h"
 
-const HrCoreCounterKind hr_core_counters[] = {
+const HrSampleCounterKind hr_sample_counters[] = {
     {42000050, "PAPI_TOT_INS", "Instr completed"},
     {42000059, "PAPI_TOT_CYC", "Total cycles"},
     {44224275, "LONGEST_LAT_CACHE:MISS", "L3 cache, masks:Requests that missed"},
@@ -22,7 +22,7 @@ char *hr_put_counters(char *out, const HrMachine *machine, HrSampleThread *threa
     for (guint i = 0; i < machine->n_counters; i++) {
         gint64 count = (gint64)thread->counts[i];
         thread->counts[i] -= count;
-        out = hr_put_event(out, hr_core_counters[i].type, count);
+        out = hr_put_event(out, hr_sample_counters[i].type, count);
     }
     return out;
 }

@@ -221,7 +221,8 @@ static HrSelection *select_row(const HrQuery *query, const HrTable *table, gsize
     g_autoptr(HrSelection) selection = group == WHOLE_BAND
                                            ? hr_selection_copy(query->selection)
                                            : hr_profile_evidence(scope, grouping, group);
-    return band == ANY_BAND ? g_steal_pointer(&selection) : hr_band_select(scope, selection, band);
+    return band == ANY_BAND || !selection ? g_steal_pointer(&selection)
+                                          : hr_band_select(scope, selection, band);
 }
 
 static const HrTableKind tables[] = {

@@ -265,9 +265,8 @@ HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, guin
 {
     const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
     g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint i = 0; i < scope->placement->n_selected; i++)
+    for (guint i = 0; i < scope->placement->n_selected && hr_scope_check(scope, NULL); i++)
         add_moments(&scope->program->threads[scope->placement->selected[i]], grouping,
                     groups->of_id, group, moments);
-    hr_spans_join(moments);
-    return hr_selection_narrow(scope->query->selection, moments);
+    return hr_scope_select(scope, moments);
 }

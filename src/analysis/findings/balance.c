@@ -129,7 +129,8 @@ GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices
 
     g_autoptr(GPtrArray) all = hr_query_series(query, kind);
     HrSeries *const *rows = (HrSeries *const *)all->pdata;
-    for (guint first = 0, end = 0; first < all->len; first = end) {
+    for (guint first = 0, end = 0;
+         first < all->len && !g_cancellable_is_cancelled(query->cancellable); first = end) {
         const HrRow *row = &rows[first]->row;
         while (end < all->len && rows[end]->row.node == row->node &&
                (kind == HR_ROWS_SOCKETS || rows[end]->row.socket == row->socket))
@@ -185,14 +186,16 @@ HrTable *hr_balance_table(const HrQuery *query, GError **error)
     if (!hr_run_require_memory(query->run, FALSE, error))
         return NULL;
 
-    HrTable *table =
+    g_autoptr(HrTable) table =
         hr_table_new(_("Balance of sockets and channels"), columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) all = hr_peers_survey(query, HR_ROWS_SOCKETS, table->notices);
     g_autoptr(GArray) channels = hr_peers_survey(query, HR_ROWS_CHANNELS, table->notices);
+    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        return NULL;
     g_array_append_vals(all, channels->data, channels->len);
     add_rows(table, all, TRUE);
     add_rows(table, all, FALSE);
-    return table;
+    return g_steal_pointer(&table);
 }
 
 HrSelection *hr_balance_select(const HrQuery *query, const HrTable *table, gsize row)

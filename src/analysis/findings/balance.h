@@ -14,7 +14,7 @@ typedef struct {
 } HrPeers;
 
 /* The HrPeers of each node, for HR_ROWS_SOCKETS, or of each socket, for HR_ROWS_CHANNELS. What is
- * not compared is told in `notices`. */
+ * not compared is told in `notices`. It stops early once the query is cancelled. */
 GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices);
 
 /* The mean rate of all but the busiest. */

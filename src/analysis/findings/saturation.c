@@ -62,6 +62,8 @@ gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices
     const HrSeries *worst = NULL;
     HrSums most = {0};
     for (guint i = 0; i < rows->len; i++) {
+        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+            return FALSE;
         HrSums sums = {0};
         hr_series_sum_spans(rows->pdata[i], spans, &sums);
         /* The margin keeps a share of exactly 5% from being rounded away. */

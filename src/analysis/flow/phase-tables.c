@@ -66,7 +66,7 @@ static HrExposure *measure(const HrFlowScope *scope, GArray *items, gsize offset
         const Memory *memory = &g_array_index(memories, Memory, m);
         HrMeter meter;
         hr_meter_init(&meter, memory->series, scope->base->spans);
-        for (guint i = 0; i < items->len; i++) {
+        for (guint i = 0; i < items->len && !hr_scope_interrupted(scope->base, i); i++) {
             HrSpan span = G_STRUCT_MEMBER(HrSpan, items->data, i * size + offset);
             HrExposure part = {0};
             hr_meter_add(&meter, span.from, span.to, &part);
@@ -74,7 +74,7 @@ static HrExposure *measure(const HrFlowScope *scope, GArray *items, gsize offset
                             (double)memory->threads / scope->base->placement->n_selected);
         }
     }
-    return g_steal_pointer(&sums);
+    return hr_scope_check(scope->base, error) ? g_steal_pointer(&sums) : NULL;
 }
 
 static HrTable *finish_table(HrTable *table, const HrFlowScope *scope)

@@ -151,7 +151,7 @@ static HrSelection *evidence(const HrScope *scope, guint group, double shortest)
     const HrWaits *waits = hr_waits_get(scope->query->run);
     const HrGroups *groups = hr_groups_get(scope->query->run, HR_BY_SITE);
     g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint i = 0; i < scope->placement->n_selected; i++) {
+    for (guint i = 0; i < scope->placement->n_selected && hr_scope_check(scope, NULL); i++) {
         guint thread = scope->placement->selected[i];
         for (guint32 j = 0; j < waits->threads[thread].n; j++) {
             const HrWait *wait = &waits->threads[thread].at[j];
@@ -160,8 +160,7 @@ static HrSelection *evidence(const HrScope *scope, guint group, double shortest)
                 g_array_append_vals(moments, &(HrSpan){call->begin, call->begin + wait->length}, 1);
         }
     }
-    hr_spans_join(moments);
-    return hr_selection_narrow(scope->query->selection, moments);
+    return hr_scope_select(scope, moments);
 }
 
 HrSelection *hr_waits_select(const HrQuery *query, const HrTable *table, gsize row)

@@ -1,67 +1,15 @@
 /* Turns a trace's records into each thread's activity. A thread's events at one time form an
  * instant, whose order cannot be relied on, so most of the work is done when the instant ends. */
-#include "analysis/program/event-types.h"
+#include "analysis/program/collector-state.h"
+#include "analysis/program/prefetch.h"
 
 #define BURST_MODE 2
-#define NO_CALL G_MAXUINT32
-
-/* With more threads than this, their state does not stay in the cache, and is fetched ahead: first
- * the state itself, this many instants early, and then the ends of its lists. */
-#define CACHED_THREADS 256
-#define STATE_LEAD 12
-#define LIST_LEAD 5
-#define CACHE_LINE 64
 
 /* The most that a core can count in 1 ns, by HrCoreCounter. */
 static const double fastest[HR_N_CORE_COUNTERS] = {64, 10, 2};
 
 /* Extrae reads the clock and the counters one after the other, up to this many ns apart. */
 #define READING_SLACK 100e3
-
-/* What an instant has held so far. The lowest bits are the counters. */
-enum {
-    SEEN_COUNTERS = (1 << HR_N_CORE_COUNTERS) - 1,
-    SEEN_CALLER = 1 << 3,
-    SEEN_ENTRY = 1 << 4, /* of a call that has no site yet */
-    SEEN_BOUNDARY = 1 << 5,
-    SEEN_SAMPLE = 1 << 6,
-    SEEN_SET = 1 << 7,
-    SEEN_ROOT = 1 << 8,
-};
-
-typedef struct {
-    HR_LIST(HrPlaceKey) stack;
-    guint64 since;      /* when the top became the innermost */
-    guint64 early_line; /* one that came before its function */
-    gboolean entered;   /* the top was entered then, not resumed */
-} Nest;
-
-typedef struct {
-    guint64 time;
-    guint32 seen;
-    guint32 call_before; /* the call that was open until this instant, or NO_CALL */
-    guint32 open_type;   /* of the open call, or 0 */
-    guint32 communicator;
-    float counts[HR_N_CORE_COUNTERS];
-    gboolean was_read, was_cut;
-    guint64 read_at, cut_at;
-
-    HR_LIST(HrSpan) running; /* states that are not yet bursts, from `next_running` */
-    guint32 next_running;
-
-    guint64 sample[2];
-    Nest *nests; /* by HrRegionKind, or NULL */
-
-    _Alignas(CACHE_LINE) HrSiteKey site;
-} Thread;
-
-struct HrCollector {
-    HrProgramStore *store;
-    const HrTrace *trace;
-    HrArena *arena;
-    Thread *threads;
-    double growth; /* how many times longer a full list is made */
-};
 
 static inline void add_burst(const HrCollector *collector, HrActivity *activity, guint64 begin,
                              guint64 end)
@@ -159,17 +107,6 @@ static void name_call(HrCollector *collector, Thread *thread, HrActivity *activi
     thread->seen &= ~(SEEN_ENTRY | SEEN_CALLER | SEEN_ROOT);
 }
 
-static HrPlaceKey place_key(guint32 function_type, guint32 line_type, guint64 function,
-                            guint64 line)
-{
-    return (HrPlaceKey){(guint64)function_type << 32 | line_type, function, line};
-}
-
-static guint32 intern_place(HrCollector *collector, const HrPlaceKey *key)
-{
-    return hr_intern(&collector->store->places, &key->types, HR_KEY_WORDS(HrPlaceKey));
-}
-
 static inline void end_instant(HrCollector *collector, Thread *thread, HrActivity *activity)
 {
     if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY)) {
@@ -217,48 +154,6 @@ static inline void on_call(HrCollector *collector, Thread *thread, HrActivity *a
     thread->seen |= SEEN_ENTRY;
 }
 
-static Nest *find_nest(Thread *thread, guint type)
-{
-    if (!thread->nests)
-        thread->nests = g_new0(Nest, HR_N_REGION_KINDS);
-    return &thread->nests[hr_region_types[type].kind];
-}
-
-static void end_stretch(HrCollector *collector, Nest *nest, HrActivity *activity, HrRegionKind kind,
-                        guint64 time)
-{
-    if (nest->stack.n > 0 && (nest->entered || nest->since < time))
-        *hr_list_push(activity->regions[kind], collector->growth) =
-            (HrRegion){nest->since, time,
-                       intern_place(collector, &nest->stack.at[nest->stack.n - 1]), nest->entered};
-    nest->since = time;
-}
-
-static void on_region(HrCollector *collector, Thread *thread, HrActivity *activity, guint type,
-                      guint64 value)
-{
-    Nest *nest = find_nest(thread, type);
-    end_stretch(collector, nest, activity, hr_region_types[type].kind, thread->time);
-    nest->entered = value != 0;
-    if (value) {
-        *hr_list_push(nest->stack, 2) = place_key(
-            hr_region_types[type].function, hr_region_types[type].line, value, nest->early_line);
-        nest->early_line = 0;
-    } else if (nest->stack.n > 0) {
-        nest->stack.n--;
-    }
-}
-
-static void on_region_line(Thread *thread, guint type, guint64 line)
-{
-    Nest *nest = find_nest(thread, type);
-    gboolean just_entered = nest->entered && nest->since == thread->time;
-    if (just_entered && !nest->stack.at[nest->stack.n - 1].line)
-        nest->stack.at[nest->stack.n - 1].line = line;
-    else
-        nest->early_line = line;
-}
-
 static void on_cpu(HrActivity *activity, guint64 time, guint32 cpu)
 {
     if (activity->cpus.n == 0 || activity->cpus.at[activity->cpus.n - 1].cpu != cpu)
@@ -277,10 +172,10 @@ static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *ac
         thread->seen |= event->value ? SEEN_ROOT : 0;
         break;
     case HR_ROLE_REGION:
-        on_region(collector, thread, activity, index, event->value);
+        hr_regions_step(collector, thread, activity, index, event->value);
         break;
     case HR_ROLE_REGION_LINE:
-        on_region_line(thread, index, event->value);
+        hr_regions_set_line(thread, index, event->value);
         break;
     case HR_ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;
@@ -293,53 +188,6 @@ static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *ac
     default:
         collector->store->program.burst_mode |= event->value == BURST_MODE;
     }
-}
-
-/* Unless it is inlined first, GCC drops a function that only prefetches. */
-#define FETCHER G_ALWAYS_INLINE static inline void
-
-FETCHER fetch_state(const HrCollector *collector, guint32 number)
-{
-    const Thread *thread = &collector->threads[number];
-    const HrActivity *activity = &collector->store->program.threads[number];
-    __builtin_prefetch(&thread->time);
-    __builtin_prefetch(&thread->running);
-    __builtin_prefetch(&activity->bursts);
-    __builtin_prefetch(&activity->samples);
-}
-
-#define fetch_end(list) __builtin_prefetch((list).n ? &(list).at[(list).n] : NULL)
-
-FETCHER fetch_lists(const HrCollector *collector, guint32 number)
-{
-    const Thread *thread = &collector->threads[number];
-    const HrActivity *activity = &collector->store->program.threads[number];
-    if (thread->seen & SEEN_SAMPLE)
-        fetch_end(activity->samples);
-    if (activity->bursts.n == 0)
-        return;
-    fetch_end(activity->bursts);
-    __builtin_prefetch(&activity->bursts.at[activity->bursts.n - 1]);
-    __builtin_prefetch(thread->running.at);
-    if (thread->seen & SEEN_BOUNDARY && activity->calls.n > 0) {
-        __builtin_prefetch(&activity->calls.at[activity->calls.n - 1]);
-        fetch_end(activity->calls);
-        __builtin_prefetch(&thread->site);
-        __builtin_prefetch(&thread->site.callers[HR_SITE_FRAMES - 1]);
-    }
-    if (thread->nests) {
-        __builtin_prefetch(thread->nests);
-        fetch_end(activity->regions[HR_REGION_FUNCTION]);
-    }
-}
-
-/* The first event of the next thread, or the last of all. */
-static inline const HrEvent *next_thread(const HrEvent *event, const HrEvent *end)
-{
-    guint32 thread = event->thread;
-    while (event + 1 < end && event->thread == thread)
-        event++;
-    return event;
 }
 
 static void take_events(HrCollector *collector, const HrEvent *event, const HrEvent *end)
@@ -412,6 +260,21 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
     }
 }
 
+static void take_messages(HrCollector *collector, const HrMessage *messages, gsize n)
+{
+    HrActivity *activities = collector->store->program.threads;
+    for (gsize i = 0; i < n; i++) {
+        const HrMessage *message = &messages[i];
+        if (i + STATE_LEAD < n) {
+            __builtin_prefetch(&activities[message[STATE_LEAD].receiver].arrivals);
+            fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
+        }
+        *hr_list_push(activities[message->receiver].arrivals, collector->growth) =
+            (HrArrival){message->logical_send, message->physical_receive,
+                        MIN(message->size, HR_MAX_MESSAGE), message->sender};
+    }
+}
+
 static void consume(const HrBatch *batch, gpointer data)
 {
     HrCollector *collector = data;
@@ -421,18 +284,7 @@ static void consume(const HrBatch *batch, gpointer data)
             CLAMP(1.1 * collector->trace->duration / (batch->events[0].time + 1.0), 1.5, 4);
     take_states(collector, batch->states, batch->n_states);
     take_events(collector, batch->events, batch->events + batch->n_events);
-
-    HrActivity *activities = collector->store->program.threads;
-    for (gsize i = 0; i < batch->n_messages; i++) {
-        const HrMessage *message = &batch->messages[i];
-        if (i + STATE_LEAD < batch->n_messages) {
-            __builtin_prefetch(&activities[message[STATE_LEAD].receiver].arrivals);
-            fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
-        }
-        *hr_list_push(activities[message->receiver].arrivals, collector->growth) =
-            (HrArrival){message->logical_send, message->physical_receive,
-                        MIN(message->size, HR_MAX_MESSAGE), message->sender};
-    }
+    take_messages(collector, batch->messages, batch->n_messages);
 }
 
 void hr_collector_close(HrCollector *collector, guint number, guint64 end)
@@ -445,8 +297,7 @@ void hr_collector_close(HrCollector *collector, guint number, guint64 end)
         cut_bursts(collector, thread, activity, HR_TIME_END);
     if (thread->open_type)
         activity->calls.at[activity->calls.n - 1].end = MAX(end, thread->time);
-    for (guint kind = 0; thread->nests && kind < HR_N_REGION_KINDS; kind++)
-        end_stretch(collector, &thread->nests[kind], activity, kind, MAX(end, thread->time));
+    hr_regions_close(collector, thread, activity, MAX(end, thread->time));
 }
 
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan)

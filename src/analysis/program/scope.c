@@ -61,6 +61,14 @@ gboolean hr_scope_check(const HrScope *scope, GError **error)
     return !g_cancellable_set_error_if_cancelled(scope->query->cancellable, error);
 }
 
+HrSelection *hr_scope_select(const HrScope *scope, GArray *moments)
+{
+    if (!hr_scope_check(scope, NULL))
+        return NULL;
+    hr_spans_join(moments);
+    return hr_selection_narrow(scope->query->selection, moments);
+}
+
 char *hr_thread_describe(const HrRun *run, guint thread)
 {
     guint rank = run->trace->threads[thread].task;

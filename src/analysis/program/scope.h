@@ -55,6 +55,9 @@ static inline gboolean hr_scope_interrupted(const HrScope *scope, guint32 step)
 /* FALSE, with G_IO_ERROR_CANCELLED, once the query is cancelled. */
 gboolean hr_scope_check(const HrScope *scope, GError **error);
 
+/* The query's selection narrowed to some HrSpan, which are put in order; NULL once cancelled. */
+HrSelection *hr_scope_select(const HrScope *scope, GArray *moments);
+
 /* "rank 3", "thread 2" or "thread 2 of rank 3", whichever tells it from the program's others. */
 char *hr_thread_describe(const HrRun *run, guint thread);
 

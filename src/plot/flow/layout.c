@@ -2,8 +2,9 @@
 
 #include "plot/draw.h"
 
-#include <errno.h>
 #include <gvc.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -17,6 +18,7 @@
 #define MAX_POINTS (1 << 18) /* in all routes together */
 #define MAX_SECONDS 3        /* of processor time for one attempt */
 #define STRAIGHT "20"        /* the weight of a link that should not bend */
+#define POLL_MICROSECONDS 2000
 
 /* Graphviz keeps its state in global variables. */
 static GMutex graphviz_lock;
@@ -225,56 +227,91 @@ static gboolean read_layout(const Model *model, Shared *shared)
 
 /* On some tangled graphs Graphviz crashes or never ends, so it works in a child process. That calls
  * nothing of GLib's, whose locks another thread may have held at the fork. */
-static void lay_out(const Model *model, Shared *shared)
+static pid_t start_layout(const HrDiagram *diagram, gboolean rough, Shared *shared)
 {
-    pid_t child = fork();
-    if (child == 0) {
-        close(STDERR_FILENO);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS});
-        shared->complete =
-            gvLayout(gvContext(), model->frames[0], "dot") == 0 && read_layout(model, shared);
-        _exit(0);
-    }
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
-}
-
-static void free_layout(gpointer shared)
-{
-    if (shared)
-        munmap(shared, ((Shared *)shared)->size);
-}
-
-static gpointer build_layout(HrRun *run, gpointer data)
-{
-    const HrDiagram *diagram = data;
-    guint n_loops = diagram->scope->group->nest->loops->len;
-    gsize size = sizeof(Shared) + n_loops * sizeof(HrRect);
-    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return NULL;
-    shared->size = size;
-
-    g_autofree Agraph_t **frames = g_new0(Agraph_t *, n_loops);
+    g_autofree Agraph_t **frames = g_new0(Agraph_t *, diagram->scope->group->nest->loops->len);
     g_autofree Agnode_t **boxes = g_new0(Agnode_t *, diagram->folding->boxes->len);
     g_autofree Agedge_t **links = g_new0(Agedge_t *, diagram->folding->links->len);
     Model model = {diagram, frames, boxes, links};
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graphviz_lock);
     build_model(&model);
-    lay_out(&model, shared);
-    if (!shared->complete) {
-        /* Straight lines and the least effort at untangling are better than no picture. */
+    if (rough) {
         set(frames[0], "splines", "line");
         set(frames[0], "nslimit", "0.2");
         set(frames[0], "mclimit", "0.01");
-        lay_out(&model, shared);
+    }
+    pid_t child = fork();
+    if (child == 0) {
+        close(STDERR_FILENO);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS});
+        shared->complete =
+            gvLayout(gvContext(), frames[0], "dot") == 0 && read_layout(&model, shared);
+        _exit(0);
     }
     agclose(frames[0]);
+    return child;
+}
+
+static void await_layout(pid_t child, GCancellable *cancellable)
+{
+    while (child > 0 && waitpid(child, NULL, WNOHANG) == 0) {
+        if (g_cancellable_is_cancelled(cancellable))
+            kill(child, SIGKILL);
+        g_usleep(POLL_MICROSECONDS);
+    }
+}
+
+static void free_layout(Shared *shared)
+{
+    if (shared)
+        munmap(shared, shared->size);
+}
+
+/* NULL if Graphviz fails or is cancelled. */
+static Shared *lay_out(const HrDiagram *diagram, GCancellable *cancellable)
+{
+    gsize size = sizeof(Shared) + diagram->scope->group->nest->loops->len * sizeof(HrRect);
+    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return NULL;
+    shared->size = size;
+
+    await_layout(start_layout(diagram, FALSE, shared), cancellable);
+    /* Straight lines and the least effort at untangling are better than no picture. */
+    if (!shared->complete && !g_cancellable_is_cancelled(cancellable))
+        await_layout(start_layout(diagram, TRUE, shared), cancellable);
     if (!shared->complete)
         g_clear_pointer(&shared, free_layout);
     return shared;
+}
+
+/* What the run keeps of one way of folding. A cancelled attempt leaves it empty for the next. */
+typedef struct {
+    _Atomic(Shared *) shared;
+    atomic_bool failed;
+} Slot;
+
+static gpointer slot_new(HrRun *run, gpointer data)
+{
+    return g_new0(Slot, 1);
+}
+
+static void slot_free(gpointer data)
+{
+    Slot *slot = data;
+    free_layout(slot->shared);
+    g_free(slot);
+}
+
+static void fill_slot(Slot *slot, const HrDiagram *diagram, GCancellable *cancellable)
+{
+    Shared *made = lay_out(diagram, cancellable), *none = NULL;
+    if (!made && !g_cancellable_is_cancelled(cancellable))
+        slot->failed = TRUE;
+    else if (!atomic_compare_exchange_strong(&slot->shared, &none, made))
+        free_layout(made);
 }
 
 const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
@@ -290,12 +327,18 @@ const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
     const HrQuery *query = diagram->scope->base->query;
     g_autofree char *key = g_strdup_printf("flow-layout %u %s", diagram->scope->group->number,
                                            hr_query_get(query, HR_OPTION_UNFOLD, ""));
-    const HrFlowLayout *layout =
-        hr_run_cached(query->run, key, build_layout, (gpointer)diagram, free_layout);
-    if (!layout) {
+    Slot *slot = hr_run_cached(query->run, key, slot_new, NULL, slot_free);
+    if (!slot->shared && !slot->failed)
+        fill_slot(slot, diagram, query->cancellable);
+    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        return NULL;
+
+    const Shared *shared = slot->shared;
+    if (!shared) {
         hr_fail(error, HR_ERROR_SYSTEM,
                 _("Graphviz could not lay out the graph. Unfold less of it; if that does not help, "
                   "check that Graphviz’s “dot” plug-in is installed."));
+        return NULL;
     }
-    return layout;
+    return &shared->layout;
 }

@@ -1,0 +1,73 @@
+/* What the collector remembers of each thread while a trace is scanned. Private to its files. */
+#pragma once
+
+#include "analysis/program/event-types.h"
+
+#define NO_CALL G_MAXUINT32
+#define CACHE_LINE 64
+
+/* What an instant has held so far. The lowest bits are the counters. */
+enum {
+    SEEN_COUNTERS = (1 << HR_N_CORE_COUNTERS) - 1,
+    SEEN_CALLER = 1 << 3,
+    SEEN_ENTRY = 1 << 4, /* of a call that has no site yet */
+    SEEN_BOUNDARY = 1 << 5,
+    SEEN_SAMPLE = 1 << 6,
+    SEEN_SET = 1 << 7,
+    SEEN_ROOT = 1 << 8,
+};
+
+typedef struct {
+    HR_LIST(HrPlaceKey) stack;
+    guint64 since;      /* when the top became the innermost */
+    guint64 early_line; /* one that came before its function */
+    gboolean entered;   /* the top was entered then, not resumed */
+} Nest;
+
+typedef struct {
+    guint64 time;
+    guint32 seen;
+    guint32 call_before; /* the call that was open until this instant, or NO_CALL */
+    guint32 open_type;   /* of the open call, or 0 */
+    guint32 communicator;
+    float counts[HR_N_CORE_COUNTERS];
+    gboolean was_read, was_cut;
+    guint64 read_at, cut_at;
+
+    HR_LIST(HrSpan) running; /* states that are not yet bursts, from `next_running` */
+    guint32 next_running;
+
+    guint64 sample[2];
+    Nest *nests; /* by HrRegionKind, or NULL */
+
+    _Alignas(CACHE_LINE) HrSiteKey site;
+} Thread;
+
+struct HrCollector {
+    HrProgramStore *store;
+    const HrTrace *trace;
+    HrArena *arena;
+    Thread *threads;
+    double growth; /* how many times longer a full list is made */
+};
+
+static inline HrPlaceKey place_key(guint32 function_type, guint32 line_type, guint64 function,
+                                   guint64 line)
+{
+    return (HrPlaceKey){(guint64)function_type << 32 | line_type, function, line};
+}
+
+static inline guint32 intern_place(HrCollector *collector, const HrPlaceKey *key)
+{
+    return hr_intern(&collector->store->places, &key->types, HR_KEY_WORDS(HrPlaceKey));
+}
+
+/* regions.c: the entries to functions and OpenMP regions. `type` is into hr_region_types. */
+
+/* A value of 0 leaves the innermost region of that kind. */
+void hr_regions_step(HrCollector *collector, Thread *thread, HrActivity *activity, guint type,
+                     guint64 value);
+void hr_regions_set_line(Thread *thread, guint type, guint64 line);
+
+/* Ends at `time` those that are still open. */
+void hr_regions_close(HrCollector *collector, Thread *thread, HrActivity *activity, guint64 time);
