@@ -101,6 +101,13 @@
     <counter event="L2D_CACHE_MIBMCH_PRF" direction="read" bytes="-256"/>
     <counter event="L2D_CACHE_WB" direction="write" bytes="256"/>
   </unit>
+  <!-- PAPI leaves the core's own unit out of a name, and other Arm cores have L2D_CACHE_REFILL too -->
+  <unit families="a64fx" prefix="" only-with="L2D_SWAP_DM" memory="HBM" per-core="yes">
+    <counter event="L2D_CACHE_REFILL" direction="read" bytes="256"/>
+    <counter event="L2D_SWAP_DM" direction="read" bytes="-256"/>
+    <counter event="L2D_CACHE_MIBMCH_PRF" direction="read" bytes="-256"/>
+    <counter event="L2D_CACHE_WB" direction="write" bytes="256"/>
+  </unit>
   <unit families="a64fx" prefix="{unit}" memory="HBM" per-core="yes" group-total="yes"
         unconfirmed="yes">
     <counter event="BUS_READ_TOTAL_MEM" direction="read" bytes="256"/>

@@ -79,6 +79,16 @@ static void test_garbage(void)
                      "3 readings");
 }
 
+/* Rubbish between readings costs nothing; a reading that was lost leaves a gap. */
+static void test_malformed_reading(void)
+{
+    assert_intervals(TOY_HEADER READER "0:46000000:0\n" READER
+                                       "6400:46000000:1000\nrubbish\n" READER
+                                       "12800:46000000:1000\n" READER "19200:46000000:1x00\n" READER
+                                       "25600:46000000:1000\n" READER "32000:46000000:1000\n",
+                     "0-6400:10 6400-12800:10 12800-25600:gap 25600-32000:10", "gaps", "40%");
+}
+
 static void test_window_and_sums(void)
 {
     assert_intervals(TOY_HEADER READER "0:46000000:0\n" OTHER_READER "3200:46000011:0\n" READER
@@ -214,6 +224,7 @@ int main(int argc, char **argv)
     g_test_add_func("/intervals/rule-6-and-7/window-and-sums", test_window_and_sums);
     g_test_add_func("/intervals/rule-6/reader-stops-early", test_reader_stops_early);
     g_test_add_func("/intervals/rule-6/nodes-differ", test_nodes_differ);
+    g_test_add_func("/intervals/malformed-reading", test_malformed_reading);
     g_test_add_func("/intervals/type-twice", test_type_twice);
     g_test_add_func("/intervals/two-threads-one-counter", test_two_threads_one_counter);
     g_test_add_func("/intervals/channels", test_channels);

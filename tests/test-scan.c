@@ -136,7 +136,7 @@ static void test_truncated(void)
     assert_contains(hr_notices_find(inside.notices, "truncated"), "75.0%");
 
     g_auto(Seen) between = scan_text(HEADER "2:0:1:1:1:250:7:1\n1:0:1:1:1:300:400:1\n", 0, FALSE);
-    assert_contains(hr_notices_find(between.notices, "ends-early"), "60.0%");
+    assert_contains(hr_notices_find(between.notices, "ends-early"), "70.0%");
 }
 
 static void test_disorder(void)

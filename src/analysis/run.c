@@ -137,18 +137,33 @@ gboolean hr_run_lacks_traffic(const HrTrace *trace, const HrMapping *mapping,
     if (no_labels)
         return hr_fail(error, HR_ERROR_MISSING, _("No memory counters can be found in %s. %s"),
                        trace->path, no_labels);
-    if (!hr_mapping_has(mapping, HR_MEMORY_DDR) && !hr_mapping_has(mapping, HR_MEMORY_HBM))
+
+    const HrCounter *spare = NULL;
+    for (guint i = mapping->counters->len; i-- > 0;)
+        spare = hr_mapping_counter(mapping, i)->family ? hr_mapping_counter(mapping, i) : spare;
+    gboolean mapped =
+        hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
+    if (!mapped && spare && !spare->used)
+        return hr_fail(error, HR_ERROR_MISSING,
+                       _("%s has memory counters, but none is in use. %s: %s To use them, save the "
+                         "mapping with “headroom-cli info --save-mapping”, edit it, and give it "
+                         "with --mapping."),
+                       trace->path, spare->name, spare->reason);
+    if (!mapped)
         return hr_fail(error, HR_ERROR_MISSING, _("%s has no memory counters. %s"), trace->path,
                        hr_extrae_advice());
 
-    g_autoptr(GString) why = g_string_new(NULL);
-    for (guint i = 0; causes && i < causes->len; i++)
-        g_string_append_printf(why, " %s", hr_notices_get(causes, i)->text);
+    const char *garbage = causes ? hr_notices_find(causes, "garbage-readings") : NULL;
+    if (garbage)
+        return hr_fail(
+            error, HR_ERROR_MISSING,
+            _("%s has no usable memory readings. %s Leave that counter out of the mapping."),
+            trace->path, garbage);
     return hr_fail(error, HR_ERROR_MISSING,
                    _("%s names memory counters, but at no time do all those of a socket have "
                      "readings. Each needs two at least: if this is a cut, make it longer and keep "
-                     "the counter readers.%s"),
-                   trace->path, why->str);
+                     "the counter readers."),
+                   trace->path);
 }
 
 gboolean hr_run_require_curves(const HrRun *run, GError **error)

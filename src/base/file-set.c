@@ -11,10 +11,10 @@
 struct HrFile {
     char *path;
     char *folder;
-    char *draft;  /* the hidden name of the new content; NULL for a file to drop */
+    char *draft;  /* the path of the new content; NULL for a file to drop */
     char *backup; /* the hidden name of the old content during the commit */
     int fd;
-    gboolean named; /* whether `draft` exists yet */
+    gboolean named; /* whether `draft` is a hidden file, not a descriptor */
 };
 
 struct HrFileSet {
@@ -97,9 +97,11 @@ HrFile *hr_file_set_open(HrFileSet *set, const char *path, GError **error)
         return NULL;
 
     /* A file with no name vanishes with a killed process. Network file systems cannot make one. */
-    file->draft = hidden_name(file->folder, "part");
     file->fd = open(file->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (file->fd < 0) {
+    if (file->fd >= 0) {
+        file->draft = g_strdup_printf("/proc/self/fd/%d", file->fd);
+    } else {
+        file->draft = hidden_name(file->folder, "part");
         file->fd = open(file->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
         file->named = file->fd >= 0;
     }
@@ -143,16 +145,17 @@ gboolean hr_file_set_drop(HrFileSet *set, const char *path, GError **error)
     return add_file(set, path, error) != NULL;
 }
 
-/* Gives the draft its hidden name and closes it, which is when NFS reports a full disk. */
+/* NFS reports a full disk only now. A draft without a name has to stay open. */
 static gboolean close_draft(HrFile *file, GError **error)
 {
-    if (!file->named) {
-        g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file->fd);
-        if (linkat(AT_FDCWD, handle, AT_FDCWD, file->draft, AT_SYMLINK_FOLLOW) != 0)
-            return fail_write(file, errno, error);
-        file->named = TRUE;
-    }
-    return close(g_steal_fd(&file->fd)) == 0 || fail_write(file, errno, error);
+    return !file->named || close(g_steal_fd(&file->fd)) == 0 || fail_write(file, errno, error);
+}
+
+/* Gives the draft a name at which there is no file; returns -1 on failure. */
+static int name_draft(const HrFile *file, const char *path)
+{
+    return file->named ? rename(file->draft, path)
+                       : linkat(AT_FDCWD, file->draft, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
 }
 
 /* The key leaves first and arrives last, so that no reader finds it beside another set's files.
@@ -167,7 +170,7 @@ static int swap_files(HrFile *const *files, guint n)
             cause = errno;
     for (; placed < n && !cause; placed += !cause) {
         const HrFile *file = files[n - 1 - placed];
-        if (file->draft && rename(file->draft, file->path) != 0)
+        if (file->draft && name_draft(file, file->path) != 0)
             cause = errno;
     }
 
@@ -209,15 +212,20 @@ gboolean hr_file_set_commit(HrFileSet *set, GError **error)
     for (guint i = 0; i < n; i++)
         if (files[i]->draft && !close_draft(files[i], error))
             return FALSE;
-    if (n == 1)
-        return rename(files[0]->draft, files[0]->path) == 0 || fail_write(files[0], errno, error);
+    /* One file changes in a single step, and `backup` is free to serve for that. */
+    if (n == 1) {
+        gboolean placed = name_draft(files[0], files[0]->backup) == 0 &&
+                          rename(files[0]->backup, files[0]->path) == 0;
+        int cause = errno;
+        unlink(files[0]->backup);
+        return placed || fail_write(files[0], cause, error);
+    }
 
     /* Two runs that write to one folder take turns. */
     int folder = open(files[0]->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR)
         ;
-    int cause =
-        access(files[0]->path, F_OK) == 0 ? swap_files_unkillable(files, n) : swap_files(files, n);
+    int cause = swap_files_unkillable(files, n);
     if (folder >= 0)
         close(folder);
     return cause == 0 || fail_write(files[0], cause, error);

@@ -176,6 +176,18 @@ static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelec
                      &selection->ranks, error);
 }
 
+/* A table alone would not show that its latencies are not measurements of this run. */
+static void notice_platforms(HrInvocation *call, const HrRun *run)
+{
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
+        g_autofree char *platform =
+            run->models[i] ? hr_platform_describe(run->models[i]->platform) : NULL;
+        if (platform)
+            hr_notices_add(call->notices, "platform",
+                           _("Latency and stress are read from the curves of %s."), platform);
+    }
+}
+
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
 {
     g_autoptr(HrSelection) selection = hr_selection_new();
@@ -186,6 +198,8 @@ HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, 
 
     g_autoptr(HrNotices) notices = flags & HR_OPEN_NO_SERIES ? NULL : hr_run_notices(run);
     hr_notices_extend(call->notices, notices);
+    if (!(flags & (HR_OPEN_NO_SERIES | HR_OPEN_LENIENT)))
+        notice_platforms(call, run);
     return hr_query_copy(
         &(HrQuery){run, NULL, selection, call->options, call->progress->cancellable});
 }
@@ -226,5 +240,6 @@ HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrOpenFlags flags, 
         return NULL;
     g_autoptr(HrNotices) notices = hr_run_notices(query->other);
     hr_call_notice_all(call, query->other->trace->name, notices);
+    notice_platforms(call, query->other);
     return g_steal_pointer(&query);
 }

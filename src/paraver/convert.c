@@ -1,6 +1,7 @@
 #include "paraver/convert.h"
 
 #include "analysis/memory/memory-area.h"
+#include "base/text-file.h"
 #include "paraver/body.h"
 #include "paraver/event-types.h"
 #include "paraver/views.h"
@@ -209,31 +210,42 @@ static gboolean add_companions(HrFileSet *files, const char *stem, const HrLayou
            add_text(files, row, hr_layout_rows(layout), error);
 }
 
+static gboolean is_users_view(const char *path)
+{
+    g_autofree char *text = hr_text_file_read(path, HR_MAX_COMPANION, NULL);
+    return text && !strstr(text, "\n" HR_VIEW_MARK);
+}
+
 static gboolean add_views(HrFileSet *files, const char *stem, const HrLayout *layout,
-                          const HrSums *peaks, GError **error)
+                          const HrSums *peaks, HrNotices *notices, GError **error)
 {
     for (const HrParaverView *view = hr_paraver_views(); view->name; view++) {
         g_autofree char *path = view_path(stem, view);
-        if (!add_text(files, path, hr_paraver_view_text(view, layout, peaks), error))
+        if (is_users_view(path))
+            hr_notices_add(notices, "own-view",
+                           _("%s is left as it is, since Headroom did not write it."), path);
+        else if (!add_text(files, path, hr_paraver_view_text(view, layout, peaks), error))
             return FALSE;
     }
     return TRUE;
 }
 
-/* A trace that Extrae wrote cannot be made again, so only an earlier result is replaced. */
+/* A trace that Extrae wrote cannot be made again, so only an earlier result is replaced. Its
+ * labels tell which it is, even where its records are gzipped or elsewhere. */
 static gboolean check_replaceable(const char *target, const char *stem, GError **error)
 {
-    g_autofree char *packed = g_strconcat(stem, ".prv.gz", NULL);
-    const char *const paths[] = {target, packed};
-    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
-        g_autoptr(HrTrace) earlier = hr_trace_open(paths[i], NULL);
-        if (earlier && !earlier->is_result && earlier->labels->types->len > 0)
-            return hr_fail(error, HR_ERROR_INPUT,
-                           _("%s is a trace, not an earlier result, and is left as it is. Choose "
-                             "another name for the output."),
-                           paths[i]);
-    }
-    return TRUE;
+    g_autofree char *pcf = g_strconcat(stem, ".pcf", NULL);
+    g_autofree char *text = hr_text_file_read(pcf, HR_MAX_COMPANION, NULL);
+    g_autoptr(HrLabels) labels = hr_labels_parse(text ? text : "");
+    if (hr_labels_type(labels, HR_RESULT_TYPE))
+        return TRUE;
+
+    g_autoptr(HrTrace) earlier = hr_trace_open(target, NULL);
+    return (!earlier && labels->types->len == 0) ||
+           hr_fail(error, HR_ERROR_INPUT,
+                   _("%s belongs to a trace, not an earlier result, and is left as it is. Choose "
+                     "another name for the output."),
+                   earlier ? target : pcf);
 }
 
 HrConverted *hr_convert(HrRun *run, const char *target, const HrConvertOptions *options,
@@ -256,7 +268,7 @@ HrConverted *hr_convert(HrRun *run, const char *target, const HrConvertOptions *
 
     g_autoptr(HrConverted) converted = g_new0(HrConverted, 1);
     HrSums peaks = summarise(&job, converted);
-    if (!add_views(files, stem, job.layout, &peaks, error) ||
+    if (!add_views(files, stem, job.layout, &peaks, converted->notices, error) ||
         !hr_progress_report(progress, 1, error) || !hr_file_set_commit(files, error))
         return NULL;
     converted->trace = hr_absolute_path(target);

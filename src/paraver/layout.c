@@ -29,7 +29,9 @@ static void add_original(HrLayout *layout)
 
     for (guint i = 0; i < trace->n_tasks; i++) {
         const HrTask *task = &trace->tasks[i];
-        HrOutputTask kept = {layout->app_numbers[task->app], task->n_threads, task->node, NULL, i};
+        /* Paraver cannot load a task without threads. */
+        HrOutputTask kept = {layout->app_numbers[task->app], MAX(task->n_threads, 1), task->node,
+                             NULL, i};
         if (kept.app != HR_APP_DROPPED) {
             g_array_append_val(layout->tasks, kept);
             layout->n_threads += kept.n_threads;
@@ -92,17 +94,10 @@ void hr_layout_free(HrLayout *layout)
 
 static void declare_apps(const HrLayout *layout, GString *text)
 {
-    const HrTrace *trace = layout->run->trace;
-    for (guint app = 0; app < trace->n_apps; app++)
-        if (layout->app_numbers[app] != HR_APP_DROPPED)
-            g_string_append_printf(text, ":%s", trace->apps[app].declaration);
-
     for (guint first = 0, end = 0; first < layout->tasks->len; first = end) {
         while (end < layout->tasks->len &&
                hr_layout_task(layout, end)->app == hr_layout_task(layout, first)->app)
             end++;
-        if (!hr_layout_task(layout, first)->rows)
-            continue;
         g_string_append_printf(text, ":%u(", end - first);
         for (guint i = first; i < end; i++)
             g_string_append_printf(text, "%u:%u%c", hr_layout_task(layout, i)->n_threads,
@@ -201,8 +196,10 @@ static void label_original(const HrTrace *trace, const HrOutputTask *kept, Level
     guint number = kept->original - trace->apps[task->app].first_task + 1;
     add_label(tasks, hr_trace_row_label(trace, "TASK", kept->original), "TASK %u.%u", kept->app + 1,
               number);
-    for (guint i = 0; i < task->n_threads; i++)
-        add_label(threads, hr_trace_row_label(trace, "THREAD", task->first_thread + i),
+    for (guint i = 0; i < kept->n_threads; i++)
+        add_label(threads,
+                  task->n_threads ? hr_trace_row_label(trace, "THREAD", task->first_thread + i)
+                                  : NULL,
                   "THREAD %u.%u.%u", kept->app + 1, number, i + 1);
 }
 

@@ -134,18 +134,30 @@ static void add_semantics(const Config *config, const Window *window)
     g_string_append_printf(config->text, "window_filter_module evt_type %u%s\n\n", n, types->str);
 }
 
+/* What follows the name of a window whose values are read from curves. */
+static const char *origin(const HrLayout *layout, HrResultEvent type)
+{
+    if (!layout ||
+        (type != HR_EVENT_LATENCY && type != HR_EVENT_STRESS && type != HR_EVENT_THREAD_STRESS))
+        return "";
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
+        if (layout->run->models[i] && !layout->run->models[i]->platform->measured)
+            return ", from modelled curves";
+    return ", from measured curves";
+}
+
 static void add_window(Config *config, Window window)
 {
     GString *text = config->text;
-    g_string_append_printf(text,
-                           "window_name %s\nwindow_type single\nwindow_id %u\n"
-                           "window_comm_lines_enabled false\nwindow_open %s\nwindow_level %s\n"
-                           "window_begin_time_relative 0.0\nwindow_end_time_relative 1.0\n"
-                           "window_minimum_y 0.0\nwindow_maximum_y %.1f\nwindow_compute_y_max %s\n",
-                           window.name, ++config->n_windows, window.hidden ? "false" : "true",
-                           window.rows == WHOLE_TRACE ? "workload" : "thread",
-                           isnan(window.maximum) ? 1 : window.maximum,
-                           isnan(window.maximum) ? "true" : "false");
+    g_string_append_printf(
+        text,
+        "window_name %s%s\nwindow_type single\nwindow_id %u\n"
+        "window_comm_lines_enabled false\nwindow_open %s\nwindow_level %s\n"
+        "window_begin_time_relative 0.0\nwindow_end_time_relative 1.0\n"
+        "window_minimum_y 0.0\nwindow_maximum_y %.1f\nwindow_compute_y_max %s\n",
+        window.name, origin(config->layout, window.type), ++config->n_windows,
+        window.hidden ? "false" : "true", window.rows == WHOLE_TRACE ? "workload" : "thread",
+        isnan(window.maximum) ? 1 : window.maximum, isnan(window.maximum) ? "true" : "false");
     if (window.type == HR_EVENT_STRESS || window.type == HR_EVENT_THREAD_STRESS)
         g_string_append(text, "window_color_mode window_in_alternative_gradient_mode\n");
     else if (window.type)
@@ -242,7 +254,9 @@ GString *hr_paraver_view_text(const HrParaverView *view, const HrLayout *layout,
         return NULL;
 
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "#ParaverCFG\nConfigFile.Version: 3.4\nConfigFile.NumWindows: %u\n\n%s",
+    g_string_printf(text,
+                    "#ParaverCFG\nConfigFile.Version: 3.4\nConfigFile.NumWindows: %u\n" HR_VIEW_MARK
+                    " " HR_VERSION "\n\n%s",
                     config.n_windows, body->str);
     return text;
 }

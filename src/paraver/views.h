@@ -8,6 +8,9 @@ typedef struct {
     const char *title; /* of its window or table; plain ASCII, as Paraver shows it */
 } HrParaverView;
 
+/* Starts a comment in each, which Paraver drops when the user saves the view as their own. */
+#define HR_VIEW_MARK "#Headroom"
+
 /* All of them, the stress timeline first; the list ends with a NULL name. */
 const HrParaverView *hr_paraver_views(void);
 

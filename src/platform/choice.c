@@ -20,12 +20,13 @@ static gboolean counts(const HrCounter *counter, HrMemoryKind memory)
     return counter->used && counter->memory == memory;
 }
 
-/* The family of the first counter of that memory that has one, or NULL. */
-static const char *first_family(const HrMapping *mapping, HrMemoryKind memory)
+/* The family of the first counter of that memory that has one and is not listed, or NULL. */
+static const char *other_family(const HrMapping *mapping, HrMemoryKind memory, GStrv listed)
 {
     for (guint i = 0; i < mapping->counters->len; i++) {
         const HrCounter *counter = hr_mapping_counter(mapping, i);
-        if (counts(counter, memory) && counter->family)
+        if (counts(counter, memory) && counter->family &&
+            !(listed && g_strv_contains((const char *const *)listed, counter->family)))
             return counter->family;
     }
     return NULL;
@@ -35,16 +36,9 @@ HrFit hr_platform_fit(const HrPlatform *platform, const HrMapping *mapping)
 {
     if (!hr_mapping_has(mapping, platform->memory))
         return platform->any_memory ? HR_FIT_UNKNOWN : HR_FIT_NO;
-    if (!platform->families[0] || !first_family(mapping, platform->memory))
+    if (!platform->families[0] || !other_family(mapping, platform->memory, NULL))
         return HR_FIT_UNKNOWN;
-
-    for (guint i = 0; i < mapping->counters->len; i++) {
-        const HrCounter *counter = hr_mapping_counter(mapping, i);
-        if (counts(counter, platform->memory) && counter->family &&
-            g_strv_contains((const char *const *)platform->families, counter->family))
-            return HR_FIT_YES;
-    }
-    return HR_FIT_NO;
+    return other_family(mapping, platform->memory, platform->families) ? HR_FIT_NO : HR_FIT_YES;
 }
 
 GPtrArray *hr_platforms_fitting(const HrMapping *mapping, HrNotices *notices)
@@ -116,6 +110,11 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
                           HrMemoryKind memory, GError **error)
 {
     gboolean other_memory = platform->memory != memory;
+    if (!other_memory && !platform->families[0])
+        hr_notices_add(mapping->notices, "platform-unchecked",
+                       _("%s does not name its processor, so nothing shows that these are the "
+                         "curves of the machine that ran the trace."),
+                       platform->name);
     if (!other_memory && hr_platform_fit(platform, mapping) != HR_FIT_NO)
         return TRUE;
 
@@ -126,7 +125,8 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
                               platform->name, hr_memory_kind_name(platform->memory),
                               hr_memory_kind_name(memory))
             : g_strdup_printf(_("%s goes with %s counters, but the trace has %s counters."),
-                              platform->name, families, first_family(mapping, memory));
+                              platform->name, families,
+                              other_family(mapping, memory, platform->families));
     if (insist) {
         hr_notices_add(mapping->notices, "platform-misfit",
                        _("%s Latency and stress are not those of the machine that ran it."), cause);

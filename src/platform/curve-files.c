@@ -97,6 +97,11 @@ static gboolean take_curves(HrPlatform *platform, GArray *curves, Units units, c
                                    &problem))
             return hr_fail(error, problem->code, "%s: %s", path, problem->message);
     }
+    if (units == UNITS_GB_NS && hr_platform_peak(platform) >= MOST_GB)
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("The curves in %s peak at over 10,000 GB/s. Their bandwidth must be in "
+                         "GB/s, and their latency in ns."),
+                       path);
     if (units == UNITS_MB_CYCLES && hr_platform_peak(platform) < 1)
         return hr_fail(error, HR_ERROR_INPUT,
                        _("The curves in %s peak below 1 GB/s. Their first column must be in MB/s, "

@@ -85,6 +85,9 @@ static char *merge_counters(const xmlNode *uncore, GStrv wanted)
 gboolean hr_extrae_config_write(const char *input, const char *output, const HrPlatform *platform,
                                 GError **error)
 {
+    if (!hr_suffix_find(output, (const char *[]){".xml", NULL}, &(guint){0}))
+        return hr_fail(error, HR_ERROR_USAGE, _("%s must end in .xml."), output);
+
     g_auto(GStrv) counters = hr_extrae_counters(platform, error);
     g_autoptr(xmlDoc) doc = counters ? hr_xml_read(input, "trace", 0, error) : NULL;
     if (!doc)

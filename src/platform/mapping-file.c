@@ -204,6 +204,11 @@ char *hr_mapping_to_text(const HrMapping *mapping)
 gboolean hr_mapping_save(const HrMapping *mapping, const HrTrace *trace, const char *path,
                          GError **error)
 {
+    if (hr_suffix_find(path, (const char *[]){".prv", ".prv.gz", ".pcf", ".row", NULL},
+                       &(guint){0}))
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%s is the name of a trace’s file. Choose another."), path);
+
     g_autofree char *text = hr_mapping_to_text(mapping);
     return hr_file_save(path, text, strlen(text), (const char *const *)trace->files, error);
 }

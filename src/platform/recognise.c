@@ -55,6 +55,9 @@ static GArray *match_labels(HrMapping *mapping, const HrTrace *trace, const HrRu
             continue;
 
         HrMatch match = hr_rules_match(rules, plain);
+        const char *companion = match.rule ? match.rule->unit->only_with : NULL;
+        if (companion && !hr_labels_find_counter(trace->labels, companion))
+            continue;
         if (match.family || (!twin && (match.rule || match.cpu >= 0))) {
             add_counter(mapping, trace, type->type, &match, twin);
             g_array_append_val(matches, match);

@@ -19,6 +19,7 @@
 static void unit_free(gpointer data)
 {
     g_strfreev(((HrUnit *)data)->families);
+    g_free(((HrUnit *)data)->only_with);
     g_free(data);
 }
 
@@ -96,7 +97,7 @@ static gboolean read_unit(HrRules *rules, xmlNode *node, GError **error)
         return hr_xml_unexpected(node, error);
     if (!hr_xml_check(node, "",
                       "families prefix memory per-core unconfirmed group-total "
-                      "uncore-service dies-per-socket",
+                      "uncore-service dies-per-socket only-with",
                       error) ||
         !hr_rules_read_memory(node, &unit->memory, error) ||
         !hr_xml_flag(node, "per-core", &unit->per_core, error) ||
@@ -106,6 +107,7 @@ static gboolean read_unit(HrRules *rules, xmlNode *node, GError **error)
         !hr_xml_index(node, "dies-per-socket", HR_MAX_CHANNELS, &unit->dies_per_socket, error))
         return FALSE;
 
+    unit->only_with = hr_xml_get(node, "only-with");
     g_autofree char *prefix = hr_xml_get(node, "prefix");
     for (xmlNode *child = xmlFirstElementChild(node); child; child = xmlNextElementSibling(child)) {
         if (!read_rule(rules, unit, prefix, child, error))

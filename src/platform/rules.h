@@ -14,6 +14,7 @@ typedef struct {
     gboolean group_total;    /* every core reports its whole group's traffic */
     gboolean uncore_service; /* Extrae's launcher can find and read its counters */
     guint dies_per_socket;   /* how many {die} numbers a socket spans */
+    char *only_with;         /* a counter that the trace must have too, or NULL */
 } HrUnit;
 
 typedef struct {

@@ -84,10 +84,10 @@ static gboolean parse_task(Parser *parser)
 
 static gboolean parse_app(Parser *parser)
 {
-    const char *start = parser->at;
     guint64 n_tasks = 0;
     HrApp app = {parser->tasks->len};
-    if (!take_number(parser, HR_MAX_THREADS - parser->tasks->len, &n_tasks) || !take(parser, '('))
+    if (!take_number(parser, HR_MAX_THREADS - parser->tasks->len, &n_tasks) || n_tasks == 0 ||
+        !take(parser, '('))
         return FALSE;
     for (app.n_tasks = 0; app.n_tasks < n_tasks; app.n_tasks++)
         if ((app.n_tasks > 0 && !take(parser, ',')) || !parse_task(parser))
@@ -95,7 +95,6 @@ static gboolean parse_app(Parser *parser)
     if (!take(parser, ')'))
         return FALSE;
 
-    app.declaration = g_strndup(start, parser->at - start);
     g_array_append_val(parser->apps, app);
 
     /* A number that no bracket follows counts communicators; their lines say the same. */
@@ -115,7 +114,7 @@ static gboolean parse_apps(Parser *parser)
     while (parser->apps->len < n_apps)
         if (!(take(parser, ':') || take(parser, ',')) || !parse_app(parser))
             return FALSE;
-    return n_apps > 0 && (!*parser->at || g_str_equal(parser->at, ":"));
+    return parser->n_threads > 0 && (!*parser->at || g_str_equal(parser->at, ":"));
 }
 
 void hr_header_number_threads(HrTrace *trace)

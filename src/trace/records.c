@@ -159,6 +159,16 @@ static gboolean parse_message(HrRecords *records, const HrTrace *trace, HrLine l
     return TRUE;
 }
 
+static void note_malformed(HrRecords *records, const HrRequest *request, gsize line)
+{
+    if (records->n_malformed++ == 0)
+        records->first_malformed = line;
+    for (guint i = 0; i < request->n_consumers; i++)
+        if (request->loss_consumers & 1u << i)
+            *(HrEvent *)list_add(&records->events[i], sizeof(HrEvent)) =
+                (HrEvent){.tag = HR_SCAN_LOSS};
+}
+
 /* Compiled twice, so that the usual, plain windows pay for no checks. */
 INLINE void parse_window(HrRecords *records, const HrRequest *request, gsize n, gboolean plain)
 {
@@ -176,8 +186,8 @@ INLINE void parse_window(HrRecords *records, const HrRequest *request, gsize n, 
         else if (kind == HR_LINE_MESSAGE && flags & HR_SCAN_MESSAGES)
             valid = parse_message(records, request->trace, line);
 
-        if (G_UNLIKELY(!valid) && records->n_malformed++ == 0)
-            records->first_malformed = records->n_lines + i;
+        if (G_UNLIKELY(!valid))
+            note_malformed(records, request, records->n_lines + i);
     }
     records->n_lines += n;
 }
@@ -188,11 +198,12 @@ static void note_last_time(HrRecords *records, const HrTrace *trace, gsize n)
     while (n-- > 0) {
         HrLine line = hr_lines_get(&records->lines, n);
         HrLineKind kind = hr_lines_kind(&records->lines, line);
-        guint64 time = 0;
-        if (kind <= HR_LINE_COLLECTIVE &&
+        guint64 begin = 0, end = 0;
+        if (kind <= HR_LINE_COLLECTIVE && hr_line_time(line, HR_FIELD_TIME, trace, &begin) &&
             hr_line_time(line, kind == HR_LINE_STATE ? HR_FIELD_STATE_END : HR_FIELD_TIME, trace,
-                         &time)) {
-            records->last_time = time;
+                         &end)) {
+            records->last_begin = begin;
+            records->last_end = end;
             return;
         }
     }
@@ -205,7 +216,7 @@ void hr_records_parse(HrRecords *records, const HrRequest *request, const HrChun
     list_reset(&records->states, sizeof(HrState));
     list_reset(&records->messages, sizeof(HrMessage));
     records->n_lines = records->n_malformed = 0;
-    records->last_time = 0;
+    records->last_begin = records->last_end = 0;
 
     hr_lines_start(&records->lines, chunk);
     for (gsize n; (n = hr_lines_next(&records->lines));) {

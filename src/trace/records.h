@@ -14,9 +14,10 @@ typedef struct {
 typedef struct {
     const HrTrace *trace;
     guint n_consumers;
-    HrScanFlags flags; /* of all consumers together */
-    GArray *wants;     /* HrWant */
-    guint32 *buckets;  /* each one's first want, from 1 */
+    guint loss_consumers; /* a bit for each with HR_SCAN_LOSSES */
+    HrScanFlags flags;    /* of all consumers together */
+    GArray *wants;        /* HrWant */
+    guint32 *buckets;     /* each one's first want, from 1 */
     guint shift;
 } HrRequest;
 
@@ -38,7 +39,7 @@ typedef struct {
     gsize n_lines;
     gsize n_malformed, first_malformed; /* the line within the chunk, from 0 */
     guint64 latest;                     /* among the records parsed */
-    guint64 last_time;                  /* of the last record, parsed or not; 0 if there is none */
+    guint64 last_begin, last_end;       /* of the last record, parsed or not; 0 if there is none */
 } HrRecords;
 
 void hr_records_parse(HrRecords *records, const HrRequest *request, const HrChunk *chunk);

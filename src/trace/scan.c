@@ -28,7 +28,7 @@ struct HrScan {
     Consumer consumers[HR_PIPELINE_LANES - FIRST_CONSUMER_LANE];
     HrChunks *chunks;
     atomic_bool disordered;
-    guint64 line, latest, last_time;
+    guint64 line, latest, last_begin, last_end;
     guint64 n_malformed, first_malformed;
 };
 
@@ -65,6 +65,8 @@ guint hr_scan_add(HrScan *scan, HrScanFlags flags, HrConsumeFunc consume, gpoint
     else if (flags & HR_SCAN_ORDERED)
         consumer->task_times = g_new0(guint64, scan->request.trace->n_tasks);
     scan->request.flags |= flags;
+    if (flags & HR_SCAN_LOSSES)
+        scan->request.loss_consumers |= 1u << scan->request.n_consumers;
     return scan->request.n_consumers++;
 }
 
@@ -115,8 +117,10 @@ static void tally(HrScan *scan, const HrRecords *records)
     scan->n_malformed += records->n_malformed;
     scan->line += records->n_lines;
     scan->latest = MAX(scan->latest, records->latest);
-    if (records->last_time)
-        scan->last_time = records->last_time;
+    if (records->last_end) {
+        scan->last_begin = records->last_begin;
+        scan->last_end = records->last_end;
+    }
 }
 
 static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
@@ -172,7 +176,7 @@ static void notice_truncation(const HrScan *scan, HrNotices *notices)
     const HrTrace *trace = scan->request.trace;
     const GString *tail = hr_chunks_tail(scan->chunks);
     gboolean cut = hr_chunks_broken(scan->chunks) || tail->str[strspn(tail->str, " \t\r")];
-    guint64 reached = MIN(MAX(scan->latest, scan->last_time), trace->duration);
+    guint64 reached = MIN(scan->last_begin, trace->duration);
     double missing = trace->duration ? 1 - (double)reached / trace->duration : 0;
     g_autofree char *whole = hr_format_time(reached), *duration = hr_format_time(trace->duration);
 
@@ -181,7 +185,7 @@ static void notice_truncation(const HrScan *scan, HrNotices *notices)
                        _("%s is truncated: it stops inside line %llu, which is left out. Its whole "
                          "records reach %s of %s, so %.1f%% of the run is missing."),
                        trace->path, (unsigned long long)scan->line, whole, duration, 100 * missing);
-    else if (missing > SUSPECT_MISSING_SHARE)
+    else if (MAX(scan->latest, scan->last_end) < (1 - SUSPECT_MISSING_SHARE) * trace->duration)
         hr_notices_add(notices, "ends-early",
                        _("%s may be truncated: its records reach %s of %s, so %.1f%% of the run is "
                          "missing."),

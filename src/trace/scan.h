@@ -39,7 +39,11 @@ typedef enum {
     HR_SCAN_MESSAGES = 1 << 1,
     /* Each task's events must come in time order; see hr_scan_disordered(). */
     HR_SCAN_ORDERED = 1 << 2,
+    /* Each malformed line gives an event tagged HR_SCAN_LOSS, at its place. Not with ordering. */
+    HR_SCAN_LOSSES = 1 << 3,
 } HrScanFlags;
+
+#define HR_SCAN_LOSS G_MAXUINT32
 
 typedef struct HrScan HrScan;
 

@@ -21,8 +21,6 @@ static void communicator_clear(gpointer data)
 static void trace_clear(gpointer data)
 {
     HrTrace *trace = data;
-    for (guint i = 0; i < trace->n_apps; i++)
-        g_free(trace->apps[i].declaration);
     g_free(trace->apps);
     g_free(trace->tasks);
     g_free(trace->threads);

@@ -18,7 +18,6 @@
 
 typedef struct {
     guint32 first_task, n_tasks;
-    char *declaration; /* its part of the header, as written */
 } HrApp;
 
 typedef struct {

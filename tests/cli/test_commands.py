@@ -88,6 +88,40 @@ class CommandTest(ProgramTest):
         self.write_trace("t", readings(1000, 2 ** 63 + 5))
         self.assertRegex(self.cli("convert", "t.prv", status=1).stderr, "10 TB/s.*CAS_COUNT:WR")
 
+    def test_results_name_their_curves(self):
+        self.write_trace("t", READINGS)
+        self.assertIn("modelled", self.cli("show", "sockets", "t.prv").stderr)
+        self.cli("convert", "t.prv")
+        self.assertIn("modelled", (self.dir / "t.headroom.stress.cfg").read_text())
+
+    def test_only_reads_were_counted(self):
+        labels = "EVENT_TYPE\n" + label(1, "snbep_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0")
+        self.write_trace("t", readings(1000), labels=labels)
+        self.assertIsNone(self.table("sockets", "t.prv")[0]["write_percent"])
+        self.assertIn("Only reads or only writes", self.cli("convert", "t.prv").stderr)
+
+    def test_nodes_that_number_their_cpus_differently(self):
+        labels = "EVENT_TYPE\n" + "".join(
+            label(i + 1, f"snbep_unc_imc0::UNC_M_CAS_COUNT:RD:cpu={cpu}")
+            for i, cpu in enumerate((0, 8, 16)))
+        records = "".join(f"2:0:2:{task}:1:{time}:46000001:100:4600000{task + 1}:{task}000\n"
+                          for time in (0, 6400) for task in (1, 2))
+        self.write_trace("t", records, labels, "#Paraver (d):6400_ns:2:2:1(1:1),2(1:1,1:2),0\n")
+        rows = self.table("sockets", "t.prv")
+        self.assertEqual([(row["socket"], row["bandwidth_gb_s"]) for row in rows],
+                         [(0, 1), (1, 10), (0, 1), (1, 20)])
+
+    def test_nodes_with_different_processors(self):
+        labels = COUNTERS + label(3, "spr_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0")
+        self.write_trace("t", READINGS, labels)
+        refusal = self.cli("convert", "t.prv", "--platform", "xeon-e5-2670-ddr3", status=1)
+        self.assertIn("the trace has spr counters", refusal.stderr)
+
+    def test_task_without_threads_is_mended_for_paraver(self):
+        self.write_trace("t", READINGS, header="#Paraver (d):6400_ns:1:2:2(1:1,0:0),1(1:1),0\n")
+        self.cli("convert", "t.prv", "--keep-original")
+        self.assertIn(":2:2(1:1,1:1):1(1:1),0\n", (self.dir / "t.headroom.prv").read_text())
+
     def test_many_traces(self):
         self.write_trace("a", READINGS)
         self.write_trace("b", readings(1500, 500))

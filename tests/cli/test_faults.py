@@ -57,6 +57,18 @@ class FaultTest(ProgramTest):
                       self.cli("convert", "a.prv", "-o", "b.prv", status=1).stderr)
         self.assertEqual(self.snapshot(), before)
 
+    def test_users_own_files_stay(self):
+        self.write_trace("t", READINGS)
+        self.write_trace("other", READINGS).unlink()
+        for name in "r.stress.cfg", "r.mpi_stress.cfg", "extrae.xml":
+            (self.dir / name).write_text("<trace/>\n")
+        before = self.snapshot()
+        self.assertIn("r.stress.cfg is left", self.cli("convert", "t.prv", "-o", "r.prv").stderr)
+        self.cli("convert", "t.prv", "-o", "other.prv", status=1)
+        self.cli("info", "t.prv", "--save-mapping", "other.pcf", status=1)
+        self.cli("platforms", "extrae", "xeon-5218-ddr4", "extrae.xml", "-o", "t.prv", status=2)
+        self.assertLessEqual(before.items(), self.snapshot().items())
+
     def test_read_only_folder(self):
         trace = self.write_trace("in/t", READINGS)
         trace.parent.chmod(0o555)

@@ -24,7 +24,7 @@ static inline void advance(HrIntervalInput *input, HrRowTally *tally)
         if (tally->garbage_readings++ == 0)
             tally->garbage_counter = input->source->counter;
     } else if (G_UNLIKELY(count == 0) &&
-               hr_writer_changed_set(input->source->stream->writer, input->stream.time)) {
+               hr_writer_restarts_at(input->source->stream->writer, input->stream.time)) {
         input->rate = NAN;
     }
 }
@@ -173,8 +173,8 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
                        empty, empty_row);
     if (gaps > 0 && covered > 0)
         hr_notices_add(notices, "gaps",
-                       _("%.3g%% of the measured time lies in gaps, left by counter-set changes or "
-                         "garbage, and counts for nothing."),
+                       _("%.3g%% of the measured time lies in gaps, left by counter-set changes, "
+                         "garbage or malformed records, and counts for nothing."),
                        100 * gaps / (gaps + covered));
     if (past_curve > 0)
         hr_notices_add(

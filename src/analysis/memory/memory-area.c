@@ -97,7 +97,7 @@ gsize hr_rows_table_append(HrTable *table, const HrTrace *trace, const HrRow *ro
     const HrCell figures[] = {
         HR_REAL(hr_sums_mean(sums, HR_METRIC_BANDWIDTH)),
         HR_REAL(hr_sums_peak(sums, HR_METRIC_BANDWIDTH)),
-        HR_REAL(hr_sums_write_percent(sums)),
+        HR_REAL(row->one_way ? NAN : hr_sums_write_percent(sums)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_LATENCY)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_STRESS)),
         HR_REAL(100 * saturated / sums->seconds),

@@ -10,14 +10,19 @@
 #define FETCH_LEAD 32
 
 /* Other tags are places in the mapping. */
-#define SET_CHANGE_TAG G_MAXUINT32
-#define RESULT_TAG (G_MAXUINT32 - 1)
+#define SET_CHANGE_TAG (HR_SCAN_LOSS - 1)
+#define RESULT_TAG (HR_SCAN_LOSS - 2)
+
+/* After a malformed line, a reading that is this many periods late has lost the one before it. */
+#define LATE_PERIODS 1.5
 
 struct HrReadings {
     const HrTrace *trace;
     const HrMapping *mapping;
     gboolean spares;
     guint64 period;
+    guint64 latest;      /* the time of the last reading so far */
+    guint64 before_loss; /* and, plus 1, of the last before a malformed line */
     HrArena *arena;
     guint8 *free_block, *batch_end;
     HrWriter **writers;     /* per thread */
@@ -42,7 +47,7 @@ void hr_readings_free(HrReadings *readings)
 {
     for (guint i = 0; i < readings->trace->n_threads; i++)
         if (readings->writers[i])
-            g_clear_pointer(&readings->writers[i]->set_changes, g_array_unref);
+            g_clear_pointer(&readings->writers[i]->restarts, g_array_unref);
     hr_arena_free(readings->arena);
     g_free(readings->writers);
     g_ptr_array_unref(readings->streams);
@@ -120,15 +125,29 @@ static HrStream *new_stream(HrReadings *readings, HrWriter *writer, guint place)
     return stream;
 }
 
+static void add_restart(HrWriter *writer, guint64 time)
+{
+    if (!writer->restarts)
+        writer->restarts = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_array_append_val(writer->restarts, time);
+}
+
 static void note_other(HrReadings *readings, HrWriter *writer, const HrEvent *event)
 {
-    if (event->tag == RESULT_TAG) {
+    if (event->tag == HR_SCAN_LOSS)
+        readings->before_loss = readings->latest + 1;
+    else if (event->tag == RESULT_TAG)
         readings->wrote_result[readings->trace->threads[event->thread].app] = TRUE;
-        return;
-    }
-    if (!writer->set_changes)
-        writer->set_changes = g_array_new(FALSE, FALSE, sizeof(guint64));
-    g_array_append_val(writer->set_changes, event->time);
+    else
+        add_restart(writer, event->time);
+}
+
+/* Its count would be spread over the lost reading's time too, and understate the bandwidth. */
+static gboolean follows_lost_reading(const HrReadings *readings, const HrStream *stream,
+                                     guint64 time)
+{
+    return stream->last_time < readings->before_loss && stream->n > 1 && time > stream->last_time &&
+           time - stream->last_time > LATE_PERIODS * hr_stream_span(stream) / (stream->n - 1);
 }
 
 static inline HrStream *const *stream_slot(const HrReadings *readings, const HrEvent *event)
@@ -180,14 +199,18 @@ static void consume(const HrBatch *batch, gpointer data)
         if (G_UNLIKELY(event->time == end && event->value == 0))
             continue;
         writer->instants += event->time != writer->last_time;
-        writer->last_time = event->time;
-        append(readings, stream, event->time, event->value);
+        writer->last_time = readings->latest = event->time;
+
+        gboolean restart = follows_lost_reading(readings, stream, event->time);
+        if (G_UNLIKELY(restart))
+            add_restart(writer, event->time);
+        append(readings, stream, event->time, restart ? 0 : event->value);
     }
 }
 
 void hr_readings_collect(HrReadings *readings, HrScan *scan)
 {
-    guint consumer = hr_scan_add(scan, 0, consume, readings);
+    guint consumer = hr_scan_add(scan, HR_SCAN_LOSSES, consume, readings);
     gboolean any = FALSE;
     for (guint i = 0; i < readings->mapping->counters->len; i++) {
         const HrCounter *counter = hr_mapping_counter(readings->mapping, i);
@@ -269,8 +292,8 @@ void hr_readings_finish(HrReadings *readings, gboolean *is_reader)
 {
     find_readers(readings, is_reader);
     for (guint i = 0; i < readings->trace->n_threads; i++)
-        if (readings->writers[i] && readings->writers[i]->set_changes)
-            g_array_sort(readings->writers[i]->set_changes, compare_times);
+        if (readings->writers[i] && readings->writers[i]->restarts)
+            g_array_sort(readings->writers[i]->restarts, compare_times);
 
     for (guint i = readings->streams->len; i-- > 0;) {
         HrStream *stream = readings->streams->pdata[i];
@@ -339,8 +362,7 @@ guint64 hr_readings_period(const HrReadings *readings)
     return readings->period;
 }
 
-gboolean hr_writer_changed_set(const HrWriter *writer, guint64 time)
+gboolean hr_writer_restarts_at(const HrWriter *writer, guint64 time)
 {
-    return writer->set_changes &&
-           g_array_binary_search(writer->set_changes, &time, compare_times, NULL);
+    return writer->restarts && g_array_binary_search(writer->restarts, &time, compare_times, NULL);
 }

@@ -21,7 +21,9 @@ typedef struct {
     guint32 thread, node;
     guint64 instants; /* no fewer than the distinct times at which it wrote any */
     guint64 last_time;
-    GArray *set_changes;       /* guint64, rising; NULL if there were none */
+    /* guint64, rising, or NULL: when a zero opens a series anew, at a counter-set change or after a
+     * lost reading. */
+    GArray *restarts;
     struct HrStream **streams; /* per counter, while collecting */
 } HrWriter;
 
@@ -56,7 +58,7 @@ guint64 hr_stream_span(const HrStream *stream);
 guint64 hr_readings_period(const HrReadings *readings);
 double hr_readings_total(const HrReadings *readings, guint32 type);
 
-gboolean hr_writer_changed_set(const HrWriter *writer, guint64 time);
+gboolean hr_writer_restarts_at(const HrWriter *writer, guint64 time);
 
 typedef struct {
     const guint8 *at;

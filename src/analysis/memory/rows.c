@@ -19,6 +19,7 @@ typedef enum {
     DUPLICATED,
     ALWAYS_ZERO,
     SHORT,
+    ONE_WAY,
     N_CAUSES
 } Cause;
 
@@ -58,7 +59,8 @@ static void report_cases(const Cases *cases, HrNotices *notices)
     static const struct {
         const char *kind, *text;
     } causes[] = {
-        [SILENT_NODES] = {"silent-nodes", N_("Nodes without readings are left out")},
+        [SILENT_NODES] = {"silent-nodes",
+                          N_("Nodes without readings of the mapped counters are left out")},
         [MISSING] = {"missing-counters", N_("Counters that are declared but have no readings are "
                                             "left out, so bandwidth may be too low")},
         [DUPLICATED] = {"duplicated-counters",
@@ -67,6 +69,8 @@ static void report_cases(const Cases *cases, HrNotices *notices)
         [ALWAYS_ZERO] = {"zero-counters",
                          N_("Some counters always read zero or garbage; for a "
                             "channel without memory, leave them out of the mapping")},
+        [ONE_WAY] = {"one-way", N_("Only reads or only writes were counted, so the write ratio is "
+                                   "unknown, and bandwidth, latency and stress are too low")},
         [SHORT] = {"short-counters", N_("Some counters start late or stop early, and their sockets "
                                         "have no values outside that time")},
     };
@@ -100,11 +104,10 @@ static gboolean same_memory(const HrRow *a, const HrRow *b)
 }
 
 /* Counters come in the rows' order, so a counter's row is the last one or a new one. */
-static HrRowPlan *plan_for(Planner *planner, guint node, const HrCounter *counter)
+static HrRowPlan *plan_for(Planner *planner, guint node, guint socket, const HrCounter *counter)
 {
     const HrRun *run = planner->run;
-    HrRow row = {node, counter->socket,
-                 planner->kind == HR_ROWS_CHANNELS ? (int)counter->channel : HR_WHOLE,
+    HrRow row = {node, socket, planner->kind == HR_ROWS_CHANNELS ? (int)counter->channel : HR_WHOLE,
                  counter->memory, .scale = 1};
     HrRowPlan *plan = planner->plans->len ? planner->plans->pdata[planner->plans->len - 1] : NULL;
     if (plan && same_memory(&plan->row, &row) && plan->row.channel == row.channel)
@@ -119,7 +122,8 @@ static HrRowPlan *plan_for(Planner *planner, guint node, const HrCounter *counte
     return plan;
 }
 
-static void add_counter(Planner *planner, guint node, const HrCounter *counter, guint64 longest)
+static void add_counter(Planner *planner, guint node, guint socket, const HrCounter *counter,
+                        guint64 longest)
 {
     guint n = 0;
     const HrStream *const *streams =
@@ -137,29 +141,77 @@ static void add_counter(Planner *planner, guint node, const HrCounter *counter, 
     if (span + SHORT_PERIODS * span / streams[0]->n < SHORT_SHARE * longest)
         add_case(planner, SHORT, node, counter);
 
-    HrRowPlan *plan = plan_for(planner, node, counter);
+    HrRowPlan *plan = plan_for(planner, node, socket, counter);
     plan->row.write_assumed |=
         counter->direction == HR_DIRECTION_BOTH && counter->memory != HR_MEMORY_LINK;
     for (guint i = 0; i < (counter->per_core ? n : 1); i++)
         g_array_append_vals(plan->inputs, &(HrRowInput){counter, streams[i]}, 1);
 }
 
-static void plan_node(Planner *planner, guint node, const GPtrArray *counters)
-{
-    gboolean any = FALSE;
-    guint64 longest = 0;
-    for (guint i = 0; i < counters->len; i++) {
-        guint n = 0;
-        const HrStream *const *streams = hr_readings_find(
-            planner->run->recording->readings, node, ((HrCounter *)counters->pdata[i])->type, &n);
-        any |= n > 0;
-        longest = MAX(longest, n > 0 ? hr_stream_span(streams[0]) : 0);
-    }
+/* What a node has readings of. */
+typedef struct {
+    guint64 longest; /* span of any counter */
+    guint n_sockets;
+    gboolean has_socket[HR_MAX_SOCKETS];
+} Survey;
 
-    if (!any)
+static void survey_node(const HrRun *run, guint node, const GPtrArray *counters, Survey *survey)
+{
+    for (guint i = 0; i < counters->len; i++) {
+        const HrCounter *counter = counters->pdata[i];
+        guint n = 0;
+        const HrStream *const *streams =
+            hr_readings_find(run->recording->readings, node, counter->type, &n);
+        if (n == 0)
+            continue;
+        survey->longest = MAX(survey->longest, hr_stream_span(streams[0]));
+        survey->n_sockets += !survey->has_socket[counter->socket];
+        survey->has_socket[counter->socket] = TRUE;
+    }
+}
+
+/* The mapping numbers sockets by cpu= across the whole trace. Where nodes number their CPUs
+ * differently, no node has them all, and each counts its own from 0. */
+static gboolean nodes_differ(const HrRun *run, const GPtrArray *counters)
+{
+    Survey all = {0};
+    guint most = 0;
+    for (guint node = 0; node < run->trace->n_nodes; node++) {
+        Survey own = {0};
+        survey_node(run, node, counters, &own);
+        survey_node(run, node, counters, &all);
+        most = MAX(most, own.n_sockets);
+    }
+    return most > 1 && most < all.n_sockets;
+}
+
+static void plan_node(Planner *planner, guint node, const GPtrArray *counters, gboolean renumber)
+{
+    Survey survey = {0};
+    survey_node(planner->run, node, counters, &survey);
+    if (survey.n_sockets == 0)
         add_case(planner, SILENT_NODES, node, NULL);
-    for (guint i = 0; any && i < counters->len; i++)
-        add_counter(planner, node, counters->pdata[i], longest);
+
+    for (guint i = 0; survey.n_sockets > 0 && i < counters->len; i++) {
+        const HrCounter *counter = counters->pdata[i];
+        guint socket = counter->socket;
+        for (guint below = 0; renumber && below < counter->socket; below++)
+            socket -= !survey.has_socket[below];
+        if (!renumber || survey.has_socket[counter->socket])
+            add_counter(planner, node, socket, counter, survey.longest);
+    }
+}
+
+static void mark_one_way(Planner *planner, HrRowPlan *plan)
+{
+    guint directions = 0;
+    for (guint i = 0; i < plan->inputs->len; i++)
+        directions |= 1u << g_array_index(plan->inputs, HrRowInput, i).counter->direction;
+    plan->row.one_way =
+        directions == 1u << HR_DIRECTION_READ || directions == 1u << HR_DIRECTION_WRITE;
+    if (plan->row.one_way && plan->row.memory != HR_MEMORY_LINK)
+        add_case(planner, ONE_WAY, plan->row.node,
+                 g_array_index(plan->inputs, HrRowInput, 0).counter);
 }
 
 /* A channel stands for its whole socket on the curves. */
@@ -203,9 +255,12 @@ GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices)
     Planner planner = {run, kind, g_ptr_array_new_with_free_func(plan_free)};
     for (guint i = 0; i < N_CAUSES; i++)
         planner.cases[i].names = g_string_new(NULL);
+    gboolean renumber = counters->len > 0 && nodes_differ(run, counters);
     for (guint node = 0; counters->len > 0 && node < run->trace->n_nodes; node++)
-        plan_node(&planner, node, counters);
+        plan_node(&planner, node, counters, renumber);
     scale_channels(planner.plans);
+    for (guint i = 0; i < planner.plans->len; i++)
+        mark_one_way(&planner, planner.plans->pdata[i]);
 
     if (!run->trace->is_result || planner.plans->len > 0)
         report_cases(planner.cases, notices);

@@ -125,6 +125,7 @@ static void build_node(gsize index, gpointer data)
     gsize capacity = 0;
     for (guint i = 0; i < n; i++) {
         capacity += sockets[i]->n;
+        row.one_way |= sockets[i]->row.one_way;
         row.write_assumed |= sockets[i]->row.write_assumed;
     }
 

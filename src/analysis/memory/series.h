@@ -18,6 +18,7 @@ typedef struct {
     gboolean write_assumed; /* its counters do not split reads from writes */
     const HrModel *model;   /* NULL for a link or node, or when no platform was chosen */
     char *label;            /* "NODE.Skt0.MC1" */
+    gboolean one_way;       /* only its reads, or only its writes, are counted */
 } HrRow;
 
 typedef enum {

@@ -42,9 +42,8 @@ HrPlatform *hr_predict_own_platform(HrRun *run, GError **error)
 gboolean hr_predict_require_target(const HrQuery *query, GError **error)
 {
     return hr_query_get(query, "on", NULL) ||
-           hr_fail(
-               error, HR_ERROR_USAGE,
-               _("Choose the platform whose memory to predict for: above the view, or with --on."));
+           hr_fail(error, HR_ERROR_USAGE,
+                   _("Choose the platform whose memory to predict for (--on)."));
 }
 
 HrPlatform *hr_predict_target(const HrQuery *query, HrPlatform *own, GError **error)
