@@ -12,7 +12,8 @@ char *hr_results_folder(const HrTrace *trace)
 {
     g_autofree char *own = g_path_get_dirname(trace->path);
     const char *documents = g_get_user_special_dir(G_USER_DIRECTORY_DOCUMENTS);
-    const char *folders[] = {own, documents};
+    gboolean hidden = trace->synthetic && g_str_has_prefix(own, g_get_user_cache_dir());
+    const char *folders[] = {hidden ? NULL : own, documents};
     for (gsize i = 0; i < G_N_ELEMENTS(folders); i++)
         if (folders[i] && g_access(folders[i], W_OK | X_OK) == 0)
             return g_strdup(folders[i]);

@@ -80,7 +80,8 @@ HrConverted *hr_plan_convert(const HrPlan *plan, const HrQuery *query, HrProgres
 /* Keeps the mapping, and the platforms that are not guesses, for this machine's next trace. */
 gboolean hr_plan_remember(const HrPlan *plan, GError **error);
 
-/* Where a trace's results go by default: its own folder or, if that is read-only, the user's. */
+/* Where a trace's results go by default: its own folder or, if that is read-only or the sample's
+ * cache, the user's. */
 char *hr_results_folder(const HrTrace *trace);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlan, hr_plan_free)

@@ -48,9 +48,9 @@ static GtkWidget *create_curves(HrSession *session)
     GtkWidget *page = page_of_plot(session, "curves");
     hr_page_add_control(page, hr_control_switch(session, "grid", _("Separate plots")));
     hr_page_add_control(page, per_channel_switch(session));
-    hr_page_add_control(page, hr_control_text(session, "window", _("One dot per"), _("interval")));
     hr_page_add_control(page,
-                        hr_control_choice(session, "statistic", _("showing its"), statistics));
+                        hr_control_text(session, "window", _("Time window"), _("as in 20ms")));
+    hr_page_add_control(page, hr_control_choice(session, "statistic", _("Statistic"), statistics));
     hr_page_add_control(page, appearance_button(session));
     return page;
 }

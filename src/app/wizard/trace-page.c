@@ -119,7 +119,12 @@ static GtkWidget *create(HrWizard *wizard)
 {
     const HrPlan *plan = hr_wizard_plan(wizard);
     GtkWidget *column = hr_column_new(14, 0);
-    if (!hr_plan_has_memory(plan))
+    if (plan->recording->trace->is_result)
+        gtk_container_add(GTK_CONTAINER(column),
+                          hr_label_new(_("This is a result, written for Paraver. To analyse "
+                                         "memory, open the trace that it was made from."),
+                                       "warning-card"));
+    else if (!hr_plan_has_memory(plan))
         gtk_container_add(GTK_CONTAINER(column), no_counters_card(plan));
 
     g_autoptr(HrSession) session = hr_wizard_preview(wizard);
