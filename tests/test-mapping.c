@@ -71,7 +71,7 @@ static void test_rules(void)
          "0.0Hr256 0.0Hr-256 0.0Hr-256 0.0Hw256 -"},
         {"L2D_CACHE_REFILL\nL2D_SWAP_DM\nL2D_CACHE_WB\n", "0.0Hr256 0.0Hr-256 0.0Hw256",
          "counter-lacking"},
-        {"L2D_CACHE_REFILL\nDRAM_READS\n", "0.0Dr64"},
+        {"L2D_CACHE_REFILL\nDRAM_READS\nDRAM_WRITES\n", "0.0Dr64 0.0Dw64"},
         {"powerpc_nest_mcs_read::MCS_01\npowerpc_nest_mcs_write::MCS_00\n", "0.1Dr64 0.0Dw64",
          "unconfirmed-bytes"},
         {"PM_MBA0_READ_BYTES\nPM_MBA1_WRITE_BYTES\n", "0.0Dr64 0.1Dw64"},
