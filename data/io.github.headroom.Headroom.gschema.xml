@@ -21,5 +21,9 @@
       <default>[]</default>
       <summary>The traces and analyses opened last, as URIs</summary>
     </key>
+    <key name="source-folder" type="ay">
+      <default>b''</default>
+      <summary>The folder in which source code was last found</summary>
+    </key>
   </schema>
 </schemalist>

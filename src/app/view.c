@@ -1,23 +1,18 @@
 #include "app/view.h"
 
+#include "app/views/code-view.h"
+#include "app/views/compare-view.h"
+#include "app/views/flow-view.h"
 #include "app/views/memory-views.h"
-
-extern const HrViewKind hr_code_view __attribute__((weak));
-extern const HrViewKind hr_mpi_view __attribute__((weak));
-extern const HrViewKind hr_flow_view __attribute__((weak));
-extern const HrViewKind hr_objects_view __attribute__((weak));
-extern const HrViewKind hr_compare_view __attribute__((weak));
+#include "app/views/mpi-view.h"
+#include "app/views/objects-view.h"
 
 const HrViewKind *const *hr_views(void)
 {
-    static const HrViewKind *const wired[] = {
+    static const HrViewKind *const views[] = {
         &hr_overview_view, &hr_curves_view, &hr_timeline_view, &hr_histogram_view, &hr_code_view,
-        &hr_mpi_view,      &hr_flow_view,   &hr_objects_view,  &hr_compare_view,
+        &hr_mpi_view,      &hr_flow_view,   &hr_objects_view,  &hr_compare_view,   NULL,
     };
-    static const HrViewKind *views[G_N_ELEMENTS(wired) + 1];
-    for (gsize i = 0, n = 0; i < G_N_ELEMENTS(wired); i++)
-        if (wired[i])
-            views[n++] = wired[i];
     return views;
 }
 
