@@ -6,6 +6,7 @@
 #include "app/dialogs.h"
 #include "app/job.h"
 #include "app/resources.h"
+#include "app/settings.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/message.h"
 #include "base/text-file.h"
@@ -13,6 +14,7 @@
 #include <gtksourceview/gtksource.h>
 
 #define SESSION_KEY "hr-source-viewer"
+#define FOLDER_SETTING "source-folder"
 #define LARGEST_SOURCE (16 << 20)
 #define WIDEST_FIGURES "100.0%  0.00"
 
@@ -43,13 +45,28 @@ G_DEFINE_FINAL_TYPE(HrSourceViewer, hr_source_viewer, GTK_TYPE_WINDOW)
 typedef struct {
     HrQuery *query;
     char *file, *path, *text;
+    char *remembered; /* the folder that was last chosen; may be empty */
     GHashTable *notes;
 } Load;
+
+/* The remembered folder comes last, since it may hold another program's file of that name. */
+static char *find_source(Load *load, GError **error)
+{
+    g_autoptr(GError) lack = NULL;
+    char *path = hr_source_find(load->query, load->file, &lack);
+    if (!path && *load->remembered && !hr_query_get(load->query, "sources", NULL)) {
+        hr_query_set(load->query, "sources", load->remembered);
+        path = hr_source_find(load->query, load->file, NULL);
+    }
+    if (!path)
+        g_propagate_error(error, g_steal_pointer(&lack));
+    return path;
+}
 
 static gboolean load_work(gpointer data, HrProgress *progress, GError **error)
 {
     Load *load = data;
-    load->path = hr_source_find(load->query, load->file, error);
+    load->path = find_source(load, error);
     g_autofree char *bytes =
         load->path ? hr_text_file_read(load->path, LARGEST_SOURCE, error) : NULL;
     if (!bytes)
@@ -66,6 +83,7 @@ static void load_free(gpointer data)
     g_free(load->file);
     g_free(load->path);
     g_free(load->text);
+    g_free(load->remembered);
     g_clear_pointer(&load->notes, g_hash_table_unref);
     g_free(load);
 }
@@ -160,6 +178,7 @@ static void reload(HrSourceViewer *self)
     Load *load = g_new0(Load, 1);
     load->query = hr_query_copy(hr_session_query(self->session));
     load->file = g_strdup(self->file);
+    g_settings_get(hr_settings(), FOLDER_SETTING, "^ay", &load->remembered);
     g_set_object(&load->query->cancellable, hr_job_renew(&self->loading));
     hr_job_start(&job, self, load, self->loading);
 }
@@ -231,6 +250,7 @@ static void add_margin(HrSourceViewer *self)
 
 static void on_folder_chosen(gpointer owner, const char *path, gpointer data)
 {
+    g_settings_set(hr_settings(), FOLDER_SETTING, "^ay", path);
     hr_session_set_option(HR_SOURCE_VIEWER(owner)->session, "sources", path);
 }
 

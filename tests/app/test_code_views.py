@@ -59,6 +59,14 @@ class CodeViews(desktop.DesktopTest):
         self.click(self.cell("MPI call sites", 0, "Count"), times=2)
         self.wait(lambda: self.source_line() == first["line"], "the call site")
 
+        self.keys("Escape")
+        self.wait(lambda: not self.present("Source code"))
+        self.quit()
+        self.launch(*PLATFORM, "--view", "code", trace)
+        self.wait(lambda: self.column("Sampled lines", "Location")[:1] == ["wave-kernels.c:27"])
+        self.click(self.cell("Sampled lines", 0, "Samples"), times=2)
+        self.wait(lambda: self.source_line() == 27, "the hot line, from the remembered folder")
+
     def test_the_matrix_selects_ranks_for_the_tables(self):
         trace = self.sample("sample", "--plain")
         self.launch(*PLATFORM, "--view", "mpi", trace)

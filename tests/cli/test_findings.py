@@ -30,6 +30,10 @@ class Findings(ProgramTest, Rows):
         self.assertIn("Nothing is wrong: memory had bandwidth to spare", self.told(*PLATFORM))
         self.assertIn("it takes a platform", self.told())
 
+    def test_counters_that_always_read_zero_prove_nothing(self):
+        self.assertEqual(self.kinds(busy(0, 0), *PLATFORM), [])
+        self.assertIn("Memory could not be checked", self.told(*PLATFORM))
+
     def test_saturation_starts_at_a_twentieth_and_names_the_code(self):
         def load(time):
             return 110 if 100 < time < 110 else 20

@@ -8,7 +8,24 @@
 #define MOST_BLOCKS 32
 #define MOST_TALLIES (1 << 18)
 
-void hr_counted_merge(HrCounted *sum, const HrCounted *more)
+static inline void counted_add(HrCounted *sum, const HrCounts *counts, double time, double share)
+{
+    if (counts->instructions >= 0 && counts->cycles > 0) {
+        sum->instructions += counts->instructions * share;
+        sum->cycles += counts->cycles * share;
+        sum->counted_time += time;
+    }
+    if (counts->misses >= 0) {
+        sum->has_misses = TRUE;
+        sum->misses += counts->misses * share;
+        if (counts->instructions >= 0) {
+            sum->instructions_with_misses += counts->instructions * share;
+            sum->misses_with_instructions += counts->misses * share;
+        }
+    }
+}
+
+static void counted_merge(HrCounted *sum, const HrCounted *more)
 {
     sum->instructions += more->instructions;
     sum->cycles += more->cycles;
@@ -27,7 +44,7 @@ double hr_counted_ipc(const HrCounted *counted)
 void hr_tally_merge(HrTally *sum, const HrTally *more)
 {
     hr_exposure_add(&sum->exposure, &more->exposure, 1);
-    hr_counted_merge(&sum->counted, &more->counted);
+    counted_merge(&sum->counted, &more->counted);
     sum->count += more->count;
     sum->resolved += more->resolved;
 }
@@ -51,8 +68,8 @@ static inline guint64 add_stretch(const Walk *walk, HrTally *tally, guint64 begi
 {
     guint64 time = hr_meter_add(walk->meter, begin, end, &tally->exposure);
     if (time > 0)
-        hr_counted_add(&tally->counted, counts, (double)(gint64)time,
-                       G_LIKELY(time == end - begin) ? 1 : (double)time / (double)(end - begin));
+        counted_add(&tally->counted, counts, (double)(gint64)time,
+                    G_LIKELY(time == end - begin) ? 1 : (double)time / (double)(end - begin));
     return time;
 }
 
@@ -98,8 +115,8 @@ static void add_counts_within(const HrActivity *activity, guint32 *next, HrSpan 
     for (; *next < activity->bursts.n && activity->bursts.at[*next].end <= within.to; ++*next) {
         const HrBurst *burst = &activity->bursts.at[*next];
         if (burst->begin >= within.from)
-            hr_counted_add(counted, &burst->counts, (double)(burst->end - burst->begin) * share,
-                           share);
+            counted_add(counted, &burst->counts, (double)(burst->end - burst->begin) * share,
+                        share);
     }
 }
 

@@ -11,25 +11,6 @@ typedef struct {
     gboolean has_misses;
 } HrCounted;
 
-static inline void hr_counted_add(HrCounted *sum, const HrCounts *counts, double time, double share)
-{
-    if (counts->instructions >= 0 && counts->cycles > 0) {
-        sum->instructions += counts->instructions * share;
-        sum->cycles += counts->cycles * share;
-        sum->counted_time += time;
-    }
-    if (counts->misses >= 0) {
-        sum->has_misses = TRUE;
-        sum->misses += counts->misses * share;
-        if (counts->instructions >= 0) {
-            sum->instructions_with_misses += counts->instructions * share;
-            sum->misses_with_instructions += counts->misses * share;
-        }
-    }
-}
-
-void hr_counted_merge(HrCounted *sum, const HrCounted *more);
-
 /* NAN where the counters were not read. */
 double hr_counted_ipc(const HrCounted *counted);
 

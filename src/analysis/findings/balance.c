@@ -76,7 +76,7 @@ double hr_peers_stake(const HrPeers *peers)
     return peers->sums.seconds * MAX(0, 1 - even / hr_sums_mean(&peers->sums, HR_METRIC_LATENCY));
 }
 
-static gboolean never_used(const HrSeries *series)
+gboolean hr_series_never_used(const HrSeries *series)
 {
     HrSums sums = {0};
     hr_series_sum(series, 0, HR_TIME_END, &sums);
@@ -99,7 +99,7 @@ static void survey_family(Survey *survey, HrSeries *const *rows, guint n, HrRowK
         for (guint i = 0; i < n; i++) {
             if (rows[i]->row.memory != memory)
                 continue;
-            if (kind == HR_ROWS_SOCKETS || !never_used(rows[i]))
+            if (kind == HR_ROWS_SOCKETS || !hr_series_never_used(rows[i]))
                 peers_add(&peers, rows[i], spans);
             else if (n_empty++ == 0)
                 empty = rows[i];

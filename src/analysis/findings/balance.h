@@ -17,6 +17,9 @@ typedef struct {
  * not compared is told in `notices`. It stops early once the query is cancelled. */
 GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices);
 
+/* Whether it reads zero throughout the run. */
+gboolean hr_series_never_used(const HrSeries *series);
+
 /* The mean rate of all but the busiest. */
 double hr_peers_others(const HrPeers *peers);
 

@@ -3,6 +3,7 @@
 #include "analysis/findings/balance.h"
 #include "analysis/findings/memory.h"
 #include "analysis/mpi/waits.h"
+#include "analysis/objects/objects.h"
 #include "analysis/program/spans.h"
 #include "base/columns.h"
 #include "base/order.h"
@@ -27,6 +28,7 @@ static char *first_sentence(const char *text)
 /* What the selection lets the findings check. */
 typedef struct {
     gboolean traffic, saturation, program;
+    gboolean silent, one_way; /* there are counters that prove nothing, for that reason */
 } Checks;
 
 static Checks possible_checks(const HrQuery *query)
@@ -40,8 +42,16 @@ static Checks possible_checks(const HrQuery *query)
         const HrSeries *series = rows->pdata[i];
         HrSums sums = {0};
         hr_series_sum_spans(series, spans, &sums);
-        checks.traffic |= sums.seconds > 0;
-        checks.saturation = sums.seconds > 0 && series->row.model;
+        if (sums.seconds == 0)
+            continue;
+        if (hr_series_never_used(series)) {
+            checks.silent = TRUE;
+        } else if (series->row.one_way) {
+            checks.one_way = TRUE;
+        } else {
+            checks.traffic = TRUE;
+            checks.saturation = series->row.model != NULL;
+        }
     }
     return checks;
 }
@@ -56,6 +66,12 @@ static const char *all_clear(Checks checks)
     if (checks.traffic)
         return _("Nothing is wrong so far, but it takes a platform to tell whether memory was "
                  "saturated.");
+    if (checks.one_way)
+        return _("Memory could not be checked, because the trace counts only its reads or only its "
+                 "writes. Nothing else is wrong.");
+    if (checks.silent)
+        return _("Memory could not be checked, because its counters always read zero. Nothing else "
+                 "is wrong.");
     if (checks.program)
         return _("Nothing is wrong with how the work is shared, but there are no memory readings "
                  "to tell whether memory was saturated.");
@@ -66,7 +82,12 @@ static const char *all_clear(Checks checks)
 static void add_notices(const HrQuery *query, HrNotices *notices)
 {
     g_autoptr(GError) lack = NULL;
-    if (!hr_run_require_memory(query->run, FALSE, &lack))
+    const HrAccesses *accesses = hr_accesses_get(query->run->recording);
+    if (accesses && accesses->from_perf)
+        hr_notices_add(notices, "unchecked",
+                       _("perf’s samples hold no memory counters or MPI calls, so saturation and "
+                         "waiting were not checked."));
+    else if (!hr_run_require_memory(query->run, FALSE, &lack))
         hr_notices_add(notices, "unchecked", "%s", lack->message);
     else if (!hr_run_require_memory(query->run, TRUE, NULL))
         hr_notices_add(notices, "unchecked",
@@ -104,7 +125,8 @@ void hr_verdict_free(HrVerdict *verdict)
     g_free(verdict);
 }
 
-HrTable *hr_verdict_table(const HrVerdict *verdict)
+/* Row i is finding i. */
+static HrTable *verdict_table(const HrVerdict *verdict)
 {
     static const HrColumn columns[] = {
         {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT},
@@ -138,7 +160,7 @@ HrTable *hr_verdict_table(const HrVerdict *verdict)
 static HrTable *build(const HrQuery *query, GError **error)
 {
     g_autoptr(HrVerdict) verdict = hr_verdict_new(query, error);
-    return verdict ? hr_verdict_table(verdict) : NULL;
+    return verdict ? verdict_table(verdict) : NULL;
 }
 
 static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, gsize row)

@@ -16,7 +16,4 @@ extern const HrArea hr_findings_area;
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error);
 void hr_verdict_free(HrVerdict *verdict);
 
-/* The table `findings`, whose row i is finding i. */
-HrTable *hr_verdict_table(const HrVerdict *verdict);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrVerdict, hr_verdict_free)

@@ -2,10 +2,12 @@
 
 #include "plot/draw.h"
 
+#include <errno.h>
 #include <gvc.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,6 +21,11 @@
 #define MAX_SECONDS 3        /* of processor time for one attempt */
 #define STRAIGHT "20"        /* the weight of a link that should not bend */
 #define POLL_MICROSECONDS 2000
+
+/* A child that uses no processor time for this many polls is stuck on a lock that another thread
+ * held at the fork. It is forked again, and given twice as long, a few times. */
+#define IDLE_POLLS 250
+#define MAX_FORKS 6
 
 /* Graphviz keeps its state in global variables. */
 static GMutex graphviz_lock;
@@ -243,6 +250,9 @@ static pid_t start_layout(const HrDiagram *diagram, gboolean rough, Shared *shar
     }
     pid_t child = fork();
     if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        signal(SIGINT, SIG_DFL);
+        signal(SIGTERM, SIG_DFL);
         close(STDERR_FILENO);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS});
@@ -254,13 +264,45 @@ static pid_t start_layout(const HrDiagram *diagram, gboolean rough, Shared *shar
     return child;
 }
 
-static void await_layout(pid_t child, GCancellable *cancellable)
+static gint64 processor_time(pid_t child)
 {
-    while (child > 0 && waitpid(child, NULL, WNOHANG) == 0) {
-        if (g_cancellable_is_cancelled(cancellable))
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(child, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (gint64)used.tv_sec * (gint64)HR_SECOND + used.tv_nsec;
+}
+
+/* Whether the child ended by itself. */
+static gboolean await_layout(pid_t child, guint patience, GCancellable *cancellable)
+{
+    gint64 used = 0;
+    for (guint idle = 0; waitpid(child, NULL, WNOHANG) == 0; g_usleep(POLL_MICROSECONDS)) {
+        gint64 before = used;
+        used = processor_time(child);
+        idle = used > before ? 0 : idle + 1;
+        if (idle > patience || g_cancellable_is_cancelled(cancellable)) {
             kill(child, SIGKILL);
-        g_usleep(POLL_MICROSECONDS);
+            while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+                continue;
+            return FALSE;
+        }
     }
+    return TRUE;
+}
+
+/* Whether Graphviz had its chance, so that trying again would give the same. */
+static gboolean attempt(const HrDiagram *diagram, gboolean rough, Shared *shared,
+                        GCancellable *cancellable)
+{
+    for (guint i = 0; i < MAX_FORKS; i++) {
+        pid_t child = start_layout(diagram, rough, shared);
+        if (child > 0 && await_layout(child, IDLE_POLLS << i, cancellable))
+            return TRUE;
+        if (g_cancellable_is_cancelled(cancellable))
+            break;
+    }
+    return FALSE;
 }
 
 static void free_layout(Shared *shared)
@@ -269,25 +311,8 @@ static void free_layout(Shared *shared)
         munmap(shared, shared->size);
 }
 
-/* NULL if Graphviz fails or is cancelled. */
-static Shared *lay_out(const HrDiagram *diagram, GCancellable *cancellable)
-{
-    gsize size = sizeof(Shared) + diagram->scope->group->nest->loops->len * sizeof(HrRect);
-    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return NULL;
-    shared->size = size;
-
-    await_layout(start_layout(diagram, FALSE, shared), cancellable);
-    /* Straight lines and the least effort at untangling are better than no picture. */
-    if (!shared->complete && !g_cancellable_is_cancelled(cancellable))
-        await_layout(start_layout(diagram, TRUE, shared), cancellable);
-    if (!shared->complete)
-        g_clear_pointer(&shared, free_layout);
-    return shared;
-}
-
-/* What the run keeps of one way of folding. A cancelled attempt leaves it empty for the next. */
+/* What the run keeps of one way of folding. An attempt that is cut short leaves it empty for the
+ * next. */
 typedef struct {
     _Atomic(Shared *) shared;
     atomic_bool failed;
@@ -307,11 +332,22 @@ static void slot_free(gpointer data)
 
 static void fill_slot(Slot *slot, const HrDiagram *diagram, GCancellable *cancellable)
 {
-    Shared *made = lay_out(diagram, cancellable), *none = NULL;
-    if (!made && !g_cancellable_is_cancelled(cancellable))
+    gsize size = sizeof(Shared) + diagram->scope->group->nest->loops->len * sizeof(HrRect);
+    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return;
+    shared->size = size;
+
+    gboolean settled = attempt(diagram, FALSE, shared, cancellable);
+    /* Straight lines and the least effort at untangling are better than no picture. */
+    if (settled && !shared->complete)
+        settled = attempt(diagram, TRUE, shared, cancellable);
+    if (settled && !shared->complete)
         slot->failed = TRUE;
-    else if (!atomic_compare_exchange_strong(&slot->shared, &none, made))
-        free_layout(made);
+
+    Shared *none = NULL;
+    if (!shared->complete || !atomic_compare_exchange_strong(&slot->shared, &none, shared))
+        free_layout(shared);
 }
 
 const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
