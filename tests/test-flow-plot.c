@@ -5,7 +5,9 @@
 #include "sample/sample.h"
 #include "support/support.h"
 
+#include <pthread.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define STEPS 8
 
@@ -203,6 +205,31 @@ static void test_cancel_layout(void)
     g_assert_nonnull(hr_flow_layout(diagram, NULL));
 }
 
+static int forks_to_stall;
+
+static void count_fork(void)
+{
+    forks_to_stall--;
+}
+
+static void stall_child(void)
+{
+    while (forks_to_stall > 0)
+        pause();
+}
+
+/* As when another thread holds a lock at the fork. */
+static void test_stuck_layout(void)
+{
+    g_autoptr(HrQuery) query = sample_query();
+    g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
+    forks_to_stall = 1;
+    pthread_atfork(NULL, count_fork, stall_child);
+    g_assert_nonnull(hr_flow_layout(diagram, NULL));
+    g_assert_cmpint(forks_to_stall, <, 0);
+    g_assert_cmpint(waitpid(-1, NULL, WNOHANG), ==, -1);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -214,5 +241,6 @@ int main(int argc, char **argv)
     g_test_add_func("/flow-plot/zoom", test_zoom);
     g_test_add_func("/flow-plot/nothing-is-lost", test_nothing_is_lost);
     g_test_add_func("/flow-plot/cancel-layout", test_cancel_layout);
+    g_test_add_func("/flow-plot/stuck-layout", test_stuck_layout);
     return g_test_run();
 }

@@ -34,6 +34,10 @@ class Findings(ProgramTest, Rows):
         self.assertEqual(self.kinds(busy(0, 0), *PLATFORM), [])
         self.assertIn("Memory could not be checked", self.told(*PLATFORM))
 
+    def test_a_report_without_memory_counters_shows_the_ranks(self):
+        self.cli("report", busy().write(self.dir), "-o", "report.html")
+        self.assertIn("<h3>Timeline", (self.dir / "report.html").read_text())
+
     def test_saturation_starts_at_a_twentieth_and_names_the_code(self):
         def load(time):
             return 110 if 100 < time < 110 else 20

@@ -96,9 +96,8 @@ static GtkWidget *create(HrSession *session)
         add_memory_controls(page, session);
 
     GtkWidget *ranks = hr_plot_panel_new(session, "ranks");
-    hr_panel_hide_heading(ranks);
     hr_page_set_content(
-        page, hr_split_new(GTK_ORIENTATION_VERTICAL, tables_new(session), ranks, 0.62), NULL);
+        page, hr_split_new(GTK_ORIENTATION_VERTICAL, tables_new(session), ranks, 0.58), NULL);
     return page;
 }
 
