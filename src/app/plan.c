@@ -264,12 +264,21 @@ HrRun *hr_plan_run(HrPlan *plan, GError **error)
     return plan->run;
 }
 
-gboolean hr_plan_would_destroy(const HrPlan *plan)
+char *hr_plan_endangered(const HrPlan *plan)
 {
-    if (!g_file_test(plan->output, G_FILE_TEST_EXISTS))
-        return FALSE;
     g_autoptr(HrTrace) earlier = hr_trace_open(plan->output, NULL);
-    return !earlier || !earlier->is_result;
+    if (earlier && earlier->is_result)
+        return NULL;
+
+    /* Labels without a .prv may be those of a gzipped trace. */
+    g_autofree char *stem = hr_trace_stem(plan->output);
+    for (const char *const *suffix = (const char *[]){".prv", ".pcf", ".row", NULL}; *suffix;
+         suffix++) {
+        g_autofree char *path = g_strconcat(stem, *suffix, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_filename_display_name(path);
+    }
+    return NULL;
 }
 
 HrConverted *hr_plan_convert(const HrPlan *plan, const HrQuery *query, HrProgress *progress,

@@ -70,8 +70,9 @@ gboolean hr_plan_is_settled(const HrPlan *plan);
  * computed is not computed again. */
 HrRun *hr_plan_run(HrPlan *plan, GError **error);
 
-/* Whether the output would replace a file that is not an earlier result. */
-gboolean hr_plan_would_destroy(const HrPlan *plan);
+/* The name of a file that the output would replace although it is not of an earlier result, or
+ * NULL. */
+char *hr_plan_endangered(const HrPlan *plan);
 
 /* Writes the Paraver trace. `query` gives the options that place threads on sockets. */
 HrConverted *hr_plan_convert(const HrPlan *plan, const HrQuery *query, HrProgress *progress,

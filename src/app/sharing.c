@@ -44,11 +44,12 @@ static gboolean ensure_result(HrOpening *now, HrProgress *progress, GError **err
     g_set_object(&now->query->cancellable, progress->cancellable);
     if (now->result && g_file_test(now->result, G_FILE_TEST_EXISTS))
         return TRUE;
-    if (hr_plan_would_destroy(now->plan))
+    g_autofree char *endangered = hr_plan_endangered(now->plan);
+    if (endangered)
         return hr_fail(error, HR_ERROR_CHOICE,
                        _("%s exists, and is not an earlier result of Headroom. Choose another name "
                          "on the Output page, under “Platform and Counters”."),
-                       now->plan->output);
+                       endangered);
     return hr_opening_write(now, progress, error);
 }
 

@@ -101,9 +101,14 @@ class Wizard(desktop.DesktopTest):
         self.find("Replace this file?")
         self.press("Cancel")
         self.wait(lambda: not self.present(role="alert"))
+        other.rename(other.with_suffix(".moved"))
+        self.press("Analyse")
+        self.see("synthetic.pcf exists")
+        self.press("Cancel")
+        self.wait(lambda: not self.present(role="alert"))
         self.enter("Output file", trace)
         self.see("That is the trace itself")
-        self.assertEqual(other.read_bytes(), original)
+        self.assertEqual(other.with_suffix(".moved").read_bytes(), original)
 
     def test_thread_stress_is_written_on_request(self):
         trace = self.sample()

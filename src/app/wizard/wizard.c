@@ -109,9 +109,8 @@ static void on_replace_answer(GtkWidget *dialog, int response, HrWizard *self)
         finish(self);
 }
 
-static void ask_to_replace(HrWizard *self)
+static void ask_to_replace(HrWizard *self, const char *name)
 {
-    g_autofree char *name = g_filename_display_name(self->opening->plan->output);
     GtkWidget *dialog = gtk_message_dialog_new(
         hr_widget_window(self), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT,
         GTK_MESSAGE_WARNING, GTK_BUTTONS_CANCEL, "%s", _("Replace this file?"));
@@ -143,10 +142,12 @@ void hr_wizard_forward(HrWizard *wizard)
         next = first_obstacle(wizard);
 
     const HrPlan *plan = wizard->opening->plan;
+    gboolean writes = next == N_PAGES && is_needed(wizard, OUTPUT) && plan->write;
+    g_autofree char *endangered = writes ? hr_plan_endangered(plan) : NULL;
     if (next < N_PAGES)
         show_page(wizard, next);
-    else if (is_needed(wizard, OUTPUT) && plan->write && hr_plan_would_destroy(plan))
-        ask_to_replace(wizard);
+    else if (endangered)
+        ask_to_replace(wizard, endangered);
     else
         finish(wizard);
 }
