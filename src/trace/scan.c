@@ -78,6 +78,8 @@ void hr_scan_want(HrScan *scan, guint consumer, guint32 type, guint32 tag)
 static gboolean in_order(const HrBatch *batch, const HrThread *threads, guint64 *task_times)
 {
     gboolean back = FALSE;
+    for (gsize i = 0; i < batch->n_states; i++)
+        back |= batch->states[i].begin < task_times[threads[batch->states[i].thread].task];
     for (gsize i = 0; i < batch->n_events; i++) {
         guint64 *latest = &task_times[threads[batch->events[i].thread].task];
         back |= batch->events[i].time < *latest;
