@@ -53,6 +53,7 @@ subdir('resources')
 subdir('data')
 subdir('data/man')
 subdir('data/completion')
+subdir('po')
 subdir('src')
 subdir('tests')
 

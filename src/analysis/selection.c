@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 
+#include "base/order.h"
 #include "trace/trace.h"
 
 HrSelection *hr_selection_new(void)
@@ -40,8 +41,7 @@ gboolean hr_selection_is_all(const HrSelection *selection)
 
 static int compare_numbers(gconstpointer a, gconstpointer b)
 {
-    guint x = *(const guint *)a, y = *(const guint *)b;
-    return (x > y) - (x < y);
+    return HR_COMPARE(*(const guint *)a, *(const guint *)b);
 }
 
 gboolean hr_selection_has(const GArray *set, guint number)
@@ -87,15 +87,8 @@ GArray *hr_selection_parse_set(const char *text, GError **error)
 
 guint hr_spans_find(const GArray *spans, guint64 time)
 {
-    guint low = 0, high = spans->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(spans, HrSpan, middle).to <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const HrSpan *all = (const HrSpan *)(gpointer)spans->data;
+    return spans->len ? hr_time_find(&all->to, sizeof *all, spans->len, time) : 0;
 }
 
 GArray *hr_selection_spans(const HrSelection *selection)
@@ -120,12 +113,6 @@ GArray *hr_selection_spans(const HrSelection *selection)
     return spans;
 }
 
-static int compare_spans(gconstpointer a, gconstpointer b)
-{
-    guint64 x = ((const HrSpan *)a)->from, y = ((const HrSpan *)b)->from;
-    return (x > y) - (x < y);
-}
-
 /* Adds a span that starts no earlier than the `n` before it, and returns their new number. */
 static inline guint add_span(HrSpan *spans, guint n, HrSpan span)
 {
@@ -138,7 +125,7 @@ static inline guint add_span(HrSpan *spans, guint n, HrSpan span)
 
 void hr_spans_join(GArray *spans)
 {
-    g_array_sort(spans, compare_spans);
+    hr_sort_by_time(spans->data, spans->len, sizeof(HrSpan));
 
     HrSpan *all = (HrSpan *)(gpointer)spans->data;
     guint kept = 0;

@@ -18,7 +18,7 @@ static void print_help(FILE *stream)
     fprintf(
         stream, "\n%s\n",
         _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
-          "Run “headroom-cli COMMAND --help” for a command's options."));
+          "Run “headroom-cli COMMAND --help” for a command’s options."));
 }
 
 int main(int argc, char **argv)

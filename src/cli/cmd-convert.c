@@ -16,8 +16,8 @@ static gboolean run(HrInvocation *call, GError **error)
 
 static const HrOption options[] = {
     {"per-channel", NULL, N_("One row per memory channel, not per socket")},
-    {"keep-original", NULL, N_("Keep the program's own records beside the memory rows")},
-    {"thread-stress", NULL, N_("Keep them, and write each thread's stress on its own row")},
+    {"keep-original", NULL, N_("Keep the program’s own records beside the memory rows")},
+    {"thread-stress", NULL, N_("Keep them, and write each thread’s stress on its own row")},
     {NULL},
 };
 

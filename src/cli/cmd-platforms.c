@@ -97,7 +97,7 @@ static gboolean run(HrInvocation *call, GError **error)
 }
 
 static const HrOption options[] = {
-    {"clock", "GHZ", N_("The processor's clock, for curves that do not state it")},
+    {"clock", "GHZ", N_("The processor’s clock, for curves that do not state it")},
     {"id", "ID", N_("The id to import it under")},
     {"name", "NAME", N_("The name to show for it")},
     {"like", "PLATFORM", N_("Take its counters and core from this platform")},

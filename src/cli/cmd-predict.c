@@ -33,7 +33,7 @@ static gboolean run(HrInvocation *call, GError **error)
 const HrCommand hr_predict_command = {
     .name = "predict",
     .usage = "TRACE --on PLATFORM",
-    .summary = N_("Estimate how the program would run on another platform's memory"),
+    .summary = N_("Estimate how the program would run on another platform’s memory"),
     .min_args = 1,
     .max_args = 1,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_FORMAT,

@@ -6,15 +6,15 @@
 
 static const HrOption trace_options[] = {
     {"platform", "PLATFORM",
-     N_("A platform's id, a Mess-Paraver config, or a curve file or folder; give it twice for DDR "
+     N_("A platform’s id, a Mess-Paraver config, or a curve file or folder; give it twice for DDR "
         "and HBM")},
-    {"clock", "GHZ", N_("The processor's clock, for curves that do not state it")},
+    {"clock", "GHZ", N_("The processor’s clock, for curves that do not state it")},
     {"force", NULL, N_("Accept a platform that is made for other counters")},
     {"mapping", "FILE", N_("A counter mapping, applied on top of the built-in rules")},
     {"topology", "FILE", N_("An hwloc XML file that tells which socket each CPU is on")},
     {"write-share", "PERCENT",
      N_("The share of writes to assume for counters that do not split them from reads")},
-    {"classic", NULL, N_("Keep the curves' noise, as Mess-Paraver does")},
+    {"classic", NULL, N_("Keep the curves’ noise, as Mess-Paraver does")},
     {NULL},
 };
 

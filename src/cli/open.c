@@ -8,11 +8,11 @@
 #define READING_SHARE 0.8
 
 const HrOption hr_second_options[] = {
-    {"platform-b", "PLATFORM", N_("The second trace's platform, if it is another")},
-    {"clock-b", "GHZ", N_("The second trace's clock")},
-    {"mapping-b", "FILE", N_("The second trace's counter mapping")},
-    {"topology-b", "FILE", N_("The second trace's topology")},
-    {"write-share-b", "PERCENT", N_("The second trace's share of writes")},
+    {"platform-b", "PLATFORM", N_("The second trace’s platform, if it is another")},
+    {"clock-b", "GHZ", N_("The second trace’s clock")},
+    {"mapping-b", "FILE", N_("The second trace’s counter mapping")},
+    {"topology-b", "FILE", N_("The second trace’s topology")},
+    {"write-share-b", "PERCENT", N_("The second trace’s share of writes")},
     {NULL},
 };
 

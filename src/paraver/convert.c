@@ -109,7 +109,7 @@ static gboolean feed_threads(Job *job, GError **error)
     if (series && hr_labels_type(trace->labels, HR_EVENT_THREAD_STRESS))
         return hr_fail(
             error, HR_ERROR_INPUT,
-            _("%s already has each thread's stress. Convert the trace that it was made from."),
+            _("%s already has each thread’s stress. Convert the trace that it was made from."),
             trace->path);
     for (guint i = 0; series && i < trace->n_threads; i++)
         if (series[i] && !job->run->recording->is_reader[trace->threads[i].app])

@@ -119,7 +119,7 @@ static gboolean edit_archive(xmlDoc *archive, const char *workspace, GError **er
         g_strcmp0(version, WORKSPACE_VERSION) != 0)
         return hr_xml_fail(root, error,
                            _("These workspaces are in a form that Headroom does not know, so they "
-                             "are left alone. Add the views under Paraver's Preferences instead."));
+                             "are left alone. Add the views under Paraver’s Preferences instead."));
 
     g_autoptr(xmlDoc) part = hr_xml_parse(workspace, NAME, "item", 0, error);
     if (!part)

@@ -1,9 +1,8 @@
 #include "paraver/views.h"
 
+#include "base/extrae.h"
 #include "paraver/event-types.h"
 
-#define FIRST_MPI_TYPE 50000001
-#define LAST_MPI_TYPE 50000005
 /* Extrae numbers its MPI calls below this. */
 #define MPI_CALLS 256
 #define SCALE_MARGIN 1.05
@@ -107,7 +106,7 @@ static GString *mpi_types(const HrLayout *layout, guint *n)
 {
     GString *list = g_string_new(NULL);
     *n = 0;
-    for (guint32 type = FIRST_MPI_TYPE; type <= LAST_MPI_TYPE; type++)
+    for (guint32 type = HR_FIRST_MPI_TYPE; type <= HR_LAST_MPI_TYPE; type++)
         if (layout->keep_original && hr_labels_type(layout->run->trace->labels, type)) {
             g_string_append_printf(list, " %u", type);
             ++*n;

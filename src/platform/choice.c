@@ -64,7 +64,7 @@ static char *offer(const GPtrArray *platforms)
 {
     if (platforms->len == 0)
         return g_strdup(_("No platform that Headroom has is made for these counters. Give "
-                          "--platform your machine's curves, as measured with the Mess benchmark; "
+                          "--platform your machine’s curves, as measured with the Mess benchmark; "
                           "“headroom-cli platforms” lists the others."));
 
     GString *text = g_string_new(_("Choose with --platform. These fit the trace:"));
@@ -99,7 +99,7 @@ static gboolean pick(const HrPlatformRequest *request, const HrTrace *trace, HrM
     }
     const HrPlatform *only = fitting->pdata[0];
     hr_notices_add(mapping->notices, "platform-picked",
-                   _("The platform is taken to be %s, the only one that fits the trace's counters. "
+                   _("The platform is taken to be %s, the only one that fits the trace’s counters. "
                      "If your machine differs, choose another."),
                    only->name);
     chosen->of[memory] = hr_platform_find(only->id, request->clock_ghz, error);
@@ -121,7 +121,7 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
     g_autofree char *families = g_strjoinv(", ", platform->families);
     g_autofree char *cause =
         other_memory
-            ? g_strdup_printf(_("%s has %s memory, but the trace's counters measure %s."),
+            ? g_strdup_printf(_("%s has %s memory, but the trace’s counters measure %s."),
                               platform->name, hr_memory_kind_name(platform->memory),
                               hr_memory_kind_name(memory))
             : g_strdup_printf(_("%s goes with %s counters, but the trace has %s counters."),
@@ -210,7 +210,7 @@ static void apply_config_bytes(double bytes, HrMapping *mapping, HrMemoryKind me
             continue;
         if (rule != 0 && fabs(counter->rule_bytes) != rule) {
             hr_notices_add(mapping->notices, "config-bytes",
-                           _("The config's cache_line_bytes is not used, because the trace's "
+                           _("The config’s cache_line_bytes is not used, because the trace’s "
                              "counters differ in size."));
             return;
         }
@@ -223,7 +223,7 @@ static void apply_config_bytes(double bytes, HrMapping *mapping, HrMemoryKind me
             continue;
         counter->bytes_per_count = copysign(bytes, counter->rule_bytes);
         hr_notices_add(mapping->notices, "config-bytes",
-                       _("Each count is taken as %g bytes, as the config's cache_line_bytes says, "
+                       _("Each count is taken as %g bytes, as the config’s cache_line_bytes says, "
                          "although these counters normally count %g."),
                        bytes, rule);
     }

@@ -71,7 +71,7 @@ static gboolean settle_clock(HrPlatform *platform, Units units, const char *path
                        path);
     platform->clock_ghz = DEFAULT_CLOCK_GHZ;
     hr_notices_add(platform->notices, "clock-assumed",
-                   _("%s does not state the processor's clock, so the stress score assumes %g GHz. "
+                   _("%s does not state the processor’s clock, so the stress score assumes %g GHz. "
                      "Give it with --clock."),
                    platform->name, DEFAULT_CLOCK_GHZ);
     return TRUE;

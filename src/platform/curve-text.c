@@ -255,7 +255,7 @@ static gboolean check_json(const char *text, const char *name, GError **error)
         if (depth == 0 && !strchr(" \t\r\n/#", *c)) {
             if (opened || !strchr("{[", *c))
                 return hr_fail(error, HR_ERROR_INPUT,
-                               _("%s:%u: There is text outside the file's one JSON object."), name,
+                               _("%s:%u: There is text outside the file’s one JSON object."), name,
                                line);
             opened = TRUE;
         }

@@ -45,7 +45,7 @@ GStrv hr_extrae_counters(const HrPlatform *platform, GError **error)
         return g_strv_builder_end(builder);
 
     hr_fail(error, HR_ERROR_MISSING,
-            _("Extrae's uncore launcher is not known to find the memory counters of %s. If "
+            _("Extrae’s uncore launcher is not known to find the memory counters of %s. If "
               "papi_native_avail lists them, add their full names to a counter set in extrae.xml, "
               "and have one process on each node read that set."),
             platform->name);

@@ -130,7 +130,7 @@ static HrPlatform *find_by_keys(JsonObject *object, const char *path, double clo
     if (platform->files[0])
         hr_notices_add(
             platform->notices, "config-imported",
-            _("The config's processor and memory are those of your platform “%s”, which is used."),
+            _("The config’s processor and memory are those of your platform “%s”, which is used."),
             platform->id);
     return hr_platform_ref(platform);
 }

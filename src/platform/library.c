@@ -90,7 +90,7 @@ static gboolean check_id(const char *id, GError **error)
 {
     return is_id(id) ||
            hr_fail(error, HR_ERROR_USAGE,
-                   _("“%s” cannot be a platform's id. Use letters, digits and hyphens."), id);
+                   _("“%s” cannot be a platform’s id. Use letters, digits and hyphens."), id);
 }
 
 GPtrArray *hr_library_list(HrNotices *notices)

@@ -150,7 +150,7 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
     }
     if (reader.n_absent > 0 && reader.n_found == 0)
         return hr_xml_fail(root, error,
-                           _("%s has none of this mapping's counters, such as “%s”. “headroom-cli "
+                           _("%s has none of this mapping’s counters, such as “%s”. “headroom-cli "
                              "info” lists those it has."),
                            trace->name, reader.first_absent);
     if (reader.n_absent > 0)

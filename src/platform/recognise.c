@@ -35,7 +35,7 @@ static void add_counter(HrMapping *mapping, const HrTrace *trace, guint32 type,
     else if (!rule->counts)
         hr_counter_leave_out(counter, _("It counts only part of the traffic, or something else."));
     else if (rule->unit->group_total)
-        hr_counter_leave_out(counter, _("Every core reports its whole group's traffic. Use it only "
+        hr_counter_leave_out(counter, _("Every core reports its whole group’s traffic. Use it only "
                                         "if one core of each group read it."));
     else
         hr_counter_use(counter);
@@ -174,7 +174,7 @@ static void number_sockets(Survey *survey)
         hr_notices_add(survey->mapping->notices, "sub-numa",
                        _("The counters name %u CPUs, which are taken as %u sockets. If a node has "
                          "fewer (sub-NUMA clustering), sockets are counted more than once: give "
-                         "the node's hwloc topology or a mapping file."),
+                         "the node’s hwloc topology or a mapping file."),
                        by_cpu, by_cpu);
 }
 

@@ -78,7 +78,7 @@ static GPtrArray *find(const char *path, guint depth, GCancellable *cancellable,
         return NULL;
     if (found->len == 0) {
         hr_fail(error, HR_ERROR_INPUT,
-                _("%s holds no Paraver trace (.prv or .prv.gz). If it holds Extrae's .mpit files, "
+                _("%s holds no Paraver trace (.prv or .prv.gz). If it holds Extrae’s .mpit files, "
                   "merge them with mpi2prv first."),
                 path);
         return NULL;

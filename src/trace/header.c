@@ -193,7 +193,7 @@ static gboolean fail_not_a_trace(const HrTrace *trace, GError **error)
 {
     return hr_fail(error, HR_ERROR_INPUT,
                    _("%s is not a Paraver trace: it does not start with “#Paraver”. Give the .prv "
-                     "file that Extrae's mpi2prv wrote."),
+                     "file that Extrae’s mpi2prv wrote."),
                    trace->path);
 }
 

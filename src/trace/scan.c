@@ -1,5 +1,6 @@
 #include "trace/scan.h"
 
+#include "base/order.h"
 #include "base/units.h"
 #include "trace/records.h"
 
@@ -151,16 +152,10 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
     return FALSE;
 }
 
-static int compare_events(gconstpointer a, gconstpointer b)
-{
-    guint64 x = ((const HrEvent *)a)->time, y = ((const HrEvent *)b)->time;
-    return (x > y) - (x < y);
-}
-
 static gboolean deliver_sorted(const Consumer *consumer, HrProgress *progress, GError **error)
 {
     GArray *held = consumer->held;
-    g_array_sort(held, compare_events); /* stable, so one instant keeps the file's order */
+    hr_sort_by_time(held->data, held->len, sizeof(HrEvent));
     for (gsize at = 0; at < held->len; at += SORTED_BATCH) {
         if (!hr_progress_report(progress, 1, error))
             return FALSE;

@@ -141,7 +141,7 @@ static gboolean read_companions(HrTrace *trace, GError **error)
 
     if (trace->labels->types->len == 0)
         hr_notices_add(trace->notices, "no-labels",
-                       _("%s is missing or empty, so the trace's events and counters have no "
+                       _("%s is missing or empty, so the trace’s events and counters have no "
                          "names. Copy it from where the trace was merged."),
                        trace->files[PCF_FILE]);
     if (!hr_trace_row_label(trace, "NODE", trace->n_nodes - 1))

@@ -52,7 +52,7 @@ static void add_notices(HrTable *table, const HrQuery *query)
     g_autofree char *a = platforms_of(query->run), *b = platforms_of(query->other);
     if (a && b && !g_str_equal(a, b))
         hr_notices_add(table->notices, "compare-platforms",
-                       _("Each run's latency and stress come from its own platform: %s for A, and "
+                       _("Each run’s latency and stress come from its own platform: %s for A, and "
                          "%s for B."),
                        a, b);
     if (query->run->trace->cut_source || query->other->trace->cut_source)

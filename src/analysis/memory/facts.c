@@ -61,7 +61,7 @@ static void add_memory(HrTable *table, const HrRun *run)
             add_fact(table, "platform", _("Platform"), "%s", platform);
     }
     if (run->classic)
-        add_fact(table, "method", _("Method"), "%s", _("classic: the curves' noise is kept"));
+        add_fact(table, "method", _("Method"), "%s", _("classic: the curves’ noise is kept"));
 }
 
 HrTable *hr_facts_table(const HrQuery *query, GError **error)

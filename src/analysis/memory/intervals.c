@@ -180,7 +180,7 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
         hr_notices_add(
             notices, "past-curve",
             _("For %.3g%% of the measured time, bandwidth is past the end of its curve, "
-              "and gets the curve's highest latency and a stress of 1. If that is often, "
+              "and gets the curve’s highest latency and a stress of 1. If that is often, "
               "check the platform and the mapping."),
             100 * past_curve / covered);
     if (far_ratio > 0)

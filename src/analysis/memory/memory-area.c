@@ -24,11 +24,11 @@ static const HrColumn row_columns[] = {
     {"write_percent", N_("Writes"), "%", HR_COLUMN_REAL, 1, 0,
      N_("The share of the bytes that were written")},
     {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1, 0,
-     N_("How long a load takes at this bandwidth, read from the platform's curves")},
+     N_("How long a load takes at this bandwidth, read from the platform’s curves")},
     {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS,
      N_("From 0 for idle memory to 1 at the end of its curve")},
     {"saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1, 0,
-     N_("The share of the time with twice the unloaded latency, or 90% of the curve's highest "
+     N_("The share of the time with twice the unloaded latency, or 90% of the curve’s highest "
         "bandwidth")},
     {"headroom_percent", N_("Headroom"), "%", HR_COLUMN_REAL, 1, 0,
      N_("The share of the bandwidth below saturation that was left unused")},
@@ -259,7 +259,7 @@ static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gs
 
 static const HrTableKind tables[] = {
     {"facts", N_("The trace, the machine and the platform"), HR_TABLE_MEMORY_ONLY, hr_facts_table},
-    {"sockets", N_("Bandwidth, latency and stress of each socket's memory"), FROM_CURVES,
+    {"sockets", N_("Bandwidth, latency and stress of each socket’s memory"), FROM_CURVES,
      build_sockets, select_socket},
     {"channels", N_("The same for each memory channel"), FROM_CURVES, build_channels,
      select_socket},
@@ -267,7 +267,7 @@ static const HrTableKind tables[] = {
      build_links},
     {"intervals", N_("Every interval between two readings"), FROM_CURVES | HR_TABLE_UNREPORTED,
      build_intervals},
-    {"counters", N_("The counter mapping, with each counter's traffic"),
+    {"counters", N_("The counter mapping, with each counter’s traffic"),
      HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
     {NULL},
 };

@@ -1,8 +1,9 @@
 #include "analysis/memory/readings.h"
 
 #include "base/arena.h"
+#include "base/extrae.h"
+#include "base/order.h"
 
-#define SET_CHANGE_TYPE 41999999
 #define BLOCKS_PER_BATCH 256
 
 /* More streams than this do not stay in the cache. */
@@ -220,7 +221,7 @@ void hr_readings_collect(HrReadings *readings, HrScan *scan)
         }
     }
     if (any)
-        hr_scan_want(scan, consumer, SET_CHANGE_TYPE, SET_CHANGE_TAG);
+        hr_scan_want(scan, consumer, HR_COUNTER_SET_TYPE, SET_CHANGE_TAG);
     if (readings->trace->is_result)
         hr_scan_want(scan, consumer, HR_RESULT_TYPE, RESULT_TAG);
 }
@@ -232,8 +233,7 @@ typedef struct {
 /* Orders times, or readings by theirs. */
 static int compare_times(gconstpointer a, gconstpointer b)
 {
-    guint64 x = *(const guint64 *)a, y = *(const guint64 *)b;
-    return (x > y) - (x < y);
+    return HR_COMPARE(hr_read_time(a), hr_read_time(b));
 }
 
 /* Packs the stream again in time order, adding up the readings of one instant. */

@@ -1,5 +1,7 @@
 #include "analysis/memory/series.h"
 
+#include "base/order.h"
+
 /* A summary of the lowest level covers this many intervals, and each higher one this many below. */
 #define LEAF 32
 #define FAN_OUT 8
@@ -115,32 +117,15 @@ static void add_range(const HrSeries *series, gsize first, gsize end, HrSums *su
     }
 }
 
-static gsize find_between(const HrSeries *series, gsize low, gsize high, guint64 time)
-{
-    while (low < high) {
-        gsize middle = low + (high - low) / 2;
-        if (series->time[middle + 1] <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 gsize hr_series_find(const HrSeries *series, guint64 time)
 {
-    return find_between(series, 0, series->n, time);
+    return hr_time_find(series->time + 1, sizeof *series->time, series->n, time);
 }
 
-/* The same, quicker when the answer is at or soon after `start`. */
+/* The same, quicker when the answer is near `start`. */
 static gsize find_from(const HrSeries *series, gsize start, guint64 time)
 {
-    gsize reach = 1;
-    while (start + reach <= series->n && series->time[start + reach] <= time) {
-        start += reach;
-        reach *= 2;
-    }
-    return find_between(series, start, MIN(start + reach, series->n), time);
+    return hr_time_find_near(series->time + 1, sizeof *series->time, series->n, time, start);
 }
 
 /* `first` is the interval that holds `from`; returns the one that holds `to`. */

@@ -6,8 +6,8 @@
 
 const HrOption hr_predict_options[] = {
     {"on", "PLATFORM", N_("Predict for the memory of this platform")},
-    {"on-clock", "GHZ", N_("The clock of that platform's curves, if they are in cycles")},
-    {"reorder-buffer", "N", N_("The instructions that the core's reorder buffer holds")},
+    {"on-clock", "GHZ", N_("The clock of that platform’s curves, if they are in cycles")},
+    {"reorder-buffer", "N", N_("The instructions that the core’s reorder buffer holds")},
     {"ipc-max", "N", N_("The most instructions that the core completes in a cycle")},
     {"llc-cycles", "N", N_("The latency of a hit in the last-level cache, in cycles")},
     {"miss-registers", "N", N_("The cache misses that the core can have under way")},

@@ -21,7 +21,7 @@ static const HrColumn predict_columns[] = {
     {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 0},
     {"predicted_latency_ns", N_("Estimate"), "ns", HR_COLUMN_REAL, 0},
     {"computing_percent", N_("Computing"), "%", HR_COLUMN_REAL, 0, 0,
-     N_("The share of the ranks' time that is computation. The rest is not scaled.")},
+     N_("The share of the ranks’ time that is computation. The rest is not scaled.")},
     {"from_ns", N_("From"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"to_ns", N_("To"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
 };
@@ -183,7 +183,7 @@ char *hr_predict_headline(const HrTable *table)
 static const HrTableKind tables[] = {
     {"predict", N_("Estimated speed-up on another memory, for the run and each phase"),
      HR_TABLE_CURVES, build_predict, select_phase},
-    {"predict-core", N_("The core's parameters in that estimate, with their source"),
+    {"predict-core", N_("The core’s parameters in that estimate, with their source"),
      HR_TABLE_CURVES, build_core},
     {NULL},
 };

@@ -210,7 +210,7 @@ static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
     if (prediction->groups->len > 0 &&
         g_array_index(prediction->groups, HrTenants, 0).series->row.socket == HR_WHOLE)
         hr_notices_add(prediction->notices, "estimate-placement",
-                       _("The trace does not say which socket a thread ran on, so all of a node's "
+                       _("The trace does not say which socket a thread ran on, so all of a node’s "
                          "threads get the bandwidth of its busiest socket."));
     if (prediction->window > period)
         hr_notices_add(prediction->notices, "estimate-window",
@@ -229,7 +229,7 @@ static gboolean read_core(const HrQuery *query, const HrPlatform *own, HrCore *c
     for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
         if (*hr_core_value(core, i) == 0)
             return hr_fail(error, HR_ERROR_CHOICE,
-                           _("%s does not describe its processor's core. Give --reorder-buffer, "
+                           _("%s does not describe its processor’s core. Give --reorder-buffer, "
                              "--ipc-max, --llc-cycles and --miss-registers, or import it --like a "
                              "platform with the same processor."),
                            own->name);
