@@ -67,12 +67,26 @@ static GPtrArray *describe_run(const char *path, gsize chunk_size, guint jobs)
     return texts;
 }
 
+/* As a tool that appends one kind of record after another leaves a trace. */
+static void move_states_last(const char *path)
+{
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autoptr(GString) others = g_string_new(NULL), states = g_string_new(NULL);
+    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
+        g_string_append_len(*line == '1' ? states : others, line, end + 1 - line);
+    g_string_append(others, states->str);
+    g_assert_true(g_file_set_contents(path, others->str, -1, NULL));
+}
+
 static void test_tables(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     for (guint sample = 0; sample < SAMPLES; sample++) {
         g_autofree char *path = write_sample(random);
         g_autoptr(GPtrArray) expected = describe_run(path, 0, 1);
+        if (sample == 0)
+            move_states_last(path);
         for (guint division = 0; division < DIVISIONS; division++) {
             gsize chunk_size = (gsize)g_rand_int_range(random, 500, 1000) << 3 * division;
             g_autoptr(GPtrArray) found = describe_run(path, chunk_size, 2 + 3 * division);
