@@ -1,34 +1,11 @@
-# One library per layer. Each depends only on those before it, so a layer cannot reach upwards.
-sources = {}
-foreach layer : ['base', 'trace', 'platform', 'sample', 'analysis', 'paraver', 'plot', 'report',
-                 'cli']
-  sources += {layer: run_command('find', layer, '-name', '*.c', '!', '-name', '*-main.c',
-                                 check: false).stdout().split()}
-endforeach
-
-layers = [
-  # name, layers below, libraries, generated sources
-  ['base', [], [gio, libm], []],
-  ['trace', ['base'], [isal], []],
-  ['platform', ['trace'], [libxml, json], platform_resources],
-  ['sample', ['platform'], [], []],
-  ['analysis', ['platform'], [], []],
-  ['paraver', ['analysis'], [], []],
-  ['plot', ['analysis'], [pangocairo, graphviz], []],
-  ['report', ['plot'], [], report_resources],
-  ['cli', ['report', 'paraver', 'sample'], [], []],
-]
+# One library per layer. Each folder names its `sources`, and what it `uses` of those before it.
 layer = {}
-foreach entry : layers
-  name = entry[0]
-  below = entry[2]
-  foreach lower : entry[1]
-    below += layer[lower]
-  endforeach
-  archive = static_library('hr-' + name, sources[name], entry[3],
-                           include_directories: includes, dependencies: below)
+foreach name : ['base', 'trace', 'platform', 'sample', 'analysis', 'paraver', 'plot', 'report',
+                'cli']
+  subdir(name)
+  archive = static_library('hr-' + name, sources, include_directories: includes, dependencies: uses)
   layer += {name: declare_dependency(link_with: archive, include_directories: includes,
-                                     dependencies: below)}
+                                     dependencies: uses)}
 endforeach
 engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
 
@@ -39,5 +16,5 @@ programs = [
 ]
 if gui
   subdir('app')
-  programs += executable('headroom', app_sources, dependencies: app_dependencies, install: true)
+  programs += executable('headroom', sources, dependencies: uses, install: true)
 endif

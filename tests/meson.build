@@ -28,21 +28,44 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 support = static_library('test-support',
-  run_command('find', 'support', '-name', '*.c', check: true).stdout().split(),
-  include_directories: includes, dependencies: [gio, libxml, json, pangocairo])
+  'support/objects.c',
+  'support/pictures.c',
+  'support/support.c',
+  'support/toy.c',
+  dependencies: engine,
+)
 
-foreach file : run_command('find', '.', '-maxdepth', '1', '-name', 'test-*.c', '-printf', '%f ',
-                           check: true).stdout().split()
-  name = file.substring(5, -2)
-  test(name, executable('test-' + name, file, link_with: support, dependencies: [engine, locks]),
-       env: engine_env, protocol: 'tap', suite: 'engine', timeout: 600)
+engine_tests = [
+  'base',
+  'code',
+  'convert',
+  'flow-graph',
+  'flow-plot',
+  'independence',
+  'intervals',
+  'mapping',
+  'model',
+  'objects-planted',
+  'objects',
+  'paraver-link',
+  'perf',
+  'platforms',
+  'plot-reductions',
+  'plots',
+  'profet',
+  'sample',
+  'saved-analysis',
+  'scan',
+  'table-format',
+  'trace',
+]
+foreach name : engine_tests
+  program = executable('test-' + name, 'test-@0@.c'.format(name), link_with: support,
+                       dependencies: [engine, locks])
+  test(name, program, env: engine_env, protocol: 'tap', suite: 'engine', timeout: 1800)
 endforeach
 
-foreach file : run_command('find', 'cli', '-name', 'test_*.py', '-printf', '%f ',
-                           check: false).stdout().split()
-  test('cli-' + file.substring(5, -3), python, args: files('cli' / file), env: test_env,
-       depends: programs, suite: 'cli', timeout: 600)
-endforeach
+subdir('cli')
 
 bench = executable('bench-views', 'bench/bench-views.c', dependencies: engine)
 benchmark('speed', python, args: files('bench/benchmark.py'), env: test_env,

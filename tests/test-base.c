@@ -12,7 +12,7 @@ static void test_digits(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (guint i = 0; i < 100000; i++) {
-        guint64 value = i < 60 ? (guint64)pow(10, i / 3) + i % 3 - 1
+        guint64 value = i < 60 ? (guint64)pow(10, floor(i / 3.0)) + i % 3 - 1
                                : (guint64)g_rand_int(random) * 0x100000001 >> i % 64;
         char found[HR_DIGITS_ROOM], expected[HR_DIGITS_ROOM];
         *hr_put_digits(found, value) = '\0';

@@ -184,7 +184,7 @@ static void test_bad_files(void)
         {"<counter name='*RD*' socket='1.5'/>", "whole number"},
         {"<counter name='*RD*' channel='-1'/>", "from 0 to 1023"},
         {"<counter name='*RD*' direction='up'/>", "read, write or both"},
-        {"<counter name='absent'/>", "none of this mapping's counters"},
+        {"<counter name='absent'/>", "none of this mapping’s counters"},
         {"<conter name='other'/>", "does not belong"},
     };
     g_autoptr(HrTrace) trace = trace_with(SKX(0) "other\n");

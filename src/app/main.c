@@ -37,7 +37,7 @@ static gboolean parse(Arguments *arguments, int argc, char **argv, GError **erro
         {"platform", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->platforms,
          N_("Skip the wizard, with this platform, config or curve file"), N_("PLATFORM")},
         {"clock", 0, 0, G_OPTION_ARG_DOUBLE, &request->clock_ghz,
-         N_("The processor's clock, for curves in cycles"), N_("GHZ")},
+         N_("The processor’s clock, for curves in cycles"), N_("GHZ")},
         {"force", 0, 0, G_OPTION_ARG_NONE, &request->force,
          N_("Accept a platform that is made for other counters")},
         {"mapping", 0, 0, G_OPTION_ARG_FILENAME, &request->mapping,

@@ -1,23 +1,56 @@
-root = meson.project_source_root()
-entries = []
-foreach name : run_command('find', root / 'ui', '-name', '*.ui', '!', '-name', 'help-overlay.ui',
-                           '-printf', 'ui/%P ', check: true).stdout().split()
-  entries += '    <file>@0@</file>'.format(name)
-endforeach
-foreach name : run_command('find', root / 'resources/app/icons', '-name', '*.svg',
-                           '-printf', 'icons/%P ', check: true).stdout().split()
-  entries += '    <file>@0@</file>'.format(name)
-endforeach
-
-app_resources = gnome.compile_resources('app-resources',
-  configure_file(input: root / 'resources/app/app.gresource.xml.in', output: 'app.gresource.xml',
-                 configuration: {'FILES': '\n'.join(entries)}),
-  source_dir: ['../..', '../../resources/app'],
+uses = [engine, gtk, sourceview]
+sources = files(
+  'application.c',
+  'dialogs.c',
+  'drop.c',
+  'export.c',
+  'job.c',
+  'main.c',
+  'opening.c',
+  'plan.c',
+  'request.c',
+  'results.c',
+  'selection-bar.c',
+  'session.c',
+  'settings.c',
+  'sharing.c',
+  'source-viewer.c',
+  'theme.c',
+  'view.c',
+  'views/code-view.c',
+  'views/compare-view.c',
+  'views/findings-panel.c',
+  'views/flow-view.c',
+  'views/memory-views.c',
+  'views/mpi-view.c',
+  'views/objects-view.c',
+  'views/overview.c',
+  'widgets/controls.c',
+  'widgets/facts-panel.c',
+  'widgets/filter-button.c',
+  'widgets/layout.c',
+  'widgets/message.c',
+  'widgets/page.c',
+  'widgets/panel.c',
+  'widgets/path-list.c',
+  'widgets/plot-marks.c',
+  'widgets/plot-panel.c',
+  'widgets/plot-view.c',
+  'widgets/table-panel.c',
+  'widgets/table-rows.c',
+  'widgets/table-view.c',
+  'widgets/toast.c',
+  'widgets/wrap-box.c',
+  'window.c',
+  'wizard/contents-panel.c',
+  'wizard/counter-list.c',
+  'wizard/import.c',
+  'wizard/mapping-page.c',
+  'wizard/output-page.c',
+  'wizard/platform-page.c',
+  'wizard/trace-page.c',
+  'wizard/wizard.c',
 )
-
-app_sources = [
-  files(run_command('find', '.', '-name', '*.c', check: true).stdout().split()),
-  app_resources,
-  compiled_schema,
-]
-app_dependencies = [engine, gtk, sourceview]
+sources += compiled_schema
+sources += gnome.compile_resources('app-resources', '../../resources/app/app.gresource.xml',
+                                   source_dir: ['../..', '../../resources/app'])

@@ -236,13 +236,13 @@ static void note_choice(const HrPlan *plan, HrMemoryKind memory, HrNotices *noti
     const HrPlatform *platform = plan->platforms[memory];
     if (plan->sources[memory] == HR_SOURCE_GUESS)
         hr_notices_add(notices, "platform-picked",
-                       _("The platform is taken to be %s, because it fits the trace's counters. "
+                       _("The platform is taken to be %s, because it fits the trace’s counters. "
                          "If your machine differs, choose another."),
                        platform->name);
     else if (hr_plan_has_memory(plan) && hr_platform_fit(platform, plan->mapping) == HR_FIT_NO &&
              !hr_notices_find(notices, "platform-misfit"))
         hr_notices_add(notices, "platform-misfit",
-                       _("%s is made for other counters than the trace's. Latency and stress are "
+                       _("%s is made for other counters than the trace’s. Latency and stress are "
                          "not those of the machine that ran it."),
                        platform->name);
 }

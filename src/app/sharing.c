@@ -87,7 +87,7 @@ static gboolean add_hints(gpointer data, HrProgress *progress, GError **error)
 {
     HrOpening *now = data;
     now->remark =
-        g_strdup(_("Headroom's views will be in Paraver's Hints menu when it next starts."));
+        g_strdup(_("Headroom’s views will be in Paraver’s Hints menu when it next starts."));
     return hr_paraver_add_hints(error);
 }
 

@@ -213,7 +213,7 @@ gboolean hr_file_set_commit(HrFileSet *set, GError **error)
         if (files[i]->draft && !close_draft(files[i], error))
             return FALSE;
     /* One file changes in a single step, and `backup` is free to serve for that. */
-    if (n == 1) {
+    if (n == 1 && files[0]->draft) {
         gboolean placed = name_draft(files[0], files[0]->backup) == 0 &&
                           rename(files[0]->backup, files[0]->path) == 0;
         int cause = errno;

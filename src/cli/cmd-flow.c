@@ -80,14 +80,14 @@ static gboolean run(HrInvocation *call, GError **error)
         return hr_fail(error, HR_ERROR_USAGE, _("Name a trace, or an .efg file after --replay."));
     if (hr_call_get(call, "rank")) {
         return hr_fail(error, HR_ERROR_USAGE,
-                       _("--rank goes with --replay. To choose a trace's ranks, use --ranks."));
+                       _("--rank goes with --replay. To choose a trace’s ranks, use --ranks."));
     }
     const char *path = hr_call_require(call, "output", error);
     return path && save(call, path, error);
 }
 
 static const HrOption options[] = {
-    {"replay", "FILE.efg", N_("Print one rank's calls from this file, one on each line")},
+    {"replay", "FILE.efg", N_("Print one rank’s calls from this file, one on each line")},
     {"rank", "N", N_("The rank to replay, from 0")},
     {NULL},
 };

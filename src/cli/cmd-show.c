@@ -45,7 +45,7 @@ static HrTable *join(const GPtrArray *parts, const GPtrArray *paths)
     HrTable *table = hr_table_new(((HrTable *)parts->pdata[0])->title,
                                   (HrColumn *)(gpointer)columns->data, columns->len);
     g_autofree HrCell *cells = g_new(HrCell, table->n_columns);
-    g_autofree int *places = g_new(int, table->n_columns);
+    g_autofree int *places = g_new0(int, table->n_columns);
     for (guint i = 0; i < parts->len; i++) {
         const HrTable *part = parts->pdata[i];
         for (guint k = 1; k < table->n_columns; k++)

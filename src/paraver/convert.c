@@ -171,6 +171,7 @@ static gboolean prepare(Job *job, GError **error)
 /* Fills in the summary and the notices, and returns the sums of all rows. */
 static HrSums summarise(Job *job, HrConverted *converted)
 {
+    g_assert(job->written != NULL);
     HrSums all = {0};
     converted->summary = hr_rows_table_new(job->kind);
     for (guint i = 0, plan = 0; i < job->feed->sources->len; i++) {

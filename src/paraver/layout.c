@@ -48,7 +48,7 @@ static void add_row(HrLayout *layout, HrSource *source, const HrSource *before)
 
     layout->n_apps += new_node;
     source->app = layout->n_apps - 1;
-    source->task = new_node ? 0 : before->task + new_socket;
+    source->task = before && !new_node ? before->task + new_socket : 0;
     if (new_socket)
         g_array_append_vals(layout->tasks, &(HrOutputTask){source->app, 0, row->node, source}, 1);
     source->thread = g_array_index(layout->tasks, HrOutputTask, layout->tasks->len - 1).n_threads++;

@@ -119,8 +119,9 @@ static gboolean parse_apps(Parser *parser)
 
 void hr_header_number_threads(HrTrace *trace)
 {
-    const HrTask *last = trace->n_tasks ? &trace->tasks[trace->n_tasks - 1] : NULL;
-    trace->n_threads = last ? last->first_thread + last->n_threads : 0;
+    trace->n_threads = 0;
+    for (guint i = 0; i < trace->n_tasks; i++)
+        trace->n_threads += trace->tasks[i].n_threads;
     trace->threads = g_new(HrThread, trace->n_threads);
     for (guint i = 0; i < trace->n_tasks; i++) {
         const HrTask *task = &trace->tasks[i];

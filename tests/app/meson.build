@@ -1,5 +1,14 @@
-foreach file : run_command('find', '.', '-name', 'test_*.py', '-printf', '%f ',
-                           check: true).stdout().split()
-  test('app-' + file.substring(5, -3), python, args: files(file), env: test_env,
+journeys = [
+  'code_views',
+  'compare_view',
+  'file_types',
+  'flow_view',
+  'objects_view',
+  'opening',
+  'results',
+  'wizard',
+]
+foreach name : journeys
+  test('app-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
        depends: programs, suite: 'app', timeout: 1800)
 endforeach

@@ -145,7 +145,7 @@ static void read_traits(HrFlow *flow)
         hr_notices_add(flow->notices, "no-call-sites",
                        _("The trace has no call sites, so all calls of one MPI function are one "
                          "node, and the loops may differ from those in the source. To record "
-                         "them, enable <mpi> under <callers> in Extrae's XML file and compile "
+                         "them, enable <mpi> under <callers> in Extrae’s XML file and compile "
                          "with -g."));
     }
 }

@@ -29,7 +29,7 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
     if (!hr_plan_has_memory(self->plan)) {
         hr_notices_add(notices, "choice", "%s",
                        _("This is optional. The platform says how long a load takes from idle "
-                         "memory, which the trace's address samples are judged against."));
+                         "memory, which the trace’s address samples are judged against."));
         return;
     }
     if (!platform) {

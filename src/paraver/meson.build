@@ -1,0 +1,13 @@
+uses = [layer['analysis']]
+sources = files(
+  'body.c',
+  'convert.c',
+  'feed.c',
+  'hints.c',
+  'instance.c',
+  'layout.c',
+  'link.c',
+  'original.c',
+  'record-text.c',
+  'views.c',
+)

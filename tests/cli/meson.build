@@ -1,0 +1,20 @@
+scripts = [
+  'code',
+  'commands',
+  'compare',
+  'dashboard',
+  'faults',
+  'findings',
+  'flow',
+  'manual',
+  'mess_prv',
+  'mpi',
+  'objects',
+  'platforms',
+  'reference',
+  'reports',
+]
+foreach name : scripts
+  test('cli-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
+       depends: programs, suite: 'cli', timeout: 1800)
+endforeach
