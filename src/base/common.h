@@ -11,6 +11,8 @@
 #define HR_SECOND 1e9
 #define HR_TIME_END G_MAXUINT64
 
+#define HR_CACHE_LINE 64
+
 #define HR_ERROR (hr_error_quark())
 
 typedef enum {

@@ -8,14 +8,13 @@
 /* The room hr_put_digits() needs; it may write past the digits it keeps. */
 #define HR_DIGITS_ROOM 28
 
+/* The four decimal digits of each number below 10^4, one per byte, the first in the lowest. */
+extern const guint32 hr_four_digits[10000];
+
 /* The eight decimal digits of a value below 10^8, one per byte, the first in the lowest. */
 static inline guint64 hr_spread_digits(guint32 value)
 {
-    guint64 fours = value / 10000 | (guint64)(value % 10000) << 32;
-    guint64 high = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    guint64 twos = high | (fours - high * 100) << 16;
-    guint64 tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8;
+    return hr_four_digits[value / 10000] | (guint64)hr_four_digits[value % 10000] << 32;
 }
 
 static inline void hr_store_digits(char *out, guint64 spread)

@@ -3,6 +3,7 @@ sources = files(
   'arena.c',
   'columns.c',
   'common.c',
+  'digits.c',
   'file-set.c',
   'interner.c',
   'list.c',

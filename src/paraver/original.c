@@ -14,17 +14,19 @@ static void renumber(HrLine line, guint field, guint32 number)
         *digit = '0' + number % 10;
 }
 
-static inline Fate judge_thread(const HrLayout *layout, HrLine line, guint field)
+static inline __attribute__((always_inline)) Fate judge_thread(const HrLayout *layout, HrLine line,
+                                                               guint field)
 {
-    const HrTrace *trace = layout->run->trace;
     guint32 thread = 0;
-    if (!hr_line_thread(line, field, trace, &thread))
+    guint64 app = 0;
+    if (!hr_line_thread(line, field, layout->run->trace, &thread) ||
+        !hr_line_number(line, field, &app))
         return UNREADABLE;
 
-    guint32 app = trace->threads[thread].app, number = layout->app_numbers[app];
+    guint32 number = layout->app_numbers[app - 1];
     if (number == HR_APP_DROPPED)
         return DROP;
-    if (G_UNLIKELY(number != app))
+    if (G_UNLIKELY(number + 1 != app))
         renumber(line, field, number + 1);
     return KEEP;
 }

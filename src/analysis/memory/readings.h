@@ -82,8 +82,15 @@ static inline guint64 hr_stream_next(HrStreamCursor *cursor)
 {
     const guint8 *at = cursor->at;
     gsize offset = (guintptr)at % HR_STREAM_BLOCK;
-    if (offset > HR_STREAM_LAST_START)
-        memcpy(&at, at - offset + HR_STREAM_BLOCK - sizeof at, sizeof at);
+    if (offset >= HR_STREAM_BLOCK - HR_CACHE_LINE) {
+        /* No processor foresees the jump to the next block, so it is fetched early. */
+        const guint8 *next;
+        memcpy(&next, at - offset + HR_STREAM_BLOCK - sizeof next, sizeof next);
+        for (gsize line = 0; next && line < HR_STREAM_BLOCK; line += HR_CACHE_LINE)
+            __builtin_prefetch(next + line);
+        if (offset > HR_STREAM_LAST_START)
+            at = next;
+    }
 
     guint time_bytes = (*at & 7) + 1, count_bytes = (*at >> 3) + 1;
     cursor->time += hr_stream_unpack(at + 1, time_bytes);
