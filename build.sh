@@ -27,7 +27,7 @@ packages_of() {
         at-spi2-core desktop-file-utils appstream chromium poppler-utils graphviz locales man-db \
         imagemagick ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy eslint node-typescript ;;
-    bench) echo python3 isal time ;;
+    bench) echo python3 isal time xvfb xdotool ;;
     fuzz) echo clang libclang-rt-dev ;;
     deb) echo debhelper dpkg-dev fakeroot git python3 ;;
     *) echo "There is no package group called $1." >&2 && return 2 ;;
@@ -65,7 +65,8 @@ build() {
     else
         meson setup "$folder" "$root" "$@"
     fi
-    ninja -C "$folder"
+    # shellcheck disable=SC2086 # no targets means all
+    ninja -C "$folder" $targets
 }
 
 run() {
@@ -94,12 +95,14 @@ deb() {
 }
 
 root=$(cd "$(dirname "$0")" && pwd)
+targets=
 command=${1:-}
 [ $# -eq 0 ] || shift
 
 case $command in
 run)
     install_packages build run
+    targets="src/headroom src/headroom-cli src/mess-prv src/profet"
     build "$root/build"
     run "$@"
     ;;

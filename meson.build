@@ -18,6 +18,7 @@ config.set_quoted('HR_VERSION', meson.project_version())
 config.set_quoted('HR_APP_ID', app_id)
 config.set_quoted('HR_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('HR_PKGDATADIR', prefix / pkgdatadir)
+config.set10('HR_SANITIZED', get_option('b_sanitize') != 'none')
 config.set_quoted('GETTEXT_PACKAGE', 'headroom')
 configure_file(output: 'config.h', configuration: config)
 

@@ -141,7 +141,7 @@ static char *write_sample(guint seed)
     g_autofree char *folder = test_path("sample");
     HrSampleOptions options = hr_sample_plain();
     options.seed = seed;
-    options.nodes = 3;
+    options.nodes = 4;
     options.size = 1500000;
     return hr_sample_write(folder, &options, NULL, NULL);
 }

@@ -3,6 +3,8 @@
 #include "analysis/area.h"
 #include "analysis/memory/readings.h"
 
+#include <malloc.h>
+
 static void free_store(gpointer area, gpointer store, gpointer data)
 {
     if (((const HrArea *)area)->free)
@@ -77,6 +79,10 @@ static gboolean finish(HrRecording *recording, HrProgress *progress, GError **er
         if (store && (*area)->finish && !(*area)->finish(store, recording, progress, error))
             return FALSE;
     }
+#ifdef __GLIBC__
+    /* Thousands of lists that grew side by side leave holes, and the series come on top. */
+    malloc_trim(0);
+#endif
     return TRUE;
 }
 

@@ -63,6 +63,13 @@ static HrTable *join(const GPtrArray *parts, const GPtrArray *paths)
     return table;
 }
 
+/* A pattern such as *.prv also matches what `convert` wrote. */
+static gboolean is_result(const char *path)
+{
+    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
+    return trace && trace->is_result;
+}
+
 /* A trace that fails is reported and passed over. Each one's notices are printed under its name. */
 static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **error)
 {
@@ -71,6 +78,12 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
 
     for (guint i = 1; i < call->n_args; i++) {
         g_autofree char *name = g_filename_display_name(call->args[i]);
+        if (call->n_args > 2 && is_result(call->args[i])) {
+            hr_notices_add(call->notices, "result",
+                           _("%s is passed over: it is a result, not a recording."), name);
+            continue;
+        }
+
         g_autoptr(HrNotices) notices = hr_notices_new();
         g_autoptr(GError) cause = NULL;
         HrInvocation one = *call;
@@ -93,8 +106,12 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
         }
     }
 
-    g_autoptr(HrTable) table = parts->len > 0 ? join(parts, paths) : NULL;
-    return !table || hr_call_print(call, table, error);
+    if (parts->len == 0) {
+        call->status = 1;
+        return TRUE;
+    }
+    g_autoptr(HrTable) table = join(parts, paths);
+    return hr_call_print(call, table, error);
 }
 
 static gboolean run(HrInvocation *call, GError **error)

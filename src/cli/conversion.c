@@ -30,7 +30,7 @@ static gboolean print_summary(HrInvocation *call, const HrRun *run, const HrTabl
             hr_terminal_say(_("Platform: %s"), platform);
     }
     if (summary->n_rows > MAX_SUMMARY_ROWS)
-        hr_terminal_say(_("%zu rows were written; “headroom-cli show” prints their figures."),
+        hr_terminal_say(_("Rows written: %zu. “headroom-cli show” prints their figures."),
                         summary->n_rows);
     else if (g_getenv("PARAVER_LOADED") && !hr_call_get(call, "per-channel"))
         print_sentences(summary);

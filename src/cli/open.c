@@ -104,8 +104,20 @@ static HrRun *open_foreign(HrInvocation *call, const char *file, HrSetup *setup,
     return hr_run_new(recording, setup, error);
 }
 
+/* The last run outlives the command, since ending the process frees it far sooner than we could. A
+ * sanitizer's build frees it, so that leaks show. */
+static void keep_last(HrRun *run)
+{
+#if !HR_SANITIZED
+    static HrRun *last;
+    g_clear_pointer(&last, hr_run_unref);
+    last = run ? hr_run_ref(run) : NULL;
+#endif
+}
+
 HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
 {
+    keep_last(NULL);
     g_autofree char *file = hr_trace_find(path, error);
     if (!file)
         return NULL;
@@ -115,6 +127,7 @@ HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GEr
                                                : open_trace(call, file, flags, &setup, error);
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
         g_clear_pointer(&setup.platforms[i], hr_platform_unref);
+    keep_last(run);
     return run;
 }
 

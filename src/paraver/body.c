@@ -1,6 +1,7 @@
 #include "paraver/body.h"
 
 #include "paraver/original.h"
+#include "paraver/queue.h"
 #include "paraver/record-text.h"
 
 enum {
@@ -12,11 +13,12 @@ enum {
 #define BATCH_ENTRIES 1536
 /* The feed and the file are serial, and keep no more formatters than this busy. */
 #define MAX_WORKERS 6
+#define FETCH_LEAD 12
 
 typedef struct {
     HrFile *file;
     const HrLayout *layout;
-    HrFeed *feed;
+    HrQueue *queue;
     HrRecordTexts *texts;
     HrChunks *chunks;
     HrWritten *written;
@@ -82,6 +84,11 @@ static void account(Writer *writer, const Batch *batch)
         const HrInterval *interval = &batch->entries[i].interval;
         const HrMetrics *metrics = &batch->metrics[i];
         HrWritten *written = &writer->written[batch->entries[i].source];
+        const char *soon =
+            (char *)&writer
+                ->written[batch->entries[MIN(i + FETCH_LEAD, batch->n_entries - 1)].source];
+        for (gsize line = 0; line < sizeof *written; line += HR_CACHE_LINE)
+            __builtin_prefetch(soon + line, 1);
         if (!written->row || interval->from == interval->to)
             continue;
 
@@ -120,8 +127,8 @@ static gboolean merge_chunk(Writer *writer, HrPipeline *pipeline, guint64 ticket
 
     batch->next_line = 0;
     for (gboolean last = FALSE; !last;) {
-        batch->n_entries = hr_feed_pull(writer->feed, limit, batch->entries, BATCH_ENTRIES);
-        last = hr_feed_peek(writer->feed) >= limit;
+        batch->n_entries = hr_queue_pull(writer->queue, limit, batch->entries, BATCH_ENTRIES);
+        last = hr_queue_peek(writer->queue) >= limit;
         if (last)
             hr_pipeline_leave(pipeline, FEED_LANE);
         format_batch(writer, batch, original, last);
@@ -161,7 +168,7 @@ static gboolean drain_feed(HrPipeline *pipeline, gpointer data, GError **error)
         guint64 ticket = hr_pipeline_ticket(pipeline);
         if (!hr_pipeline_enter(pipeline, FEED_LANE, ticket))
             return FALSE;
-        batch->n_entries = hr_feed_pull(writer->feed, HR_TIME_END, batch->entries, BATCH_ENTRIES);
+        batch->n_entries = hr_queue_pull(writer->queue, HR_TIME_END, batch->entries, BATCH_ENTRIES);
         hr_pipeline_leave(pipeline, FEED_LANE);
         if (batch->n_entries == 0)
             return TRUE;
@@ -179,8 +186,8 @@ gboolean hr_body_write(HrFile *file, const HrLayout *layout, HrFeed *feed, HrWri
 {
     const HrTrace *trace = layout->run->trace;
     g_autoptr(HrRecordTexts) texts = hr_record_texts_new(feed, trace->tick);
-    Writer writer = {file, layout, feed, texts, .written = written, .progress = progress};
-    hr_feed_start(feed);
+    g_autoptr(HrQueue) queue = hr_queue_new(feed);
+    Writer writer = {file, layout, queue, texts, .written = written, .progress = progress};
 
     if (layout->keep_original) {
         g_autoptr(HrChunks) chunks = writer.chunks =

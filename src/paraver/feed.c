@@ -1,5 +1,8 @@
 #include "paraver/feed.h"
 
+/* More sources than this do not stay in the cache. */
+#define CACHED_SOURCES 512
+
 /* A tournament: node i holds the earlier of nodes 2i and 2i + 1, and the leaves are the sources. */
 typedef struct HrFeedNode {
     guint64 time, source;
@@ -28,22 +31,15 @@ void hr_feed_free(HrFeed *feed)
     g_free(feed);
 }
 
-static guint ready_capacity(const HrRowPlan *plan)
-{
-    return CLAMP(4 * plan->inputs->len, 8, 32);
-}
-
 static inline gboolean next_of_row(HrSource *source)
 {
     if (source->position == source->n_ready) {
-        source->n_ready =
-            hr_intervals_next(&source->cursor, source->ready, ready_capacity(source->plan));
+        source->n_ready = hr_intervals_next(&source->cursor, source->ready, source->capacity);
         source->position = 0;
         if (source->n_ready == 0)
             return FALSE;
     }
     source->current = source->ready[source->position++];
-    __builtin_prefetch(source->ready + source->position);
     return TRUE;
 }
 
@@ -75,7 +71,8 @@ static inline gboolean advance(HrSource *source, HrSpan window)
 
 gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally)
 {
-    HrSource source = {plan, .ready = g_new(HrInterval, ready_capacity(plan))};
+    guint capacity = CLAMP(4 * plan->inputs->len, 8, 32);
+    HrSource source = {plan, .ready = g_new(HrInterval, capacity), .capacity = capacity};
     hr_intervals_start(&source.cursor, plan);
     if (advance(&source, feed->window)) {
         g_array_append_val(feed->sources, source);
@@ -106,11 +103,6 @@ void hr_feed_start(HrFeed *feed)
         tree[i] = tree[2 * i + (tree[2 * i + 1].time < tree[2 * i].time)];
 }
 
-guint64 hr_feed_peek(const HrFeed *feed)
-{
-    return feed->tree[1].time;
-}
-
 /* Gives the source's entry, and returns the time of its next. */
 static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *interval)
 {
@@ -127,16 +119,35 @@ static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *in
     return source->opened ? source->current.to : source->current.from;
 }
 
-gsize hr_feed_pull(HrFeed *feed, guint64 limit, HrEntry *entries, gsize capacity)
+/* The new winner among a sixteenth of the sources will be due in about sixteen turns, and among a
+ * quarter in about four. The first is fetched, and what the second points to. */
+G_ALWAYS_INLINE static inline void fetch_ahead(const HrFeed *feed, gsize leaf)
+{
+    gsize sixteenth = leaf >> (__builtin_ctzll(feed->n_leaves) - 4);
+    guint last = feed->sources->len - 1;
+    const char *later = (char *)hr_feed_source(feed, MIN(feed->tree[sixteenth].source, last));
+    for (gsize line = 0; line < sizeof(HrSource) + HR_CACHE_LINE; line += HR_CACHE_LINE)
+        __builtin_prefetch(later + line);
+
+    const HrSource *soon = hr_feed_source(feed, MIN(feed->tree[sixteenth / 4].source, last));
+    if (!soon->plan)
+        return;
+    const char *next = soon->position < soon->n_ready ? (char *)(soon->ready + soon->position)
+                                                      : (char *)soon->cursor.inputs;
+    __builtin_prefetch(next);
+    __builtin_prefetch(next + sizeof(HrInterval) - 1);
+}
+
+gsize hr_feed_pull(HrFeed *feed, HrEntry *entries, gsize capacity)
 {
     Node *tree = feed->tree;
     gsize n = 0;
-    for (; n < capacity && tree[1].time < limit; n++) {
+    for (; n < capacity && tree[1].time < HR_TIME_END; n++) {
         guint64 source = entries[n].source = tree[1].source;
         guint64 time = take_entry(hr_feed_source(feed, source), feed->window, &entries[n].interval);
 
         /* The outcomes are random, so they are masks and not branches. A tie goes to the left. */
-        gsize place = feed->n_leaves + source;
+        gsize leaf = feed->n_leaves + source, place = leaf;
         for (; place > 1; place /= 2) {
             tree[place] = (Node){time, source};
             Node rival = tree[place ^ 1];
@@ -145,6 +156,8 @@ gsize hr_feed_pull(HrFeed *feed, guint64 limit, HrEntry *entries, gsize capacity
             source ^= (source ^ rival.source) & loses;
         }
         tree[1] = (Node){time, source};
+        if (feed->n_leaves >= CACHED_SOURCES)
+            fetch_ahead(feed, leaf);
     }
     return n;
 }

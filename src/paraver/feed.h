@@ -11,7 +11,7 @@ typedef struct {
 
     HrIntervalCursor cursor;
     HrInterval *ready; /* from the cursor, several at a time, while its inputs are in cache */
-    guint n_ready;
+    guint n_ready, capacity;
     gsize position;     /* in `ready` or `series` */
     HrInterval current; /* for a thread, `read` is the stress */
     gboolean opened;    /* the record of zeros before `current` is out, or none is due */
@@ -45,10 +45,7 @@ static inline HrSource *hr_feed_source(const HrFeed *feed, guint index)
 /* Call it once all sources are added. */
 void hr_feed_start(HrFeed *feed);
 
-/* The time of the next entry, or HR_TIME_END. */
-guint64 hr_feed_peek(const HrFeed *feed);
-
-/* Takes up to `capacity` entries from before `limit`, and returns how many. */
-gsize hr_feed_pull(HrFeed *feed, guint64 limit, HrEntry *entries, gsize capacity);
+/* Takes up to `capacity` entries, and returns how many. */
+gsize hr_feed_pull(HrFeed *feed, HrEntry *entries, gsize capacity);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFeed, hr_feed_free)

@@ -8,6 +8,7 @@ sources = files(
   'layout.c',
   'link.c',
   'original.c',
+  'queue.c',
   'record-text.c',
   'views.c',
 )

@@ -4,8 +4,6 @@
 #include "platform/recognise.h"
 #include "platform/xml.h"
 
-#define CACHE_LINE 64
-
 static const char *const direction_names[] = {"read", "write", "both"};
 
 static void counter_clear(gpointer data)
@@ -81,7 +79,7 @@ HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 t
         .type = type,
         .name = hr_label_counter_name(hr_labels_type(trace->labels, type)),
         .reason = g_strdup(_("No rule knows this counter.")),
-        .bytes_per_count = CACHE_LINE,
+        .bytes_per_count = HR_CACHE_LINE,
         .cpu = -1,
     };
     g_array_append_val(mapping->counters, counter);

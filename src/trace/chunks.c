@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A chunk and what is parsed from it stay in one core's cache. */
-#define DEFAULT_SIZE ((gsize)256 << 10)
+#define DEFAULT_SIZE ((gsize)512 << 10)
 #define READ_AHEAD 1024
 #define CHUNKS_PER_WORKER 64
 #define GZIP_LANE 0

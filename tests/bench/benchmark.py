@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from repeat import repeat
+from window import screen
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("HEADROOM_BIN", ROOT / "build" / "src"))
@@ -18,6 +19,8 @@ DATA = Path(os.environ.get("HEADROOM_TEST_DATA", ROOT.parent / "shared" / "data"
 REAL = DATA / "mess-paraver" / "traces" / "lulesh_4+4.prv"
 CONFIG = DATA / "mess-paraver" / "configs" / "epeec.json"
 CLI = BIN / "headroom-cli"
+WINDOW = BIN / "headroom"
+PLATFORM = "xeon-5218-ddr4"
 MIB = 1 << 20
 
 Command = Sequence[str | Path]
@@ -61,7 +64,9 @@ class Bench:
         return Cost(min(cost.seconds for cost in costs), max(cost.mib for cost in costs))
 
     def report(self, job: Job, yardstick: str, seconds: float, size: int) -> None:
-        cost = self.measure(job.command)
+        self.print_row(job, self.measure(job.command), yardstick, seconds, size)
+
+    def print_row(self, job: Job, cost: Cost, yardstick: str, seconds: float, size: int) -> None:
         ratio = cost.seconds / seconds
         limit = None if job.memory_share is None else 64 + job.memory_share * size / MIB
         print(f"| {job.name} | {cost.seconds:.3f} | {ratio:.2f} × {yardstick}"
@@ -84,14 +89,23 @@ class Bench:
             Job("convert", convert, 0.5, 0.1),
             Job("convert --per-channel", [*convert, "--per-channel"], 0.5, 0.1),
             Job("convert --keep-original", [*convert, "--keep-original"], 0.75, 0.1),
-            Job("mess-prv", [BIN / "mess-prv", trace, self.out, "xeon-5218-ddr4"], 0.5, 0.1),
+            Job("mess-prv", [BIN / "mess-prv", trace, self.out, PLATFORM], 0.5, 0.1),
             Job("show findings", [CLI, "show", "findings", trace], 1, 0.5),
         ]:
             self.report(job, "md5sum", md5, size)
         if thorough:
             self.analyses(trace, md5, size)
             self.packed(trace, size)
-            self.views(trace)
+            job = Job("the window", [WINDOW, "--platform", PLATFORM, trace], 1, 0.5)
+            self.print_row(job, self.window(job.command), "md5sum", md5, size)
+
+    def window(self, command: Command) -> Cost:
+        costs = []
+        with screen(self.folder) as display:
+            for _ in range(self.runs):
+                with display.running(command) as (seconds, mib):
+                    costs.append(Cost(seconds, mib))
+        return Cost(min(cost.seconds for cost in costs), max(cost.mib for cost in costs))
 
     def analyses(self, trace: Path, md5: float, size: int) -> None:
         self.report(Job("show phases", [CLI, "show", "phases", trace], 1, 0.5), "md5sum", md5, size)
@@ -112,9 +126,16 @@ class Bench:
         self.report(job, "igzip -dc", unpack, size)
         packed.unlink()
 
-    def views(self, trace: Path) -> None:
-        print(flush=True)
+    def views(self, title: str, trace: Path) -> None:
+        print(f"\n### {title}\n", flush=True)
         subprocess.run([BIN.parent / "tests" / "bench-views", trace], check=True)
+        print("\n| View | Milliseconds for a new selection (limit) |\n|---|---|")
+        with screen(self.folder) as display:
+            for view in "overview", "curves", "timeline", "histogram", "code", "mpi", "flow":
+                with display.running([WINDOW, "--platform", PLATFORM, "--view", view, trace]):
+                    best = 1000 * min(display.select_time(100 + 90 * i, 1150 - 90 * i)
+                                      for i in range(2))
+                print(f"| {view} | {best:.0f}{against(best, 100, '.0f')} |", flush=True)
 
     def addresses(self, trace: Path) -> None:
         md5, size = self.heading("Ten million address samples, synthetic", trace), trace.stat()
@@ -133,6 +154,8 @@ class Bench:
         for name, command in commands.items():
             milliseconds = 1000 * self.measure(command, 20).seconds
             print(f"| {name} | {milliseconds:.1f}{against(milliseconds, 20, '.0f')} |")
+        milliseconds = 1000 * self.window([WINDOW, *platform, REAL]).seconds
+        print(f"| the window, drawn | {milliseconds:.0f}{against(milliseconds, 300, '.0f')} |")
 
 
 def against(value: float, limit: float | None, style: str) -> str:
@@ -162,8 +185,15 @@ def cases(bench: Bench, folder: Path, size: int, quick: bool) -> dict[str, Calla
         return lambda: bench.large(f"LULESH repeated, {nodes:,} node{'s' * (nodes > 1)}",
                                    repeated(folder, nodes, size), not quick and nodes == 1)
 
+    def views(nodes: int) -> Callable[[], None]:
+        return lambda: bench.views(f"The views, synthetic, {nodes:,} node{'s' * (nodes > 1)}",
+                                   synthetic(folder, f"--size={size}", f"--nodes={nodes}"))
+
     found = {f"synthetic-{nodes}": made_up(nodes) for nodes in (1, 128, 1024)}
-    found["addresses"] = lambda: bench.addresses(synthetic(folder, "--addresses=10000000"))
+    found["addresses"] = lambda: bench.addresses(
+        synthetic(folder, "--plain", "--addresses=10000000"))
+    for nodes in 1, 1024:
+        found[f"views-{nodes}"] = views(nodes)
     if REAL.exists():
         found |= {f"real-{nodes}": real(nodes) for nodes in (1, 128, 1024)}
         found["small"] = bench.small
@@ -176,7 +206,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of each command; the best counts")
     parser.add_argument("--quick", action="store_true", help="only convert and show findings")
     parser.add_argument("case", nargs="*", help="synthetic-N or real-N (1, 128 or 1024 nodes), "
-                        "addresses or small; by default, all")
+                        "views-1, views-1024, addresses or small; by default, all")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="headroom-bench-") as scratch:

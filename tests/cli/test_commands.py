@@ -130,6 +130,8 @@ class CommandTest(ProgramTest):
         self.assertEqual([(row["trace"], row["bandwidth_gb_s"]) for row in json.loads(done.stdout)],
                          [("a.prv", 15), ("b.prv", 20)])
         self.assertIn("bad.prv is left out", done.stderr)
+        self.cli("convert", "a.prv")
+        self.assertEqual(len(self.table("sockets", "a.headroom.prv", "a.prv", "b.prv")), 2)
 
     def test_too_many_threads_for_paraver(self):
         header = "#Paraver (d):6400_ns:1:2:1(100000:1),1(1:1),0\n"

@@ -1,6 +1,5 @@
 #include "analysis/memory/intervals.h"
 
-#define CACHE_LINE 64
 #define FAR_RATIO_POINTS 10
 
 /* Reads, then writes. */
@@ -39,7 +38,7 @@ void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan)
         double share =
             direction == HR_DIRECTION_BOTH ? plan->write_share : direction == HR_DIRECTION_WRITE;
         double bytes = source->counter->bytes_per_count;
-        double counts = fabs(bytes) == 1 ? bytes / CACHE_LINE : copysign(1, bytes);
+        double counts = fabs(bytes) == 1 ? bytes / HR_CACHE_LINE : copysign(1, bytes);
         Pair split = {1 - share, share};
 
         HrIntervalInput *input = &cursor->inputs[i];

@@ -28,11 +28,12 @@ static const HrColumn row_columns[] = {
     {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS,
      N_("From 0 for idle memory to 1 at the end of its curve")},
     {"saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1, 0,
+     /* xgettext:no-c-format */
      N_("The share of the time with twice the unloaded latency, or 90% of the curve’s highest "
         "bandwidth")},
-    {"headroom_percent", N_("Headroom"), "%", HR_COLUMN_REAL, 1, 0,
+    {"headroom_percent", N_("Headroom left"), "%", HR_COLUMN_REAL, 1, 0,
      N_("The share of the bandwidth below saturation that was left unused")},
-    {"headroom_gb_s", N_("Headroom"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
+    {"headroom_gb_s", N_("Headroom left"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"read_gb_s", N_("Reads"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"write_gb_s", N_("Writes"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"write_assumed", N_("Write share assumed"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},

@@ -4,7 +4,6 @@
 #include "analysis/program/event-types.h"
 
 #define NO_CALL G_MAXUINT32
-#define CACHE_LINE 64
 
 /* What an instant has held so far. The lowest bits are the counters. */
 enum {
@@ -40,7 +39,7 @@ typedef struct {
     guint64 sample[2];
     Nest *nests; /* by HrRegionKind, or NULL */
 
-    _Alignas(CACHE_LINE) HrSiteKey site;
+    _Alignas(HR_CACHE_LINE) HrSiteKey site;
 } Thread;
 
 struct HrCollector {

@@ -281,7 +281,7 @@ static void consume(const HrBatch *batch, gpointer data)
     /* Lists grow towards the length that they will have if the run goes on as it has. */
     if (batch->n_events > 0)
         collector->growth =
-            CLAMP(1.1 * collector->trace->duration / (batch->events[0].time + 1.0), 1.2, 12);
+            CLAMP(1.03 * collector->trace->duration / (batch->events[0].time + 1.0), 1.1, 12);
     take_states(collector, batch->states, batch->n_states);
     take_events(collector, batch->events, batch->events + batch->n_events);
     take_messages(collector, batch->messages, batch->n_messages);
