@@ -11,7 +11,6 @@ from pathlib import Path
 WIDTH, HEIGHT = 1280, 800
 STRIDE = 211  # bytes between the samples of a frame
 SETTLED = 1.5  # seconds without a change
-BLINK = 0.001  # the share of the samples that a cursor or spinner may change
 
 
 class Screen:
@@ -24,7 +23,7 @@ class Screen:
         settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
 
     def until_drawn(self, start: float) -> float:
-        """The seconds from `start` until the screen first shows what it then keeps showing."""
+        """The seconds from `start` until the screen's last change."""
         frames = [(0.0, self.pixels[::STRIDE])]
         while len(frames) < 2 or time.perf_counter() - start - frames[-1][0] < SETTLED:
             time.sleep(0.004)
@@ -33,9 +32,7 @@ class Screen:
                 frames.append((now, frame))
             if now > 120:
                 raise SystemExit("The window did not settle.")
-        last = frames[-1][1]
-        return next(when for when, frame in frames[1:]
-                    if sum(a != b for a, b in zip(frame, last)) <= BLINK * len(last))
+        return frames[-1][0]
 
     def xdotool(self, *words: object) -> None:
         subprocess.run(["xdotool", *map(str, words)], env=self.env, check=True)
