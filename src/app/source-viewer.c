@@ -207,7 +207,7 @@ static void on_margin_line(HrSourceViewer *self, GtkTextIter *start, GtkTextIter
     g_autofree char *markup = NULL;
     if (stressed) {
         HrColour fill = hr_stress_colour(hr_session_style(self->session), note->stress);
-        markup = g_strdup_printf("%.1f%% <span background='#%06x’ foreground='#%06x'>%.2f</span>",
+        markup = g_strdup_printf("%.1f%% <span background='#%06x' foreground='#%06x'>%.2f</span>",
                                  100 * note->share, hr_colour_pixel(fill) & 0xffffff,
                                  hr_colour_pixel(hr_colour_ink(fill)) & 0xffffff, note->stress);
     } else if (note) {

@@ -17,7 +17,7 @@ static void describe(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeMo
     g_autofree char *folder = g_filename_display_name(parent);
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *markup = g_markup_printf_escaped(
-        "<b>%s</b>\n<span size='small’ alpha='65%%'>%s</span>", name, folder);
+        "<b>%s</b>\n<span size='small' alpha='65%%'>%s</span>", name, folder);
     g_object_set(cell, "markup", markup, NULL);
 }
 
