@@ -1,18 +1,18 @@
 #include "base/digits.h"
 
-#define ENTRY(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24),
-#define UNITS(a, b, c)                                                                             \
-    ENTRY(a, b, c, 0)                                                                              \
-    ENTRY(a, b, c, 1) ENTRY(a, b, c, 2) ENTRY(a, b, c, 3) ENTRY(a, b, c, 4) ENTRY(a, b, c, 5)      \
-        ENTRY(a, b, c, 6) ENTRY(a, b, c, 7) ENTRY(a, b, c, 8) ENTRY(a, b, c, 9)
-#define TENS(a, b)                                                                                 \
-    UNITS(a, b, 0)                                                                                 \
-    UNITS(a, b, 1) UNITS(a, b, 2) UNITS(a, b, 3) UNITS(a, b, 4) UNITS(a, b, 5) UNITS(a, b, 6)      \
-        UNITS(a, b, 7) UNITS(a, b, 8) UNITS(a, b, 9)
-#define HUNDREDS(a)                                                                                \
-    TENS(a, 0)                                                                                     \
-    TENS(a, 1) TENS(a, 2) TENS(a, 3) TENS(a, 4) TENS(a, 5) TENS(a, 6) TENS(a, 7) TENS(a, 8)        \
-        TENS(a, 9)
+#define ONE(n) ((n) / 1000 | (n) / 100 % 10 << 8 | (n) / 10 % 10 << 16 | (n) % 10 << 24)
+#define TEN(n)                                                                                     \
+    ONE(n), ONE((n) + 1), ONE((n) + 2), ONE((n) + 3), ONE((n) + 4), ONE((n) + 5), ONE((n) + 6),    \
+        ONE((n) + 7), ONE((n) + 8), ONE((n) + 9)
+#define HUNDRED(n)                                                                                 \
+    TEN(n), TEN((n) + 10), TEN((n) + 20), TEN((n) + 30), TEN((n) + 40), TEN((n) + 50),             \
+        TEN((n) + 60), TEN((n) + 70), TEN((n) + 80), TEN((n) + 90)
+#define THOUSAND(n)                                                                                \
+    HUNDRED(n), HUNDRED((n) + 100), HUNDRED((n) + 200), HUNDRED((n) + 300), HUNDRED((n) + 400),    \
+        HUNDRED((n) + 500), HUNDRED((n) + 600), HUNDRED((n) + 700), HUNDRED((n) + 800),            \
+        HUNDRED((n) + 900)
 
-const guint32 hr_four_digits[10000] = {HUNDREDS(0) HUNDREDS(1) HUNDREDS(2) HUNDREDS(3) HUNDREDS(
-    4) HUNDREDS(5) HUNDREDS(6) HUNDREDS(7) HUNDREDS(8) HUNDREDS(9)};
+const guint32 hr_four_digits[10000] = {
+    THOUSAND(0),    THOUSAND(1000), THOUSAND(2000), THOUSAND(3000), THOUSAND(4000),
+    THOUSAND(5000), THOUSAND(6000), THOUSAND(7000), THOUSAND(8000), THOUSAND(9000),
+};

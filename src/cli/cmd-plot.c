@@ -46,8 +46,8 @@ const HrCommand hr_plot_command = {
     .usage = "[KIND TRACE [TRACE_B] -o FILE.{png,svg,pdf}]",
     .summary = N_("Draw a plot; without arguments, list the plots"),
     .max_args = 3,
-    .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_OUTPUT | HR_COMMAND_FORMAT | HR_COMMAND_PLOTS |
-             HR_COMMAND_PAIR,
+    .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_OUTPUT | HR_COMMAND_FORMAT |
+             HR_COMMAND_PLOTS | HR_COMMAND_PAIR,
     .options = hr_size_options,
     .run = run,
 };

@@ -1,4 +1,5 @@
-/* Which socket each logical CPU of a node belongs to, from an hwloc XML file (`lstopo node.xml`). */
+/* Which socket each logical CPU of a node belongs to, from an hwloc XML file (`lstopo node.xml`).
+ */
 #pragma once
 
 #include "platform/mapping.h"
