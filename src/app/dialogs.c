@@ -29,13 +29,26 @@ static void on_response(GtkWidget *dialog, int response, Asking *asking)
     g_object_unref(dialog);
 }
 
-static void add_filter(GtkFileChooser *chooser, const char *name, const char *patterns)
+/* The first pattern is the one to leave out. */
+static gboolean passes(const GtkFileFilterInfo *file, gpointer data)
+{
+    GStrv patterns = data;
+    if (g_pattern_match_simple(*patterns, file->display_name))
+        return FALSE;
+    while (*++patterns)
+        if (g_pattern_match_simple(*patterns, file->display_name))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *patterns,
+                       const char *except)
 {
     GtkFileFilter *filter = gtk_file_filter_new();
-    g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
+    g_autofree char *all = g_strjoin(" ", except ? except : "", patterns, NULL);
     gtk_file_filter_set_name(filter, name);
-    for (GStrv pattern = list; *pattern; pattern++)
-        gtk_file_filter_add_pattern(filter, *pattern);
+    gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME, passes,
+                               g_strsplit(all, " ", -1), (GDestroyNotify)g_strfreev);
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
@@ -56,8 +69,8 @@ void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen ch
     if (saving)
         gtk_file_chooser_set_current_name(chooser, question->name);
     if (question->filter) {
-        add_filter(chooser, question->filter, question->patterns);
-        add_filter(chooser, _("All files"), "*");
+        add_filter(chooser, question->filter, question->patterns, question->except);
+        add_filter(chooser, _("All files"), "*", NULL);
     }
 
     Asking *asking = g_new(Asking, 1);

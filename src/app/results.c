@@ -5,6 +5,7 @@
 #include "app/sharing.h"
 #include "app/theme.h"
 #include "app/view.h"
+#include "app/views/compare-view.h"
 #include "app/widgets/toast.h"
 
 struct _HrResults {
@@ -25,6 +26,7 @@ static void on_row_selected(HrResults *self, GtkListBoxRow *row)
     if (!row || gtk_widget_in_destruction(GTK_WIDGET(self)))
         return;
     const HrViewKind *kind = hr_views()[gtk_list_box_row_get_index(row)];
+    hr_session_span_both_runs(self->session, kind == &hr_compare_view);
     GtkStack *stack = GTK_STACK(self->stack);
     if (!gtk_stack_get_child_by_name(stack, kind->name)) {
         GtkWidget *view = kind->create(self->session);
@@ -32,6 +34,18 @@ static void on_row_selected(HrResults *self, GtkListBoxRow *row)
         gtk_stack_add_named(stack, view, kind->name);
     }
     gtk_stack_set_visible_child_name(stack, kind->name);
+}
+
+/* The overlay would make room for the text at its narrowest, a tall column that swallows clicks. */
+static gboolean place_toast(GtkWidget *overlay, GtkWidget *toast, GdkRectangle *place)
+{
+    int room = gtk_widget_get_allocated_width(overlay), least;
+    gtk_widget_get_preferred_width(toast, &least, &place->width);
+    place->width = MAX(MIN(place->width, room), least);
+    gtk_widget_get_preferred_height_for_width(toast, place->width, NULL, &place->height);
+    place->x = (room - place->width) / 2;
+    place->y = gtk_widget_get_allocated_height(overlay) - place->height;
+    return TRUE;
 }
 
 static void add_sidebar_row(HrResults *self, const HrViewKind *kind)
@@ -121,6 +135,7 @@ static void hr_results_class_init(HrResultsClass *class)
     gtk_widget_class_bind_template_child(widget, HrResults, selection_bar);
     gtk_widget_class_bind_template_child(widget, HrResults, toast);
     gtk_widget_class_bind_template_callback(widget, on_row_selected);
+    gtk_widget_class_bind_template_callback(widget, place_toast);
 }
 
 static void hr_results_init(HrResults *self)
@@ -147,7 +162,6 @@ HrResults *hr_results_new(HrOpening *opening)
     self->opening = opening;
     self->session = hr_session_new(opening->query);
     g_clear_pointer(&opening->query, hr_query_free);
-    hr_session_set_time_view(self->session, opening->state.time);
 
     g_signal_connect_object(self->session, "changed", G_CALLBACK(on_session_changed), self,
                             G_CONNECT_SWAPPED);
@@ -158,6 +172,7 @@ HrResults *hr_results_new(HrOpening *opening)
     hr_selection_bar_follow(self->selection_bar, self->session);
     gtk_box_pack_start(GTK_BOX(self->strip_box), hr_plot_strip_new(self->session), TRUE, TRUE, 0);
     hr_results_show_view(self, opening->state.view);
+    hr_session_set_time_view(self->session, opening->state.time);
     return self;
 }
 
@@ -175,6 +190,7 @@ HrOpening *hr_results_snapshot(HrResults *results)
 {
     HrOpening *snapshot = hr_opening_copy(results->opening);
     snapshot->query = hr_query_copy(hr_session_query(results->session));
+    hr_query_set(snapshot->query, HR_OPTION_BOTH_RUNS, NULL);
     g_free(snapshot->state.view);
     snapshot->state = (HrViewState){
         g_strdup(gtk_stack_get_visible_child_name(GTK_STACK(results->stack))),

@@ -3,7 +3,6 @@
 #include "analysis/program/spans.h"
 #include "app/resources.h"
 #include "app/widgets/filter-button.h"
-#include "app/widgets/layout.h"
 #include "base/units.h"
 
 struct _HrSelectionBar {
@@ -29,7 +28,6 @@ static void show_edge(GtkWidget *entry, guint64 time, guint64 length)
     char *text = edge_text(time, length);
     gtk_entry_set_text(GTK_ENTRY(entry), text);
     g_object_set_data_full(G_OBJECT(entry), "hr-shown", text, g_free);
-    hr_widget_set_class(entry, "error", FALSE);
 }
 
 static void show_chip(GtkWidget *button, const GArray *set, const char *text)
@@ -58,7 +56,9 @@ static void update(HrSelectionBar *self, HrChange what)
     const HrQuery *query = hr_session_query(self->session);
     const HrSelection *selection = query->selection;
     guint64 duration = MAX(hr_plot_duration(query), 1);
-    guint64 to = MIN(selection->to, duration), from = MIN(selection->from, to);
+    gboolean past_end = selection->from >= duration;
+    guint64 end = past_end && query->other ? MAX(duration, query->other->recording->end) : duration;
+    guint64 to = MIN(selection->to, end), from = MIN(selection->from, to);
     show_edge(self->from_entry, from, to - from);
     show_edge(self->to_entry, to, to - from);
 
@@ -66,7 +66,8 @@ static void update(HrSelectionBar *self, HrChange what)
     guint64 selected = hr_spans_length(spans, duration);
     g_autofree char *length = hr_format_time(selected);
     g_autofree char *text =
-        selected == duration
+        past_end ? g_strdup(_("Past the end of this run."))
+        : selected == duration
             ? g_strdup(_("The whole run. Drag on the strip to select a part."))
             : g_strdup_printf(_("%s, %.3g%% of the run"), length, 100.0 * selected / duration);
     gtk_label_set_text(GTK_LABEL(self->length_label), text);
@@ -83,7 +84,6 @@ static gboolean read_edge(HrSelectionBar *self, GtkWidget *entry, guint64 blank,
     else if (!g_str_equal(text, g_object_get_data(G_OBJECT(entry), "hr-shown")) &&
              !hr_parse_time(text, time, &error))
         hr_session_tell(self->session, "%s", error->message);
-    hr_widget_set_class(entry, "error", error != NULL);
     return error == NULL;
 }
 
@@ -96,11 +96,14 @@ static void on_typed(HrSelectionBar *self)
 {
     g_autoptr(HrSelection) selection = copy_selection(self);
     if (!read_edge(self, self->from_entry, 0, &selection->from) ||
-        !read_edge(self, self->to_entry, HR_TIME_END, &selection->to))
+        !read_edge(self, self->to_entry, HR_TIME_END, &selection->to)) {
+        update(self, HR_CHANGE_SELECTION);
         return;
+    }
     if (selection->from >= MIN(selection->to, hr_plot_duration(hr_session_query(self->session)))) {
         hr_session_tell(self->session, "%s",
                         _("The selection must start before it ends, and within the run."));
+        update(self, HR_CHANGE_SELECTION);
         return;
     }
     hr_session_select(self->session, selection, NULL);

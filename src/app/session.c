@@ -62,11 +62,35 @@ const HrQuery *hr_session_query(HrSession *session)
     return session->query;
 }
 
+/* Keeps a zoom on the same moments, now that the time axis is no longer `before` long. */
+static void announce_runs(HrSession *session, double before)
+{
+    double scale = before / hr_plot_duration(session->query);
+    HrRange view = session->time_view;
+    gboolean zoomed = view.from > 0 || view.to < 1;
+    session->time_view = zoomed && view.from * scale < 1
+                             ? (HrRange){view.from * scale, MIN(view.to * scale, 1)}
+                             : HR_VIEWPORT_ALL.x;
+    g_signal_emit(session, changed_signal, 0,
+                  HR_CHANGE_RUN | HR_CHANGE_OPTIONS | HR_CHANGE_TIME_VIEW);
+}
+
+void hr_session_span_both_runs(HrSession *session, gboolean both)
+{
+    guint64 duration = hr_plot_duration(session->query);
+    hr_query_set(session->query, HR_OPTION_BOTH_RUNS, both ? "true" : NULL);
+    if (duration != hr_plot_duration(session->query))
+        announce_runs(session, duration);
+}
+
 void hr_session_set_other(HrSession *session, HrRun *other)
 {
+    guint64 duration = hr_plot_duration(session->query);
     g_autoptr(HrRun) before = session->query->other;
     session->query->other = other ? hr_run_ref(other) : NULL;
-    g_signal_emit(session, changed_signal, 0, HR_CHANGE_RUN);
+    hr_query_set(session->query, "placement-b", NULL);
+    hr_query_set(session->query, "topology-b", NULL);
+    announce_runs(session, duration);
 }
 
 static gboolean is_style_option(const char *name)

@@ -10,7 +10,7 @@
 #include "plot/plot.h"
 
 typedef enum {
-    HR_CHANGE_RUN = 1 << 0, /* the second run; the first stays for the session's life */
+    HR_CHANGE_RUN = 1 << 0, /* the second run, or whether the time axis covers it */
     HR_CHANGE_SELECTION = 1 << 1,
     HR_CHANGE_OPTIONS = 1 << 2, /* other than those of the style */
     HR_CHANGE_STYLE = 1 << 3,
@@ -26,8 +26,11 @@ HrSession *hr_session_new(const HrQuery *query);
 /* The present state. Copy it to keep it or to hand it to another thread. */
 const HrQuery *hr_session_query(HrSession *session);
 
-/* `other` may be NULL. */
+/* `other` may be NULL. It does not inherit the placement of the run that it replaces. */
 void hr_session_set_other(HrSession *session, HrRun *other);
+
+/* Whether the time axis covers the second run too. */
+void hr_session_span_both_runs(HrSession *session, gboolean both);
 
 /* A NULL value removes the option. */
 void hr_session_set_option(HrSession *session, const char *name, const char *value);

@@ -274,8 +274,10 @@ static void on_open(GSimpleAction *action, GVariant *parameter, gpointer window)
 
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_OPEN,
                                compare ? _("Compare With Another Trace") : _("Open a Trace"),
-                               folder, .filter = _("Traces and saved analyses"),
-                               .patterns = "*.prv *.prv.gz *." HR_SAVED_SUFFIX};
+                               folder,
+                               .filter = _("Traces and saved analyses"),
+                               .patterns = "*.prv *.prv.gz *." HR_SAVED_SUFFIX,
+                               .except = compare ? "*.headroom.prv*" : NULL};
     if (g_str_equal(name, "open-folder"))
         question =
             (HrFileQuestion){GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("Open a Folder"), folder};

@@ -25,6 +25,7 @@ static gboolean run(HrInvocation *call, GError **error)
         return hr_call_print(call, table, error);
 
     g_autofree char *headline = hr_predict_headline(table);
+    hr_terminal_say("%s", table->title);
     hr_terminal_say("%s", headline);
     hr_terminal_say("%s", "");
     return hr_call_print(call, table, error) && print_core(call, query, error);

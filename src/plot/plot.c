@@ -5,6 +5,8 @@
 HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
+    if (kind->flags & HR_PLOT_BOTH_RUNS)
+        hr_query_set(own, HR_OPTION_BOTH_RUNS, "true");
     gpointer data = kind->prepare(own, error);
     if (!data)
         return NULL;
@@ -34,7 +36,8 @@ void hr_plot_unref(HrPlot *plot)
 guint64 hr_plot_duration(const HrQuery *query)
 {
     guint64 end = MAX(query->run->recording->end, 1);
-    return query->other ? MAX(end, query->other->recording->end) : end;
+    gboolean both = query->other && hr_query_get(query, HR_OPTION_BOTH_RUNS, NULL);
+    return both ? MAX(end, query->other->recording->end) : end;
 }
 
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style)

@@ -33,6 +33,7 @@ typedef enum {
     HR_PLOT_CURVES = 1 << 6,      /* the command line insists on a platform for it */
     HR_PLOT_UNREPORTED = 1 << 7,  /* left out of reports */
     HR_PLOT_TALL = 1 << 8,        /* unreadable below its natural height: scroll it */
+    HR_PLOT_BOTH_RUNS = 1 << 9,   /* it always has HR_OPTION_BOTH_RUNS */
 } HrPlotFlags;
 
 #define HR_PLOT_ZOOM (HR_PLOT_ZOOM_X | HR_PLOT_ZOOM_Y)
@@ -116,7 +117,9 @@ void hr_plot_unref(HrPlot *plot);
 /* Its natural size, with all of it in view; of an HR_PLOT_TIME plot, the selected time. */
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style);
 
-/* The end of the time axis, in nanoseconds: that of the query's longer run. */
+/* The end of the time axis, in nanoseconds: that of the query's run or, with this option, of the
+ * longer of its two. */
+#define HR_OPTION_BOTH_RUNS "both-runs"
 guint64 hr_plot_duration(const HrQuery *query);
 
 /* The kind's functions, with their defaults. */

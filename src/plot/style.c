@@ -79,7 +79,9 @@ HrColour hr_category_colour(const HrStyle *style, guint index)
 HrColour hr_colour_ink(HrColour fill)
 {
     double lightness = 0.299 * fill.red + 0.587 * fill.green + 0.114 * fill.blue;
-    return lightness > 0.5 ? (HrColour){0, 0, 0} : (HrColour){1, 1, 1};
+
+    /* Below the lightness of every green and blue of the stress colours, so they share one ink. */
+    return lightness > 0.42 ? (HrColour){0, 0, 0} : (HrColour){1, 1, 1};
 }
 
 guint32 hr_colour_pixel(HrColour colour)

@@ -5,24 +5,45 @@ from harness import EPEEC, LULESH, needs_data
 
 
 class CompareView(desktop.DesktopTest):
-    def headline(self):
-        return self.column("A: lulesh_4+4 against B: lulesh_7+1", "What changed")[0]
+    def compare_with(self, trace):
+        self.find("A comparison needs a second trace.")
+        self.drop(trace)
+        self.press("Compare")
+        for button in ("Next", "Next", "Analyse"):
+            self.press(button)
+
+    def expect_end(self, text):
+        self.wait(lambda: self.find("To", "text").queryText().getText(0, -1) == text, text)
+
+    @needs_data
+    def test_a_longer_run_stretches_only_the_comparison(self):
+        self.launch("--platform", EPEEC, "--view", "compare", LULESH / "lulesh_7+1.prv")
+        self.compare_with(LULESH / "lulesh_4+4.prv")
+        self.expect_end("1.616 s")
+        self.show_view("Timeline")
+        self.expect_end("567.5 ms")
+
+        self.show_view("Compare")
+        self.expect_end("1.616 s")
+        self.enter("From", "1 s")
+        self.show_view("Overview")
+        self.see("The selection lies past the end of lulesh_7+1")
+        self.find("Past the end of this run.")
 
     @needs_data
     def test_two_real_runs(self):
         self.launch("--platform", EPEEC, "--view", "compare", LULESH / "lulesh_4+4.prv")
         self.find("Drop a second trace here")
-        self.drop(LULESH / "lulesh_7+1.prv")
-        self.press("Compare")
-        for button in ("Next", "Next", "Analyse"):
-            self.press(button)
-        self.assertRegex(self.wait(self.headline), "^Socket imbalance changed most")
+        self.compare_with(LULESH / "lulesh_7+1.prv")
+        self.see("Socket imbalance changed most")
         self.wait(lambda: "new" in self.column("Findings that came or went", "In B"))
 
         self.show_tab("Curves")
         self.find("Both runs on the curves")
         self.show_tab("Code and data")
         self.wait(lambda: self.column("MPI calls: A against B", "Name")[:1] == ["MPI_Allreduce"])
+        self.enter("Placement of B", "0,0,0,0,0,0,0,1")
+        self.see("Only B has a placement")
 
     def test_the_estimate_follows_the_core(self):
         trace = self.sample()

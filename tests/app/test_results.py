@@ -46,6 +46,15 @@ class Results(desktop.DesktopTest):
         self.press("Previous selection")
         self.expect(self.figures())
 
+    def test_clicks_above_a_message_get_through(self):
+        self.expect(self.figures())
+        self.enter("From", "soon")
+        message = self.find(re.compile("soon"), "label")
+        self.assertEqual(self.find("From", "text").queryText().getText(0, -1), "0 s")
+        row = self.cell("Sockets", 3, "Socket")
+        desktop.xdotool("mousemove", desktop.point(message)[0], desktop.point(row)[1], "click", 1)
+        self.find("node02", "button")
+
     def test_node_filter_and_picked_row(self):
         whole = self.figures()
         self.expect(whole)

@@ -80,6 +80,27 @@ class CompareTest(ProgramTest):
                          {"MPI_Recv": None, "MPI_Barrier": "A", "MPI_Allreduce": "B"})
         self.assertAlmostEqual(rows["MPI_Recv"]["seconds_change"], 0.01)
 
+    def test_each_run_has_its_own_placement(self):
+        def stresses(*options):
+            rows = self.rows(self.uneven, self.uneven, "--table", "mpi", *options, key="name")
+            return rows["MPI_Recv"]["stress_a"], rows["MPI_Recv"]["stress_b"]
+
+        busy, quiet = stresses("--placement", "0", "--placement-b", "1")
+        self.assertGreater(busy, quiet)
+        self.assertEqual(stresses("--placement", "1", "--placement-b", "0"), (quiet, busy))
+        for option, run in (("--placement", "A"), ("--placement-b", "B")):
+            self.assertEqual(stresses(option, "1"), stresses())
+            done = self.compare(self.uneven, self.uneven, "--table", "mpi", option, "1")
+            self.assertIn(f"Only {run} has a placement", done.stdout + done.stderr)
+
+    def test_a_selection_past_the_end_of_one_run(self):
+        done = self.compare(self.uneven, self.even, "--from", "210ms")
+        self.assertRegex(done.stdout, "^The selection lies past the end of even")
+
+    def test_figures_are_rounded_by_their_metric(self):
+        self.assertRegex(self.compare(self.even, self.uneven).stdout,
+                         r"(?s)Duration +0.200 s +0.240 s +\+0.040 s.*Ranks +1 +1 +0 ")
+
     def test_findings_come_and_go(self):
         for a, b, change in ((self.even, self.uneven, "came"), (self.uneven, self.even, "went"),
                              (self.uneven, self.uneven, "stayed")):
@@ -103,6 +124,14 @@ class CompareTest(ProgramTest):
         latency = self.rows(self.even, self.even, "--platform-b", "xeon-6146-ddr4")["latency_ns"]
         self.assertNotEqual(latency["a"], latency["b"])
 
+    def test_a_longer_run_does_not_stretch_the_timeline(self):
+        longer = write_trace(self.dir / "longer.prv", (40, 40), steps=30)
+        for name, traces in (("alone", [self.even]), ("pair", [self.even, longer])):
+            self.cli("plot", "timeline", *traces, "-o", name + ".png",
+                     "--platform", "xeon-5218-ddr4")
+        self.assertEqual((self.dir / "alone.png").read_bytes(),
+                         (self.dir / "pair.png").read_bytes())
+
     def test_pictures_and_reports(self):
         for plot in ("curves", "timeline", "histogram"):
             self.cli("plot", "compare-" + plot, self.even, self.uneven, "-o", "plot.png",
@@ -118,6 +147,7 @@ class CompareTest(ProgramTest):
         done = self.cli("compare", LULESH / "lulesh_4+4.prv", LULESH / "lulesh_7+1.prv",
                         "--platform", EPEEC)
         self.assertRegex(done.stdout, r"^Socket imbalance changed most: it rose from 8.6% .* 91.6%")
+        self.assertNotIn("Duration went", done.stdout)
 
     def test_job_array(self):
         def campaign(*args, task=""):

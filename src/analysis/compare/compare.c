@@ -2,19 +2,51 @@
 
 #include "analysis/compare/figures.h"
 #include "analysis/compare/matched.h"
+#include "analysis/findings/findings.h"
 
 /* A smaller distance is within the noise between two runs of one program. */
 #define NOTABLE_DISTANCE 0.02
 
-HrQuery *hr_compare_other(const HrQuery *query, GError **error)
+static const HrOption options[] = {
+    {"placement-b", "HOW", N_("The placement of a comparison’s second trace")},
+    {NULL},
+};
+
+static const char *const placement_option[] = {"placement", "placement-b"};
+static const char *const topology_option[] = {"topology", "topology-b"};
+
+static gboolean is_placed(const HrQuery *query, gboolean second)
 {
-    if (query->other)
-        return hr_query_copy(&(HrQuery){query->other, query->run, query->selection, query->options,
-                                        query->cancellable});
-    hr_fail(
-        error, HR_ERROR_USAGE,
-        _("A comparison needs a second trace. On the command line, use “headroom-cli compare”."));
-    return NULL;
+    return hr_query_get(query, placement_option[second], NULL) ||
+           hr_query_get(query, topology_option[second], NULL);
+}
+
+HrQuery *hr_compare_side(const HrQuery *query, gboolean second, GError **error)
+{
+    if (!query->other) {
+        hr_fail(error, HR_ERROR_USAGE,
+                _("A comparison needs a second trace.\nUse “headroom-cli compare”."));
+        return NULL;
+    }
+    HrRun *runs[] = {query->run, query->other};
+    HrQuery *side = hr_query_copy(&(HrQuery){runs[second], runs[!second], query->selection,
+                                             query->options, query->cancellable});
+    gboolean both = is_placed(query, FALSE) && is_placed(query, TRUE);
+    hr_query_set(side, "placement",
+                 both ? hr_query_get(query, placement_option[second], NULL) : NULL);
+    hr_query_set(side, "topology",
+                 both ? hr_query_get(query, topology_option[second], NULL) : NULL);
+    return side;
+}
+
+void hr_compare_explain_placement(const HrQuery *query, HrNotices *notices)
+{
+    if (is_placed(query, FALSE) != is_placed(query, TRUE))
+        hr_notices_add(
+            notices, "compare-placement",
+            _("Only %s has a placement, so the code of both runs has its whole node’s memory "
+              "figures. Give each run its own placement to narrow them."),
+            is_placed(query, TRUE) ? "B" : "A");
 }
 
 char *hr_compare_label(const HrQuery *query, gboolean second)
@@ -31,8 +63,23 @@ char *hr_compare_label(const HrQuery *query, gboolean second)
 
 static gboolean measure_both(const HrQuery *query, double *a, double *b, GError **error)
 {
-    g_autoptr(HrQuery) other = hr_compare_other(query, error);
-    return other && hr_figures_measure(query, a, error) && hr_figures_measure(other, b, error);
+    for (guint second = 0; second < 2; second++) {
+        g_autoptr(HrQuery) side = hr_compare_side(query, second, error);
+        if (!side || !hr_figures_measure(side, second ? b : a, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean has_cut(const HrQuery *query)
+{
+    return query->run->trace->cut_source || query->other->trace->cut_source;
+}
+
+static char *explain_past_end(const HrQuery *query)
+{
+    char *text = hr_explain_past_end(query->run, query->selection);
+    return text ? text : hr_explain_past_end(query->other, query->selection);
 }
 
 static char *platforms_of(const HrRun *run)
@@ -49,13 +96,16 @@ static char *platforms_of(const HrRun *run)
 
 static void add_notices(HrTable *table, const HrQuery *query)
 {
+    g_autofree char *past_end = explain_past_end(query);
+    if (past_end)
+        hr_notices_add(table->notices, "past-end", "%s", past_end);
     g_autofree char *a = platforms_of(query->run), *b = platforms_of(query->other);
     if (a && b && !g_str_equal(a, b))
         hr_notices_add(table->notices, "compare-platforms",
                        _("Each run’s latency and stress come from its own platform: %s for A, and "
                          "%s for B."),
                        a, b);
-    if (query->run->trace->cut_source || query->other->trace->cut_source)
+    if (has_cut(query))
         hr_notices_add(
             table->notices, "compare-cut",
             _("Durations and totals are those of a cut from a longer trace. They compare "
@@ -75,10 +125,13 @@ static HrTable *build_figures(const HrQuery *query, GError **error)
     static const HrColumn columns[] = {
         {"metric", N_("Metric"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"title", N_("Figure"), NULL, HR_COLUMN_TEXT},
-        {"unit", N_("Unit"), NULL, HR_COLUMN_TEXT},
-        {"a", "A", NULL, HR_COLUMN_REAL, 3},
-        {"b", "B", NULL, HR_COLUMN_REAL, 3},
-        {"change", N_("Change"), NULL, HR_COLUMN_REAL, 3, 0, N_("B less A.")},
+        {"unit", N_("Unit"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+        {"a", "A", NULL, HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+        {"b", "B", NULL, HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+        {"change", N_("Change"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+        {"a_text", "A", NULL, HR_COLUMN_TEXT},
+        {"b_text", "B", NULL, HR_COLUMN_TEXT},
+        {"change_text", N_("Change"), NULL, HR_COLUMN_TEXT, 0, 0, N_("B less A.")},
         {"change_percent", N_("Change"), "%", HR_COLUMN_REAL, 1, 0, N_("As a share of A.")},
     };
     double a[HR_N_FIGURES], b[HR_N_FIGURES];
@@ -89,9 +142,11 @@ static HrTable *build_figures(const HrQuery *query, GError **error)
     for (guint i = 0; i < HR_N_FIGURES; i++) {
         const HrFigureKind *kind = &hr_figure_kinds[i];
         double change = b[i] - a[i];
+        g_autofree char *a_text = hr_figure_format(i, a[i]), *b_text = hr_figure_format(i, b[i]);
+        g_autofree char *change_text = hr_figure_format_change(i, change);
         hr_table_append(table, HR_TEXT(kind->name), HR_TEXT(_(kind->title)),
                         HR_TEXT(kind->unit ? kind->unit : ""), HR_REAL(a[i]), HR_REAL(b[i]),
-                        HR_REAL(change),
+                        HR_REAL(change), HR_TEXT(a_text), HR_TEXT(b_text), HR_TEXT(change_text),
                         HR_REAL(change == 0 ? 0
                                 : a[i] != 0 ? 100 * change / a[i]
                                             : NAN));
@@ -109,13 +164,15 @@ static char *describe_change(HrFigure figure, double a, double b, gboolean leadi
     return g_strdup_printf(format, _(hr_figure_kinds[figure].title), from, to);
 }
 
-/* The rank count is what the user changed, and the data moved follows from other figures. */
-static char *headline(const double *a, const double *b)
+/* The rank count is what the user changed, and the data moved follows from other figures. The
+ * duration of a cut is only how much was cut out. */
+static char *headline(const double *a, const double *b, gboolean cut)
 {
     HrFigure most = HR_FIGURE_SECONDS;
     double distance[HR_N_FIGURES];
     for (guint i = 0; i < HR_N_FIGURES; i++) {
-        gboolean result = i != HR_FIGURE_RANKS && i != HR_FIGURE_TRAFFIC;
+        gboolean result =
+            i != HR_FIGURE_RANKS && i != HR_FIGURE_TRAFFIC && !(cut && i == HR_FIGURE_SECONDS);
         distance[i] = !result ? 0 : hr_figure_distance(i, a[i], b[i]);
         most = distance[i] > distance[most] ? i : most;
     }
@@ -144,7 +201,9 @@ static HrTable *build_summary(const HrQuery *query, GError **error)
     g_autofree char *first = hr_compare_label(query, FALSE),
                     *second = hr_compare_label(query, TRUE);
     g_autofree char *title = g_strdup_printf(_("%s against %s"), first, second);
-    g_autofree char *text = headline(a, b);
+    g_autofree char *text = explain_past_end(query);
+    if (!text)
+        text = headline(a, b, has_cut(query));
     HrTable *table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     hr_table_append(table, HR_TEXT(text));
     return table;
@@ -165,4 +224,4 @@ static const HrTableKind tables[] = {
     {NULL},
 };
 
-const HrArea hr_compare_area = {.tables = tables};
+const HrArea hr_compare_area = {.tables = tables, .options = options};

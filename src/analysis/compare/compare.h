@@ -6,9 +6,12 @@
 
 extern const HrArea hr_compare_area;
 
-/* The query with its runs swapped, for the caller to free. Fails with HR_ERROR_USAGE without a
- * second run. */
-HrQuery *hr_compare_other(const HrQuery *query, GError **error);
+/* The query for A or, with its runs swapped, for B; the caller frees it. It has that run's own
+ * placement, or none unless both runs have one. Fails with HR_ERROR_USAGE without a second run. */
+HrQuery *hr_compare_side(const HrQuery *query, gboolean second, GError **error);
+
+/* Says so if a placement is left unused for that reason. */
+void hr_compare_explain_placement(const HrQuery *query, HrNotices *notices);
 
 /* "A: NAME" or "B: NAME". */
 char *hr_compare_label(const HrQuery *query, gboolean second);

@@ -97,10 +97,24 @@ gboolean hr_figures_measure(const HrQuery *query, double figures[HR_N_FIGURES], 
 
 char *hr_figure_format(HrFigure figure, double value)
 {
+    if (isnan(value))
+        return NULL;
     const HrFigureKind *kind = &hr_figure_kinds[figure];
     const char *unit = kind->unit ? kind->unit : "";
     return g_strdup_printf("%.*f%s%s", kind->decimals, value, g_ascii_isalpha(*unit) ? " " : "",
                            unit);
+}
+
+char *hr_figure_format_change(HrFigure figure, double change)
+{
+    if (isnan(change))
+        return NULL;
+    const HrFigureKind *kind = &hr_figure_kinds[figure];
+    g_autofree char *size = g_strcmp0(kind->unit, "%") == 0
+                                ? g_strdup_printf(_("%.*f points"), kind->decimals, fabs(change))
+                                : hr_figure_format(figure, fabs(change));
+    gboolean zero = fabs(change) * pow(10, kind->decimals) <= 0.5;
+    return g_strconcat(zero ? "" : change > 0 ? "+" : "-", size, NULL);
 }
 
 double hr_figure_distance(HrFigure figure, double a, double b)

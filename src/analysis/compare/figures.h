@@ -35,8 +35,9 @@ extern const HrFigureKind hr_figure_kinds[HR_N_FIGURES];
 /* For the query's run and selection; NAN for what the trace cannot tell. */
 gboolean hr_figures_measure(const HrQuery *query, double figures[HR_N_FIGURES], GError **error);
 
-/* With its unit: "22.8 GB/s". */
+/* With its unit, "22.8 GB/s", and a change with its sign too. NULL if it is unknown. */
 char *hr_figure_format(HrFigure figure, double value);
+char *hr_figure_format_change(HrFigure figure, double change);
 
 /* How large a change is, from 0 to 1, so that figures of any unit can be ranked: as a share of the
  * figure's full scale, or else of the larger value. 0 if either is unknown. */

@@ -81,11 +81,12 @@ static char *row_key(const HrTable *table, gsize row, const char *const *columns
 static gboolean match(const HrQuery *query, const char *name, const char *const *columns,
                       Matching *matching, GError **error)
 {
-    g_autoptr(HrQuery) other = hr_compare_other(query, error);
-    matching->tables[0] = other ? hr_query_table(query, name, error) : NULL;
-    matching->tables[1] = matching->tables[0] ? hr_query_table(other, name, error) : NULL;
-    if (!matching->tables[1])
-        return FALSE;
+    for (guint side = 0; side < 2; side++) {
+        g_autoptr(HrQuery) own = hr_compare_side(query, side, error);
+        matching->tables[side] = own ? hr_query_table(own, name, error) : NULL;
+        if (!matching->tables[side])
+            return FALSE;
+    }
 
     matching->pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -190,6 +191,8 @@ static HrTable *compare_rows(const HrQuery *query, const char *name, const Measu
     HrTable *table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < matching.pairs->len; i++)
         add_pair(table, &matching, &g_array_index(matching.pairs, Pair, i), measures);
+    if (measures == &code_measures)
+        hr_compare_explain_placement(query, table->notices);
     copy_notices(table, matching.tables[0]->notices);
     copy_notices(table, matching.tables[1]->notices);
     hr_table_hide_unknown(table);
@@ -258,6 +261,8 @@ HrTable *hr_compare_findings(const HrQuery *query, GError **error)
                                     HR_TEXT(either(&matching, pair, "text")));
         copy_place(table, row, &matching, pair);
     }
+
+    hr_compare_explain_placement(query, table->notices);
 
     /* A finding also seems to go when B lacks the counters that would show it. */
     for (guint side = 0; side < 2; side++) {

@@ -7,6 +7,7 @@
 #include "analysis/program/spans.h"
 #include "base/columns.h"
 #include "base/order.h"
+#include "base/units.h"
 
 /* Most time at stake first, and unknown last. */
 static int compare_findings(gconstpointer a, gconstpointer b)
@@ -96,12 +97,56 @@ static void add_notices(const HrQuery *query, HrNotices *notices)
         hr_notices_extend(notices, hr_waits_get(query->run)->notices);
 }
 
+/* For when no finding is about saturation. NULL unless every selected memory could be checked. */
+static const char *saturation_remark(const HrQuery *query)
+{
+    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    HrSums sums = {0};
+    for (guint i = 0; i < rows->len; i++) {
+        const HrSeries *series = rows->pdata[i];
+        if (!series->row.model || series->row.one_way)
+            return NULL;
+        if (!hr_series_never_used(series))
+            hr_series_sum_spans(series, spans, &sums);
+    }
+    if (sums.seconds == 0)
+        return NULL;
+    return sums.saturated_seconds > 0 ? _("Memory was seldom saturated.")
+                                      : _("Memory was not saturated.");
+}
+
+/* The most serious finding, and a word on saturation if that is another matter. */
+static char *sum_up(const HrQuery *query, const HrFinding *first, const HrFinding *saturation)
+{
+    g_autofree char *lead = first_sentence(first->text);
+    g_autofree char *memory =
+        saturation ? first_sentence(saturation->text) : g_strdup(saturation_remark(query));
+    return g_strjoin(" ", lead, first == saturation ? NULL : memory, NULL);
+}
+
+char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
+{
+    g_autoptr(GArray) spans = hr_selection_spans(selection);
+    guint64 start = spans->len > 0 ? g_array_index(spans, HrSpan, 0).from : 0;
+    if (start == 0 || start < run->recording->end)
+        return NULL;
+    g_autofree char *end = hr_format_time(run->recording->end);
+    return g_strdup_printf(_("The selection lies past the end of %s, which lasts %s."),
+                           run->trace->name, end);
+}
+
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 {
     g_autoptr(HrVerdict) verdict = g_new(HrVerdict, 1);
-    *verdict = (HrVerdict){NULL, hr_findings_new(), hr_notices_new()};
+    *verdict = (HrVerdict){hr_explain_past_end(query->run, query->selection), hr_findings_new(),
+                           hr_notices_new()};
+    if (verdict->sentence)
+        return g_steal_pointer(&verdict);
+
     if (!hr_find_saturation(query, verdict->findings, verdict->notices, error))
         return NULL;
+    const HrFinding *saturation = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
     hr_find_imbalances(query, verdict->findings, verdict->notices);
     for (const HrArea *const *area = hr_areas(); *area; area++)
         if ((*area)->find && !(*area)->find(query, verdict->findings, error))
@@ -112,7 +157,7 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
     g_ptr_array_sort(verdict->findings, compare_findings);
     const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
     verdict->sentence =
-        first ? first_sentence(first->text) : g_strdup(all_clear(possible_checks(query)));
+        first ? sum_up(query, first, saturation) : g_strdup(all_clear(possible_checks(query)));
     add_notices(query, verdict->notices);
     return g_steal_pointer(&verdict);
 }

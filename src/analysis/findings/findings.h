@@ -16,4 +16,8 @@ extern const HrArea hr_findings_area;
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error);
 void hr_verdict_free(HrVerdict *verdict);
 
+/* A sentence that says that all of the selection comes after the run's end, or NULL if it does not.
+ */
+char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrVerdict, hr_verdict_free)

@@ -12,8 +12,11 @@ static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const c
     finding->subject = g_strdup(row->label);
     finding->text = g_strjoin(" ", lead, rest, NULL);
     finding->seconds = hr_peers_stake(peers);
-    finding->evidence = hr_selection_of_memory(query->selection, row->node,
-                                               row->channel == HR_WHOLE ? HR_WHOLE : row->socket);
+
+    /* Selecting the only node would change nothing, so there it is the busy socket. */
+    gboolean node = row->channel == HR_WHOLE && query->run->trace->n_nodes > 1;
+    finding->evidence =
+        hr_selection_of_memory(query->selection, row->node, node ? HR_WHOLE : row->socket);
     g_free(lead);
     g_free(rest);
     return finding;

@@ -109,7 +109,7 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
          N_("From entering the call until the other rank arrived, summed over ranks.")},
         {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
          N_("Its part of the selected ranks’ time.")},
-        {"late_rank", N_("Most for rank"), NULL, HR_COLUMN_INTEGER, 0, 0,
+        {"late_rank", N_("Late rank"), NULL, HR_COLUMN_INTEGER, 0, 0,
          N_("The rank that was waited for longest.")},
         {"cause", N_("Cause"), NULL, HR_COLUMN_TEXT},
         {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER},

@@ -43,7 +43,7 @@ gboolean hr_predict_require_target(const HrQuery *query, GError **error)
 {
     return hr_query_get(query, "on", NULL) ||
            hr_fail(error, HR_ERROR_USAGE,
-                   _("Choose the platform whose memory to predict for (--on)."));
+                   _("Choose the platform whose memory to predict for.\nGive it with --on."));
 }
 
 HrPlatform *hr_predict_target(const HrQuery *query, HrPlatform *own, GError **error)

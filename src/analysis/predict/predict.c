@@ -10,16 +10,16 @@
 static const HrColumn predict_columns[] = {
     {"phase", N_("Phase"), NULL, HR_COLUMN_TEXT},
     {"seconds", N_("Time"), "s", HR_COLUMN_REAL, 3},
-    {"predicted_seconds", N_("Estimate"), "s", HR_COLUMN_REAL, 3},
+    {"predicted_seconds", N_("New time"), "s", HR_COLUMN_REAL, 3},
     {"speedup", N_("Speed-up"), NULL, HR_COLUMN_REAL, 3, 0,
      N_("The measured time over the estimated time. Below 1 is slower.")},
     {"speedup_low", N_("Low"), NULL, HR_COLUMN_REAL, 3},
     {"speedup_high", N_("High"), NULL, HR_COLUMN_REAL, 3},
     {"bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 1, 0,
      N_("Of one socket, while the program computes.")},
-    {"predicted_bandwidth_gb_s", N_("Estimate"), "GB/s", HR_COLUMN_REAL, 1},
+    {"predicted_bandwidth_gb_s", N_("New bandwidth"), "GB/s", HR_COLUMN_REAL, 1},
     {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 0},
-    {"predicted_latency_ns", N_("Estimate"), "ns", HR_COLUMN_REAL, 0},
+    {"predicted_latency_ns", N_("New latency"), "ns", HR_COLUMN_REAL, 0},
     {"computing_percent", N_("Computing"), "%", HR_COLUMN_REAL, 0, 0,
      N_("The share of the ranks’ time that is computation. The rest is not scaled.")},
     {"from_ns", N_("From"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
@@ -174,10 +174,20 @@ static HrTable *build_core(const HrQuery *query, GError **error)
 
 char *hr_predict_headline(const HrTable *table)
 {
-    return g_strdup_printf(_("%s: a speed-up of about %.2f, between %.2f and %.2f."), table->title,
-                           hr_table_number(table, 0, "speedup"),
-                           hr_table_number(table, 0, "speedup_low"),
-                           hr_table_number(table, 0, "speedup_high"));
+    double speedup = hr_table_number(table, 0, "speedup"), longer = 100 * (1 / speedup - 1);
+    double from = hr_table_number(table, 0, "latency_ns");
+    double to = hr_table_number(table, 0, "predicted_latency_ns");
+    g_autofree char *range = g_strdup_printf(
+        _("That is a speed-up of about %.2f, between %.2f and %.2f."), speedup,
+        hr_table_number(table, 0, "speedup_low"), hr_table_number(table, 0, "speedup_high"));
+    const char *format = longer > 0 ? _("On that memory the run would take about %.0f%% longer, as "
+                                        "latency goes from %.0f to %.0f ns.")
+                                    : _("On that memory the run would take about %.0f%% less time, "
+                                        "as latency goes from %.0f to %.0f ns.");
+    g_autofree char *change = fabs(longer) < 1
+                                  ? g_strdup(_("On that memory the run would take about as long."))
+                                  : g_strdup_printf(format, fabs(longer), from, to);
+    return g_strconcat(change, " ", range, NULL);
 }
 
 static const HrTableKind tables[] = {

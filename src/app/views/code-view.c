@@ -16,9 +16,15 @@ static void show_chosen_table(GtkStack *tables, HrChange what, HrSession *sessio
 
 static GtkWidget *tables_new(HrSession *session)
 {
+    static const char *const first[] = {"name",         "location",   "seconds",
+                                        "time_percent", "stress",     "bandwidth_gb_s",
+                                        "latency_ns",   "resolution", NULL};
     GtkStack *tables = g_object_new(GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
-    for (const char *const *name = hr_grouping_names; *name; name++)
-        gtk_stack_add_named(tables, hr_table_panel_new(session, *name), *name);
+    for (const char *const *name = hr_grouping_names; *name; name++) {
+        GtkWidget *table = hr_table_panel_new(session, *name);
+        hr_table_panel_put_first(table, first);
+        gtk_stack_add_named(tables, table, *name);
+    }
     gtk_stack_add_named(tables, hr_table_panel_new(session, BY_BAND), BY_BAND);
 
     show_chosen_table(tables, HR_CHANGE_OPTIONS, session);

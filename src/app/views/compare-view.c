@@ -1,6 +1,7 @@
 #include "app/views/compare-view.h"
 
 #include "analysis/predict/inputs.h"
+#include "analysis/predict/predict.h"
 #include "platform/library.h"
 
 static GtkWidget *code_tabs_new(HrSession *session)
@@ -19,19 +20,44 @@ static GtkWidget *code_tabs_new(HrSession *session)
     return tabs;
 }
 
+static char *summary_sentence(const HrTable *table)
+{
+    return g_strdup(hr_table_text(table, 0, "text"));
+}
+
+static void show_if_comparing(GtkWidget *widget, HrChange what, HrSession *session)
+{
+    gtk_widget_set_visible(widget, hr_session_query(session)->other != NULL);
+}
+
+static GtkWidget *placements_new(HrSession *session)
+{
+    GtkWidget *row = g_object_new(
+        GTK_TYPE_BOX, "spacing", 12, "margin", 4, "margin-start", 8, "tooltip-text",
+        _("Which socket each rank ran on: block, cyclic or a list such as 0,0,1,1"), NULL);
+    gtk_container_add(GTK_CONTAINER(row),
+                      hr_control_text(session, "placement", _("Placement of A"), _("not given")));
+    gtk_container_add(GTK_CONTAINER(row),
+                      hr_control_text(session, "placement-b", _("Placement of B"), _("not given")));
+    show_if_comparing(row, HR_CHANGE_RUN, session);
+    g_signal_connect_object(session, "changed", G_CALLBACK(show_if_comparing), row,
+                            G_CONNECT_SWAPPED);
+    return row;
+}
+
 static GtkWidget *runs_page_new(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
     hr_tabs_add(tabs, _("Figures and findings"),
                 hr_split_new(GTK_ORIENTATION_HORIZONTAL, hr_table_panel_new(session, "compare"),
-                             hr_table_panel_new(session, "compare-findings"), 0.48));
+                             hr_table_panel_new(session, "compare-findings"), 0.5));
     hr_tabs_add(tabs, _("Curves"), hr_plot_panel_new(session, "compare-curves"));
     hr_tabs_add(tabs, _("Timelines"), hr_plot_panel_new(session, "compare-timeline"));
     hr_tabs_add(tabs, _("Histograms"), hr_plot_panel_new(session, "compare-histogram"));
     hr_tabs_add(tabs, _("Code and data"), code_tabs_new(session));
 
     GtkWidget *summary = hr_table_panel_new(session, "compare-summary");
-    hr_table_panel_fit(summary);
+    hr_table_panel_set_sentence(summary, summary_sentence, FALSE);
     hr_panel_add_control(summary, g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "label",
                                                _("Change B…"), "action-name", "win.compare", NULL));
     GtkWidget *column = hr_column_new(0, 0);
@@ -41,7 +67,12 @@ static GtkWidget *runs_page_new(HrSession *session)
     GtkWidget *page = hr_page_new();
     hr_page_set_content(page, column, summary);
     hr_page_set_remedy(page, _("Drop a second trace here"), _("Choose a Trace…"), "win.compare");
-    return page;
+
+    /* Outside the page, so that a wrong placement can be mended while its message shows. */
+    GtkWidget *whole = hr_column_new(0, 0);
+    gtk_box_pack_start(GTK_BOX(whole), placements_new(session), FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(whole), page, TRUE, TRUE, 0);
+    return whole;
 }
 
 static GtkWidget *target_control_new(HrSession *session)
@@ -84,11 +115,17 @@ static GtkWidget *core_column_new(HrSession *session)
 
 static GtkWidget *memory_page_new(HrSession *session)
 {
+    static const char *const first[] = {
+        "phase",   "speedup",           "speedup_low", "speedup_high",
+        "seconds", "predicted_seconds", "latency_ns",  "predicted_latency_ns",
+        NULL};
     GtkWidget *estimate = hr_table_panel_new(session, "predict");
+    hr_table_panel_put_first(estimate, first);
+    hr_table_panel_set_sentence(estimate, hr_predict_headline, TRUE);
     GtkWidget *result = hr_page_new();
     hr_page_set_content(result,
                         hr_split_new(GTK_ORIENTATION_VERTICAL, estimate,
-                                     hr_plot_panel_new(session, "predict"), 0.44),
+                                     hr_plot_panel_new(session, "predict"), 0.48),
                         estimate);
     hr_page_set_remedy(result, _("What if this ran on another memory?"), NULL, NULL);
 

@@ -129,13 +129,17 @@ static GtkWidget *export_buttons_new(GtkWidget *panel)
 
 static GtkWidget *tables_new(HrSession *session)
 {
+    static const char *const first[] = {"name",   "loop",           "iteration",         "seconds",
+                                        "stress", "bandwidth_gb_s", "saturated_percent", NULL};
     GtkWidget *tabs = hr_tabs_new();
     GtkWidget *iterations = hr_table_panel_new(session, "iterations");
     hr_panel_add_control(iterations,
                          hr_control_text(session, HR_OPTION_LOOP, _("Loop"), _("outermost")));
-    hr_tabs_add(tabs, _("Phases"),
-                hr_split_new(GTK_ORIENTATION_VERTICAL, hr_table_panel_new(session, "phases"),
-                             iterations, 0.4));
+    GtkWidget *phases = hr_table_panel_new(session, "phases");
+    hr_table_panel_put_first(phases, first);
+    hr_table_panel_put_first(iterations, first);
+    hr_table_panel_defer_notices(iterations, phases);
+    hr_tabs_add(tabs, _("Phases"), hr_split_new(GTK_ORIENTATION_VERTICAL, phases, iterations, 0.4));
     hr_tabs_add(tabs, _("Loops"), hr_table_panel_new(session, "loops"));
     hr_tabs_add(tabs, _("Edges"), hr_table_panel_new(session, "flow"));
 

@@ -58,7 +58,8 @@ static GtkWidget *create_curves(HrSession *session)
 static GtkWidget *create_timeline(HrSession *session)
 {
     GtkWidget *page = page_of_plot(session, "timeline");
-    hr_page_add_control(page, per_channel_switch(session));
+    if (hr_run_require_memory(hr_session_query(session)->run, FALSE, NULL))
+        hr_page_add_control(page, per_channel_switch(session));
     hr_page_add_control(page,
                         hr_hint_new(_("Drag to select, scroll to zoom, and drag with Shift to "
                                       "pan. Ctrl and scroll zooms the rows.")));

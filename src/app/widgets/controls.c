@@ -2,6 +2,8 @@
 
 #include "app/widgets/layout.h"
 
+#define CHOICES_KEY "hr-choices"
+
 /* Ties a widget's text to an option, both ways. */
 typedef struct {
     GtkWidget *widget;
@@ -81,18 +83,26 @@ static char *read_choice(GtkWidget *widget)
     return g_strdup(gtk_combo_box_get_active_id(GTK_COMBO_BOX(widget)));
 }
 
+/* A value that was given elsewhere gets the last row. */
 static void write_choice(GtkWidget *widget, const char *value)
 {
-    if (!gtk_combo_box_set_active_id(GTK_COMBO_BOX(widget), value))
-        gtk_combo_box_set_active(GTK_COMBO_BOX(widget), -1);
+    if (gtk_combo_box_set_active_id(GTK_COMBO_BOX(widget), value))
+        return;
+    int last = GPOINTER_TO_INT(g_object_get_data(G_OBJECT(widget), CHOICES_KEY));
+    if (gtk_tree_model_iter_n_children(gtk_combo_box_get_model(GTK_COMBO_BOX(widget)), NULL) > last)
+        gtk_combo_box_text_remove(GTK_COMBO_BOX_TEXT(widget), last);
+    gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(widget), value, _("As given"));
+    gtk_combo_box_set_active(GTK_COMBO_BOX(widget), last);
 }
 
 GtkWidget *hr_control_choice(HrSession *session, const char *option, const char *label,
                              const HrChoice *choices)
 {
     GtkWidget *combo = gtk_combo_box_text_new();
-    for (const HrChoice *choice = choices; choice->value; choice++)
-        gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(combo), choice->value, _(choice->title));
+    int n = 0;
+    for (; choices[n].value; n++)
+        gtk_combo_box_text_append(GTK_COMBO_BOX_TEXT(combo), choices[n].value, _(choices[n].title));
+    g_object_set_data(G_OBJECT(combo), CHOICES_KEY, GINT_TO_POINTER(n));
     bind_option(&(Binding){combo, session, .read = read_choice, .write = write_choice}, option,
                 choices->value ? choices->value : "", "changed");
     return labelled(label, combo);

@@ -57,8 +57,12 @@ static void on_lead_built(HrPage *self, const GError *error)
     gboolean unfed = g_error_matches(error, HR_ERROR, HR_ERROR_MISSING) ||
                      g_error_matches(error, HR_ERROR, HR_ERROR_CHOICE) ||
                      (self->asks && g_error_matches(error, HR_ERROR, HR_ERROR_USAGE));
-    if (unfed)
-        hr_message_set(self->message, self->heading, error->message);
+    if (unfed) {
+        /* A request's second line says how to answer it on the command line. */
+        const char *ends = error->code == HR_ERROR_USAGE ? "\n" : "";
+        g_autofree char *text = g_strndup(error->message, strcspn(error->message, ends));
+        hr_message_set(self->message, self->heading, text);
+    }
     gtk_stack_set_visible_child(GTK_STACK(self->stack),
                                 unfed ? GTK_WIDGET(self->message) : self->body);
 }

@@ -29,7 +29,10 @@ typedef struct {
 struct _HrTablePanel {
     HrPanel parent;
 
-    GtkWidget *scroller;
+    GtkWidget *scroller, *label;
+    HrTableSentence sentence;
+    const char *const *first_columns;
+    HrTablePanel *shares_notices; /* a sibling, which goes when this does */
     HrTableView *view;
     Built *built;
     GCancellable *seeking;
@@ -73,6 +76,12 @@ static void hr_table_panel_show(HrPanel *panel, gpointer result)
     if (table->n_rows == 0 && table->notices->len == 0)
         hr_notices_add(table->notices, "empty", "%s", _("There is nothing to list here."));
     hr_table_view_show(self->view, table);
+    if (self->first_columns)
+        hr_table_view_put_first(self->view, self->first_columns);
+    if (self->sentence) {
+        g_autofree char *text = self->sentence(table);
+        gtk_label_set_text(GTK_LABEL(self->label), text);
+    }
     hr_panel_describe(panel, table->title, table->notices);
     hr_widget_set_label(GTK_WIDGET(self->view), table->title);
     g_clear_pointer(&before, built_release);
@@ -220,7 +229,14 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     self->view = HR_TABLE_VIEW(hr_table_view_new(hr_session_style(session)));
     self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "min-content-height", MIN_HEIGHT,
                                   "overlay-scrolling", FALSE, "child", self->view, NULL);
-    hr_panel_start(HR_PANEL(self), session, name, self->scroller);
+    self->label = hr_label_new(NULL, NULL);
+    g_object_set(self->label, "visible", FALSE, "margin-start", 8, "margin-end", 8, "margin-bottom",
+                 6, NULL);
+    GtkWidget *body = hr_column_new(0, 0);
+    gtk_box_pack_start(GTK_BOX(body), self->label, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(body), self->scroller, TRUE, TRUE, 0);
+    gtk_widget_show(self->scroller);
+    hr_panel_start(HR_PANEL(self), session, name, body);
 
     const HrTableKind *kind = hr_table_kind_find(name);
     if (kind)
@@ -237,6 +253,46 @@ void hr_table_panel_fit(GtkWidget *panel)
 {
     g_object_set(HR_TABLE_PANEL(panel)->scroller, "min-content-height", -1, "max-content-height",
                  MAX_FITTED_HEIGHT, "propagate-natural-height", TRUE, NULL);
+}
+
+void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows)
+{
+    HrTablePanel *self = HR_TABLE_PANEL(panel);
+    self->sentence = sentence;
+    gtk_widget_show(self->label);
+    gtk_widget_set_visible(self->scroller, with_rows);
+}
+
+void hr_table_panel_put_first(GtkWidget *panel, const char *const *columns)
+{
+    HR_TABLE_PANEL(panel)->first_columns = columns;
+}
+
+static void show_own_notices(HrTablePanel *self, HrTablePanel *other)
+{
+    if (!self->built || !other->built)
+        return;
+    const HrNotices *all = self->built->table->notices;
+    g_autoptr(HrNotices) own = hr_notices_new();
+    for (guint i = 0; i < all->len; i++) {
+        const HrNotice *notice = hr_notices_get(all, i);
+        if (!hr_notices_find(other->built->table->notices, notice->kind))
+            hr_notices_add(own, notice->kind, "%s", notice->text);
+    }
+    hr_panel_describe(HR_PANEL(self), NULL, own);
+}
+
+static void on_either_built(HrTablePanel *self, const GError *error)
+{
+    if (!error)
+        show_own_notices(self, self->shares_notices);
+}
+
+void hr_table_panel_defer_notices(GtkWidget *panel, GtkWidget *other)
+{
+    HR_TABLE_PANEL(panel)->shares_notices = HR_TABLE_PANEL(other);
+    g_signal_connect_object(panel, "built", G_CALLBACK(on_either_built), panel, G_CONNECT_SWAPPED);
+    g_signal_connect_object(other, "built", G_CALLBACK(on_either_built), panel, G_CONNECT_SWAPPED);
 }
 
 void hr_table_panel_bind(GtkWidget *panel, const char *column, const char *option)

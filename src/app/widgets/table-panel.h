@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/widgets/panel.h"
+#include "base/table.h"
 
 #define HR_TYPE_TABLE_PANEL (hr_table_panel_get_type())
 G_DECLARE_FINAL_TYPE(HrTablePanel, hr_table_panel, HR, TABLE_PANEL, HrPanel)
@@ -14,6 +15,17 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name);
 
 /* Makes it as tall as its rows, up to a limit, for a short table in a box or a scrolling page. */
 void hr_table_panel_fit(GtkWidget *panel);
+
+/* Shows a sentence made from the table: above its rows, or instead of them. */
+typedef char *(*HrTableSentence)(const HrTable *table);
+void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows);
+
+/* Puts these columns first, for a table that is wider than the window. The list is static and
+ * NULL-terminated. */
+void hr_table_panel_put_first(GtkWidget *panel, const char *const *columns);
+
+/* Leaves out the notices that another table panel in sight shows. */
+void hr_table_panel_defer_notices(GtkWidget *panel, GtkWidget *other);
 
 /* Has picking a row set an option to that row's text in `column`, for a panel of details. */
 void hr_table_panel_bind(GtkWidget *panel, const char *column, const char *option);

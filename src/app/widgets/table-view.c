@@ -416,3 +416,18 @@ GtkWidget *hr_table_view_new(const HrStyle *style)
     view->style = style;
     return GTK_WIDGET(view);
 }
+
+void hr_table_view_put_first(HrTableView *view, const char *const *names)
+{
+    g_autoptr(GList) columns = gtk_tree_view_get_columns(GTK_TREE_VIEW(view));
+    GtkTreeViewColumn *last = NULL;
+    for (; *names; names++) {
+        int number = hr_table_column(view->table, *names);
+        for (GList *item = columns; item && number >= 0; item = item->next) {
+            if (column_number(item->data) == number) {
+                gtk_tree_view_move_column_after(GTK_TREE_VIEW(view), item->data, last);
+                last = item->data;
+            }
+        }
+    }
+}

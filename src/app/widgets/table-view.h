@@ -22,3 +22,6 @@ GtkWidget *hr_table_view_new(const HrStyle *style);
 void hr_table_view_show(HrTableView *view, const HrTable *table);
 
 void hr_table_view_unpick(HrTableView *view);
+
+/* Moves those of the named columns that are on show to the front, in that order. */
+void hr_table_view_put_first(HrTableView *view, const char *const *names);

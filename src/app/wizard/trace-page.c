@@ -115,15 +115,32 @@ static GtkWidget *no_counters_card(const HrPlan *plan)
     return card;
 }
 
+static GtkWidget *no_labels_card(const HrTrace *trace)
+{
+    g_autofree char *heading = g_strdup_printf(_("%s.pcf is missing or empty"), trace->name);
+    GtkWidget *card = hr_column_new(8, 0);
+    gtk_container_add(GTK_CONTAINER(card), hr_label_new(heading, "heading"));
+    gtk_container_add(
+        GTK_CONTAINER(card),
+        hr_label_new(_("Without it, Headroom cannot tell which events are memory counters. Put it "
+                       "beside the trace, and open the trace again."),
+                     NULL));
+    hr_widget_add_class(card, "warning-card");
+    return card;
+}
+
 static GtkWidget *create(HrWizard *wizard)
 {
     const HrPlan *plan = hr_wizard_plan(wizard);
+    const HrTrace *trace = plan->recording->trace;
     GtkWidget *column = hr_column_new(14, 0);
-    if (plan->recording->trace->is_result)
+    if (trace->is_result)
         gtk_container_add(GTK_CONTAINER(column),
                           hr_label_new(_("This is a result, written for Paraver. To analyse "
                                          "memory, open the trace that it was made from."),
                                        "warning-card"));
+    else if (!hr_plan_has_memory(plan) && hr_notices_find(trace->notices, "no-labels"))
+        gtk_container_add(GTK_CONTAINER(column), no_labels_card(trace));
     else if (!hr_plan_has_memory(plan))
         gtk_container_add(GTK_CONTAINER(column), no_counters_card(plan));
 

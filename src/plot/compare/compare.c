@@ -35,14 +35,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pair, pair_free)
 
 static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
-    g_autoptr(HrQuery) other = hr_compare_other(query, error);
-    if (!other)
-        return NULL;
-
     g_autoptr(Pair) pair = g_new0(Pair, 1);
     for (guint side = 0; side < 2; side++) {
+        g_autoptr(HrQuery) plain = hr_compare_side(query, side, error);
+        if (!plain)
+            return NULL;
+
         /* The options of the plot on its own would split up what is compared. */
-        g_autoptr(HrQuery) plain = hr_query_copy(side ? other : query);
         for (const HrOption *option = hr_curves_plot.options; option->name; option++)
             hr_query_set(plain, option->name, NULL);
         pair->labels[side] = hr_compare_label(query, side);
@@ -55,7 +54,7 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
 
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrQuery) other = hr_compare_other(query, error);
+    g_autoptr(HrQuery) other = hr_compare_side(query, TRUE, error);
     if (!other || !hr_run_require_memory(query->run, FALSE, error) ||
         !hr_run_require_memory(query->other, FALSE, error))
         return NULL;
@@ -193,7 +192,7 @@ const HrPlotKind hr_compare_plots[] = {
         .name = "compare-timeline",
         .title = N_("Both runs over time"),
         .summary = N_("The stress and bandwidth of two runs, one above the other"),
-        .flags = HR_TIMELINE_FLAGS | HR_PLOT_MEMORY_ONLY,
+        .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS | HR_PLOT_MEMORY_ONLY,
         .prepare = timeline_prepare,
         HR_TIMELINE_FUNCTIONS,
     },
