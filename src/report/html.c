@@ -13,15 +13,15 @@ static const char *const scripts[] = {"data.js",   "format.js",  "chart.js", "ti
 static gpointer load_assets(gpointer unused)
 {
     hr_report_assets_register_resource();
-    return hr_report_assets_get_resource();
+    return NULL;
 }
 
 static void append_asset(GString *out, const char *name)
 {
     static GOnce assets = G_ONCE_INIT;
     g_autofree char *path = g_strconcat(ASSETS, name, NULL);
-    g_autoptr(GBytes) bytes =
-        g_resource_lookup_data(g_once(&assets, load_assets, NULL), path, 0, NULL);
+    g_once(&assets, load_assets, NULL);
+    g_autoptr(GBytes) bytes = g_resources_lookup_data(path, 0, NULL);
     g_string_append_len(out, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
