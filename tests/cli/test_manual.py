@@ -1,5 +1,6 @@
 """The manual, the manual pages and the shell completion agree with the programs."""
 
+import gettext
 import re
 import shutil
 import subprocess
@@ -44,6 +45,20 @@ class ManualTest(ProgramTest):
                 self.assertIn(option, offered)
         for name in commands:
             self.assertRegex((ROOT / "data/man/headroom-cli.1").read_text(), rf"\.B[IR] {name} ")
+
+    def test_every_source_with_messages_is_listed_for_translation(self):
+        listed = set((ROOT / "po/POTFILES").read_text().split())
+        marked = {str(path.relative_to(ROOT)) for path in (ROOT / "src").rglob("*.[ch]")
+                  if re.search(r"\b(N?_|ngettext)\(\s*\"", path.read_text())}
+        self.assertEqual(marked - listed, set())
+
+    def test_translations_say_that_a_machine_made_them(self):
+        for language in (ROOT / "po/LINGUAS").read_text().split():
+            catalogue = BIN.parent / "po" / language / "LC_MESSAGES/headroom.mo"
+            with catalogue.open("rb") as file:
+                texts = gettext.GNUTranslations(file)
+            self.assertEqual(texts.info()["last-translator"], "Machine translation")
+            self.assertNotEqual(texts.gettext("Bandwidth"), "Bandwidth")
 
     def complete(self, *words):
         script = ('. "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _headroom "$1";'

@@ -10,7 +10,7 @@ const HrFigureKind hr_figure_kinds[HR_N_FIGURES] = {
     [HR_FIGURE_LATENCY] = {"latency_ns", N_("Latency"), "ns", 1},
     [HR_FIGURE_STRESS] = {"stress", N_("Stress"), NULL, 3, 1},
     [HR_FIGURE_SATURATED] = {"saturated_percent", N_("Time saturated"), "%", 1, 100},
-    [HR_FIGURE_HEADROOM] = {"headroom_percent", N_("Headroom"), "%", 1, 100},
+    [HR_FIGURE_HEADROOM] = {"headroom_percent", N_("Headroom left"), "%", 1, 100},
     [HR_FIGURE_SOCKET_IMBALANCE] = {"socket_imbalance_percent", N_("Socket imbalance"), "%", 1,
                                     100},
     [HR_FIGURE_TRAFFIC] = {"traffic_gb", N_("Data moved"), "GB", 1},
