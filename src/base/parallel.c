@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 /* A turn usually comes within one chunk's work, which is less than a sleep and a wake-up cost. */
-#define YIELDS_BEFORE_SLEEP 400
+#define YIELDS_BEFORE_SLEEP 4000
 
 struct HrPipeline {
     HrWorker worker;

@@ -76,41 +76,52 @@ void hr_scan_want(HrScan *scan, guint consumer, guint32 type, guint32 tag)
     hr_request_add(&scan->request, consumer, type, tag);
 }
 
-static gboolean in_order(const HrBatch *batch, const HrThread *threads, guint64 *task_times)
+static HrBatch batch_for(const HrScan *scan, guint index, const HrRecords *records)
 {
-    gboolean back = FALSE;
-    for (gsize i = 0; i < batch->n_states; i++)
-        back |= batch->states[i].begin < task_times[threads[batch->states[i].thread].task];
-    for (gsize i = 0; i < batch->n_events; i++) {
-        guint64 *latest = &task_times[threads[batch->events[i].thread].task];
-        back |= batch->events[i].time < *latest;
-        *latest = batch->events[i].time;
-    }
-    return !back;
-}
-
-static gboolean deliver(HrScan *scan, guint index, const HrRecords *records)
-{
-    const Consumer *consumer = &scan->consumers[index];
-    HrBatch batch = {
+    HrScanFlags flags = scan->consumers[index].flags;
+    return (HrBatch){
         .events = records->events[index].items,
         .states = records->states.items,
         .messages = records->messages.items,
         .n_events = records->events[index].n,
-        .n_states = consumer->flags & HR_SCAN_STATES ? records->states.n : 0,
-        .n_messages = consumer->flags & HR_SCAN_MESSAGES ? records->messages.n : 0,
+        .n_states = flags & HR_SCAN_STATES ? records->states.n : 0,
+        .n_messages = flags & HR_SCAN_MESSAGES ? records->messages.n : 0,
     };
+}
 
+static gboolean steps_back(HrBatch batch, const HrThread *threads, guint64 *task_times)
+{
+    gboolean back = FALSE;
+    for (gsize i = 0; i < batch.n_states; i++)
+        back |= batch.states[i].begin < task_times[threads[batch.states[i].thread].task];
+    for (gsize i = 0; i < batch.n_events; i++) {
+        guint64 *latest = &task_times[threads[batch.events[i].thread].task];
+        back |= batch.events[i].time < *latest;
+        *latest = batch.events[i].time;
+    }
+    return back;
+}
+
+/* It has a lane apart from the consumers', so that it runs beside them. */
+static gboolean check_order(HrScan *scan, const HrRecords *records)
+{
+    for (guint i = 0; i < scan->request.n_consumers; i++)
+        if (scan->consumers[i].task_times &&
+            steps_back(batch_for(scan, i, records), scan->request.trace->threads,
+                       scan->consumers[i].task_times))
+            scan->disordered = TRUE;
+    return !scan->disordered;
+}
+
+static void deliver(HrScan *scan, guint index, const HrRecords *records)
+{
+    const Consumer *consumer = &scan->consumers[index];
+    HrBatch batch = batch_for(scan, index, records);
     if (consumer->held) {
         g_array_append_vals(consumer->held, batch.events, batch.n_events);
         batch.n_events = 0;
-    } else if (consumer->task_times &&
-               !in_order(&batch, scan->request.trace->threads, consumer->task_times)) {
-        scan->disordered = TRUE;
-        return FALSE;
     }
     consumer->consume(&batch, consumer->data);
-    return TRUE;
 }
 
 static void tally(HrScan *scan, const HrRecords *records)
@@ -137,15 +148,15 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
             return TRUE;
         hr_records_parse(&records, &scan->request, &chunk);
 
-        if (!hr_pipeline_enter(pipeline, TALLY_LANE, chunk.ticket))
+        if (!hr_pipeline_enter(pipeline, TALLY_LANE, chunk.ticket) || !check_order(scan, &records))
             return FALSE;
         tally(scan, &records);
         hr_pipeline_leave(pipeline, TALLY_LANE);
 
         for (guint i = 0; i < scan->request.n_consumers; i++) {
-            if (!hr_pipeline_enter(pipeline, FIRST_CONSUMER_LANE + i, chunk.ticket) ||
-                !deliver(scan, i, &records))
+            if (!hr_pipeline_enter(pipeline, FIRST_CONSUMER_LANE + i, chunk.ticket))
                 return FALSE;
+            deliver(scan, i, &records);
             hr_pipeline_leave(pipeline, FIRST_CONSUMER_LANE + i);
         }
     }
