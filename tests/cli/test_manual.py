@@ -3,7 +3,6 @@
 import gettext
 import re
 import shutil
-import subprocess
 import unittest
 
 from harness import BIN, ROOT, ProgramTest
