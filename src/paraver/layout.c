@@ -42,6 +42,7 @@ static void add_original(HrLayout *layout)
 /* One application per node, one task per socket, one thread per row. */
 static void add_row(HrLayout *layout, HrSource *source, const HrSource *before)
 {
+    g_assert(!before || before->plan);
     const HrRow *row = &source->plan->row;
     gboolean new_node = !before || before->plan->row.node != row->node;
     gboolean new_socket = new_node || before->plan->row.socket != row->socket;

@@ -37,7 +37,7 @@ INLINE char *put_event(char *out, HrResultEvent type, double value)
 {
     double scaled = value * HR_EVENT_SCALE + 0.5;
     out[0] = out[9] = ':';
-    memcpy(out + 1, "940000", 6);
+    memcpy(out + 1, (const char[]){'9', '4', '0', '0', '0', '0'}, 6);
     out[7] = '0' + type / 10 % 10;
     out[8] = '0' + type % 10;
     return hr_put_digits(out + 10, scaled < 0x1p63 ? (gint64)scaled : G_MAXINT64);

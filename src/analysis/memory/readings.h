@@ -86,7 +86,8 @@ static inline guint64 hr_stream_next(HrStreamCursor *cursor)
         /* No processor foresees the jump to the next block, so it is fetched early. */
         const guint8 *next;
         memcpy(&next, at - offset + HR_STREAM_BLOCK - sizeof next, sizeof next);
-        for (gsize line = 0; next && line < HR_STREAM_BLOCK; line += HR_CACHE_LINE)
+        next = next ? next : at - offset; /* the last block has none */
+        for (gsize line = 0; line < HR_STREAM_BLOCK; line += HR_CACHE_LINE)
             __builtin_prefetch(next + line);
         if (offset > HR_STREAM_LAST_START)
             at = next;
