@@ -1,1 +1,1 @@
-i18n.gettext('headroom', preset: 'glib', args: ['--no-location', '--sort-output'])
+catalogues = i18n.gettext('headroom', preset: 'glib', args: ['--no-location', '--sort-output'])[0]

@@ -16,5 +16,5 @@ scripts = [
 ]
 foreach name : scripts
   test('cli-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
-       depends: programs, suite: 'cli', timeout: 1800)
+       depends: [programs, catalogues], suite: 'cli', timeout: 1800)
 endforeach
