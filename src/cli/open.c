@@ -104,20 +104,12 @@ static HrRun *open_foreign(HrInvocation *call, const char *file, HrSetup *setup,
     return hr_run_new(recording, setup, error);
 }
 
-/* The last run outlives the command, since ending the process frees it far sooner than we could. A
- * sanitizer's build frees it, so that leaks show. */
-static void keep_last(HrRun *run)
-{
-#if !HR_SANITIZED
-    static HrRun *last;
-    g_clear_pointer(&last, hr_run_unref);
-    last = run ? hr_run_ref(run) : NULL;
-#endif
-}
+/* The last query's runs outlive the command, since ending the process frees them far sooner than we
+ * could. A sanitizer's build keeps none, so that leaks show. */
+static GSList *kept_runs;
 
 HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
 {
-    keep_last(NULL);
     g_autofree char *file = hr_trace_find(path, error);
     if (!file)
         return NULL;
@@ -127,7 +119,8 @@ HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GEr
                                                : open_trace(call, file, flags, &setup, error);
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
         g_clear_pointer(&setup.platforms[i], hr_platform_unref);
-    keep_last(run);
+    if (run && !HR_SANITIZED)
+        kept_runs = g_slist_prepend(kept_runs, hr_run_ref(run));
     return run;
 }
 
@@ -203,6 +196,7 @@ static void notice_platforms(HrInvocation *call, const HrRun *run)
 
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error)
 {
+    g_clear_slist(&kept_runs, (GDestroyNotify)hr_run_unref);
     g_autoptr(HrSelection) selection = hr_selection_new();
     g_autoptr(HrRun) run =
         parse_times(call, selection, error) ? hr_call_open(call, path, flags, error) : NULL;
