@@ -38,7 +38,6 @@ install_packages() {
     # Elsewhere than on Debian and its kin, meson names what is missing.
     command -v apt-get >/dev/null || return 0
 
-    missing=
     for group in "$@"; do
         wanted=$(packages_of "$group")
         for package in $wanted; do
@@ -61,7 +60,8 @@ build() {
     folder=$1
     shift
     if [ -f "$folder/build.ninja" ]; then
-        [ $# -eq 0 ] || meson configure "$folder" "$@"
+        # Packages that were just installed can bring more tests.
+        [ -z "$missing$*" ] || meson setup --reconfigure "$folder" "$root" "$@"
     else
         meson setup "$folder" "$root" "$@"
     fi
@@ -95,6 +95,7 @@ deb() {
 }
 
 root=$(cd "$(dirname "$0")" && pwd)
+missing=
 targets=
 command=${1:-}
 [ $# -eq 0 ] || shift
