@@ -5,8 +5,6 @@ test_variables = {
   'HEADROOM_BIN': meson.project_build_root() / 'src',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'support/leaks.supp'),
-  'TSAN_OPTIONS': 'halt_on_error=1:suppressions="@0@"'.format(
-    meson.current_source_dir() / 'tsan/races.supp'),
   'LC_ALL': 'C.UTF-8',
   'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
