@@ -6,7 +6,11 @@
 #include "base/units.h"
 #include "support/support.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/stat.h>
 
 static void test_digits(void)
 {
@@ -97,6 +101,77 @@ static void test_file_set_rolls_back(void)
     assert_holds(key, "old");
 }
 
+static void test_file_set_with_sigchld_ignored(void)
+{
+    signal(SIGCHLD, SIG_IGN);
+    hr_init();
+    test_file_set_rolls_back();
+}
+
+/* While `key` is set, each sync logs a word: "f" or "d" for a file or a directory, the first letter
+ * of what the key then holds, and how many names its folder has. A commit's child logs too. */
+static struct {
+    char *key, *folder, *log;
+    gboolean fail_files, fail_folders;
+} syncs;
+
+int fsync(int fd)
+{
+    struct stat status;
+    if (!syncs.key || fstat(fd, &status) != 0)
+        return 0;
+
+    gboolean is_folder = S_ISDIR(status.st_mode);
+    g_autofree char *text = NULL;
+    g_file_get_contents(syncs.key, &text, NULL, NULL);
+    g_autoptr(GDir) listing = g_dir_open(syncs.folder, 0, NULL);
+    guint names = 0;
+    for (const char *name; (name = g_dir_read_name(listing));)
+        names += !g_str_has_suffix(name, ".part");
+
+    int log = open(syncs.log, O_WRONLY | O_CREAT | O_APPEND, 0600);
+    dprintf(log, "%c%c%u ", is_folder ? 'd' : 'f', text ? *text : '-', names);
+    close(log);
+    errno = EIO;
+    return (is_folder ? syncs.fail_folders : syncs.fail_files) ? -1 : 0;
+}
+
+/* Writes `content` to the first `n` of two files. */
+static gboolean commit_and_check_syncs(const char *content, guint n, const char *expected)
+{
+    g_autofree char *other = test_path("set/other");
+    g_autoptr(GString) text = g_string_new(content);
+    g_autoptr(HrFileSet) set = hr_file_set_new(NULL);
+    g_assert_true(hr_file_set_add(set, syncs.key, text, NULL));
+    g_assert_true(n == 1 || hr_file_set_add(set, other, text, NULL));
+    g_unlink(syncs.log);
+    gboolean committed = hr_file_set_commit(set, NULL);
+    assert_holds(syncs.log, expected);
+    return committed;
+}
+
+static void test_file_set_syncs(void)
+{
+    g_autofree char *folder = test_path("set"), *key = test_path("set/key"),
+                    *log = test_path("log");
+    g_mkdir_with_parents(folder, 0700);
+    syncs.key = key, syncs.folder = folder, syncs.log = log;
+
+    g_assert_true(commit_and_check_syncs("A", 1, NULL));
+    g_assert_true(commit_and_check_syncs("B", 1, "fA1 dB1 "));
+    g_unlink(key);
+    g_assert_true(commit_and_check_syncs("C", 2, NULL));
+    /* The folder is synced with the new files in place and the two old ones still hidden in it. */
+    g_assert_true(commit_and_check_syncs("D", 2, "fC2 fC2 dD4 "));
+
+    syncs.fail_folders = TRUE;
+    g_assert_false(commit_and_check_syncs("E", 2, "fD2 fD2 dE4 "));
+    syncs.fail_files = TRUE;
+    g_assert_false(commit_and_check_syncs("F", 1, "fD2 "));
+    assert_holds(key, "D");
+    syncs.key = NULL;
+}
+
 static void test_file_set_protects(void)
 {
     g_autofree char *input = test_write("input", "precious");
@@ -108,6 +183,30 @@ static void test_file_set_protects(void)
     assert_holds(input, "precious");
 }
 
+/* Each way in which GLib ends a process that the system refuses something. */
+static void test_giving_up(void)
+{
+    if (g_test_subprocess()) {
+        const char *message = g_getenv("GLIB_MESSAGE");
+        if (*message)
+            g_log("GLib", G_LOG_LEVEL_ERROR, "%s", message);
+        errno = ENOMEM;
+        abort();
+    }
+
+    static const char *const cases[][2] = {
+        {"gmem.c:167: failed to allocate 64 bytes", "*Out of memory*"},
+        {"creating thread 'gmain': Error creating thread", "*Cannot start a thread*"},
+        {"", "*Out of memory*"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_setenv("GLIB_MESSAGE", cases[i][0], TRUE);
+        g_test_trap_subprocess(NULL, 0, 0);
+        g_test_trap_assert_failed();
+        g_test_trap_assert_stderr(cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -117,5 +216,8 @@ int main(int argc, char **argv)
     g_test_add_func("/base/selection", test_selection);
     g_test_add_func("/base/file-set/rolls-back", test_file_set_rolls_back);
     g_test_add_func("/base/file-set/protects", test_file_set_protects);
+    g_test_add_func("/base/file-set/sigchld-ignored", test_file_set_with_sigchld_ignored);
+    g_test_add_func("/base/file-set/syncs", test_file_set_syncs);
+    g_test_add_func("/base/giving-up", test_giving_up);
     return g_test_run();
 }

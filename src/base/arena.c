@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/resources.h"
+
 #include <sys/mman.h>
 
 #define ALIGNMENT 64
@@ -38,17 +40,19 @@ void hr_arena_free(HrArena *arena)
     g_free(arena);
 }
 
-/* Slabs grow with the arena, so a small trace never touches a huge page. */
+/* Slabs grow with the arena, so a small trace never touches a huge page. They grow fast, to save
+ * system calls, unless a memory limit counts their unused part. */
 static void add_slab(HrArena *arena, gsize needed)
 {
-    gsize size = MAX(needed, CLAMP(arena->total * 4, FIRST_SLAB, LARGEST_SLAB));
+    gsize ahead = hr_memory_limit() ? arena->total / 4 : arena->total * 4;
+    gsize size = MAX(needed, CLAMP(ahead, FIRST_SLAB, LARGEST_SLAB));
     if (size > FIRST_SLAB)
         size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 
     Slab slab = {mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
                  size};
     if (slab.start == MAP_FAILED)
-        g_error("Out of memory: %zu more bytes are needed", size);
+        hr_out_of_memory();
     if (size > FIRST_SLAB)
         madvise(slab.start, size, MADV_HUGEPAGE);
 

@@ -1,12 +1,10 @@
 #include "base/common.h"
 
+#include "base/resources.h"
+
 #include <errno.h>
 #include <locale.h>
-#include <malloc.h>
 #include <signal.h>
-
-#define HEAP_STEP (32 << 20)
-#define LARGEST_ON_HEAP (1 << 20)
 
 G_DEFINE_QUARK(headroom_error, hr_error)
 
@@ -37,12 +35,10 @@ void hr_init(void)
 
     /* A file-size limit then fails the write, which is reported, instead of killing us. */
     signal(SIGXFSZ, SIG_IGN);
+    /* A parent may leave this ignored, and the system then discards our children's exit status. */
+    signal(SIGCHLD, SIG_DFL);
 
-#ifdef __GLIBC__
-    /* A worker's heap otherwise grows by a system call for every few pages. */
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
-#endif
+    hr_resources_init();
 }
 
 char *hr_absolute_path(const char *path)

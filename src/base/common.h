@@ -32,8 +32,8 @@ gboolean hr_fail(GError **error, HrError code, const char *format, ...) G_GNUC_P
 /* Sets `error` to "PATH: strerror(errno)" and returns FALSE. */
 gboolean hr_fail_errno(GError **error, const char *path);
 
-/* Sets up the locale and translations; every main() calls it first. Numbers always use a decimal
- * point, so printf and strtod are safe for files. */
+/* Sets up the locale, translations, signals and the allocator; every main() calls it first. Numbers
+ * always use a decimal point, so printf and strtod are safe for files. */
 void hr_init(void);
 
 /* An absolute path to the same file. Its folder is resolved, since ".." after a link cannot be

@@ -145,10 +145,34 @@ gboolean hr_file_set_drop(HrFileSet *set, const char *path, GError **error)
     return add_file(set, path, error) != NULL;
 }
 
-/* NFS reports a full disk only now. A draft without a name has to stay open. */
-static gboolean close_draft(HrFile *file, GError **error)
+/* Both of these return 0 or an errno. EINVAL is from a file system that has nothing to sync. */
+static int sync_file(int fd)
 {
-    return !file->named || close(g_steal_fd(&file->fd)) == 0 || fail_write(file, errno, error);
+    return fsync(fd) == 0 || errno == EINVAL ? 0 : errno;
+}
+
+static int sync_folders(HrFile *const *files, guint n)
+{
+    int cause = 0;
+    for (guint i = 0; i < n && !cause; i++) {
+        if (i > 0 && strcmp(files[i]->folder, files[i - 1]->folder) == 0)
+            continue;
+        int folder = open(files[i]->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (folder >= 0) {
+            cause = sync_file(folder);
+            close(folder);
+        }
+    }
+    return cause;
+}
+
+/* NFS reports a full disk only on closing. A draft without a name has to stay open. */
+static gboolean finish_draft(HrFile *file, gboolean sync, GError **error)
+{
+    int cause = sync ? sync_file(file->fd) : 0;
+    if (!cause && file->named && close(g_steal_fd(&file->fd)) != 0)
+        cause = errno;
+    return !cause || fail_write(file, cause, error);
 }
 
 /* Gives the draft a name at which there is no file; returns -1 on failure. */
@@ -158,9 +182,10 @@ static int name_draft(const HrFile *file, const char *path)
                        : linkat(AT_FDCWD, file->draft, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
 }
 
-/* The key leaves first and arrives last, so that no reader finds it beside another set's files.
- * Returns 0, or an errno once the old files are back. Makes only system calls. */
-static int swap_files(HrFile *const *files, guint n)
+/* Hides the old files, names the new ones, and then deletes the old. The first file is hidden first
+ * and named last, so that no reader finds it beside another set's files. Returns 0, or an errno
+ * once the old files are back. It must be safe after fork(): no allocation and no locks. */
+static int swap_files(HrFile *const *files, guint n, gboolean sync)
 {
     int cause = 0;
     guint retired = 0, placed = 0;
@@ -173,6 +198,8 @@ static int swap_files(HrFile *const *files, guint n)
         if (file->draft && name_draft(file, file->path) != 0)
             cause = errno;
     }
+    if (sync && !cause)
+        cause = sync_folders(files, n);
 
     for (guint i = 0; cause && i < placed; i++)
         unlink(files[n - 1 - i]->path);
@@ -187,20 +214,49 @@ static int swap_files(HrFile *const *files, guint n)
 
 /* Paraver stops a tool by killing its process group. A child in a session of its own finishes the
  * swap all the same, so an earlier result is never left half replaced. */
-static int swap_files_unkillable(HrFile *const *files, guint n)
+static int swap_files_unkillable(HrFile *const *files, guint n, gboolean sync)
 {
     pid_t child = fork();
     if (child < 0)
-        return swap_files(files, n);
+        return swap_files(files, n, sync);
     if (child == 0) {
         setsid();
-        _exit(swap_files(files, n));
+        _exit(swap_files(files, n, sync));
     }
 
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        ;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return errno;
     return WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+}
+
+/* One file changes in a single step, and `backup` is free to serve for that. Returns 0 or an errno.
+ * If the folder fails to sync, a power cut still leaves one of the two versions whole. */
+static int swap_one_file(HrFile *file, gboolean sync)
+{
+    int cause =
+        name_draft(file, file->backup) == 0 && rename(file->backup, file->path) == 0 ? 0 : errno;
+    unlink(file->backup);
+    if (sync && !cause)
+        sync_folders(&file, 1);
+    return cause;
+}
+
+static gboolean place_files(HrFile *const *files, guint n, GError **error)
+{
+    /* An earlier result is given up only once the new one is on the disk, so that a power cut
+     * cannot take both. Under a new name there is nothing to lose, and no reason to wait. */
+    gboolean sync = FALSE;
+    for (guint i = 0; i < n; i++)
+        sync |= access(files[i]->path, F_OK) == 0;
+    for (guint i = 0; i < n; i++)
+        if (files[i]->draft && !finish_draft(files[i], sync, error))
+            return FALSE;
+
+    int cause = n == 1 && files[0]->draft ? swap_one_file(files[0], sync)
+                                          : swap_files_unkillable(files, n, sync);
+    return !cause || fail_write(files[0], cause, error);
 }
 
 gboolean hr_file_set_commit(HrFileSet *set, GError **error)
@@ -209,26 +265,14 @@ gboolean hr_file_set_commit(HrFileSet *set, GError **error)
     guint n = set->files->len;
     g_return_val_if_fail(n > 0, FALSE);
 
-    for (guint i = 0; i < n; i++)
-        if (files[i]->draft && !close_draft(files[i], error))
-            return FALSE;
-    /* One file changes in a single step, and `backup` is free to serve for that. */
-    if (n == 1 && files[0]->draft) {
-        gboolean placed = name_draft(files[0], files[0]->backup) == 0 &&
-                          rename(files[0]->backup, files[0]->path) == 0;
-        int cause = errno;
-        unlink(files[0]->backup);
-        return placed || fail_write(files[0], cause, error);
-    }
-
-    /* Two runs that write to one folder take turns. */
-    int folder = open(files[0]->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* Two runs that write several files to one folder take turns. */
+    int folder = n > 1 ? open(files[0]->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR)
         ;
-    int cause = swap_files_unkillable(files, n);
+    gboolean placed = place_files(files, n, error);
     if (folder >= 0)
         close(folder);
-    return cause == 0 || fail_write(files[0], cause, error);
+    return placed;
 }
 
 gboolean hr_file_save(const char *path, const void *data, gsize size, const char *const *inputs,

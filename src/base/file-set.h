@@ -22,6 +22,7 @@ gboolean hr_file_set_add(HrFileSet *set, const char *path, const GString *text, 
 /* Has the commit remove a file that an earlier set had and this one has not. */
 gboolean hr_file_set_drop(HrFileSet *set, const char *path, GError **error);
 
+/* Gives the files their names. If that replaces any file, it waits until the disk has them all. */
 gboolean hr_file_set_commit(HrFileSet *set, GError **error);
 
 /* The check that every file of a set passes, for use before a long wait. */

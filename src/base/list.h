@@ -11,7 +11,7 @@
     }
 
 /* Appends an item, uninitialised, and gives its address. A full list is first made `growth` times
- * longer. */
+ * longer, or less under a memory limit. */
 #define hr_list_push(list, growth)                                                                 \
     (G_UNLIKELY((list).n == (list).room)                                                           \
          ? (void)((list).at = hr_list_grow((list).at, &(list).room, sizeof *(list).at, growth))    \

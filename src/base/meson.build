@@ -1,4 +1,4 @@
-uses = [gio, libm]
+uses = [gio, libm, dependency('threads')]
 sources = files(
   'arena.c',
   'columns.c',
@@ -12,6 +12,7 @@ sources = files(
   'order.c',
   'parallel.c',
   'progress.c',
+  'resources.c',
   'sizes.c',
   'table.c',
   'text-file.c',

@@ -1,10 +1,17 @@
 #include "base/parallel.h"
 
+#include "base/resources.h"
+
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
 /* A turn usually comes within one chunk's work, which is less than a sleep and a wake-up cost. */
 #define YIELDS_BEFORE_SLEEP 4000
+/* No worker recurses deeply. The default is `ulimit -s`, which clusters often set to gigabytes. */
+#define WORKER_STACK ((gsize)1 << 20)
+/* A worker's stack and buffers take about 4 MiB. This keeps them to an eighth of a memory limit. */
+#define LIMIT_PER_JOB (32.0 * (1 << 20))
 
 struct HrPipeline {
     HrWorker worker;
@@ -44,7 +51,7 @@ guint hr_jobs(void)
 {
     if (!chosen_jobs)
         chosen_jobs = granted_cpus();
-    return chosen_jobs;
+    return cap_jobs(chosen_jobs, hr_memory_limit() / LIMIT_PER_JOB);
 }
 
 void hr_set_jobs(guint jobs)
@@ -74,16 +81,20 @@ gboolean hr_pipeline_run(guint workers, HrWorker worker, gpointer data, GError *
     g_mutex_init(&pipeline.lock);
     g_cond_init(&pipeline.changed);
 
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (guint i = 1; i < workers; i++) {
-        /* Under a process or memory limit, fewer threads do the same work. */
-        GThread *thread = g_thread_try_new("worker", run_worker, &pipeline, NULL);
-        if (thread)
-            g_ptr_array_add(threads, thread);
-    }
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK);
+    g_autofree pthread_t *threads = g_new(pthread_t, workers);
+    guint started = 0;
+    /* If the system refuses a thread, fewer do the same work. */
+    while (started + 1 < workers &&
+           pthread_create(&threads[started], &attributes, run_worker, &pipeline) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+
     run_worker(&pipeline);
-    for (guint i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
+    for (guint i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
 
     g_cond_clear(&pipeline.changed);
     g_mutex_clear(&pipeline.lock);

@@ -4,7 +4,7 @@
 #include "base/common.h"
 
 /* How many threads to use. The default, or 0, is the CPUs this process was given: its affinity
- * mask, capped by its cgroup quota and by SLURM_CPUS_PER_TASK. */
+ * mask, capped by its cgroup quota and by SLURM_CPUS_PER_TASK. A memory limit caps any choice. */
 guint hr_jobs(void);
 void hr_set_jobs(guint jobs);
 

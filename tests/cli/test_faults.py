@@ -158,6 +158,48 @@ class FaultTest(ProgramTest):
                 done = self.cli("convert", *words, status=1, preexec_fn=cap)
                 self.assertRegex(done.stderr, f"{words[-1].split('.')[0]}.*limit")
 
+    def write_early_calls(self):
+        """64 ranks make 3,000 calls each at the start of a long run, which looks like far more."""
+        ranks = range(1, 65)
+        calls = (f"2:0:1:{rank}:1:{call * 100 + end}:50000002:{0 if end else 7}\n"
+                 for call in range(3000) for end in (0, 50) for rank in ranks)
+        header = f"#Paraver (d):90000000_ns:1:1:64({','.join('1:1' for _ in ranks)})\n"
+        return self.write_trace("early", "".join(calls) + "2:0:1:1:1:90000000:7:0\n",
+                                "EVENT_TYPE\n9 50000002 MPI Collective Comm\nVALUES\n7 MPI_Bcast\n",
+                                header)
+
+    @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")
+    def test_little_is_reserved_under_a_limit(self):
+        trace = self.write_early_calls()
+        expected = self.cli("show", "mpi", trace).stdout
+
+        def confine():
+            limit(resource.RLIMIT_AS, 120 << 20)()
+            limit(resource.RLIMIT_STACK, 64 << 20)()
+
+        for jobs in 1, 64:
+            done = self.cli("show", "mpi", trace, "--jobs", jobs, preexec_fn=confine)
+            self.assertEqual(done.stdout, expected)
+
+    @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")
+    def test_running_out_of_memory(self):
+        before, after = self.results()
+        refusals = 0
+        for megabytes in range(2, 200):
+            done = subprocess.run([BIN / "headroom-cli", "convert", "in", "-o", "out/r.prv",
+                                   "--keep-original"], cwd=self.dir, env=self.env, text=True,
+                                  capture_output=True,
+                                  preexec_fn=limit(resource.RLIMIT_DATA, megabytes << 20))
+            if done.returncode == 0:
+                break
+            if done.returncode != 127:  # the loader's, when the program cannot even start
+                self.assertEqual(done.returncode, 1, done.stderr)
+                self.assertIn("Out of memory", done.stderr)
+                self.assertTrue(self.snapshot("out") == before)
+                refusals += 1
+        self.assertGreater(refusals, 0)
+        self.assertTrue(self.snapshot("out") == after)
+
 
 if __name__ == "__main__":
     unittest.main()
