@@ -215,6 +215,44 @@ static void test_damaged_gzip(void)
     assert_contains(hr_notices_find(part.notices, "truncated"), "cut.prv.gz");
 }
 
+#define FIRST_MEMBER HEADER "2:0:1:1:1:950:7:1\n"
+#define LAST_MEMBER "2:0:1:1:1:1000:7:2\n"
+
+static void test_later_gzip_member(void)
+{
+    g_autoptr(GString) packed = g_string_new(NULL);
+    append_gzip(packed, FIRST_MEMBER, strlen(FIRST_MEMBER));
+    gsize second = packed->len;
+    append_gzip(packed, LAST_MEMBER, strlen(LAST_MEMBER));
+
+    /* Whichever byte is wiped, and wherever the file stops, it is whole or something says not. */
+    for (gsize at = second; at < packed->len; at++) {
+        for (guint cut = 0; cut <= (at > second); cut++) {
+            g_autoptr(GString) bytes = g_string_new_len(packed->str, cut ? at : packed->len);
+            bytes->str[at] = 0;
+            g_autofree char *path = save("t.prv.gz", bytes);
+            g_autoptr(GError) error = NULL;
+            g_auto(Seen) seen = scan_file(path, 0, FALSE, &error);
+            if (error)
+                assert_contains(error->message, "t.prv.gz is a damaged gzip file");
+            else if (!hr_notices_find(seen.notices, "truncated"))
+                g_assert_cmpstr(seen.events->str, ==, "0@950:7=1 0@1000:7=2 ");
+        }
+    }
+
+    for (guint i = 0; i < 200000; i++)
+        g_string_append_c(packed, 0);
+    g_autofree char *padded = save("padded.prv.gz", packed);
+    g_auto(Seen) whole = scan_file(padded, 0, FALSE, NULL);
+    g_assert_cmpstr(whole.events->str, ==, "0@950:7=1 0@1000:7=2 ");
+    g_assert_cmpuint(whole.notices->len, ==, 0);
+
+    memset(packed->str + second, 0, packed->len - second);
+    g_autofree char *wiped = save("wiped.prv.gz", packed);
+    g_auto(Seen) part = scan_file(wiped, 0, FALSE, NULL);
+    assert_contains(hr_notices_find(part.notices, "ends-early"), "5.0% of the run is missing");
+}
+
 static void shrink(const HrBatch *batch, gpointer path)
 {
     g_assert_cmpint(truncate(path, 2000), ==, 0);
@@ -245,6 +283,7 @@ int main(int argc, char **argv)
     g_test_add_func("/scan/disorder", test_disorder);
     g_test_add_func("/scan/independence", test_independence);
     g_test_add_func("/scan/damaged-gzip", test_damaged_gzip);
+    g_test_add_func("/scan/later-gzip-member", test_later_gzip_member);
     g_test_add_func("/scan/shrinking", test_shrinking);
     return g_test_run();
 }

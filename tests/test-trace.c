@@ -23,6 +23,11 @@ static void test_header_forms(void)
         {"#Paraver (x):5_us:2(4,4):1:3(1:1,0:0,2:2),0\n", 5000, 2, 1, 3, 3},
         {"\xef\xbb\xbf#Paraver (x):7_ns:1:2:1(1:1),3:1(1:1),2\n", 7, 1, 2, 2, 2},
         {"\n#Paraver (x):7_ns:1:1:1(100000:1)\n", 7, 1, 1, 1, 100000},
+        {"#Paraver (x):1000.000000_ns:1:1:1(1:1)\n", 1000, 1, 1, 1, 1},
+        {"#Paraver (x):2.5_ms:1:1:1(1:1)\n", 2500000, 1, 1, 1, 1},
+        {"#Paraver (x):1.5e+06_ns:1:1:1(1:1)\n", 1500000, 1, 1, 1, 1},
+        {"#Paraver (x):1000,000000_ns:1:1:1(1:1)\n", 1000, 1, 1, 1, 1},
+        {"#Paraver (x):12.25:1:1:1(1:1)\n", 12250, 1, 1, 1, 1},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -47,6 +52,9 @@ static void test_bad_headers(void)
         {"#Paraver (x):7_ns:1:1:2(1:1)\n", "line 1: the Paraver header is malformed at column 28"},
         {"#Paraver (x):7_ns:1:1:1(4000000000:1)\n", "limits"},
         {"#Paraver (x):7_ns:99999999:1:1(1:1)\n", "limits"},
+        {"#Paraver (x):1e30_ns:1:1:1(1:1)\n", "limits"},
+        {"#Paraver (x):7_ns:1:1:1(4000000:1)\n", "more threads or nodes than the file has bytes"},
+        {"#Paraver (x):7_ns:1000000:1:1(1:1)\n", "more threads or nodes than the file has bytes"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -180,6 +188,33 @@ static void test_find(void)
     assert_contains(lonely->message, "lonely.prv is not beside it");
 }
 
+static void test_linked_trace(void)
+{
+    g_free(test_write_trace("store/run", SMALL, "EVENT_TYPE\n0 7 Far\n",
+                            "LEVEL NODE SIZE 2\nfar1\nfar2\n"));
+    g_autofree char *link = test_path("mine.prv");
+    g_assert_cmpint(symlink("store/run.prv", link), ==, 0);
+    g_autoptr(HrTrace) trace = hr_trace_open(link, NULL);
+    g_assert_cmpstr(hr_labels_type(trace->labels, 7), ==, "Far");
+    g_assert_cmpstr(trace->node_names[1], ==, "far2");
+    g_assert_cmpstr(trace->name, ==, "mine");
+    g_assert_true(g_str_has_suffix(trace->files[1], "store/run.pcf"));
+
+    g_free(test_write("mine.pcf", "EVENT_TYPE\n0 7 Near\n"));
+    g_autoptr(HrTrace) relabelled = hr_trace_open(link, NULL);
+    g_assert_cmpstr(hr_labels_type(relabelled->labels, 7), ==, "Near");
+    g_assert_cmpstr(relabelled->node_names[1], ==, "far2");
+}
+
+static void test_many_threads(void)
+{
+    g_autoptr(GString) text = g_string_new("#Paraver (x):7_ns:1:1:1(200000:1)\n");
+    for (guint i = 1; i <= 200000; i++)
+        g_string_append_printf(text, "1:0:1:1:%u:0:7:1\n", i);
+    g_autoptr(HrTrace) trace = open_text(text->str, NULL, NULL, NULL);
+    g_assert_cmpuint(trace->n_threads, ==, 200000);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -190,5 +225,7 @@ int main(int argc, char **argv)
     g_test_add_func("/trace/spellings", test_spellings);
     g_test_add_func("/trace/rows", test_rows);
     g_test_add_func("/trace/find", test_find);
+    g_test_add_func("/trace/linked", test_linked_trace);
+    g_test_add_func("/trace/many-threads", test_many_threads);
     return g_test_run();
 }

@@ -90,6 +90,11 @@ gboolean hr_chunks_broken(const HrChunks *chunks)
     return chunks->gzip && hr_gzip_cut_short(chunks->gzip);
 }
 
+gboolean hr_chunks_padded(const HrChunks *chunks)
+{
+    return chunks->gzip && hr_gzip_padded(chunks->gzip);
+}
+
 void hr_chunk_clear(HrChunk *chunk)
 {
     g_clear_pointer(&chunk->buffer, g_free);

@@ -39,6 +39,9 @@ void hr_chunk_clear(HrChunk *chunk);
 const GString *hr_chunks_tail(const HrChunks *chunks);
 gboolean hr_chunks_broken(const HrChunks *chunks);
 
+/* Once done: whether zeros follow a gzip stream. They are padding, or members that were wiped. */
+gboolean hr_chunks_padded(const HrChunks *chunks);
+
 /* Sets the chunk size for files opened later; 0 restores the default. No result depends on it. */
 void hr_chunks_set_size(gsize size);
 

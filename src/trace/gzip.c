@@ -11,7 +11,7 @@ struct HrGzip {
     int fd;
     const char *path;
     guint64 file_size, position;
-    gboolean ended, cut_short;
+    gboolean ended, cut_short, padded;
     struct inflate_state state;
     char input[INPUT_SIZE];
 };
@@ -32,10 +32,10 @@ gboolean hr_read_at(int fd, const char *path, char *buffer, gsize size, guint64 
     return TRUE;
 }
 
-static gboolean member_starts_at(int fd, guint64 offset)
+static gboolean is_gzip(int fd)
 {
     char magic[2];
-    return pread(fd, magic, sizeof magic, offset) == sizeof magic &&
+    return pread(fd, magic, sizeof magic, 0) == sizeof magic &&
            memcmp(magic, MAGIC, sizeof magic) == 0;
 }
 
@@ -47,7 +47,7 @@ static void start_member(HrGzip *gzip)
 
 HrGzip *hr_gzip_new(int fd, const char *path, guint64 file_size)
 {
-    if (!member_starts_at(fd, 0))
+    if (!is_gzip(fd))
         return NULL;
 
     HrGzip *gzip = g_new0(HrGzip, 1);
@@ -69,6 +69,32 @@ static gboolean refill(HrGzip *gzip, GError **error)
     return TRUE;
 }
 
+static gboolean fail_damaged(const HrGzip *gzip, GError **error)
+{
+    return hr_fail(error, HR_ERROR_INPUT,
+                   _("%s is a damaged gzip file. Copy or compress it again."), gzip->path);
+}
+
+/* Parallel compressors write several members, one after another. Only zeros, with which some
+ * copying tools fill a last block, may follow the last. */
+static gboolean next_member(HrGzip *gzip, GError **error)
+{
+    gzip->position -= gzip->state.avail_in;
+    start_member(gzip);
+    while (gzip->position < gzip->file_size) {
+        if (!refill(gzip, error))
+            return FALSE;
+        if (!gzip->padded && gzip->input[0] == MAGIC[0])
+            return TRUE;
+        for (guint32 i = 0; i < gzip->state.avail_in; i++)
+            if (gzip->input[i])
+                return fail_damaged(gzip, error);
+        gzip->padded = TRUE;
+    }
+    gzip->ended = TRUE;
+    return TRUE;
+}
+
 gboolean hr_gzip_read(HrGzip *gzip, char *buffer, gsize size, gsize *got, GError **error)
 {
     struct inflate_state *state = &gzip->state;
@@ -80,15 +106,12 @@ gboolean hr_gzip_read(HrGzip *gzip, char *buffer, gsize size, gsize *got, GError
         state->next_out = (guint8 *)buffer + *got;
         state->avail_out = size - *got;
         if (isal_inflate(state) != ISAL_DECOMP_OK)
-            return hr_fail(error, HR_ERROR_INPUT,
-                           _("%s is a damaged gzip file. Copy or compress it again."), gzip->path);
+            return fail_damaged(gzip, error);
         *got = size - state->avail_out;
 
         if (state->block_state == ISAL_BLOCK_FINISH) {
-            /* Parallel compressors write several members, one after another. */
-            gzip->position -= state->avail_in;
-            gzip->ended = !member_starts_at(gzip->fd, gzip->position);
-            start_member(gzip);
+            if (!next_member(gzip, error))
+                return FALSE;
         } else if (starved && *got < size) {
             gzip->ended = gzip->cut_short = TRUE;
         }
@@ -104,4 +127,9 @@ double hr_gzip_fraction(const HrGzip *gzip)
 gboolean hr_gzip_cut_short(const HrGzip *gzip)
 {
     return gzip->cut_short;
+}
+
+gboolean hr_gzip_padded(const HrGzip *gzip)
+{
+    return gzip->padded;
 }

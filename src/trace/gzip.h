@@ -18,3 +18,4 @@ gboolean hr_gzip_read(HrGzip *gzip, char *buffer, gsize size, gsize *got, GError
 
 double hr_gzip_fraction(const HrGzip *gzip);
 gboolean hr_gzip_cut_short(const HrGzip *gzip);
+gboolean hr_gzip_padded(const HrGzip *gzip);

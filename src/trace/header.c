@@ -41,13 +41,23 @@ static gboolean parse_duration(Parser *parser)
     parser->at = close + 2;
 
     /* As in Paraver, any other unit, or none, is microseconds. */
-    const char *unit = parser->at + strspn(parser->at, "0123456789");
+    const char *unit = parser->at + strcspn(parser->at, "_:");
     trace->tick = g_str_has_prefix(unit, "_ns")   ? 1
                   : g_str_has_prefix(unit, "_ms") ? 1000000
                                                   : 1000;
+    const char *number = parser->at;
     if (!take_number(parser, G_MAXINT64 / trace->tick, &trace->duration))
         return FALSE;
     trace->duration *= trace->tick;
+
+    /* Some writers print it as a floating-point number: 1000.000000 or 1e+06. */
+    if (*parser->at == '.' || g_ascii_tolower(*parser->at) == 'e') {
+        double duration = round(g_ascii_strtod(number, NULL) * trace->tick);
+        parser->too_large = duration >= (double)G_MAXINT64;
+        if (parser->too_large)
+            return FALSE;
+        trace->duration = duration;
+    }
     parser->at += strcspn(parser->at, ":");
     return take(parser, ':');
 }
@@ -152,6 +162,12 @@ static gboolean parse_header(HrTrace *trace, const char *line, GError **error)
                          "copy the trace again."),
                        trace->path, (unsigned long long)trace->body_line,
                        (gsize)(parser.at - line) + 1);
+    if (MAX(parser.n_threads, trace->n_nodes) > MAX(HR_MAX_UNUSED, trace->size))
+        return hr_fail(error, HR_ERROR_LIMIT,
+                       _("%s, line %llu: the header declares more threads or nodes than the file "
+                         "has bytes. The limit for such a file is %u. Merge or copy the trace "
+                         "again."),
+                       trace->path, (unsigned long long)trace->body_line, HR_MAX_UNUSED);
     hr_header_number_threads(trace);
     return TRUE;
 }

@@ -186,6 +186,7 @@ static void notice_truncation(const HrScan *scan, HrNotices *notices)
     gboolean cut = hr_chunks_broken(scan->chunks) || tail->str[strspn(tail->str, " \t\r")];
     guint64 reached = MIN(scan->last_begin, trace->duration);
     double missing = trace->duration ? 1 - (double)reached / trace->duration : 0;
+    double tolerated = hr_chunks_padded(scan->chunks) ? 0 : SUSPECT_MISSING_SHARE;
     g_autofree char *whole = hr_format_time(reached), *duration = hr_format_time(trace->duration);
 
     if (cut)
@@ -193,7 +194,7 @@ static void notice_truncation(const HrScan *scan, HrNotices *notices)
                        _("%s is truncated: it stops inside line %llu, which is left out. Its whole "
                          "records reach %s of %s, so %.1f%% of the run is missing."),
                        trace->path, (unsigned long long)scan->line, whole, duration, 100 * missing);
-    else if (MAX(scan->latest, scan->last_end) < (1 - SUSPECT_MISSING_SHARE) * trace->duration)
+    else if (MAX(scan->latest, scan->last_end) < (1 - tolerated) * trace->duration)
         hr_notices_add(notices, "ends-early",
                        _("%s may be truncated: its records reach %s of %s, so %.1f%% of the run is "
                          "missing."),

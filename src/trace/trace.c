@@ -81,6 +81,18 @@ gboolean hr_trace_check_unchanged(const HrTrace *trace, GError **error)
                    trace->path);
 }
 
+/* Beside the trace or, if only that one exists, beside the file that the trace is a link to. */
+static char *find_companion(const HrTrace *trace, const char *suffix)
+{
+    g_autofree char *own = g_strconcat(trace->stem, suffix, NULL);
+    g_autofree char *target =
+        g_file_test(own, G_FILE_TEST_EXISTS) ? NULL : realpath(trace->path, NULL);
+    g_autofree char *stem = target ? hr_trace_stem(target) : NULL;
+    g_autofree char *other = stem ? g_strconcat(stem, suffix, NULL) : NULL;
+    return other && g_file_test(other, G_FILE_TEST_EXISTS) ? g_steal_pointer(&other)
+                                                           : g_steal_pointer(&own);
+}
+
 static HrTrace *trace_new(const char *path)
 {
     HrTrace *trace = g_atomic_rc_box_new0(HrTrace);
@@ -91,8 +103,8 @@ static HrTrace *trace_new(const char *path)
     trace->name = g_filename_display_basename(trace->stem);
     trace->files = g_new0(char *, N_FILES + 1);
     trace->files[PRV_FILE] = g_strdup(trace->path);
-    trace->files[PCF_FILE] = g_strconcat(trace->stem, ".pcf", NULL);
-    trace->files[ROW_FILE] = g_strconcat(trace->stem, ".row", NULL);
+    trace->files[PCF_FILE] = find_companion(trace, ".pcf");
+    trace->files[ROW_FILE] = find_companion(trace, ".row");
 
     read_stamp(path, &trace->size, &trace->modified);
     trace->communicators = g_array_new(FALSE, FALSE, sizeof(HrCommunicator));

@@ -7,6 +7,9 @@
 
 #define HR_MAX_THREADS (1u << 24)
 #define HR_MAX_NODES (1u << 20)
+/* Threads and nodes take memory even without records. Past this many, a file needs a byte for each,
+ * which is less than one record takes even when gzipped. */
+#define HR_MAX_UNUSED (1u << 17)
 #define HR_MAX_LINE ((gsize)64 << 20)
 #define HR_MAX_COMPANION ((gsize)512 << 20)
 
