@@ -12,6 +12,7 @@ scripts = [
   'objects',
   'platforms',
   'reference',
+  'released',
   'reports',
 ]
 foreach name : scripts
