@@ -37,8 +37,13 @@
     <counter event="*CAS_COUNT?WR" direction="write" bytes="64"/>
   </unit>
 
-  <!-- Intel's socket links. What one socket receives, another has sent. -->
-  <unit families="skx icx spr" prefix="{family}_unc_upi{channel}::" memory="Link"
+  <!-- Intel's socket links. What one socket receives, another has sent.
+       Extrae's launcher needs each family's own spelling: TXL or TxL. -->
+  <unit families="skx" prefix="{family}_unc_upi{channel}::" memory="Link" uncore-service="yes">
+    <counter event="UNC_UPI_TXL_FLITS:ALL_DATA" direction="both" bytes="7.111111111111111"/>
+    <other event="*"/>
+  </unit>
+  <unit families="icx spr" prefix="{family}_unc_upi{channel}::" memory="Link"
         uncore-service="yes">
     <counter event="UNC_UPI_TxL_FLITS:ALL_DATA" direction="both" bytes="7.111111111111111"/>
     <other event="*"/>

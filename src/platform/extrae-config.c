@@ -10,14 +10,15 @@ const char *hr_extrae_advice(void)
 {
     return _("To record memory traffic on an Intel Xeon, put <uncore enabled=\"yes\">"
              "UNC_M_CAS_COUNT:RD,UNC_M_CAS_COUNT:WR</uncore> in the <counters> section of "
-             "extrae.xml, and start the program through extrae-uncore (Extrae 4.0.2 or later). If "
+             "extrae.xml, switch <merge> on, and start the program through extrae-uncore (Extrae "
+             "4.0.2 or later). If "
              "the trace has memory counters under other names, give a mapping for them.");
 }
 
-static gboolean measures(const HrRule *rule, const HrPlatform *platform)
+/* Whether the launcher finds the rule's counter on that platform. */
+static gboolean is_found(const HrRule *rule, const HrPlatform *platform)
 {
-    if (!rule->counts || rule->direction == HR_DIRECTION_BOTH ||
-        rule->unit->memory != platform->memory)
+    if (!rule->counts || !rule->unit->uncore_service)
         return FALSE;
     for (GStrv family = platform->families; *family; family++)
         if (g_strv_contains((const char *const *)rule->unit->families, *family))
@@ -35,8 +36,8 @@ GStrv hr_extrae_counters(const HrPlatform *platform, GError **error)
     const HrUnit *unit = NULL;
     for (guint i = 0; i < rules->rules->len; i++) {
         const HrRule *rule = rules->rules->pdata[i];
-        if (measures(rule, platform) && rule->unit->uncore_service &&
-            (!unit || rule->unit == unit)) {
+        if (is_found(rule, platform) && rule->direction != HR_DIRECTION_BOTH &&
+            rule->unit->memory == platform->memory && (!unit || rule->unit == unit)) {
             unit = rule->unit;
             g_strv_builder_add(builder, rule->event);
         }
@@ -45,9 +46,11 @@ GStrv hr_extrae_counters(const HrPlatform *platform, GError **error)
         return g_strv_builder_end(builder);
 
     hr_fail(error, HR_ERROR_MISSING,
-            _("Extrae’s uncore launcher is not known to find the memory counters of %s. If "
-              "papi_native_avail lists them, add their full names to a counter set in extrae.xml, "
-              "and have one process on each node read that set."),
+            platform->families[0] ? _("Extrae’s uncore launcher cannot record the memory traffic "
+                                      "of %s: it finds only the DDR controllers of Intel Xeons. "
+                                      "See “Other processors” in the recording guide.")
+                                  : _("%s does not say which counters its processor has. Name a "
+                                      "built-in platform with the same processor."),
             platform->name);
     return NULL;
 }
@@ -68,17 +71,31 @@ static xmlNode *section(xmlNode *parent, const char *name, const char *indent)
     return node;
 }
 
-/* Counters that the user already has switched on stay. */
-static char *merge_counters(const xmlNode *uncore, GStrv wanted)
+/* The launcher silently drops a counter whose letters are in the wrong case. */
+static const char *respell(const char *name, const HrRules *rules, const HrPlatform *platform)
 {
+    for (guint i = 0; rules && i < rules->rules->len; i++) {
+        const HrRule *rule = rules->rules->pdata[i];
+        if (is_found(rule, platform) && g_ascii_strcasecmp(rule->event, name) == 0)
+            return rule->event;
+    }
+    return name;
+}
+
+/* Counters that the user already has switched on stay. */
+static char *merge_counters(const xmlNode *uncore, GStrv wanted, const HrPlatform *platform)
+{
+    g_autoptr(HrRules) rules = hr_rules_load(NULL);
     g_autofree char *enabled = hr_xml_get(uncore, "enabled");
     g_autofree char *text = g_strcmp0(enabled, "yes") == 0 ? hr_xml_text(uncore) : NULL;
     g_auto(GStrv) present = hr_split_words(text ? text : "", ", \t\r\n");
     g_autofree char *start = g_strjoinv(",", wanted);
     GString *list = g_string_new(start);
-    for (GStrv name = present; *name; name++)
-        if (!g_strv_contains((const char *const *)wanted, *name))
-            g_string_append_printf(list, ",%s", *name);
+    for (GStrv name = present; *name; name++) {
+        const char *spelled = respell(*name, rules, platform);
+        if (!g_strv_contains((const char *const *)wanted, spelled))
+            g_string_append_printf(list, ",%s", spelled);
+    }
     return g_string_free(list, FALSE);
 }
 
@@ -94,10 +111,13 @@ gboolean hr_extrae_config_write(const char *input, const char *output, const HrP
         return FALSE;
 
     xmlNode *uncore = section(section(xmlDocGetRootElement(doc), "counters", ""), "uncore", "  ");
-    g_autofree char *list = merge_counters(uncore, counters);
+    g_autofree char *list = merge_counters(uncore, counters, platform);
     xmlSetProp(uncore, XML("enabled"), XML("yes"));
     xmlNodeSetContent(uncore, NULL);
     xmlAddChild(uncore, xmlNewText(XML(list)));
+
+    /* Only the launcher's own merge puts the readers' files and the program's into one trace. */
+    xmlSetProp(section(xmlDocGetRootElement(doc), "merge", ""), XML("enabled"), XML("yes"));
 
     xmlChar *text = NULL;
     int size = 0;

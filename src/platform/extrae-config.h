@@ -11,6 +11,6 @@ const char *hr_extrae_advice(void);
 GStrv hr_extrae_counters(const HrPlatform *platform, GError **error);
 
 /* Writes `output`: a copy of the extrae.xml at `input` whose <uncore> section reads those
- * counters. `input` is never replaced. */
+ * counters, and whose <merge> is on. `input` is never replaced. */
 gboolean hr_extrae_config_write(const char *input, const char *output, const HrPlatform *platform,
                                 GError **error);

@@ -135,7 +135,7 @@ static HrTable *finish_table(HrTable *table, const HrScope *scope, HrGrouping gr
         hr_notices_add(table->notices, "no-locations",
                        _("The trace names no source lines here. To get them, compile with -g, set "
                          "<callers enabled=\"yes\"> in extrae.xml and give mpi2prv the program "
-                         "with -e."));
+                         "with -e. For Extrae 4.2, also link with -no-pie."));
     return table;
 }
 

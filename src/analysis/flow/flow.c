@@ -146,7 +146,7 @@ static void read_traits(HrFlow *flow)
                        _("The trace has no call sites, so all calls of one MPI function are one "
                          "node, and the loops may differ from those in the source. To record "
                          "them, enable <mpi> under <callers> in Extrae’s XML file and compile "
-                         "with -g."));
+                         "with -g. For Extrae 4.2, also link with -no-pie."));
     }
 }
 

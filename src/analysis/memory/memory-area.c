@@ -179,8 +179,9 @@ static HrTable *build_links(const HrQuery *query, GError **error)
     if (hr_run_series(query->run, HR_ROWS_LINKS)->len == 0) {
         hr_fail(error, HR_ERROR_MISSING,
                 _("%s has no counters of the links between sockets. To record them, add "
-                  "UNC_UPI_TxL_FLITS:ALL_DATA (UNC_Q_TXL_FLITS_G0:DATA before Skylake) to <uncore> "
-                  "in extrae.xml."),
+                  "to <uncore> in extrae.xml: UNC_UPI_TxL_FLITS:ALL_DATA from Ice Lake to Sapphire "
+                  "Rapids, UNC_UPI_TXL_FLITS:ALL_DATA on Skylake and Cascade Lake, or "
+                  "UNC_Q_TXL_FLITS_G0:DATA before those."),
                 query->run->trace->name);
         return NULL;
     }
