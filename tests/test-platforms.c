@@ -172,6 +172,105 @@ static void test_result_folder(void)
     g_assert_nonnull(hr_notices_find(bare->notices, "clock-assumed"));
 }
 
+#define SMALL_JSON "{\"50\": [[40, 250.25], [-0.0005, 100]]}"
+
+/* Synthetic, in the layout that Mess 2.1 writes. */
+static void test_mess_layouts(void)
+{
+    g_free(test_write("node7/measuring/multisequential/plotter.txt",
+                      "MEMORY_BINDING=local\nCPU_FREQ_SOURCE=wall_clock\nCPU_FREQ=0.000000\n"));
+    g_autofree char *top = test_path("node7/measuring");
+    g_autoptr(GError) error = NULL;
+    g_assert_null(hr_platform_find(top, 0, &error));
+    assert_contains(error->message, "plotter.py");
+
+    g_free(test_write("node7/measuring/multisequential/processed/memory_curves.json", SMALL_JSON));
+    g_autoptr(HrPlatform) processed = find(top, 0);
+    assert_small_curve(processed);
+    g_assert_cmpstr(processed->id, ==, "node7");
+    g_assert_nonnull(hr_notices_find(processed->notices, "clock-assumed"));
+
+    g_free(test_write("old/plotter.txt", "CPU_FREQ=2\n"));
+    g_autoptr(HrPlatform) columns = find_text("old/bwlat_50.txt", "40000 500.5\n-0.5 200\n", 0);
+    assert_small_curve(columns);
+}
+
+static void test_remote_curves(void)
+{
+    static const char *const files[][2] = {
+        {"far/processed/memory_curves.json", SMALL_JSON},
+        {"far/memory_curves.json", SMALL_JSON},
+        {"far/plotter.txt", "TLB_NS=2\nMEMORY_BINDING=remote\nUPI_FREQ=16\n"},
+    };
+    g_free(test_write(files[2][0], files[2][1]));
+    assert_refused("far/bwlat_50.txt", "0 200\n40000 500\n", HR_ERROR_INPUT, "“remote”");
+    for (guint i = 0; i < G_N_ELEMENTS(files); i++)
+        assert_refused(files[i][0], files[i][1], HR_ERROR_INPUT,
+                       "plotter.txt:2: MEMORY_BINDING is “remote”");
+}
+
+static void test_telling_ids(void)
+{
+    static const char *const cases[][2] = {
+        {"Systems/Grace/local", "grace"},
+        {"Systems/MN5/MN5-GPP/regular/AVX2/local", "mn5-gpp-regular-avx2"},
+        {"Systems/MN5/MN5-GPP/highmem/AVX2/multisequential", "mn5-gpp-highmem-avx2"},
+        {"Systems/HPC/Fugaku/sve", "hpc-fugaku-sve"},
+        {"results/My node/local", "my-node"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *name = g_strconcat(cases[i][0], "/processed/memory_curves.json", NULL);
+        g_autoptr(HrPlatform) platform = find_text(name, SMALL_JSON, 0);
+        g_assert_cmpstr(platform->id, ==, cases[i][1]);
+    }
+}
+
+static void test_curve_without_latencies(void)
+{
+    static const char *const files[][2] = {
+        {"a/bwlat_0.txt", "20000.5\t\n10000.5\t\n"},
+        {"a/bwlat_0.txt", "20000,5;\r\n10000,5;\r\n"},
+        {"a/bwlat_0.txt", "20000.5\n10000.5,\n5 nan\n"},
+        {"a/bwlat_0.txt", "20000.5 0\n10000.5 0\n"},
+        {"a/bwlat_0.txt", ""},
+        {"a.json", "{\"0\": [[1, null], [2, null]], \"50\": [[40, 250.25], [-0.0005, 100]]}"},
+        {"a.csv", "read_pct_rounded,bandwidth_smooth,latency_smooth\n"
+                  "0,1,\n0,2\n50,40,250.25\n50,-0.0005,100\n"},
+    };
+    g_free(test_write("a/bwlat_50.txt", "40000 500.5\n-0.5 200\n"));
+    for (guint i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(HrPlatform) platform = find_text(files[i][0], files[i][1], 2);
+        assert_small_curve(platform);
+        assert_contains(hr_notices_find(platform->notices, "curves-left-out"), "for 0% reads");
+    }
+
+    g_autoptr(HrPlatform) gap = find_text("b/bwlat_50.txt", "40000 500.5\n900\t\n-0.5 200\n", 2);
+    assert_small_curve(gap);
+    assert_contains(hr_notices_find(gap->notices, "points-left-out"), "1 point ");
+    assert_refused("c/bwlat_50.txt", "1\n2\n", HR_ERROR_INPUT, "with a latency");
+}
+
+static void test_nothing_is_ignored(void)
+{
+#define PLATFORM(inside) "<platform version='1' name='a' clock-ghz='2'>" inside "</platform>"
+#define MODEL "<model read-percent='50' peak-gb-s='9' latency-ns='1 2 3 4 5'"
+    static const char *const cases[][3] = {
+        {"a.json", "{\"cpu_model\": \"920\", \"memory_system\": \"ddr4_2933\", \"cpu_freq\": 2}",
+         "no key “cpu_freq”"},
+        {"a.json", "{\"platform\": \"ask\", \"clock\": 2}", "no key “clock”"},
+        {"a.json", "{\"platform\": \"grace-lpddr5\", \"cpu_model\": \"920\"}", "either"},
+        {"a.json", "{\"platform\": \"a\", \"platform\": \"grace-lpddr5\"}",
+         "“platform” is there twice"},
+        {"a.json", "{\"50\": [[1, 5], [2, 9]], \"50\": [[1, 6], [2, 9]]}", "“50” is there twice"},
+        {"a.xml", PLATFORM(MODEL "><core/></model>"), "<core> does not belong in <model>"},
+        {"a.xml", PLATFORM(MODEL "/>model read-percent='9'/>"), "The text “model read"},
+        {"a.xml", PLATFORM("<curve read-percent='5'>1 5 2 9<point>3 20</point></curve>"),
+         "<point>"},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_refused(cases[i][0], cases[i][1], HR_ERROR_INPUT, cases[i][2]);
+}
+
 static void test_refusals(void)
 {
     assert_refused("a/bwlat_50.txt", "0 200\n40000 500\n", HR_ERROR_CHOICE, "--clock");
@@ -290,6 +389,11 @@ int main(int argc, char **argv)
     g_test_add_func("/platforms/model-errors", test_model_errors);
     g_test_add_func("/platforms/formats", test_formats);
     g_test_add_func("/platforms/result-folder", test_result_folder);
+    g_test_add_func("/platforms/mess-layouts", test_mess_layouts);
+    g_test_add_func("/platforms/remote-curves", test_remote_curves);
+    g_test_add_func("/platforms/telling-ids", test_telling_ids);
+    g_test_add_func("/platforms/curve-without-latencies", test_curve_without_latencies);
+    g_test_add_func("/platforms/nothing-is-ignored", test_nothing_is_ignored);
     g_test_add_func("/platforms/refusals", test_refusals);
     g_test_add_func("/platforms/config-order", test_config_order);
     g_test_add_func("/platforms/real-configs", test_real_configs);

@@ -15,15 +15,49 @@
 /* An HBM stack's bus is 1024 bits wide, a DDR channel's 64. */
 #define HBM_BUS_BITS 512
 
+/* Mess 2 puts its results into a folder of this name, inside the one that it is given. */
+#define MESS_MODE "multisequential"
+
 typedef enum {
     UNITS_GB_NS,
     UNITS_MB_CYCLES,
 } Units;
 
-static HrPlatform *new_measured(const char *named_after, double clock_ghz)
+/* What to call the curves at a path. Mess and its users give every machine's files and innermost
+ * folders the same names, so those are passed over. Mess-Results sorts its machines and their
+ * variants into several levels below “Systems”, and all of those are kept. */
+static char *telling_name(const char *path)
+{
+    static const char *const common[] = {"memory_curves.json",
+                                         "memory_curves.csv",
+                                         "processed",
+                                         MESS_MODE,
+                                         "measuring",
+                                         "local",
+                                         NULL};
+    g_autofree char *text = g_filename_display_name(path);
+    g_auto(GStrv) parts = hr_split_words(text, G_DIR_SEPARATOR_S);
+    guint end = g_strv_length(parts);
+    while (end > 1 && g_strv_contains(common, parts[end - 1]))
+        end--;
+    guint first = end > 0 ? end - 1 : 0;
+    for (guint i = 1; i < end; i++)
+        if (g_str_equal(parts[i - 1], "Systems"))
+            first = i;
+
+    GString *name = g_string_new(NULL);
+    for (guint i = first; i < end; i++) {
+        gboolean repeated = i + 1 < end && g_str_has_prefix(parts[i + 1], parts[i]);
+        if (!repeated)
+            g_string_append_printf(name, name->len ? " %s" : "%s", parts[i]);
+    }
+    return g_string_free(name, FALSE);
+}
+
+static HrPlatform *new_measured(const char *path, double clock_ghz)
 {
     HrPlatform *platform = hr_platform_new();
-    platform->name = g_filename_display_basename(named_after);
+    platform->name = telling_name(path);
     platform->measured = TRUE;
     platform->any_memory = TRUE;
     platform->clock_ghz = clock_ghz;
@@ -77,12 +111,53 @@ static gboolean settle_clock(HrPlatform *platform, Units units, const char *path
     return TRUE;
 }
 
+/* Takes out the points that have no latency, and the curves that this leaves no line of, so that
+ * one failed measurement does not cost the others. */
+static void drop_unmeasured(HrPlatform *platform, GArray *curves)
+{
+    g_autoptr(GString) left_out = g_string_new(NULL);
+    guint n_dropped = 0;
+    for (guint i = 0; i < curves->len;) {
+        const HrRawCurve *curve = &g_array_index(curves, HrRawCurve, i);
+        HrPoint *points = (HrPoint *)curve->points->data;
+        guint kept = 0, zeros = 0;
+        for (guint j = 0; j < curve->points->len; j++) {
+            zeros += points[j].latency == 0;
+            if (!isnan(points[j].latency))
+                points[kept++] = points[j];
+        }
+        if (kept < 2 || zeros == kept) {
+            g_string_append_printf(left_out, left_out->len ? ", %g%%" : "%g%%",
+                                   curve->read_percent);
+            g_array_remove_index(curves, i);
+        } else {
+            n_dropped += curve->points->len - kept;
+            g_array_set_size(curve->points, kept);
+            i++;
+        }
+    }
+    if (left_out->len > 0)
+        hr_notices_add(
+            platform->notices, "curves-left-out",
+            _("%s has fewer than two latencies for %s reads, so only its other curves are used."),
+            platform->name, left_out->str);
+    if (n_dropped > 0)
+        hr_notices_add(platform->notices, "points-left-out",
+                       ngettext("%s has %u point without a latency, which is left out.",
+                                "%s has %u points without a latency, which are left out.",
+                                n_dropped),
+                       platform->name, n_dropped);
+}
+
 /* Moves the curves into the platform, in GB/s and ns. */
 static gboolean take_curves(HrPlatform *platform, GArray *curves, Units units, const char *path,
                             GError **error)
 {
+    drop_unmeasured(platform, curves);
     if (curves->len == 0)
-        return hr_fail(error, HR_ERROR_INPUT, _("%s holds no curves."), path);
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%s holds no curves. Each needs at least two points with a latency."),
+                       path);
     if (!settle_clock(platform, units, path, error))
         return FALSE;
 
@@ -110,9 +185,11 @@ static gboolean take_curves(HrPlatform *platform, GArray *curves, Units units, c
     return TRUE;
 }
 
-/* Takes the clock and the kind of memory from a Mess 2.0 plotter.txt. */
+/* Takes the clock and the kind of memory from a Mess 2 plotter.txt, which may be NULL. */
 static gboolean read_plotter(HrPlatform *platform, const char *path, GError **error)
 {
+    if (!path)
+        return TRUE;
     g_autofree char *text = read_part(platform, path, error);
     if (!text)
         return FALSE;
@@ -126,11 +203,19 @@ static gboolean read_plotter(HrPlatform *platform, const char *path, GError **er
         if (g_strv_length(words) < 2)
             continue;
         gboolean numeric = hr_parse_number(words[1], &value);
+        if (g_ascii_strcasecmp(words[0], "MEMORY_BINDING") == 0 &&
+            g_ascii_strcasecmp(words[1], "local") != 0)
+            return hr_fail(error, HR_ERROR_INPUT,
+                           _("%s:%u: MEMORY_BINDING is “%.60s”, so these curves are not those of a "
+                             "socket’s own "
+                             "memory. Use a measurement whose cores and memory are on one socket."),
+                           path, number, words[1]);
         if (g_ascii_strcasecmp(words[0], "BUS_WIDTH") == 0 && numeric) {
             platform->memory = value >= HBM_BUS_BITS ? HR_MEMORY_HBM : HR_MEMORY_DDR;
             platform->any_memory = FALSE;
         } else if (g_ascii_strcasecmp(words[0], "CPU_FREQ") == 0 && platform->clock_ghz == 0) {
-            if (value < HR_MIN_CLOCK_GHZ || value > HR_MAX_CLOCK_GHZ)
+            gboolean unknown = numeric && value == 0;
+            if (!unknown && (value < HR_MIN_CLOCK_GHZ || value > HR_MAX_CLOCK_GHZ))
                 return hr_fail(error, HR_ERROR_INPUT,
                                _("%s:%u: “%.60s” is not a clock in GHz. Mend it, or give --clock."),
                                path, number, words[1]);
@@ -140,31 +225,31 @@ static gboolean read_plotter(HrPlatform *platform, const char *path, GError **er
     return TRUE;
 }
 
-/* The Mess 2.0 result folder that a curve file is part of, or NULL. */
-static char *result_folder(const char *path)
+/* The plotter.txt that goes with the curves in a folder, or NULL. */
+static char *find_plotter(const char *folder)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!g_str_has_suffix(folder, "/processed"))
-        return NULL;
-    g_autofree char *plotter = g_canonicalize_filename("../plotter.txt", folder);
-    return g_file_test(plotter, G_FILE_TEST_EXISTS) ? g_path_get_dirname(plotter) : NULL;
+    const char *name = g_str_has_suffix(folder, "/processed") ? "../plotter.txt" : "plotter.txt";
+    g_autofree char *plotter = g_canonicalize_filename(name, folder);
+    return g_file_test(plotter, G_FILE_TEST_EXISTS) ? g_steal_pointer(&plotter) : NULL;
 }
 
 HrPlatform *hr_curves_read_file(const char *path, const char *text, JsonObject *object,
                                 double clock_ghz, GError **error)
 {
-    g_autofree char *folder = result_folder(path);
-    g_autofree char *plotter = folder ? g_build_filename(folder, "plotter.txt", NULL) : NULL;
-    g_autoptr(HrPlatform) platform = new_measured(folder ? folder : path, clock_ghz);
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    gboolean from_mess =
+        g_str_has_suffix(folder, "/processed") || g_str_has_prefix(name, "memory_curves.");
+    g_autofree char *plotter = from_mess ? find_plotter(folder) : NULL;
+    g_autoptr(HrPlatform) platform = new_measured(plotter ? folder : path, clock_ghz);
     g_autoptr(GArray) curves = hr_raw_curves_new();
     hr_platform_add_file(platform, path);
-    if (plotter && !read_plotter(platform, plotter, error))
+    if (!read_plotter(platform, plotter, error))
         return NULL;
     if (!(object ? hr_curves_from_json(curves, object, path, error)
                  : hr_curves_from_csv(curves, text, path, error)))
         return NULL;
 
-    Units units = object && !folder ? json_units(platform, curves) : UNITS_GB_NS;
+    Units units = object && !plotter ? json_units(platform, curves) : UNITS_GB_NS;
     return take_curves(platform, curves, units, path, error) ? g_steal_pointer(&platform) : NULL;
 }
 
@@ -185,6 +270,10 @@ static HrPlatform *read_columns_folder(const char *folder, double clock_ghz, GEr
         return NULL;
 
     g_autoptr(HrPlatform) platform = new_measured(folder, clock_ghz);
+    g_autofree char *plotter = find_plotter(folder);
+    if (!read_plotter(platform, plotter, error))
+        return NULL;
+
     g_autoptr(GArray) curves = hr_raw_curves_new();
     for (GStrv name = names; *name; name++) {
         double read_percent;
@@ -197,12 +286,13 @@ static HrPlatform *read_columns_folder(const char *folder, double clock_ghz, GEr
     }
     if (curves->len == 0) {
         hr_fail(error, HR_ERROR_INPUT,
-                _("%s holds no curves: neither bwlat_N.txt files nor Mess 2.0's "
-                  "processed/memory_curves.json."),
+                _("%s holds no curves: neither bwlat_N.txt files nor processed/memory_curves.json, "
+                  "which Mess’s utils/plotter.py writes."),
                 folder);
         return NULL;
     }
-    hr_curves_folder_keys(platform->name, &platform->cpu_model, &platform->memory_system);
+    g_autofree char *base = g_filename_display_basename(folder);
+    hr_curves_folder_keys(base, &platform->cpu_model, &platform->memory_system);
     return take_curves(platform, curves, UNITS_MB_CYCLES, folder, error)
                ? g_steal_pointer(&platform)
                : NULL;
@@ -223,7 +313,9 @@ HrPlatform *hr_curves_read_folder(const char *path, double clock_ghz, GError **e
             return NULL;
         return hr_curves_read_file(file, text, object, clock_ghz, error);
     }
-    return read_columns_folder(path, clock_ghz, error);
+    g_autofree char *inner = g_build_filename(path, MESS_MODE, NULL);
+    return g_file_test(inner, G_FILE_TEST_IS_DIR) ? hr_curves_read_folder(inner, clock_ghz, error)
+                                                  : read_columns_folder(path, clock_ghz, error);
 }
 
 gboolean hr_curves_folder_keys(const char *name, char **cpu_model, char **memory_system)

@@ -1,4 +1,4 @@
-/* Measured curves in the files and folders that Mess-Paraver, PROFET and Mess 2.0 keep them in. */
+/* Measured curves in the files and folders that Mess-Paraver, PROFET and Mess 2 keep them in. */
 #pragma once
 
 #include "platform/curve-text.h"

@@ -52,11 +52,22 @@ static GArray *add_curve(GArray *curves, double read_percent, const char *name, 
     return curve.points;
 }
 
-static gboolean parse_pair(const char *line, const char *separators, HrPoint *point)
+static gboolean is_missing(const char *cell)
+{
+    static const char *const words[] = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"};
+    for (guint i = 0; i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(cell, words[i]) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* A bandwidth, and a latency unless that is missing. */
+static gboolean parse_point(const char *line, const char *separators, HrPoint *point)
 {
     g_auto(GStrv) words = hr_split_words(line, separators);
-    return g_strv_length(words) == 2 && hr_parse_number(words[0], &point->bandwidth) &&
-           hr_parse_number(words[1], &point->latency);
+    point->latency = NAN;
+    return g_strv_length(words) <= 2 && hr_parse_number(words[0], &point->bandwidth) &&
+           (!words[1] || is_missing(words[1]) || hr_parse_number(words[1], &point->latency));
 }
 
 /* A line that ends in a number is a damaged point, not a title. */
@@ -87,8 +98,9 @@ gboolean hr_curves_from_columns(GArray *curves, double read_percent, const char 
 
         /* A comma is a decimal mark wherever something else separates the two columns. */
         HrPoint point;
-        if ((strstr(line, ", ") || !parse_pair(line, " \t;|\"", &point)) &&
-            !parse_pair(line, " \t,\"", &point))
+        gboolean plain = !strstr(line, ", ") && parse_point(line, " \t;|\"", &point) &&
+                         (!isnan(point.latency) || strpbrk(start, "\t;|"));
+        if (!plain && !parse_point(line, " \t,\"", &point))
             return hr_fail(error, HR_ERROR_INPUT,
                            _("%s:%u: Expected two numbers, a bandwidth and a latency, but found "
                              "“%.60s”."),
@@ -140,15 +152,6 @@ static void find_header(const char *line, CsvHeader *header)
     }
 }
 
-static gboolean is_missing(const char *cell)
-{
-    static const char *const words[] = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"};
-    for (guint i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(cell, words[i]) == 0)
-            return TRUE;
-    return FALSE;
-}
-
 static GArray *find_or_add_curve(GArray *curves, double read_percent, const char *name,
                                  GError **error)
 {
@@ -158,7 +161,7 @@ static GArray *find_or_add_curve(GArray *curves, double read_percent, const char
     return add_curve(curves, read_percent, name, error);
 }
 
-/* A row that lacks one of the three figures is no point, and is passed over. */
+/* A row without a read percentage or a bandwidth is no point, and is passed over. */
 static gboolean read_row(GArray *curves, const CsvHeader *header, char *line, const char *name,
                          guint number, GError **error)
 {
@@ -167,15 +170,17 @@ static gboolean read_row(GArray *curves, const CsvHeader *header, char *line, co
         return hr_fail(error, HR_ERROR_INPUT, _("%s:%u: This row has more cells than the header."),
                        name, number);
 
-    double values[CSV_COLUMNS];
+    const char *texts[CSV_COLUMNS];
     for (guint i = 0; i < CSV_COLUMNS; i++)
-        if (header->place[i] >= cells->len || is_missing(cells->pdata[header->place[i]]))
-            return TRUE;
+        texts[i] = header->place[i] < cells->len ? cells->pdata[header->place[i]] : "";
+    if (is_missing(texts[READ_PERCENT]) || is_missing(texts[BANDWIDTH]))
+        return TRUE;
+
+    double values[CSV_COLUMNS] = {[LATENCY] = NAN};
     for (guint i = 0; i < CSV_COLUMNS; i++) {
-        const char *cell = cells->pdata[header->place[i]];
-        if (!hr_parse_number(cell, &values[i]))
+        if (!is_missing(texts[i]) && !hr_parse_number(texts[i], &values[i]))
             return hr_fail(error, HR_ERROR_INPUT, _("%s:%u: “%.60s” under %s is not a number."),
-                           name, number, cell, csv_names[i]);
+                           name, number, texts[i], csv_names[i]);
     }
 
     GArray *points = find_or_add_curve(curves, values[READ_PERCENT], name, error);
@@ -211,10 +216,11 @@ static gboolean read_json_points(GArray *points, JsonNode *node)
     for (guint i = 0; i < json_array_get_length(list); i++) {
         JsonNode *entry = json_array_get_element(list, i);
         JsonArray *pair = JSON_NODE_HOLDS_ARRAY(entry) ? json_node_get_array(entry) : NULL;
-        HrPoint point;
+        HrPoint point = {.latency = NAN};
         if (!pair || json_array_get_length(pair) != 2 ||
             !hr_json_number(json_array_get_element(pair, 0), &point.bandwidth) ||
-            !hr_json_number(json_array_get_element(pair, 1), &point.latency))
+            !(json_array_get_null_element(pair, 1) ||
+              hr_json_number(json_array_get_element(pair, 1), &point.latency)))
             return FALSE;
         g_array_append_val(points, point);
     }
@@ -275,13 +281,36 @@ static gboolean check_json(const char *text, const char *name, GError **error)
     return TRUE;
 }
 
+typedef struct {
+    GHashTable *seen;
+    char *repeated;
+} Keys;
+
+/* Of a key that is given twice, JSON-GLib would silently keep the last. */
+static void note_key(JsonParser *parser, JsonObject *object, const char *key, Keys *keys)
+{
+    if (!g_hash_table_add(keys->seen, g_strdup_printf("%p %s", (void *)object, key)) &&
+        !keys->repeated)
+        keys->repeated = g_strdup(key);
+}
+
 JsonObject *hr_json_parse(const char *text, const char *name, GError **error)
 {
     g_autoptr(JsonParser) parser = json_parser_new_immutable();
     g_autoptr(GError) problem = NULL;
     if (!check_json(text, name, error))
         return NULL;
-    if (!json_parser_load_from_data(parser, text, -1, &problem)) {
+
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Keys keys = {seen};
+    g_signal_connect(parser, "object-member", G_CALLBACK(note_key), &keys);
+    gboolean parsed = json_parser_load_from_data(parser, text, -1, &problem);
+    g_autofree char *repeated = keys.repeated;
+    if (repeated) {
+        hr_fail(error, HR_ERROR_INPUT, _("%s: The key “%.60s” is there twice."), name, repeated);
+        return NULL;
+    }
+    if (!parsed) {
         const char *unnamed = "<data>:";
         gboolean placed = g_str_has_prefix(problem->message, unnamed);
         hr_fail(error, HR_ERROR_INPUT, placed ? "%s:%s" : "%s: %s", name,

@@ -8,7 +8,7 @@
 /* A curve before its units are known. */
 typedef struct {
     double read_percent;
-    GArray *points; /* HrPoint */
+    GArray *points; /* HrPoint, with a latency of NAN where the text has none */
 } HrRawCurve;
 
 GArray *hr_points_new(void);
@@ -20,7 +20,7 @@ GArray *hr_raw_curves_new(void);
 gboolean hr_curves_from_columns(GArray *curves, double read_percent, const char *text,
                                 const char *name, GError **error);
 
-/* Mess 2.0's memory_curves.csv. */
+/* Mess 2's memory_curves.csv. */
 gboolean hr_curves_from_csv(GArray *curves, const char *text, const char *name, GError **error);
 
 /* {"N": [[bandwidth, latency], ...], ...} */

@@ -29,17 +29,40 @@ static gboolean get_number(JsonObject *object, const char *key, double min, doub
     return TRUE;
 }
 
+static gboolean has_machine_key(JsonObject *object)
+{
+    return json_object_has_member(object, "cpu_model") ||
+           json_object_has_member(object, "memory_system");
+}
+
 gboolean hr_config_is(JsonObject *object)
 {
-    return json_object_has_member(object, "platform") ||
-           json_object_has_member(object, "cpu_model") ||
-           json_object_has_member(object, "memory_system");
+    return json_object_has_member(object, "platform") || has_machine_key(object);
+}
+
+/* A key that is passed over would leave its figure at a default, and the results wrong. */
+static gboolean check_keys(JsonObject *object, const char *path, GError **error)
+{
+    static const char *const known[] = {"platform",     "cpu_model",        "memory_system",
+                                        "cpu_freq_ghz", "cache_line_bytes", NULL};
+    g_autoptr(GList) keys = json_object_get_members(object);
+    for (const GList *key = keys; key; key = key->next) {
+        if (g_strv_contains(known, key->data))
+            continue;
+        g_autofree char *list = g_strjoinv(", ", (GStrv)known);
+        return hr_fail(error, HR_ERROR_INPUT, _("%s: A config has no key “%.60s”. It takes: %s."),
+                       path, (const char *)key->data, list);
+    }
+    if (json_object_has_member(object, "platform") && has_machine_key(object))
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%s: Give either “platform”, or “cpu_model” and “memory_system”."), path);
+    return TRUE;
 }
 
 gboolean hr_config_asks(JsonObject *object)
 {
     g_autofree char *id = get_text(object, "platform");
-    return g_strcmp0(id, HR_ASK_ID) == 0;
+    return g_strcmp0(id, HR_ASK_ID) == 0 && check_keys(object, "", NULL);
 }
 
 static gboolean same_key(const char *a, const char *b)
@@ -150,7 +173,8 @@ HrPlatform *hr_config_platform(JsonObject *object, const char *path, double cloc
                                GError **error)
 {
     double bytes = 0;
-    if ((clock_ghz == 0 && !get_number(object, "cpu_freq_ghz", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ,
+    if (!check_keys(object, path, error) ||
+        (clock_ghz == 0 && !get_number(object, "cpu_freq_ghz", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ,
                                        &clock_ghz, path, error)) ||
         !get_number(object, "cache_line_bytes", 1, MAX_LINE_BYTES, &bytes, path, error))
         return NULL;

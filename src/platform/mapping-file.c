@@ -107,7 +107,8 @@ static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error
 {
     if (!hr_xml_is(node, "counter"))
         return hr_xml_unexpected(node, error);
-    if (!hr_xml_check(node, "name", "use socket memory channel direction bytes per-core", error))
+    if (!hr_xml_check(node, HR_XML_EMPTY, "name",
+                      "use socket memory channel direction bytes per-core", error))
         return FALSE;
 
     g_autofree char *name = hr_xml_get(node, "name");
@@ -136,7 +137,7 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
                              GError **error)
 {
     double percent = NAN;
-    if (!hr_xml_check(root, "version", "write-percent", error) ||
+    if (!hr_xml_check(root, HR_XML_ELEMENTS, "version", "write-percent", error) ||
         !hr_xml_number(root, "write-percent", 0, 100, &percent, error))
         return FALSE;
     mapping->write_share = percent / 100;

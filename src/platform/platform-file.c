@@ -11,7 +11,7 @@
 
 static gboolean read_facts(const xmlNode *root, HrPlatform *platform, GError **error)
 {
-    if (!hr_xml_check(root, "version name clock-ghz",
+    if (!hr_xml_check(root, HR_XML_ELEMENTS, "version name clock-ghz",
                       "memory measured credit families cpu-model memory-system", error) ||
         !hr_xml_number(root, "clock-ghz", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ, &platform->clock_ghz,
                        error) ||
@@ -39,7 +39,8 @@ static gboolean read_core(const xmlNode *node, HrCore *core, GError **error)
     g_auto(GStrv) words = hr_split_words(text ? text : _("The platform file."), SPACE);
     g_free(core->source);
     core->source = g_strjoinv(" ", words);
-    return hr_xml_check(node, "reorder-buffer ipc-max llc-cycles miss-registers", "", error) &&
+    return hr_xml_check(node, HR_XML_TEXT, "reorder-buffer ipc-max llc-cycles miss-registers", "",
+                        error) &&
            hr_xml_number(node, "reorder-buffer", 1, MAX_FIGURE, &core->reorder_buffer, error) &&
            hr_xml_number(node, "ipc-max", 0.1, MAX_FIGURE, &core->ipc_max, error) &&
            hr_xml_number(node, "llc-cycles", 1, MAX_FIGURE, &core->llc_cycles, error) &&
@@ -49,7 +50,7 @@ static gboolean read_core(const xmlNode *node, HrCore *core, GError **error)
 static gboolean read_summary(const xmlNode *node, GArray *summaries, GError **error)
 {
     HrSummary summary = {0};
-    if (!hr_xml_check(node, "read-percent peak-gb-s latency-ns", "", error) ||
+    if (!hr_xml_check(node, HR_XML_EMPTY, "read-percent peak-gb-s latency-ns", "", error) ||
         !hr_xml_number(node, "read-percent", 0, 100, &summary.read_percent, error) ||
         !hr_xml_number(node, "peak-gb-s", 0.1, MAX_FIGURE, &summary.peak, error))
         return FALSE;
@@ -70,7 +71,7 @@ static gboolean read_summary(const xmlNode *node, GArray *summaries, GError **er
 static gboolean read_curve(const xmlNode *node, HrPlatform *platform, GError **error)
 {
     double read_percent = 0;
-    if (!hr_xml_check(node, "read-percent", "", error) ||
+    if (!hr_xml_check(node, HR_XML_TEXT, "read-percent", "", error) ||
         !hr_xml_number(node, "read-percent", 0, 100, &read_percent, error))
         return FALSE;
 

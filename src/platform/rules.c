@@ -81,7 +81,8 @@ static gboolean read_rule(HrRules *rules, const HrUnit *unit, const char *prefix
         return hr_xml_unexpected(node, error);
     if (rule->counts && !unit->families[0])
         return hr_xml_fail(node->parent, error, _("A unit with counters needs “families”."));
-    return hr_xml_check(node, rule->counts ? "event direction bytes" : "event", "", error) &&
+    return hr_xml_check(node, HR_XML_EMPTY, rule->counts ? "event direction bytes" : "event", "",
+                        error) &&
            check_pattern(node, rule->pattern, error) &&
            hr_rules_read_direction(node, &rule->direction, error) &&
            hr_xml_number(node, "bytes", -HR_MAX_COUNT_BYTES, HR_MAX_COUNT_BYTES, &rule->bytes,
@@ -95,7 +96,7 @@ static gboolean read_unit(HrRules *rules, xmlNode *node, GError **error)
     unit->families = hr_xml_words(node, "families");
     if (!hr_xml_is(node, "unit"))
         return hr_xml_unexpected(node, error);
-    if (!hr_xml_check(node, "",
+    if (!hr_xml_check(node, HR_XML_ELEMENTS, "",
                       "families prefix memory per-core unconfirmed group-total "
                       "uncore-service dies-per-socket only-with",
                       error) ||
@@ -120,7 +121,7 @@ static gboolean read_unit(HrRules *rules, xmlNode *node, GError **error)
 static gboolean read_document(HrRules *rules, xmlDoc *parsed, GError **error)
 {
     g_autoptr(xmlDoc) doc = parsed;
-    if (!doc)
+    if (!doc || !hr_xml_check(xmlDocGetRootElement(doc), HR_XML_ELEMENTS, "version", "", error))
         return FALSE;
     for (xmlNode *node = xmlFirstElementChild(xmlDocGetRootElement(doc)); node;
          node = xmlNextElementSibling(node)) {

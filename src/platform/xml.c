@@ -97,8 +97,17 @@ gboolean hr_xml_unexpected(const xmlNode *node, GError **error)
                        (const char *)node->parent->name);
 }
 
-gboolean hr_xml_check(const xmlNode *node, const char *required, const char *known, GError **error)
+gboolean hr_xml_check(const xmlNode *node, HrXmlContent content, const char *required,
+                      const char *known, GError **error)
 {
+    const xmlNode *child = xmlFirstElementChild((xmlNode *)node);
+    if (child && content != HR_XML_ELEMENTS)
+        return hr_xml_unexpected(child, error);
+    g_autofree char *text = content == HR_XML_TEXT ? NULL : hr_xml_text(node);
+    if (text)
+        return hr_xml_fail(node, error, _("The text “%.60s” does not belong in <%s>."), text,
+                           (const char *)node->name);
+
     g_autofree char *list = g_strstrip(g_strconcat(required, " ", known, NULL));
     g_auto(GStrv) allowed = hr_split_words(list, " ");
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)

@@ -25,9 +25,17 @@ gboolean hr_xml_fail(const xmlNode *node, GError **error, const char *format, ..
 /* Fails for an element that does not belong where it is. */
 gboolean hr_xml_unexpected(const xmlNode *node, GError **error);
 
-/* Fails on an attribute that is not in `known`, and on the lack of one in `required`. Both lists
- * are separated by spaces. */
-gboolean hr_xml_check(const xmlNode *node, const char *required, const char *known, GError **error);
+/* What an element may hold, beside comments. */
+typedef enum {
+    HR_XML_EMPTY,
+    HR_XML_TEXT,
+    HR_XML_ELEMENTS, /* the caller checks each of them */
+} HrXmlContent;
+
+/* Fails on other content, on an attribute that is not in `known`, and on the lack of one in
+ * `required`. Both lists are separated by spaces. */
+gboolean hr_xml_check(const xmlNode *node, HrXmlContent content, const char *required,
+                      const char *known, GError **error);
 
 /* An attribute, or the element's text, without surrounding space; NULL if absent or empty. */
 char *hr_xml_get(const xmlNode *node, const char *attribute);
