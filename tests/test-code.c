@@ -193,6 +193,16 @@ static void test_margin(void)
     assert_near(100 * hot->share, hr_table_number(lines, 0, "time_percent"), 1e-9);
     assert_near(hot->stress, hr_table_number(lines, 0, "stress"), 1e-9);
     assert_contains(hot->details->str, HR_SAMPLE_HOT_FUNCTION);
+
+    /* The file holds sampled lines and the functions around them, which must not both count. */
+    double shown = 0, sampled = 0;
+    g_autoptr(GList) all = g_hash_table_get_values(notes);
+    for (const GList *note = all; note; note = note->next)
+        shown += ((const HrMarginNote *)note->data)->share;
+    for (gsize row = 0; row < lines->n_rows; row++)
+        if (hr_table_info(lines, row)->file == hr_table_info(lines, 0)->file)
+            sampled += hr_table_number(lines, row, "time_percent");
+    assert_near(100 * shown, sampled, 1e-6);
 }
 
 static void test_finding_sources(void)

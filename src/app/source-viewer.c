@@ -211,7 +211,7 @@ static void on_margin_line(HrSourceViewer *self, GtkTextIter *start, GtkTextIter
                                  100 * note->share, hr_colour_pixel(fill) & 0xffffff,
                                  hr_colour_pixel(hr_colour_ink(fill)) & 0xffffff, note->stress);
     } else if (note) {
-        markup = g_strdup_printf("%.1f%%", 100 * note->share);
+        markup = note->share > 0 ? g_strdup_printf("%.1f%%", 100 * note->share) : g_strdup("…");
     }
     gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(margin),
                                                markup ? markup : "", -1);

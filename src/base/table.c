@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include "base/units.h"
+
 static void info_clear(gpointer data)
 {
     g_free(((HrRowInfo *)data)->reasons);
@@ -98,7 +100,8 @@ char *hr_table_display(const HrTable *table, gsize row, guint column)
         return g_strdup_printf("%" G_GINT64_FORMAT, cell.integer);
 
     /* What rounds to zero has no sign. */
-    int decimals = table->columns[column].decimals;
+    int decimals =
+        hr_decimals(cell.real, table->columns[column].unit, table->columns[column].decimals);
     return g_strdup_printf("%.*f", decimals,
                            fabs(cell.real) * pow(10, decimals) < 0.5 ? 0 : cell.real);
 }

@@ -42,3 +42,10 @@ char *hr_format_time(double nanoseconds)
                                                                            : 2;
     return g_strdup_printf("%.*f %s", decimals, value, time_units[unit].name);
 }
+
+int hr_decimals(double value, const char *unit, int usual)
+{
+    if (g_strcmp0(unit, "s") != 0 || !(fabs(value) * HR_SECOND >= 1))
+        return usual;
+    return MAX(usual, MIN(1 - (int)floor(log10(fabs(value))), 9));
+}

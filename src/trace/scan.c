@@ -19,8 +19,9 @@ typedef struct {
     HrScanFlags flags;
     HrConsumeFunc consume;
     gpointer data;
-    guint64 *task_times; /* each task's latest event, while order is being checked */
-    GArray *held;        /* HrEvent, while they are held back for sorting */
+    /* While order is being checked: each task's latest event, and each thread's latest state. */
+    guint64 *task_times, *state_times;
+    GArray *held, *held_states; /* HrEvent and HrState, while they are held back for sorting */
 } Consumer;
 
 struct HrScan {
@@ -47,7 +48,9 @@ void hr_scan_free(HrScan *scan)
 {
     for (guint i = 0; i < scan->request.n_consumers; i++) {
         g_free(scan->consumers[i].task_times);
+        g_free(scan->consumers[i].state_times);
         g_clear_pointer(&scan->consumers[i].held, g_array_unref);
+        g_clear_pointer(&scan->consumers[i].held_states, g_array_unref);
     }
     g_clear_pointer(&scan->chunks, hr_chunks_free);
     g_array_unref(scan->request.wants);
@@ -61,10 +64,13 @@ guint hr_scan_add(HrScan *scan, HrScanFlags flags, HrConsumeFunc consume, gpoint
 
     Consumer *consumer = &scan->consumers[scan->request.n_consumers];
     *consumer = (Consumer){flags, consume, data};
-    if (flags & HR_SCAN_ORDERED && scan->sort)
+    if (flags & HR_SCAN_ORDERED && scan->sort) {
         consumer->held = g_array_new(FALSE, FALSE, sizeof(HrEvent));
-    else if (flags & HR_SCAN_ORDERED)
+        consumer->held_states = g_array_new(FALSE, FALSE, sizeof(HrState));
+    } else if (flags & HR_SCAN_ORDERED) {
         consumer->task_times = g_new0(guint64, scan->request.trace->n_tasks);
+        consumer->state_times = g_new0(guint64, scan->request.trace->n_threads);
+    }
     scan->request.flags |= flags;
     if (flags & HR_SCAN_LOSSES)
         scan->request.loss_consumers |= 1u << scan->request.n_consumers;
@@ -89,11 +95,15 @@ static HrBatch batch_for(const HrScan *scan, guint index, const HrRecords *recor
     };
 }
 
-static gboolean steps_back(HrBatch batch, const HrThread *threads, guint64 *task_times)
+static gboolean steps_back(HrBatch batch, const HrThread *threads, const Consumer *consumer)
 {
+    guint64 *task_times = consumer->task_times;
     gboolean back = FALSE;
-    for (gsize i = 0; i < batch.n_states; i++)
-        back |= batch.states[i].begin < task_times[threads[batch.states[i].thread].task];
+    for (const HrState *state = batch.states; state < batch.states + batch.n_states; state++) {
+        guint64 *latest = &consumer->state_times[state->thread];
+        back |= state->begin < MAX(*latest, task_times[threads[state->thread].task]);
+        *latest = state->begin;
+    }
     for (gsize i = 0; i < batch.n_events; i++) {
         guint64 *latest = &task_times[threads[batch.events[i].thread].task];
         back |= batch.events[i].time < *latest;
@@ -108,7 +118,7 @@ static gboolean check_order(HrScan *scan, const HrRecords *records)
     for (guint i = 0; i < scan->request.n_consumers; i++)
         if (scan->consumers[i].task_times &&
             steps_back(batch_for(scan, i, records), scan->request.trace->threads,
-                       scan->consumers[i].task_times))
+                       &scan->consumers[i]))
             scan->disordered = TRUE;
     return !scan->disordered;
 }
@@ -119,7 +129,8 @@ static void deliver(HrScan *scan, guint index, const HrRecords *records)
     HrBatch batch = batch_for(scan, index, records);
     if (consumer->held) {
         g_array_append_vals(consumer->held, batch.events, batch.n_events);
-        batch.n_events = 0;
+        g_array_append_vals(consumer->held_states, batch.states, batch.n_states);
+        batch.n_events = batch.n_states = 0;
     }
     consumer->consume(&batch, consumer->data);
 }
@@ -165,8 +176,13 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
 
 static gboolean deliver_sorted(const Consumer *consumer, HrProgress *progress, GError **error)
 {
-    GArray *held = consumer->held;
+    GArray *held = consumer->held, *states = consumer->held_states;
     hr_sort_by_time(held->data, held->len, sizeof(HrEvent));
+    hr_sort_by_time(states->data, states->len, sizeof(HrState));
+    if (states->len > 0)
+        consumer->consume(&(HrBatch){&(HrEvent){0}, (HrState *)(gpointer)states->data,
+                                     &(HrMessage){0}, .n_states = states->len},
+                          consumer->data);
     for (gsize at = 0; at < held->len; at += SORTED_BATCH) {
         if (!hr_progress_report(progress, 1, error))
             return FALSE;
@@ -231,6 +247,11 @@ gboolean hr_scan_run(HrScan *scan, HrNotices *notices, HrProgress *progress, GEr
                        (unsigned long long)scan->first_malformed);
     notice_truncation(scan, notices);
     return TRUE;
+}
+
+gboolean hr_scan_sorts(const HrScan *scan)
+{
+    return scan->sort;
 }
 
 gboolean hr_scan_disordered(const HrScan *scan)

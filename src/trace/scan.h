@@ -37,8 +37,8 @@ typedef void (*HrConsumeFunc)(const HrBatch *batch, gpointer data);
 typedef enum {
     HR_SCAN_STATES = 1 << 0,
     HR_SCAN_MESSAGES = 1 << 1,
-    /* Each task's events must come in time order, and no state after an event that is later than
-     * its start; see hr_scan_disordered(). */
+    /* Each task's events and each thread's states must come in time order, and no state after an
+     * event that is later than its start; see hr_scan_disordered(). */
     HR_SCAN_ORDERED = 1 << 2,
     /* Each malformed line gives an event tagged HR_SCAN_LOSS, at its place. Not with ordering. */
     HR_SCAN_LOSSES = 1 << 3,
@@ -48,8 +48,9 @@ typedef enum {
 
 typedef struct HrScan HrScan;
 
-/* With `sort`, ordered consumers' events are held back and sorted, which costs memory. */
+/* With `sort`, ordered consumers' records are held back and sorted, which costs memory. */
 HrScan *hr_scan_new(const HrTrace *trace, gboolean sort);
+gboolean hr_scan_sorts(const HrScan *scan);
 void hr_scan_free(HrScan *scan);
 
 /* Adds a consumer, and then the event types it wants. Several may want one type. */

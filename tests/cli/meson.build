@@ -10,6 +10,7 @@ scripts = [
   'mess_prv',
   'mpi',
   'objects',
+  'order',
   'platforms',
   'reference',
   'released',

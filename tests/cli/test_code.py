@@ -5,7 +5,7 @@ import unittest
 
 from harness import BIN, DATA, EPEEC, LULESH, ProgramTest, needs_data
 from story import (CALLER, COUNTER_SET, CPU, CYCLES, FUNCTION, INSTRUCTIONS, MISSES, MODE, OPENMP,
-                   OTHER, PLATFORM, POINT, SAMPLE, Rows, Story)
+                   OTHER, PLATFORM, POINT, PTHREAD, ROUTINE, SAMPLE, Rows, Story)
 
 TABLES = ("mpi", "call-sites", "computations", "functions", "openmp", "lines", "code-by-band",
           "efficiency", "waits", "messages", "ranks", "findings")
@@ -169,19 +169,38 @@ class OddTraces(ProgramTest, Rows):
         [row] = self.table("mpi", story.write(self.dir))
         self.check(row, name="MPI_Recv", calls=1, seconds=0.02)
 
+    def test_the_cutters_closing_event_stretches_nothing(self):
+        story = Story(1, 50, cut=True)
+        story.compute(0, 0, 30)
+        story.mark(0, FUNCTION, 0, ("f", "a.c", 1))
+        story.state(0, 30, 31, 11)
+        story.enter(0, "MPI_Recv", 30)
+        story.events(0, 50, (POINT, 0), (FUNCTION, 0))
+        self.check(self.table("mpi", story.write(self.dir))[0], seconds=0.001)
+        self.check(self.table("functions", self.dir)[0], seconds=0.031)
+
+    def test_creating_a_thread_is_not_a_call_of_its_routine(self):
+        story = Story(1, 50, threads=2)
+        story.region(0, FUNCTION, 0, 40, ("main", "a.c", 1))
+        story.region(0, ROUTINE, 1, 3, ("worker", "a.c", 9))
+        story.events(0, 1, (PTHREAD, 2))
+        story.events(0, 3, (PTHREAD, 0))
+        story.region((0, 1), ROUTINE, 2, 22, ("worker", "a.c", 9))
+        rows = self.by("name", self.table("functions", story.write(self.dir)))
+        self.check(rows["worker"], calls=1, seconds=0.02)
+        self.check(rows["main"], calls=1, seconds=0.04)
+
+    def test_a_short_time_is_not_shown_as_zero(self):
+        story = Story(1, 0.06)
+        story.compute(0, 0, 0.06)
+        self.assertIn(" 0.000060", self.cli("show", "efficiency", story.write(self.dir)).stdout)
+
     def test_callers_of_an_allocation_do_not_name_the_next_call(self):
         story = two_phases()
         story.events(0, 150, (CALLER + 1, 3), (80000001, 3))
         story.call(0, "MPI_Recv", 200, 200)
         rows = self.by("name", self.table("call-sites", story.write(self.dir)))
         self.check(rows["MPI_Recv"], location=None)
-
-    def test_records_out_of_order_change_nothing(self):
-        story = two_phases()
-        expected = [self.table(name, story.write(self.dir)) for name in ("computations", "mpi")]
-        story.records.reverse()
-        story.write(self.dir, in_order=False)
-        self.assertEqual([self.table(name, self.dir) for name in ("computations", "mpi")], expected)
 
     def test_without_states_time_between_calls_is_useful(self):
         story = two_phases()
@@ -225,6 +244,17 @@ class RealTraces(ProgramTest, Rows):
     def test_lulesh_spends_most_in_the_force_calculation(self):
         rows = self.table("computations", LULESH / "lulesh_4+4.prv", "--platform", EPEEC)
         self.check(rows[0], function="CalcForceForNodes", line=1137, calls=32)
+
+    def test_the_end_of_a_real_cut(self):
+        trace = LULESH / "lulesh_7+1.prv"
+        self.assertLess(self.by("name", self.table("mpi", trace))["MPI_Irecv"]["seconds"], 0.0015)
+        [row] = self.table("efficiency", trace)
+        self.assertAlmostEqual(row["communication_efficiency"], 99.1, delta=0.05)
+
+    def test_real_pthreads(self):
+        [row] = self.table("functions", DATA / "known/pthreads")
+        self.assertEqual(row["calls"], 3)
+        self.assertAlmostEqual(row["seconds"], 2.0, delta=0.06)
 
     def test_results_do_not_depend_on_the_jobs(self):
         trace = DATA / "traces" / "epoch" / "epoch_16proc.prv.gz"

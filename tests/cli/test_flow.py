@@ -110,7 +110,8 @@ class Synthetic(FlowTest):
         self.assertEqual(self.columns("iterations", "iteration seconds", *window),
                          [(2, 0.08), (3, 0.04)])
         self.assertEqual(self.columns("loops", "iterations calls", *window), [(1, 12), (4, 9)])
-        self.assertEqual(self.columns("phases", "name seconds", *window), [("Loop 1", 0.12)])
+        self.assertEqual(self.columns("phases", "name seconds iterations", *window),
+                         [("Loop 1", 0.12, 1)])
         self.cli("flow", *window, "-o", "calls.efg")
         self.assertEqual(len(self.replay(0)), 12)
 
@@ -127,6 +128,13 @@ class Synthetic(FlowTest):
         self.assertEqual([len(self.replay(rank)) for rank in range(4)], [2, 34, 50, 0])
         self.assertIn("no rank 4", self.cli("flow", "--replay", "calls.efg", "--rank", 4,
                                             status=1).stderr)
+
+    def test_one_line_under_several_numbers_is_one_site(self):
+        trace = self.write([self.solver(4, 3)], [[(call, line + 100) for call, line in
+                                                  self.solver(4, 3)]])
+        labels = self.dir / "t.pcf"
+        labels.write_text(re.sub(r"^(1\d\d) 1(\d\d) ", r"\1 \2 ", labels.read_text(), flags=re.M))
+        self.assertEqual(self.columns("flow-groups", "ranks", trace), [("0-1",)])
 
     def test_threads_of_a_rank_are_merged(self):
         trace = self.write([[(ISEND, 30)] * 2, [(WAIT, 31)] * 2])
@@ -232,6 +240,11 @@ class Real(FlowTest):
         steps = read_calls(EPOCH)[5].count(("MPI_Sendrecv", ["251", "150", "548"])) // 3
         main = max(self.table("phases", EPOCH, "--ranks", 5), key=lambda row: row["seconds"])
         self.assertEqual(main["iterations"], steps)
+
+    def test_address_randomisation_splits_no_group(self):
+        for case in ("loops", "loops_noaslr", "v4_loops", "cart", "rooted"):
+            [group] = self.table("flow-groups", DATA / "known" / case)
+            self.assertEqual(group["ranks"], "0-3", case)
 
     def test_jobs_change_nothing(self):
         self.assertEqual(self.table("flow", EPOCH, "--jobs", 1),

@@ -4,6 +4,7 @@ MS = 1_000_000
 INSTRUCTIONS, CYCLES, MISSES = 42000050, 42000059, 42000008
 COUNTER_SET, CPU, MODE = 41999999, 40000033, 40000018
 FUNCTION, OPENMP, SAMPLE, CALLER = 60000019, 60000018, 30000000, 70000000
+ROUTINE, PTHREAD = 60000020, 61000000
 POINT, COLLECTIVE, OTHER = 50000001, 50000002, 50000003
 
 CALLS = {
@@ -105,21 +106,21 @@ class Story:
         text += block((kind, f"{name} [a counter]")
                       for kind, name in {**core, **self.counters}.items())
         places = list(enumerate(self.places, 3))
-        kinds = [FUNCTION, OPENMP, SAMPLE]
+        kinds = [FUNCTION, ROUTINE, OPENMP, SAMPLE]
         text += block([(kind, "Function") for kind in kinds + [CALLER + 1, CALLER + 2]],
                       [(1, "Unresolved")] + [(i, place[0]) for i, place in places])
         return text + block([(kind, "Line") for kind in [k + 100 for k in kinds]
                              + [80000001, 80000002]],
                             [(i, f"{line} ({file}, a.out)") for i, (_, file, line) in places])
 
-    def write(self, folder, in_order=True):
+    def write(self, folder):
         tasks = ",".join([f"{self.threads}:1"] * self.ranks)
         apps = f"2:{self.ranks}({tasks}),1(1:1)" if self.counters else f"1:{self.ranks}({tasks})"
         lines = [f"#Paraver (01/01/2024 at 12:00):{ns(self.end) + bool(self.counters)}_ns:1(1):"
                  f"{apps},0"]
         if self.cut:
             lines.append('#20240101120000:CUTTER:RUNAPP:"whole.prv":1000:1000:2000')
-        records = sorted(self.records, key=lambda r: r[0]) if in_order else self.records
+        records = sorted(self.records, key=lambda r: r[0])
         path = folder / "story.prv"
         path.write_text("\n".join(lines + [text for _, text in records]) + "\n")
         path.with_suffix(".pcf").write_text(self._labels())

@@ -55,18 +55,23 @@ static HrGroup group_of(const HrProgram *program, HrGrouping grouping, guint id)
     return (HrGroup){g_strdup(name), g_strdup(place->function), g_strdup(place->location), place};
 }
 
-static guint group_hash(gconstpointer data)
+static int compare_places(const HrPlace *x, const HrPlace *y)
 {
-    const HrGroup *group = data;
-    return (g_str_hash(group->name) * 31 + g_direct_hash(group->place)) * 31 +
-           g_direct_hash(group->end);
+    if (x == y)
+        return 0;
+    int order = g_strcmp0(x->file, y->file);
+    order = order ? order : HR_COMPARE(x->line, y->line);
+    return order ? order : g_strcmp0(x->function, y->function);
 }
 
-static gboolean group_equal(gconstpointer a, gconstpointer b)
+static int compare_ids(gconstpointer a, gconstpointer b, gpointer groups)
 {
-    const HrGroup *x = a, *y = b;
-    return x->place == y->place && x->start == y->start && x->end == y->end &&
-           g_str_equal(x->name, y->name);
+    const HrGroup *x = (HrGroup *)groups + *(const guint32 *)a;
+    const HrGroup *y = (HrGroup *)groups + *(const guint32 *)b;
+    int order = compare_places(x->place, y->place);
+    order = order ? order : compare_places(x->start, y->start);
+    order = order ? order : compare_places(x->end, y->end);
+    return order ? order : strcmp(x->name, y->name);
 }
 
 static void group_clear(HrGroup *group)
@@ -86,18 +91,18 @@ static gpointer groups_new(HrRun *run, gpointer data)
     HrGroups *groups = g_new(HrGroups, 1);
     *groups = (HrGroups){n_ids, 0, g_new(guint32, n_ids), g_new(HrGroup, n_ids)};
 
-    g_autoptr(GHashTable) known = g_hash_table_new(group_hash, group_equal);
-    for (guint id = 0; id < n_ids; id++) {
-        HrGroup group = group_of(program, grouping, id);
-        HrGroup *same = g_hash_table_lookup(known, &group);
-        if (same) {
-            group_clear(&group);
-        } else {
-            same = &groups->groups[groups->n_groups++];
-            *same = group;
-            g_hash_table_add(known, same);
-        }
-        groups->of_id[id] = same - groups->groups;
+    g_autofree HrGroup *all = g_new(HrGroup, n_ids);
+    g_autofree guint32 *ids = g_new(guint32, n_ids);
+    for (guint id = 0; id < n_ids; id++)
+        all[ids[id] = id] = group_of(program, grouping, id);
+    /* In the source's order, so that ties do not depend on the order of the file's records. */
+    g_qsort_with_data(ids, n_ids, sizeof *ids, compare_ids, all);
+    for (guint i = 0, first = 0; i < n_ids; i++) {
+        if (i > 0 && compare_ids(&ids[first], &ids[i], all) == 0)
+            group_clear(&all[ids[i]]);
+        else
+            groups->groups[groups->n_groups++] = all[ids[first = i]];
+        groups->of_id[ids[i]] = groups->n_groups - 1;
     }
     return groups;
 }

@@ -10,6 +10,15 @@ static void note_free(gpointer data)
     g_free(note);
 }
 
+/* The margin's figures come from groupings that hold no moment twice: the finest, and beside
+ * samples or computations, which lie outside MPI, the calls. A region's time includes its calls. */
+static gboolean counts_in_margin(const HrProgram *program, HrGrouping grouping)
+{
+    HrGrouping finest = hr_grouping_finest(program);
+    return grouping == finest ||
+           (grouping == HR_BY_SITE && (finest == HR_BY_LINE || finest == HR_BY_COMPUTATION));
+}
+
 static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping grouping,
                      const HrGroup *group, const HrExposure *exposure)
 {
@@ -24,10 +33,10 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
         note->details = g_string_new(NULL);
         g_hash_table_insert(notes, line, note);
     }
-    if (share >= note->share) {
-        note->share = share;
-        note->stress = stress;
-    }
+    if (counts_in_margin(scope->program, grouping))
+        hr_exposure_add(&note->exposure, exposure, 1);
+    note->share = hr_scope_share(scope, note->exposure.time);
+    note->stress = hr_exposure_mean(&note->exposure, HR_METRIC_STRESS);
 
     g_autofree char *time = hr_format_time(exposure->time);
     g_string_append_printf(note->details, "%s: %s, %s (%.1f%%)", hr_grouping_title(grouping),

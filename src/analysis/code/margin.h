@@ -1,10 +1,12 @@
 /* The figures that go beside the lines of one source file. */
 #pragma once
 
+#include "analysis/program/meter.h"
 #include "analysis/query.h"
 
 typedef struct {
-    /* Of the longest-running thing on the line. */
+    /* No moment is on two lines. A line that only has details has no time. */
+    HrExposure exposure;
     double share;     /* of the selected threads' time, from 0 to 1 */
     double stress;    /* NAN if unknown */
     GString *details; /* a line of text on each thing */

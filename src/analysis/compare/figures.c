@@ -1,6 +1,7 @@
 #include "analysis/compare/figures.h"
 
 #include "analysis/area.h"
+#include "base/units.h"
 
 const HrFigureKind hr_figure_kinds[HR_N_FIGURES] = {
     [HR_FIGURE_SECONDS] = {"seconds", N_("Duration"), "s", 3},
@@ -101,8 +102,8 @@ char *hr_figure_format(HrFigure figure, double value)
         return NULL;
     const HrFigureKind *kind = &hr_figure_kinds[figure];
     const char *unit = kind->unit ? kind->unit : "";
-    return g_strdup_printf("%.*f%s%s", kind->decimals, value, g_ascii_isalpha(*unit) ? " " : "",
-                           unit);
+    return g_strdup_printf("%.*f%s%s", hr_decimals(value, unit, kind->decimals), value,
+                           g_ascii_isalpha(*unit) ? " " : "", unit);
 }
 
 char *hr_figure_format_change(HrFigure figure, double change)
@@ -113,7 +114,7 @@ char *hr_figure_format_change(HrFigure figure, double change)
     g_autofree char *size = g_strcmp0(kind->unit, "%") == 0
                                 ? g_strdup_printf(_("%.*f points"), kind->decimals, fabs(change))
                                 : hr_figure_format(figure, fabs(change));
-    gboolean zero = fabs(change) * pow(10, kind->decimals) <= 0.5;
+    gboolean zero = fabs(change) * pow(10, hr_decimals(change, kind->unit, kind->decimals)) <= 0.5;
     return g_strconcat(zero ? "" : change > 0 ? "+" : "-", size, NULL);
 }
 

@@ -16,7 +16,8 @@
 
 static const HrColumn phase_columns[] = {
     {"name", N_("Phase"), NULL, HR_COLUMN_TEXT},
-    {"iterations", N_("Iterations"), NULL, HR_COLUMN_INTEGER},
+    {"iterations", N_("Iterations"), NULL, HR_COLUMN_INTEGER, 0, 0,
+     N_("Those whose last call begins in the selected time")},
     SPAN_COLUMNS,
     {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1},
     HR_FLOW_MEMORY_COLUMNS,
@@ -84,6 +85,20 @@ static HrTable *finish_table(HrTable *table, const HrFlowScope *scope)
     return hr_flow_table_finish(table, scope);
 }
 
+/* How many of a phase's iterations are selected. `*next` is the first of them, and moves past. */
+static guint count_selected(const HrFlowScope *scope, const HrPhase *phase,
+                            const GArray *iterations, guint *next)
+{
+    HrMeter meter;
+    hr_meter_init(&meter, NULL, scope->base->spans);
+    guint count = 0;
+    for (guint i = 0; i < phase->n_iterations; i++) {
+        guint32 last = g_array_index(iterations, HrIteration, (*next)++).last;
+        count += hr_meter_selects(&meter, scope->lead->calls[last].begin);
+    }
+    return count;
+}
+
 HrTable *hr_phases_table(const HrQuery *query, GError **error)
 {
     g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
@@ -99,12 +114,13 @@ HrTable *hr_phases_table(const HrQuery *query, GError **error)
         total += sums[i].time;
 
     HrTable *table = hr_table_new(_("Phases"), phase_columns, G_N_ELEMENTS(phase_columns));
-    for (guint i = 0; i < phases->len; i++) {
+    g_autoptr(GArray) iterations = hr_flow_iterations(scope->lead, 0);
+    for (guint i = 0, next = 0; i < phases->len; i++) {
         const HrPhase *phase = &g_array_index(phases, HrPhase, i);
+        guint count = count_selected(scope, phase, iterations, &next);
         if (sums[i].time == 0)
             continue;
-        hr_table_append(table, HR_TEXT(phase->name),
-                        hr_integer_if(phase->loop, phase->n_iterations),
+        hr_table_append(table, HR_TEXT(phase->name), hr_integer_if(phase->loop, count),
                         SPAN_CELLS(phase->span, &sums[i]), HR_REAL(100 * sums[i].time / total),
                         HR_FLOW_MEMORY_CELLS(scope, &sums[i], phase->span.to - phase->span.from));
     }

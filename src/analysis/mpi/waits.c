@@ -27,7 +27,8 @@ static guint32 enclosing_call(const HrActivity *activity, guint64 time, guint32 
 
 static int compare_calls(gconstpointer a, gconstpointer b)
 {
-    return HR_COMPARE(((const HrWait *)a)->call, ((const HrWait *)b)->call);
+    const HrWait *x = a, *y = b;
+    return x->call != y->call ? HR_COMPARE(x->call, y->call) : HR_COMPARE(x->late, y->late);
 }
 
 static void add_late_senders(const Job *job, guint thread, GArray *waits)

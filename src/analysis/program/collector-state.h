@@ -14,21 +14,34 @@ enum {
     SEEN_SAMPLE = 1 << 6,
     SEEN_SET = 1 << 7,
     SEEN_ROOT = 1 << 8,
+    SEEN_REGION = 1 << 9,
+    SEEN_CREATION = 1 << 10, /* of another thread */
 };
 
+/* An event that enters or leaves a region, or gives its line. */
 typedef struct {
-    HR_LIST(HrPlaceKey) stack;
-    guint64 since;      /* when the top became the innermost */
-    guint64 early_line; /* one that came before its function */
-    gboolean entered;   /* the top was entered then, not resumed */
-} Nest;
+    guint64 value;
+    guint type; /* into hr_region_types */
+    gboolean is_line;
+} Step;
+
+typedef struct {
+    HR_LIST(Step) steps; /* of the current instant */
+    gboolean creating;   /* it is in pthread_create */
+    struct Nest {
+        HR_LIST(guint32) places;
+        guint64 since;    /* when the top became the innermost */
+        gboolean entered; /* the top was entered then, not resumed */
+    } nests[HR_N_REGION_KINDS];
+} Regions;
 
 typedef struct {
     guint64 time;
     guint32 seen;
     guint32 call_before; /* the call that was open until this instant, or NO_CALL */
-    guint32 open_type;   /* of the open call, or 0 */
+    gboolean in_call;
     guint32 communicator;
+    int exits; /* the instant's exits from calls, less the calls that it has ended */
     float counts[HR_N_CORE_COUNTERS];
     gboolean was_read, was_cut;
     guint64 read_at, cut_at;
@@ -37,7 +50,8 @@ typedef struct {
     guint32 next_running;
 
     guint64 sample[2];
-    Nest *nests; /* by HrRegionKind, or NULL */
+    guint64 states_end; /* where its last state ends */
+    Regions *regions;   /* or NULL */
 
     _Alignas(HR_CACHE_LINE) HrSiteKey site;
 } Thread;
@@ -47,7 +61,8 @@ struct HrCollector {
     const HrTrace *trace;
     HrArena *arena;
     Thread *threads;
-    double growth; /* how many times longer a full list is made */
+    gboolean shuffled; /* the order of an instant's lines says nothing */
+    double growth;     /* how many times longer a full list is made */
 };
 
 static inline HrPlaceKey place_key(guint32 function_type, guint32 line_type, guint64 function,
@@ -61,12 +76,11 @@ static inline guint32 intern_place(HrCollector *collector, const HrPlaceKey *key
     return hr_intern(&collector->store->places, &key->types, HR_KEY_WORDS(HrPlaceKey));
 }
 
-/* regions.c: the entries to functions and OpenMP regions. `type` is into hr_region_types. */
+/* regions.c: the entries to functions and OpenMP regions. */
 
-/* A value of 0 leaves the innermost region of that kind. */
-void hr_regions_step(HrCollector *collector, Thread *thread, HrActivity *activity, guint type,
-                     guint64 value);
-void hr_regions_set_line(Thread *thread, guint type, guint64 line);
-
+Regions *hr_regions_of(Thread *thread);
+/* Takes the steps of an instant that has ended. A value of 0 leaves the innermost of its kind. */
+void hr_regions_step(HrCollector *collector, Thread *thread, HrActivity *activity);
 /* Ends at `time` those that are still open. */
 void hr_regions_close(HrCollector *collector, Thread *thread, HrActivity *activity, guint64 time);
+void hr_regions_free(Regions *regions);

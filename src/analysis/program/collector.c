@@ -11,6 +11,12 @@ static const double fastest[HR_N_CORE_COUNTERS] = {64, 10, 2};
 /* Extrae reads the clock and the counters one after the other, up to this many ns apart. */
 #define READING_SLACK 100e3
 
+/* Paraver's cutter ends a cut with a zero for every type, whether or not anything ends there. */
+static inline gboolean is_cut_end(const HrCollector *collector, guint64 time)
+{
+    return G_UNLIKELY(time == collector->trace->duration) && collector->trace->cut_source;
+}
+
 static inline void add_burst(const HrCollector *collector, HrActivity *activity, guint64 begin,
                              guint64 end)
 {
@@ -107,8 +113,22 @@ static void name_call(HrCollector *collector, Thread *thread, HrActivity *activi
     thread->seen &= ~(SEEN_ENTRY | SEEN_CALLER | SEEN_ROOT);
 }
 
+static inline void leave_call(Thread *thread, HrActivity *activity)
+{
+    activity->calls.at[activity->calls.n - 1].end = thread->time;
+    thread->in_call = FALSE;
+    thread->exits--;
+}
+
 static inline void end_instant(HrCollector *collector, Thread *thread, HrActivity *activity)
 {
+    /* A cut can start with the exit of a call whose entry it lacks. */
+    if (thread->in_call && thread->exits > 0 &&
+        !(activity->calls.n == 1 && thread->seen & SEEN_ENTRY && collector->trace->cut_source))
+        leave_call(thread, activity);
+    thread->exits = 0;
+    if (thread->seen & SEEN_REGION)
+        hr_regions_step(collector, thread, activity);
     if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY)) {
         if (G_LIKELY(collector->store->has_states))
             cut_bursts(collector, thread, activity, thread->time);
@@ -131,27 +151,30 @@ static inline void end_instant(HrCollector *collector, Thread *thread, HrActivit
         thread->sample[0] = thread->sample[1] = 0;
     }
     thread->seen = 0;
-    thread->call_before = thread->open_type ? activity->calls.n - 1 : NO_CALL;
+    thread->call_before = thread->in_call ? activity->calls.n - 1 : NO_CALL;
 }
 
+/* Calls do not nest, so an entry ends any call that is open. Exits are only counted, and matched
+ * when the instant ends: then their place among its entries does not matter. */
 static inline void on_call(HrCollector *collector, Thread *thread, HrActivity *activity,
                            guint32 type, guint64 value)
 {
-    thread->seen |= SEEN_BOUNDARY;
-    if (thread->open_type && (value || type == thread->open_type)) {
-        activity->calls.at[activity->calls.n - 1].end = thread->time;
-        thread->open_type = 0;
-    }
-    if (!value)
+    if (!value) {
+        gboolean closes_cut = is_cut_end(collector, thread->time);
+        thread->seen |= closes_cut ? 0 : SEEN_BOUNDARY;
+        thread->exits += !closes_cut;
         return;
-
+    }
     if (G_UNLIKELY(thread->seen & SEEN_ENTRY))
         name_call(collector, thread, activity);
+    if (G_UNLIKELY(thread->in_call))
+        leave_call(thread, activity);
     *hr_list_push(activity->calls, collector->growth) =
         (HrCall){thread->time, thread->time, 0, HR_NO_COUNTS};
-    thread->site.type = thread->open_type = type;
+    thread->site.type = type;
     thread->site.value = value;
-    thread->seen |= SEEN_ENTRY;
+    thread->in_call = TRUE;
+    thread->seen |= SEEN_ENTRY | SEEN_BOUNDARY;
 }
 
 static void on_cpu(HrActivity *activity, guint64 time, guint32 cpu)
@@ -172,10 +195,16 @@ static void on_rare_event(HrCollector *collector, Thread *thread, HrActivity *ac
         thread->seen |= event->value ? SEEN_ROOT : 0;
         break;
     case HR_ROLE_REGION:
-        hr_regions_step(collector, thread, activity, index, event->value);
-        break;
     case HR_ROLE_REGION_LINE:
-        hr_regions_set_line(thread, index, event->value);
+        if (event->value || !is_cut_end(collector, event->time)) {
+            Regions *regions = hr_regions_of(thread);
+            *hr_list_push(regions->steps, 2) =
+                (Step){event->value, index, event->tag >> 8 == HR_ROLE_REGION_LINE};
+            thread->seen |= SEEN_REGION;
+        }
+        break;
+    case HR_ROLE_PTHREAD:
+        thread->seen |= event->value == HR_PTHREAD_CREATE ? SEEN_CREATION : 0;
         break;
     case HR_ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;
@@ -245,9 +274,10 @@ static void take_states(HrCollector *collector, const HrState *states, gsize n)
             __builtin_prefetch(&collector->threads[state[STATE_LEAD].thread].running);
             __builtin_prefetch(collector->threads[state[LIST_LEAD].thread].running.at);
         }
+        Thread *thread = &collector->threads[state->thread];
+        thread->states_end = MAX(thread->states_end, state->end);
         if (state->state != HR_STATE_RUNNING)
             continue;
-        Thread *thread = &collector->threads[state->thread];
         /* A queue that never runs empty would otherwise keep every state. */
         if (thread->running.n == thread->running.room &&
             thread->next_running > thread->running.n / 2) {
@@ -295,17 +325,26 @@ void hr_collector_close(HrCollector *collector, guint number, guint64 end)
         end_instant(collector, thread, activity);
     if (thread->running.n > 0)
         cut_bursts(collector, thread, activity, HR_TIME_END);
-    if (thread->open_type)
-        activity->calls.at[activity->calls.n - 1].end = MAX(end, thread->time);
-    hr_regions_close(collector, thread, activity, MAX(end, thread->time));
+    /* What is still open ends with the thread's last state, which a cut or a damaged file can leave
+     * well before the trace's end. A call without a state is one that the cut went through. */
+    HrCall *call = thread->in_call ? &activity->calls.at[activity->calls.n - 1] : NULL;
+    end =
+        thread->states_end > (call ? call->begin : 0) ? thread->states_end : MAX(end, thread->time);
+    if (call)
+        call->end = end;
+    hr_regions_close(collector, thread, activity, end);
 }
 
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan)
 {
     HrCollector *collector = g_new(HrCollector, 1);
     HrArena *arena = hr_arena_new();
-    *collector =
-        (HrCollector){store, trace, arena, hr_arena_array(arena, Thread, trace->n_threads), 2};
+    *collector = (HrCollector){store,
+                               trace,
+                               arena,
+                               hr_arena_array(arena, Thread, trace->n_threads),
+                               .shuffled = hr_scan_sorts(scan) && trace->tick == 1,
+                               .growth = 2};
     guint id =
         hr_scan_add(scan, HR_SCAN_STATES | HR_SCAN_MESSAGES | HR_SCAN_ORDERED, consume, collector);
 
@@ -317,9 +356,7 @@ void hr_collector_free(HrCollector *collector)
 {
     for (guint i = 0; i < collector->store->program.n_threads; i++) {
         Thread *thread = &collector->threads[i];
-        for (guint kind = 0; thread->nests && kind < HR_N_REGION_KINDS; kind++)
-            g_free(thread->nests[kind].stack.at);
-        g_free(thread->nests);
+        g_clear_pointer(&thread->regions, hr_regions_free);
         g_free(thread->running.at);
     }
     hr_arena_free(collector->arena);

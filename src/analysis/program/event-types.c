@@ -11,7 +11,7 @@ static const char *const counter_names[HR_N_CORE_COUNTERS][8] = {
 };
 
 const HrRegionType hr_region_types[] = {
-    {60000019, 60000119, HR_REGION_FUNCTION}, {60000020, 60000120, HR_REGION_FUNCTION},
+    {60000019, 60000119, HR_REGION_FUNCTION}, {HR_ROUTINE_TYPE, 60000120, HR_REGION_FUNCTION},
     {60000018, 60000118, HR_REGION_OPENMP},   {60000023, 60000123, HR_REGION_OPENMP},
     {60012, 60013, HR_REGION_OPENMP},         {60018, 60019, HR_REGION_OPENMP},
 };
@@ -64,6 +64,7 @@ void hr_program_want_events(HrProgramStore *store, const HrLabels *labels, HrSca
     }
     want(scan, id, HR_SAMPLED_TYPE, HR_ROLE_SAMPLE, 0);
     want(scan, id, HR_SAMPLED_LINE_TYPE, HR_ROLE_SAMPLE, 1);
+    want(scan, id, HR_PTHREAD_TYPE, HR_ROLE_PTHREAD, 0);
     want(scan, id, HR_ROOT_TYPE, HR_ROLE_ROOT, 0);
     want(scan, id, HR_COMMUNICATOR_TYPE, HR_ROLE_COMMUNICATOR, 0);
     want(scan, id, HR_COUNTER_SET_TYPE, HR_ROLE_COUNTER_SET, 0);

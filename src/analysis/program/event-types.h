@@ -13,6 +13,7 @@ typedef enum {
     HR_ROLE_ROOT,
     HR_ROLE_REGION,
     HR_ROLE_REGION_LINE,
+    HR_ROLE_PTHREAD,
     HR_ROLE_COUNTER_SET,
     HR_ROLE_CPU,
     HR_ROLE_MODE,

@@ -72,12 +72,22 @@ void hr_program_name(HrProgramStore *store, const HrLabels *labels)
     HrProgram *program = &store->program;
     store->named = hr_places_new();
 
-    program->n_sites = store->sites.n;
-    program->sites = g_new0(HrSite, program->n_sites);
-    for (guint i = 0; i < program->n_sites; i++)
+    program->sites = g_new0(HrSite, store->sites.n);
+    store->site_of_key = g_new(guint32, store->sites.n);
+    /* With address randomisation, each process has its own number for one source line. */
+    g_auto(HrInterner) meanings = {0};
+    for (guint i = 0; i < store->sites.n; i++) {
+        HrSite site = {0};
         name_site(store, labels,
                   (const HrSiteKey *)hr_interner_key(&store->sites, i, HR_KEY_WORDS(HrSiteKey)),
-                  &program->sites[i]);
+                  &site);
+        guint64 meaning[1 + HR_SITE_FRAMES] = {(guintptr)site.name};
+        for (guint frame = 0; frame < site.n_frames; frame++)
+            meaning[1 + frame] = (guintptr)site.frames[frame];
+        store->site_of_key[i] = hr_intern(&meanings, meaning, G_N_ELEMENTS(meaning));
+        program->sites[store->site_of_key[i]] = site;
+    }
+    program->n_sites = meanings.n;
 
     program->n_places = store->places.n;
     program->places = g_new(const HrPlace *, program->n_places);
@@ -85,7 +95,11 @@ void hr_program_name(HrProgramStore *store, const HrLabels *labels)
         const guint64 *key = hr_interner_key(&store->places, i, HR_KEY_WORDS(HrPlaceKey));
         program->places[i] = find_place(store, labels, key[0] >> 32, (guint32)key[0], key + 1);
     }
+}
 
+void hr_program_name_computations(HrProgramStore *store)
+{
+    HrProgram *program = &store->program;
     program->n_computations = store->computations.n;
     program->computations = g_new(HrComputation, program->n_computations);
     for (guint i = 0; i < program->n_computations; i++) {

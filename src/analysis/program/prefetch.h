@@ -41,8 +41,8 @@ FETCHER fetch_lists(const HrCollector *collector, guint32 number)
         __builtin_prefetch(&thread->site);
         __builtin_prefetch(&thread->site.callers[HR_SITE_FRAMES - 1]);
     }
-    if (thread->nests) {
-        __builtin_prefetch(thread->nests);
+    if (thread->regions) {
+        __builtin_prefetch(thread->regions);
         fetch_end(activity->regions[HR_REGION_FUNCTION]);
     }
 }

@@ -25,6 +25,7 @@ static void store_free(gpointer data)
     for (guint i = 0; i < store->program.n_threads; i++)
         activity_clear(&store->program.threads[i]);
     hr_arena_free(store->arena);
+    g_free(store->site_of_key);
     g_free(store->program.sites);
     g_free(store->program.computations);
     g_free(store->program.places);
@@ -119,6 +120,8 @@ static void number_cpus(HrProgram *program)
 
 static void finish_thread(HrProgramStore *store, HrActivity *activity)
 {
+    for (guint32 i = 0; i < activity->calls.n; i++)
+        activity->calls.at[i].site = store->site_of_key[activity->calls.at[i].site];
     if (!number_computations(store, activity)) {
         untangle_bursts(activity);
         number_computations(store, activity);
@@ -171,12 +174,14 @@ static gboolean finish(gpointer data, HrRecording *recording, HrProgress *progre
             *activity = (HrActivity){0};
         } else {
             hr_collector_close(store->collector, i, recording->end);
-            finish_thread(store, activity);
         }
     }
+    hr_program_name(store, trace->labels);
+    for (guint i = 0; i < trace->n_threads; i++)
+        finish_thread(store, &store->program.threads[i]);
     g_clear_pointer(&store->collector, hr_collector_free);
     number_cpus(&store->program);
-    hr_program_name(store, trace->labels);
+    hr_program_name_computations(store);
     add_notices(store, recording->notices);
     return TRUE;
 }

@@ -34,7 +34,7 @@ typedef struct {
     float instructions, cycles, misses; /* misses of the last-level cache */
 } HrCounts;
 
-/* A call that a cut trace ends in lasts to the end; one that it starts in is left out. */
+/* A call that a cut trace ends in lasts as long as its state; one that it starts in is left out. */
 typedef struct {
     guint64 begin, end;
     guint32 site; /* into HrProgram.sites */

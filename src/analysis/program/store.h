@@ -34,6 +34,7 @@ typedef struct {
     guint64 garbage_counts;
 
     HrPlaces *named;
+    guint32 *site_of_key; /* several keys can mean one site */
 } HrProgramStore;
 
 HrCollector *hr_collector_new(HrProgramStore *store, const HrTrace *trace, HrScan *scan);
@@ -44,3 +45,4 @@ void hr_collector_close(HrCollector *collector, guint thread, guint64 end);
 
 /* Fills the program's sites, places and computations from the interned keys. */
 void hr_program_name(HrProgramStore *store, const HrLabels *labels);
+void hr_program_name_computations(HrProgramStore *store);
