@@ -40,6 +40,8 @@ includes = include_directories('.', 'src')
 gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m', required: false)
 isal = dependency('libisal', include_type: 'system')
+libelf = dependency('libelf', include_type: 'system')
+libstdcxx = cc.find_library('stdc++') # for the names of C++ variables
 libxml = dependency('libxml-2.0', include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')
 pangocairo = dependency('pangocairo', include_type: 'system')

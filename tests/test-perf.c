@@ -6,12 +6,16 @@
 #include "trace/chunks.h"
 
 #define WORDS " |OP LOAD|LVL L3 or L3 hit|SNP HitM|TLB L1 or L2 hit|LCK No|BLK  N/A"
+#define HEAD "34 7.00025: 55da3b71e028 668800842" WORDS
 
 #define LOAD(bits) (0x2 | (bits) << 5)
 #define NUMBER(number) ((guint64)(number) << 33)
 #define REMOTE ((guint64)1 << 37)
 #define SNOOP_NONE (0x2 << 19)
 #define SNOOP_HITM (0x10 << 19)
+#define SNOOP_UNKNOWN (0x1 << 19)
+#define SNOOP_PEER ((guint64)0x2 << 38)
+#define TLB_WALKER_HIT ((guint64)0x22 << 26)
 #define STORE (0x4 | 0xa << 5 | 1 << 19)
 
 /* The line's texts point into `*copy`. */
@@ -43,6 +47,20 @@ static void test_layouts(void)
         {"34 7.00025: 55da3b71e028 668800842" WORDS "            401136 f", NULL, "f", 0},
         {"34 7.00025: 55da3b71e028 668800842" WORDS "            401136", NULL, NULL, 0},
         {"34 7.00025: 55da3b71e028 668800842" WORDS "                91", NULL, NULL, 91},
+        {HEAD "  91  401136 walk (/a)        12345058", NULL, "walk", 91},
+        {HEAD "  91  401136 walk+0x1 (/a (b)) 4K 2M", NULL, "walk", 91},
+        {HEAD "  91  401136 walk        abcd5058", NULL, "walk", 91},
+        {HEAD "  91  401136 walk N/A", NULL, "walk", 91},
+        {HEAD "  91  401136 walk ABI:2    AX:0x1", NULL, "walk", 91},
+        {HEAD "  91  401136 walk insn: 48 8b 07", NULL, "walk", 91},
+        {HEAD "  91  401136 walk main+0x1/walk+0x0/P/-/-/0", NULL, "walk", 91},
+        {HEAD "  91 /user.slice           401136 walk", NULL, "walk", 91},
+        {HEAD "  91  401136 f<void (int), 3ul>::operator new (/a) 4K", NULL,
+         "f<void (int), 3ul>::operator new", 91},
+        {HEAD "  91  401136 (anonymous namespace)::f (/a)", NULL, "(anonymous namespace)::f", 91},
+        {HEAD "           401136        12345058", NULL, NULL, 0},
+        {HEAD "          123456           401136", NULL, NULL, 123456},
+        {HEAD "  91 4K", NULL, NULL, 91},
     };
     g_autofree char *copy = NULL;
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -65,6 +83,8 @@ static void test_layouts(void)
         }
     }
     g_assert_cmpuint(parse("  /a b/k.c:12 (discriminator 3)", &copy).line, ==, 12);
+    g_assert_cmpstr(parse("  k.c:12 ABI:2    AX:0x1", &copy).file, ==, "k.c");
+    g_assert_null(parse("  app[1136] ABI:2    AX:0x1", &copy).file);
     g_assert_null(parse("  ??:0", &copy).file);
     g_assert_null(parse("  [kernel.kallsyms][ffffffff8187cfb8]", &copy).file);
 }
@@ -86,7 +106,24 @@ static void test_sources(void)
         {LOAD(0x2) | NUMBER(0xd) | REMOTE, HR_LEVEL_REMOTE_DRAM, HR_ACCESS_LLC_MISS},
         {LOAD(0x2) | NUMBER(0xb) | REMOTE | SNOOP_HITM | 0x2 << 24, HR_LEVEL_REMOTE_CACHE,
          HR_ACCESS_LLC_MISS | HR_ACCESS_HITM | HR_ACCESS_LOCKED},
-        {LOAD(0x2) | NUMBER(0xe), HR_LEVEL_UNCLASSIFIED},
+        {LOAD(0x2) | NUMBER(0xe), HR_LEVEL_UNCLASSIFIED, HR_ACCESS_LLC_MISS},
+        {LOAD(0x2) | NUMBER(9) | REMOTE, HR_LEVEL_REMOTE, HR_ACCESS_LLC_MISS},
+        /* Intel: level 0, the L2's miss buffer, and remote DRAM and cache before Skylake. */
+        {LOAD(0x2) | NUMBER(7), HR_LEVEL_L1},
+        {LOAD(0x2) | NUMBER(5), HR_LEVEL_FILL_BUFFER},
+        {LOAD(0x102) | NUMBER(3) | REMOTE, HR_LEVEL_REMOTE_DRAM, HR_ACCESS_LLC_MISS},
+        {LOAD(0x402) | SNOOP_NONE, HR_LEVEL_REMOTE_CACHE, HR_ACCESS_LLC_MISS},
+        /* IBS: the L3 of Zen 2 and 3, with and without a number, and another core complex. */
+        {LOAD(0x442) | NUMBER(0xb) | SNOOP_UNKNOWN, HR_LEVEL_L3},
+        {LOAD(0x442) | SNOOP_HITM, HR_LEVEL_L3, HR_ACCESS_HITM},
+        {LOAD(0x802) | SNOOP_UNKNOWN, HR_LEVEL_REMOTE_CACHE, HR_ACCESS_LLC_MISS},
+        {LOAD(0x402) | NUMBER(0xb) | REMOTE, HR_LEVEL_REMOTE_CACHE, HR_ACCESS_LLC_MISS},
+        /* SPE: a peer; another socket in newer and older perf, and without a data source packet. */
+        {LOAD(0x22) | NUMBER(2) | SNOOP_PEER, HR_LEVEL_L2, HR_ACCESS_HITM},
+        {LOAD(0x1) | NUMBER(0xf) | REMOTE | SNOOP_PEER, HR_LEVEL_REMOTE, HR_ACCESS_LLC_MISS},
+        {LOAD(0x400) | NUMBER(0xb) | REMOTE | SNOOP_PEER, HR_LEVEL_REMOTE, HR_ACCESS_LLC_MISS},
+        {LOAD(0x442), HR_LEVEL_REMOTE, HR_ACCESS_LLC_MISS},
+        {LOAD(0x444), HR_LEVEL_REMOTE, HR_ACCESS_LLC_MISS},
     };
     g_autofree char *copy = NULL;
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -96,6 +133,9 @@ static void test_sources(void)
         g_assert_cmpint(line.level, ==, cases[i].level);
         g_assert_cmphex(line.flags, ==, cases[i].flags | HR_ACCESS_LOAD | HR_ACCESS_TIMED);
     }
+    /* A store that hit the L2 missed the L1. */
+    g_assert_cmphex(parse("1/1 1.0: 40 444" WORDS, &copy).flags, ==,
+                    HR_ACCESS_STORE | HR_ACCESS_STORE_MISS);
 }
 
 /* Two threads take turns to store to and load their own counters. */
@@ -103,7 +143,7 @@ static char *write_turns(const char *first, const char *second, guint64 snoop, c
 {
     g_autoptr(GString) text = g_string_new("# captured on : today\n\n");
     for (guint i = 0; i < 8; i++) {
-        guint64 source = i % 4 < 2 ? STORE : LOAD(0x42) | snoop;
+        guint64 source = i % 4 < 2 ? STORE : LOAD(snoop & REMOTE ? 0x1 : 0x42) | snoop;
         g_string_append_printf(text,
                                "%s 50.%06u: %x counts+0x%x (/bin/app) %" G_GINT64_MODIFIER "x" WORDS
                                " 120\n\t 116a count\n  /src/k.c:%u\n\t 1200 main\n  m.c:1\n\n",
@@ -141,6 +181,76 @@ static void test_confirmed_sharing(void)
     g_assert_cmpuint(count_findings("7/7", "8/8", SNOOP_HITM), ==, 0);
     g_assert_cmpuint(count_findings("7", "8", SNOOP_HITM), ==, 1);
     g_assert_cmpuint(count_findings("7", "8", 0), ==, 0);
+}
+
+static void test_arm_sharing(void)
+{
+    static const struct {
+        guint64 source;
+        const char *certainty;
+    } cases[] = {{SNOOP_PEER, "confirmed"}, {SNOOP_PEER | REMOTE, "suspected"}};
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = write_turns("7/7", "7/8", cases[i].source, "");
+        g_autoptr(HrQuery) query = objects_open(path, NULL);
+        g_autoptr(HrTable) table = objects_table(query, "sharing");
+        g_assert_cmpuint(table->n_rows, ==, 1);
+        g_assert_cmpstr(hr_table_text(table, 0, "certainty"), ==, cases[i].certainty);
+    }
+}
+
+/* Each record comes under three events, and with named events two records share each time. */
+static void test_arm_records(void)
+{
+    static const char *const events[] = {"l1d-access:", "remote-access:", "memory:"};
+    for (guint named = 0; named < 2; named++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (guint i = 0; i < 3 * 8; i++)
+            g_string_append_printf(text,
+                                   "7/7 1.%03u: %s 4000 grid %" G_GINT64_MODIFIER "x" WORDS
+                                   " 900\n\t 116a f\n        12345058\n",
+                                   i / (named ? 6 : 3), named ? events[i % 3] : "",
+                                   LOAD(0x1) | REMOTE | SNOOP_PEER | TLB_WALKER_HIT);
+        g_string_append(text, "7/7 1.1: branch: 401200 0" WORDS " 3 401136 f\n");
+        g_autofree char *path = test_write("perf.txt", text->str);
+        g_autoptr(HrQuery) query = objects_open(path, NULL);
+        g_autoptr(HrTable) table = objects_table(query, "objects");
+        g_assert_cmpuint(table->n_rows, ==, 1);
+        assert_figure(table, "grid", "loads", 8);
+        assert_figure(table, "grid", "other_remote", 8);
+        assert_figure(table, "grid", "hitm", 0);
+        g_assert_null(hr_notices_find(query->run->recording->notices, "malformed"));
+        g_autoptr(GPtrArray) findings = objects_findings(query);
+        g_assert_cmpuint(findings->len, ==, 1);
+        assert_contains(((HrFinding *)findings->pdata[0])->text, "another socket (8 of 8");
+    }
+}
+
+static void test_reference_files(void)
+{
+    static const struct {
+        const char *file, *table, *column;
+        double value;
+    } cases[] = {
+        {"faults/perf/spe.txt", "objects", "loads", 200},
+        {"faults/perf/spe.txt", "objects", "mean_latency_cycles", 202.5},
+        {"faults/perf/spe-sharing.txt", "sharing", "costly_pairs", 199},
+        {"faults/perf/spe-remote.txt", "objects", "other_remote", 100},
+        {"faults/perf/ibs-zen3.txt", "objects", "l3", 100},
+        {"faults/perf/ibs-zen3.txt", "objects", "llc_misses", 0},
+        {"faults/perf/trailing-fields.txt", "accesses", "loads", 12},
+        {"faults/perf/level-0.txt", "objects", "l1", 12},
+        {"counters/perf-mem/skylake-8173M.txt", "objects", "fill_buffer", 5},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = test_data(cases[i].file);
+        if (!path)
+            return;
+        g_autoptr(HrQuery) query = objects_open(path, NULL);
+        hr_query_set(query, "group-by", "function");
+        g_autoptr(HrTable) table = objects_table(query, cases[i].table);
+        g_assert_cmpuint(table->n_rows, ==, 1);
+        assert_near(hr_table_number(table, 0, cases[i].column), cases[i].value, 1e-6);
+    }
 }
 
 /* perf names no heap objects, so cases there are told apart by their functions. */
@@ -195,6 +305,9 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/layouts", test_layouts);
     g_test_add_func("/perf/sources", test_sources);
     g_test_add_func("/perf/confirmed-sharing", test_confirmed_sharing);
+    g_test_add_func("/perf/arm-sharing", test_arm_sharing);
+    g_test_add_func("/perf/arm-records", test_arm_records);
+    g_test_add_func("/perf/reference-files", test_reference_files);
     g_test_add_func("/perf/anonymous-cases", test_anonymous_cases);
     g_test_add_func("/perf/chunks", test_chunks);
     g_test_add_func("/perf/unusable", test_unusable);

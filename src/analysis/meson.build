@@ -1,4 +1,4 @@
-uses = [layer['platform']]
+uses = [layer['platform'], libelf, libstdcxx]
 sources = files(
   'area.c',
   'code/band-times.c',
@@ -57,7 +57,9 @@ sources = files(
   'objects/object-labels.c',
   'objects/objects.c',
   'objects/pairs.c',
+  'objects/perf-binary.c',
   'objects/perf-line.c',
+  'objects/perf-maps.c',
   'objects/perf.c',
   'objects/sharing.c',
   'objects/stalls.c',

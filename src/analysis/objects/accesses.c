@@ -77,8 +77,9 @@ HrAccess *hr_accesses_append(HrAccesses *accesses, guint process, guint thread)
 const char *hr_level_name(HrLevel level)
 {
     static const char *const names[] = {
-        N_("L1"),           N_("Fill buffer"), N_("L2"),          N_("L3"),
-        N_("Remote cache"), N_("Local DRAM"),  N_("Remote DRAM"), N_("Unclassified"),
+        N_("L1"),          N_("Fill buffer"),  N_("L2"),
+        N_("L3"),          N_("Remote cache"), N_("Local DRAM"),
+        N_("Remote DRAM"), N_("Other remote"), N_("Unclassified"),
     };
     return _(names[level]);
 }

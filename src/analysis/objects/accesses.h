@@ -18,6 +18,7 @@ typedef enum {
     HR_LEVEL_REMOTE_CACHE,
     HR_LEVEL_LOCAL_DRAM,
     HR_LEVEL_REMOTE_DRAM,
+    HR_LEVEL_REMOTE, /* another socket, not known to be its cache or its DRAM */
     HR_LEVEL_UNCLASSIFIED,
     HR_N_LEVELS,
 } HrLevel;
@@ -30,7 +31,7 @@ typedef enum {
     HR_ACCESS_STORE_MISS = 1 << 3, /* a store that missed the L1 */
     HR_ACCESS_LLC_MISS = 1 << 4,
     HR_ACCESS_TLB_MISS = 1 << 5,
-    HR_ACCESS_HITM = 1 << 6, /* another core held the line, modified */
+    HR_ACCESS_HITM = 1 << 6, /* the line came from another core: modified, or on Arm in any state */
     HR_ACCESS_LOCKED = 1 << 7,
 } HrAccessFlags;
 

@@ -36,13 +36,15 @@ static const HrColumn columns[] = {
     COUNT("remote_cache", N_("Remote cache"), N_("Loads served by another socket’s cache")),
     COUNT("local_dram", N_("Local DRAM"), N_("Loads served by this socket’s memory")),
     COUNT("remote_dram", N_("Remote DRAM"), N_("Loads served by another socket’s memory")),
+    COUNT("other_remote", N_("Other remote"),
+          N_("Loads served by another socket, not known to be from its cache or its DRAM")),
     COUNT("unclassified", N_("Unclassified"),
           N_("Loads whose source was not recorded; they may be remote")),
     COUNT("llc_misses", N_("LLC misses"), N_("Loads that missed the last-level cache")),
     {"remote_local_ratio", N_("Remote/local"), NULL, HR_COLUMN_REAL, 2, 0,
      N_("Loads from remote DRAM for each from local DRAM")},
     COUNT("tlb_misses", N_("TLB misses"), N_("Samples whose page’s address had to be looked up")),
-    COUNT("hitm", N_("HITM"), N_("Loads that found their line modified by another core")),
+    COUNT("hitm", N_("HITM"), N_("Loads that took their line from another core")),
     {"store_misses", N_("Store misses"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"size_bytes", N_("Size"), "B", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"blocks", N_("Blocks"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
@@ -124,7 +126,7 @@ static char *group_name(const Builder *builder, const Group *group, guint depth)
 static double remote_ratio(const HrAccessTally *tally)
 {
     const guint64 *served = tally->served;
-    if (served[HR_LEVEL_LOCAL_DRAM] == 0 ||
+    if (served[HR_LEVEL_LOCAL_DRAM] == 0 || served[HR_LEVEL_REMOTE] > 0 ||
         (served[HR_LEVEL_UNCLASSIFIED] > 0 && served[HR_LEVEL_REMOTE_DRAM] == 0))
         return NAN;
     return (double)served[HR_LEVEL_REMOTE_DRAM] / served[HR_LEVEL_LOCAL_DRAM];
@@ -159,6 +161,10 @@ static void highlight(const Builder *builder, gsize row, const HrAccessTally *ta
                  _("%.0f%% of its loads miss every cache; the threshold is %.0f%%."));
     highlight_if(table, row, "remote_dram", 100 * remote / (local + remote), 100 * HR_REMOTE_SHARE,
                  _("%.0f%% of its loads from DRAM go to another socket; the threshold is %.0f%%."));
+    double other = tally->served[HR_LEVEL_REMOTE];
+    highlight_if(table, row, "other_remote", 100 * other / (local + other), 100 * HR_REMOTE_SHARE,
+                 _("%.0f%% of its loads from beyond the caches go to another socket; the threshold "
+                   "is %.0f%%."));
     highlight_if(table, row, "unclassified", tally->served[HR_LEVEL_UNCLASSIFIED] * percent,
                  notable,
                  _("%.0f%% of its loads are unclassified, and may be remote; the threshold is "
@@ -192,8 +198,9 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
         HR_INTEGER(served[HR_LEVEL_L1]), HR_INTEGER(served[HR_LEVEL_FILL_BUFFER]),
         HR_INTEGER(served[HR_LEVEL_L2]), HR_INTEGER(served[HR_LEVEL_L3]),
         HR_INTEGER(served[HR_LEVEL_REMOTE_CACHE]), HR_INTEGER(served[HR_LEVEL_LOCAL_DRAM]),
-        HR_INTEGER(served[HR_LEVEL_REMOTE_DRAM]), HR_INTEGER(served[HR_LEVEL_UNCLASSIFIED]),
-        HR_INTEGER(tally->llc_misses), HR_REAL(remote_ratio(tally)), HR_INTEGER(tally->tlb_misses),
+        HR_INTEGER(served[HR_LEVEL_REMOTE_DRAM]), HR_INTEGER(served[HR_LEVEL_REMOTE]),
+        HR_INTEGER(served[HR_LEVEL_UNCLASSIFIED]), HR_INTEGER(tally->llc_misses),
+        HR_REAL(remote_ratio(tally)), HR_INTEGER(tally->tlb_misses),
         hr_integer_if(builder->scope->accesses->has_snoops, tally->hitm),
         HR_INTEGER(tally->store_misses), hr_integer_if(sized, object->bytes),
         hr_integer_if(sized && object->n_blocks, object->n_blocks), HR_TEXT(object->name),
@@ -245,6 +252,7 @@ static void finish_table(const Builder *builder)
     hr_table_hide_unknown(table);
     hr_table_hide_if(table, "samples", all->samples == all->loads + all->stores);
     hr_table_hide_if(table, "remote_cache", all->served[HR_LEVEL_REMOTE_CACHE] == 0);
+    hr_table_hide_if(table, "other_remote", all->served[HR_LEVEL_REMOTE] == 0);
     hr_table_hide_if(table, "unclassified", all->served[HR_LEVEL_UNCLASSIFIED] == 0);
 
     hr_accesses_notice_unclassified(builder->scope, all, table->notices);

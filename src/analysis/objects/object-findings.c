@@ -19,21 +19,27 @@ static gboolean is_frequent(const HrCandidate *candidate, HrLevel level)
 
 static void find_remote(const HrSurvey *survey, const HrCandidate *candidate)
 {
-    if (!is_frequent(candidate, HR_LEVEL_REMOTE_DRAM))
+    /* Arm processors do not tell another socket's DRAM from its caches. */
+    gboolean dram = is_frequent(candidate, HR_LEVEL_REMOTE_DRAM);
+    HrLevel level = dram ? HR_LEVEL_REMOTE_DRAM : HR_LEVEL_REMOTE;
+    if (!is_frequent(candidate, level))
         return;
     const HrAccessTally *tally = &candidate->tally;
-    unsigned long long remote = tally->served[HR_LEVEL_REMOTE_DRAM];
+    unsigned long long remote = tally->served[level];
     unsigned long long all = remote + tally->served[HR_LEVEL_LOCAL_DRAM];
-    const HrPlace *place = candidate->levels[HR_LEVEL_REMOTE_DRAM].place;
+    const HrPlace *place = candidate->levels[level].place;
     g_autofree char *where = hr_survey_describe(place);
 
     HrFinding *finding =
         hr_survey_add_finding(survey, "remote-memory", candidate->object->name, place);
     finding->text = g_strdup_printf(
-        _("In %s, %.0f%% of the loads of %s that reach DRAM go to another socket (%llu of %llu "
-          "samples), and take %.0f cycles."),
+        dram ? _("In %s, %.0f%% of the loads of %s that reach DRAM go to another socket (%llu of "
+                 "%llu "
+                 "samples), and take %.0f cycles.")
+             : _("In %s, %.0f%% of the loads of %s that miss this socket’s caches go to another "
+                 "socket (%llu of %llu samples), and take %.0f cycles."),
         where, 100.0 * remote / all, candidate->object->name, remote, all,
-        (double)tally->served_cycles[HR_LEVEL_REMOTE_DRAM] / remote);
+        (double)tally->served_cycles[level] / remote);
     finding->meaning =
         _("The data lies in the memory of another socket, which is slower to reach.");
     finding->advice = _("Have each thread write first to the part that it will use, and pin "
@@ -79,9 +85,8 @@ static char *describe_sharing(const HrSharing *sharing, const char *subject)
     g_string_append_c(text, ' ');
     g_string_append_printf(
         text,
-        sharing->confirmed
-            ? _("Of %llu pairs of samples, %llu found the line modified by another core (HITM).")
-            : _("Of %llu pairs of samples, %llu had a store miss or a slow load."),
+        sharing->confirmed ? _("Of %llu pairs of samples, %llu fetched the line from another core.")
+                           : _("Of %llu pairs of samples, %llu had a store miss or a slow load."),
         (unsigned long long)sharing->pairs, (unsigned long long)sharing->costly);
     return g_string_free(text, FALSE);
 }

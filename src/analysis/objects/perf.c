@@ -1,6 +1,6 @@
 #include "analysis/objects/perf.h"
 
-#include "analysis/objects/perf-line.h"
+#include "analysis/objects/perf-maps.h"
 #include "base/order.h"
 #include "trace/chunks.h"
 
@@ -14,11 +14,12 @@ typedef struct {
 typedef struct {
     HrChunks *chunks;
     HrAccesses *accesses;
+    HrPerfMaps *maps;
     HrInterner pids, tids;
     GArray *threads;   /* Thread, by `tids` */
     GArray *n_threads; /* guint32, by `pids` */
     GHashTable *texts; /* as in the file, to hr_places_text() */
-    HrInterner known;  /* each combination of texts and flags */
+    HrInterner known;  /* each combination of object, texts and flags */
     GArray *contexts;  /* guint32, by `known` */
     gboolean unordered;
     guint64 first_time, last_time;
@@ -27,7 +28,9 @@ typedef struct {
     /* The last sample, to which following lines may add. Its texts last. */
     HrAccess *access;
     HrPerfLine sample;
+    guint32 object;
     guint n_frames;
+    gboolean in_chain; /* the last line was of a call chain */
 } Reader;
 
 static void parse_chunk(const HrChunk *chunk, GArray *lines)
@@ -75,7 +78,7 @@ static gboolean probe_start(HrPipeline *pipeline, gpointer data, GError **error)
     parse_chunk(&chunk, lines);
     for (guint i = 0; i < lines->len; i++) {
         HrPerfLineKind kind = g_array_index(lines, HrPerfLine, i).kind;
-        if (kind == HR_PERF_SAMPLE || kind == HR_PERF_BARE_SAMPLE)
+        if (kind == HR_PERF_SAMPLE || kind == HR_PERF_BARE_SAMPLE || kind == HR_PERF_RECORD)
             probe->kind = FILE_TEXT;
     }
     return TRUE;
@@ -109,32 +112,18 @@ static const char *keep_text(Reader *reader, const char *text)
     return kept;
 }
 
-/* perf does not follow allocations, so all that has no symbol goes by its mapping. */
-static guint32 find_object(HrAccesses *accesses, const HrPerfLine *sample)
-{
-    if (sample->symbol)
-        return hr_accesses_add_object(accesses, sample->symbol, HR_OBJECT_STATIC);
-    if (!sample->mapping || g_str_equal(sample->mapping, "[unknown]"))
-        return 0;
-    g_autofree char *name = g_path_get_basename(sample->mapping);
-    return hr_accesses_add_object(
-        accesses, g_str_has_suffix(sample->mapping, "/anon") ? _("(anonymous memory)") : name,
-        HR_OBJECT_UNKNOWN);
-}
-
 static void close_sample(Reader *reader)
 {
     const HrPerfLine *sample = &reader->sample;
     if (!reader->access)
         return;
-    const guint64 key[] = {(guintptr)sample->symbol, (guintptr)sample->mapping,
-                           (guintptr)sample->function, (guintptr)sample->file,
+    const guint64 key[] = {reader->object, (guintptr)sample->function, (guintptr)sample->file,
                            (guint64)sample->line << 32 |
                                (sample->flags * HR_N_LEVELS + sample->level)};
     guint32 id = hr_intern(&reader->known, key, G_N_ELEMENTS(key));
     if (id == reader->contexts->len) {
         HrContext context = {
-            find_object(reader->accesses, sample),
+            reader->object,
             hr_places_add(reader->accesses->places, sample->function, sample->file, sample->line),
             sample->level, sample->flags};
         g_array_append_vals(reader->contexts,
@@ -168,11 +157,11 @@ static void open_sample(Reader *reader, const HrPerfLine *line)
     if (line->flags & HR_ACCESS_TIMED)
         reader->access->cycles = MIN(line->cycles, HR_MAX_ACCESS_CYCLES);
 
+    guint32 block = HR_NO_BLOCK;
+    reader->object = hr_perf_maps_find(reader->maps, line, &block);
+    reader->access->block = block;
     reader->sample = *line;
-    reader->sample.symbol = keep_text(reader, line->symbol);
-    reader->sample.mapping = line->symbol ? NULL : keep_text(reader, line->mapping);
     reader->sample.function = keep_text(reader, line->function);
-    reader->n_frames = 0;
 
     reader->accesses->has_snoops |= line->has_snoop;
     reader->accesses->has_processes &= line->has_pid;
@@ -182,27 +171,60 @@ static void open_sample(Reader *reader, const HrPerfLine *line)
     reader->n_samples++;
 }
 
+/* perf prints an Arm SPE record once for each event that it counts as, such as l1d-access, llc-miss
+ * and memory. An equal sample under the event that came first is a new record. */
+static gboolean is_repeat(const HrPerfLine *first, const HrPerfLine *line)
+{
+    return line->time == first->time && line->tid == first->tid &&
+           line->address == first->address && line->source == first->source &&
+           line->cycles == first->cycles &&
+           (line->event ? line->event != first->event : line->from_spe);
+}
+
+static void take_sample(Reader *reader, const HrPerfLine *line)
+{
+    close_sample(reader);
+    reader->n_frames = 0;
+    /* perf gives address 0 where the processor gave none. */
+    if (line->kind == HR_PERF_BARE_SAMPLE || line->address == 0)
+        reader->n_bare++;
+    else if (!is_repeat(&reader->sample, line))
+        open_sample(reader, line);
+}
+
 static void take_line(Reader *reader, const HrPerfLine *line)
 {
-    reader->line++;
-    if (line->kind == HR_PERF_FRAME) {
+    gboolean understood = TRUE;
+    switch (line->kind) {
+    case HR_PERF_BLANK:
+        break;
+    case HR_PERF_RECORD:
+        understood = hr_perf_maps_take(reader->maps, line->record);
+        break;
+    case HR_PERF_SAMPLE:
+    case HR_PERF_BARE_SAMPLE:
+        take_sample(reader, line);
+        break;
+    case HR_PERF_FRAME:
         if (reader->n_frames++ == 0 && !reader->sample.function)
             reader->sample.function = keep_text(reader, line->function);
-    } else if (line->kind == HR_PERF_SOURCE) {
+        break;
+    case HR_PERF_SOURCE:
         if (reader->n_frames <= 1 && !reader->sample.file) {
             reader->sample.file = keep_text(reader, line->file);
             reader->sample.line = line->line;
         }
-    } else if (line->kind != HR_PERF_BLANK) {
+        break;
+    case HR_PERF_INDENTED:
+    case HR_PERF_MALFORMED:
         close_sample(reader);
+        understood = line->kind == HR_PERF_INDENTED && reader->in_chain;
+        break;
     }
-
-    /* perf gives address 0 where the processor gave none. */
-    if (line->kind == HR_PERF_SAMPLE && line->address != 0)
-        open_sample(reader, line);
-    else if (line->kind == HR_PERF_SAMPLE || line->kind == HR_PERF_BARE_SAMPLE)
-        reader->n_bare++;
-    else if (line->kind == HR_PERF_MALFORMED && reader->n_malformed++ == 0)
+    reader->in_chain =
+        line->kind == HR_PERF_FRAME || (line->kind == HR_PERF_SOURCE && reader->in_chain);
+    reader->line++;
+    if (!understood && reader->n_malformed++ == 0)
         reader->first_malformed = reader->line;
 }
 
@@ -262,6 +284,7 @@ static void add_notices(const Reader *reader, const char *path)
                        _("%s does not say which process each thread belongs to, so all count as "
                          "one. Add pid and tid to the fields of perf script."),
                        path);
+    hr_perf_maps_add_notices(reader->maps, path);
 }
 
 static gboolean read_file(Reader *reader, const char *path, HrProgress *progress, GError **error)
@@ -287,6 +310,7 @@ static gboolean read_file(Reader *reader, const char *path, HrProgress *progress
 static void reader_clear(Reader *reader)
 {
     g_clear_pointer(&reader->chunks, hr_chunks_free);
+    g_clear_pointer(&reader->maps, hr_perf_maps_free);
     g_clear_pointer(&reader->accesses, hr_accesses_free);
     hr_interner_clear(&reader->pids);
     hr_interner_clear(&reader->tids);
@@ -310,6 +334,7 @@ HrAccesses *hr_perf_read(const char *path, HrTrace **trace, HrProgress *progress
         .first_time = HR_TIME_END,
     };
     reader.accesses->from_perf = TRUE;
+    reader.maps = hr_perf_maps_new(path, reader.accesses);
     if (!read_file(&reader, path, progress, error))
         return NULL;
     *trace = hr_trace_new_foreign(path, reader.last_time - reader.first_time + 1,

@@ -4,7 +4,7 @@
 #include "analysis/objects/accesses.h"
 
 #define HR_PERF_COMMAND                                                                            \
-    "perf script --ns --full-source-path -F "                                                      \
+    "perf script --ns --full-source-path --show-mmap-events --show-task-events -F "                \
     "pid,tid,time,event,addr,data_src,weight,ip,sym,dso,srcline > samples.txt"
 
 /* Whether the file is perf's, even if it lacks what is needed: hr_perf_read() then says what. */

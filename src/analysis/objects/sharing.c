@@ -28,12 +28,18 @@ typedef struct {
     GArray *cases, *kins;
 } Count;
 
+static gboolean is_hitm(const HrAccesses *accesses, const HrAccess *access)
+{
+    return (hr_accesses_context(accesses, access->context)->flags & HR_ACCESS_HITM) != 0;
+}
+
+/* A load from somewhere in another socket may have come from a core there. */
 static gboolean is_costly(const HrAccesses *accesses, const HrAccess *access)
 {
-    HrAccessFlags flags = hr_accesses_context(accesses, access->context)->flags;
+    const HrContext *context = hr_accesses_context(accesses, access->context);
     if (accesses->has_snoops)
-        return (flags & HR_ACCESS_HITM) != 0;
-    return flags & HR_ACCESS_STORE_MISS || access->cycles > SLOW_CYCLES;
+        return context->flags & HR_ACCESS_HITM || context->level == HR_LEVEL_REMOTE;
+    return context->flags & HR_ACCESS_STORE_MISS || access->cycles > SLOW_CYCLES;
 }
 
 /* Untracked memory holds many variables, which only the function that stores tells apart. */
@@ -63,7 +69,7 @@ static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high
         Case fresh = {
             {same,
              between,
-             accesses->has_snoops,
+             FALSE,
              {hr_accesses_object(accesses, first), hr_accesses_object(accesses, second)}}};
         g_array_append_val(count->cases, fresh);
     }
@@ -86,6 +92,7 @@ static void count_pair(Count *count, guint32 task, const HrAccess *a, const HrAc
 
     Case *found = &g_array_index(count->cases, Case, kin->id);
     found->sharing.pairs++;
+    found->sharing.confirmed |= is_hitm(accesses, a) || is_hitm(accesses, b);
     found->sharing.costly += is_costly(accesses, a) || is_costly(accesses, b);
 
     guint64 line = a->address / HR_CACHE_LINE * HR_CACHE_LINE;
@@ -138,8 +145,8 @@ static void find_places(Count *count)
 /* Without process ids, only a HITM shows that two threads meant the same memory. */
 static gboolean is_reported(const HrAccesses *accesses, const HrSharing *sharing)
 {
-    if (accesses->has_snoops)
-        return sharing->pairs > CHANCE_PAIRS && sharing->costly > 0;
+    if (sharing->confirmed)
+        return sharing->pairs > CHANCE_PAIRS;
     return accesses->has_processes && sharing->costly > CHANCE_PAIRS;
 }
 

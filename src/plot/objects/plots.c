@@ -19,8 +19,8 @@ guint hr_shade_of(const HrContext *context)
 HrColour hr_shade_colour(const HrStyle *style, guint shade)
 {
     static const HrColour levels[HR_N_LEVELS] = {
-        HR_RGB(0x9ed3f0), HR_RGB(0x4fc0a0), HR_RGB(0x4a9bdc), HR_RGB(0x2468b0),
-        HR_RGB(0xcc79a7), HR_RGB(0xe69f00), HR_RGB(0xd03a10), HR_RGB(0x8a5cc7),
+        HR_RGB(0x9ed3f0), HR_RGB(0x4fc0a0), HR_RGB(0x4a9bdc), HR_RGB(0x2468b0), HR_RGB(0xcc79a7),
+        HR_RGB(0xe69f00), HR_RGB(0xd03a10), HR_RGB(0x8c3b1e), HR_RGB(0x8a5cc7),
     };
     if (shade == HR_SHADE_STORE)
         return hr_colour_mix(style->background, style->muted, 0.7);
