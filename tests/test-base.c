@@ -2,6 +2,7 @@
 #include "analysis/selection.h"
 #include "base/digits.h"
 #include "base/file-set.h"
+#include "base/resources.h"
 #include "base/table.h"
 #include "base/units.h"
 #include "support/support.h"
@@ -11,6 +12,7 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 static void test_digits(void)
 {
@@ -172,6 +174,38 @@ static void test_file_set_syncs(void)
     syncs.key = NULL;
 }
 
+/* Stands in for open(), to imitate a network file system while `no_unnamed_files` is set. */
+static gboolean no_unnamed_files;
+int open_on_network(const char *path, int flags, mode_t mode) __asm__("open64");
+
+int open_on_network(const char *path, int flags, mode_t mode)
+{
+    errno = EOPNOTSUPP;
+    return no_unnamed_files && (flags & O_TMPFILE) == O_TMPFILE
+               ? -1
+               : openat(AT_FDCWD, path, flags, mode);
+}
+
+static void test_out_of_memory_leaves_no_draft(void)
+{
+    g_autofree char *path = test_write("out/result", "old"), *folder = test_path("out");
+    pid_t child = fork();
+    if (child == 0) {
+        no_unnamed_files = TRUE;
+        hr_file_set_open(hr_file_set_new(NULL), path, NULL);
+        GDir *listing = g_dir_open(folder, 0, NULL);
+        g_assert_true(g_dir_read_name(listing) && g_dir_read_name(listing));
+        hr_out_of_memory();
+    }
+    int status = 0;
+    g_assert_cmpint(waitpid(child, &status, 0), ==, child);
+    g_assert_true(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_assert_cmpstr(g_dir_read_name(listing), ==, "result");
+    g_assert_null(g_dir_read_name(listing));
+    assert_holds(path, "old");
+}
+
 static void test_file_set_protects(void)
 {
     g_autofree char *input = test_write("input", "precious");
@@ -218,6 +252,7 @@ int main(int argc, char **argv)
     g_test_add_func("/base/file-set/protects", test_file_set_protects);
     g_test_add_func("/base/file-set/sigchld-ignored", test_file_set_with_sigchld_ignored);
     g_test_add_func("/base/file-set/syncs", test_file_set_syncs);
+    g_test_add_func("/base/file-set/out-of-memory", test_out_of_memory_leaves_no_draft);
     g_test_add_func("/base/giving-up", test_giving_up);
     return g_test_run();
 }

@@ -15,6 +15,7 @@ struct HrFile {
     char *backup; /* the hidden name of the old content during the commit */
     int fd;
     gboolean named; /* whether `draft` is a hidden file, not a descriptor */
+    GList link;     /* in `named_drafts` */
 };
 
 struct HrFileSet {
@@ -22,13 +23,20 @@ struct HrFileSet {
     GStrv inputs;
 };
 
+static GQueue named_drafts;
+G_LOCK_DEFINE_STATIC(named_drafts);
+
 static void file_free(gpointer data)
 {
     HrFile *file = data;
     if (file->fd >= 0)
         close(file->fd);
-    if (file->named)
+    if (file->named) {
         unlink(file->draft);
+        G_LOCK(named_drafts);
+        g_queue_unlink(&named_drafts, &file->link);
+        G_UNLOCK(named_drafts);
+    }
     g_free(file->path);
     g_free(file->folder);
     g_free(file->draft);
@@ -49,6 +57,14 @@ void hr_file_set_free(HrFileSet *set)
     g_ptr_array_unref(set->files);
     g_strfreev(set->inputs);
     g_free(set);
+}
+
+void hr_file_set_abandon_all(void)
+{
+    G_LOCK(named_drafts);
+    for (const GList *link = named_drafts.head; link; link = link->next)
+        unlink(link->data);
+    G_UNLOCK(named_drafts);
 }
 
 gboolean hr_file_check_target(const char *path, const char *const *inputs, GError **error)
@@ -109,6 +125,12 @@ HrFile *hr_file_set_open(HrFileSet *set, const char *path, GError **error)
         hr_fail(error, HR_ERROR_SYSTEM, _("Cannot write %s: %s. Choose another folder."), path,
                 g_strerror(errno));
         return NULL;
+    }
+    if (file->named) {
+        file->link.data = file->draft;
+        G_LOCK(named_drafts);
+        g_queue_push_tail_link(&named_drafts, &file->link);
+        G_UNLOCK(named_drafts);
     }
 
     struct stat earlier;

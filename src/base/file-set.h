@@ -25,6 +25,9 @@ gboolean hr_file_set_drop(HrFileSet *set, const char *path, GError **error);
 /* Gives the files their names. If that replaces any file, it waits until the disk has them all. */
 gboolean hr_file_set_commit(HrFileSet *set, GError **error);
 
+/* Removes every set's unfinished files, for a process that must end at once. */
+void hr_file_set_abandon_all(void);
+
 /* The check that every file of a set passes, for use before a long wait. */
 gboolean hr_file_check_target(const char *path, const char *const *inputs, GError **error);
 

@@ -2,15 +2,13 @@
 
 #include "base/resources.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
 /* A turn usually comes within one chunk's work, which is less than a sleep and a wake-up cost. */
 #define YIELDS_BEFORE_SLEEP 4000
-/* No worker recurses deeply. The default is `ulimit -s`, which clusters often set to gigabytes. */
-#define WORKER_STACK ((gsize)1 << 20)
-/* A worker's stack and buffers take about 4 MiB. This keeps them to an eighth of a memory limit. */
+/* A worker's stack and buffers take a few MiB. This keeps them to a small part of a memory limit.
+ */
 #define LIMIT_PER_JOB (32.0 * (1 << 20))
 
 struct HrPipeline {
@@ -81,20 +79,16 @@ gboolean hr_pipeline_run(guint workers, HrWorker worker, gpointer data, GError *
     g_mutex_init(&pipeline.lock);
     g_cond_init(&pipeline.changed);
 
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK);
-    g_autofree pthread_t *threads = g_new(pthread_t, workers);
-    guint started = 0;
-    /* If the system refuses a thread, fewer do the same work. */
-    while (started + 1 < workers &&
-           pthread_create(&threads[started], &attributes, run_worker, &pipeline) == 0)
-        started++;
-    pthread_attr_destroy(&attributes);
-
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    for (guint i = 1; i < workers; i++) {
+        /* Under a process or memory limit, fewer threads do the same work. */
+        GThread *thread = g_thread_try_new("worker", run_worker, &pipeline, NULL);
+        if (thread)
+            g_ptr_array_add(threads, thread);
+    }
     run_worker(&pipeline);
-    for (guint i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
 
     g_cond_clear(&pipeline.changed);
     g_mutex_clear(&pipeline.lock);

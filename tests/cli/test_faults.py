@@ -182,6 +182,16 @@ class FaultTest(ProgramTest):
             self.assertEqual(done.stdout, expected)
 
     @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")
+    def test_libraries_start_threads_under_a_large_stack_limit(self):
+        def confine():
+            limit(resource.RLIMIT_AS, 500 << 20)()
+            limit(resource.RLIMIT_STACK, 1 << 30)()
+
+        trace = self.write_trace("t", READINGS)
+        self.cli("plot", "curves", trace, "-o", "t.png", preexec_fn=confine)
+        self.assertTrue((self.dir / "t.png").read_bytes().startswith(b"\x89PNG"))
+
+    @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")
     def test_running_out_of_memory(self):
         before, after = self.results()
         refusals = 0
