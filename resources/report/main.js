@@ -25,9 +25,17 @@ function startDashboard(run) {
   }
 
   /** @param {HTMLInputElement} input @param {number} blank */
-  const typed = (input, blank) => input.value === '' ? blank : input.valueAsNumber * SECOND;
-  from.onchange = to.onchange = () =>
-    change(snapTimes(run, typed(from, run.from), typed(to, run.to)));
+  const typed = (input, blank) => input.value === '' ? blank :
+    Math.round(input.valueAsNumber * SECOND);
+  // What was just typed stands. If it passes the other end, that one goes back to the run's edge.
+  from.onchange = () => {
+    const start = typed(from, run.from);
+    change(snapTimes(run, start, start < filter.to ? filter.to : run.to));
+  };
+  to.onchange = () => {
+    const end = typed(to, run.to);
+    change(snapTimes(run, end > filter.from ? filter.from : run.from, end));
+  };
   socket.onchange = () =>
     change({rows: socket.selectedIndex > 0 ? [run.rows[socket.selectedIndex - 1]] : run.rows});
   element('reset').onclick = () => {
@@ -35,6 +43,8 @@ function startDashboard(run) {
     charts.forEach(chart => chart.zoomOut());
   };
 
+  // After Back or a reload, the browser would refill these without telling the page.
+  for (const control of [socket, from, to]) control.autocomplete = 'off';
   for (const label of [run.words.allSockets, ...run.rows.map(row => row.label)]) {
     append(socket, 'option', label);
   }
@@ -57,7 +67,9 @@ function letZoom(picture) {
     picture.classList.toggle('zoomed');
     picture.scrollLeft = across * (picture.scrollWidth - picture.clientWidth);
   };
-  picture.onkeydown = event => event.key === 'Enter' && picture.click();
+  picture.onkeydown = event => {
+    if (event.key === 'Enter') picture.click();
+  };
 }
 
 function startPage() {

@@ -62,6 +62,45 @@ class DashboardTest(ProgramTest):
         self.page.click("#reset")
         self.assertEqual(self.figure("bandwidth"), whole)
 
+    def test_typed_times_stand_in_either_order(self):
+        trace = sample(self)
+        self.open(trace)
+        self.page.set_value("#socket", "node01.Skt1")
+        for typed in ({"from": "0.05", "to": "0.1"}, {"from": "0.15", "to": "0.175"},
+                      {"to": "0.07", "from": "0.02"}, {"from": "0.07", "to": "0.12"}):
+            for name, text in typed.items():
+                self.page.type(f"#{name}", text)
+            self.assertEqual(self.times()[1::2], (typed["from"] + "s", typed["to"] + "s"))
+            self.assert_tiles(self.table("sockets", trace, *self.times())[1])
+
+    def test_filters_and_figures_agree_after_back(self):
+        self.open(sample(self))
+
+        def state():
+            return (self.page.evaluate("element('socket').value"), self.times(),
+                    self.page.text("#sockets"))
+
+        whole = state()
+        self.page.focus("#socket")
+        self.page.press("ArrowDown")
+        self.page.type("#from", "0.1")
+        narrowed = state()
+        self.assertTrue(all(a != b for a, b in zip(whole, narrowed)))
+        self.page.leave_and_go_back(self.dir / "report.html")
+        self.assertIn(state(), (whole, narrowed))
+
+    def test_keys_on_a_picture(self):
+        self.open(sample(self))
+        picture = "document.querySelector('.picture')"
+        self.page.focus(".picture")
+        self.page.press("Enter")
+        self.assertTrue(self.page.evaluate(f"{picture}.classList.contains('zoomed')"))
+        self.page.evaluate("addEventListener('keydown', key => passed = !key.defaultPrevented)")
+        self.page.press("ArrowDown")
+        self.assertTrue(self.page.evaluate("passed"))
+        self.page.press("Tab")
+        self.assertFalse(self.page.evaluate(f"document.activeElement === {picture}"))
+
     def test_pointer_on_the_timeline(self):
         trace = sample(self)
         self.open(trace)

@@ -11,6 +11,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--remote-debugging-pipe", "--window-size=1280,1400"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowDown": 40}
 
 needs_browser = unittest.skipUnless(CHROMIUM, "Chromium is not installed")
 
@@ -71,6 +72,19 @@ class Browser:
     def open(self, path):
         self.events = []
         self.call("Page.navigate", url=path.as_uri())
+        self.wait_for_page(path)
+
+    def leave_and_go_back(self, path):
+        """Visits another page, and returns to `path` with the Back button."""
+        self.call("Page.navigate", url="data:text/html,<title>elsewhere</title>")
+        self.wait_for("document.title === 'elsewhere'")
+        self.events = []
+        history = self.call("Page.getNavigationHistory")
+        self.call("Page.navigateToHistoryEntry",
+                  entryId=history["entries"][history["currentIndex"] - 1]["id"])
+        self.wait_for_page(path)
+
+    def wait_for_page(self, path):
         self.wait_for(f"location.href === {json.dumps(path.as_uri())} && "
                       "document.readyState === 'complete'")
 
@@ -96,6 +110,22 @@ class Browser:
             input.value = {json.dumps(value)};
             input.dispatchEvent(new Event('change'));
         }})(document.querySelector({json.dumps(selector)}))""")
+
+    def focus(self, selector):
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")
+
+    def press(self, *keys):
+        for key in keys:
+            for kind in "keyDown", "keyUp":
+                self.call("Input.dispatchKeyEvent", type=kind, key=key,
+                          windowsVirtualKeyCode=KEY_CODES[key], text="\r" * (key == "Enter"))
+
+    def type(self, selector, text):
+        """Types over an input's text, and leaves it with Tab."""
+        self.focus(selector)
+        self.evaluate("document.activeElement.select()")
+        self.call("Input.insertText", text=text)
+        self.press("Tab")
 
     def mouse(self, kind, selector, across=0.5, down=0.5, **params):
         """The place is given in shares of the element's size."""
