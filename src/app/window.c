@@ -392,9 +392,20 @@ static void hr_window_init(HrWindow *self)
         gtk_window_maximize(GTK_WINDOW(self));
 }
 
+/* GTK 3's shortcuts window never lets go of its content, which then outlives it with a dangling
+ * parent that accessibility tools follow. GTK reads the content until the window is freed. */
+static void release_content(GtkBin *shortcuts)
+{
+    GtkWidget *content = g_object_ref(gtk_bin_get_child(shortcuts));
+    g_object_set_data_full(G_OBJECT(shortcuts), "content", content, g_object_unref);
+    gtk_container_remove(GTK_CONTAINER(shortcuts), content);
+}
+
 void hr_window_new(GtkApplication *application, const HrRequest *request)
 {
     HrWindow *window = g_object_new(HR_TYPE_WINDOW, "application", application, NULL);
+    g_signal_connect(gtk_application_window_get_help_overlay(GTK_APPLICATION_WINDOW(window)),
+                     "destroy", G_CALLBACK(release_content), NULL);
     if (request)
         open_request(window, request, FALSE);
     else

@@ -20,6 +20,7 @@ import sys
 import tempfile
 import time
 import unittest
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -39,7 +40,7 @@ if INSIDE in os.environ:
 def main():
     """Runs the calling file's tests, again, inside a new X server and session bus."""
     if INSIDE in os.environ:
-        unittest.main(warnings="ignore")
+        unittest.main()
     lacking = [tool for tool in ("Xvfb", "dbus-run-session", "xdotool") if not shutil.which(tool)]
     if lacking or not find_spec("pyatspi"):
         print("Skipped: this needs", ", ".join(lacking or ["pyatspi"]))
@@ -91,6 +92,8 @@ def point(widget, across=0.5, down=0.5):
 class DesktopTest(ProgramTest):
     def setUp(self):
         super().setUp()
+        # Each of pyatspi's query methods is built on a call that AT-SPI has deprecated.
+        warnings.filterwarnings("ignore", category=DeprecationWarning, module="pyatspi")
         self.process = None
         self.env.update(DISPLAY=os.environ["DISPLAY"], G_DEBUG="fatal-criticals",
                         XDG_RUNTIME_DIR=os.environ["XDG_RUNTIME_DIR"])
@@ -145,7 +148,7 @@ class DesktopTest(ProgramTest):
             process.kill()
         log = self.log.read_text(errors="replace")
         self.assertEqual(process.returncode, 0, log)
-        self.assertNotRegex(log, r"(headroom|Gtk|GObject|Pango)-WARNING|runtime error")
+        self.assertNotRegex(log, r"WARNING|runtime error")
 
     def screenshot(self, path):
         subprocess.run(["import", "-window", "root", path], check=True)
@@ -178,14 +181,8 @@ class DesktopTest(ProgramTest):
         xdotool("mousemove", *point(widget, across, down), "click", "--repeat", times, 1)
 
     def drag(self, start, end):
-        """Between two points. A drag needs its steps: one jump is taken for a click."""
-        steps = 10
-        xdotool("mousemove", *start, "mousedown", 1)
-        for step in range(1, steps + 1):
-            xdotool("mousemove", *(a + (b - a) * step // steps for a, b in zip(start, end)))
-            time.sleep(0.03)
-        time.sleep(0.3)
-        xdotool("mouseup", 1)
+        """Between two points of one window, which gets the events in order however late."""
+        xdotool("mousemove", *start, "mousedown", 1, "mousemove", *end, "mouseup", 1)
 
     def focus(self):
         """Gives the keyboard to the newest window, as a window manager would."""
@@ -268,7 +265,18 @@ class DesktopTest(ProgramTest):
                               stdout=subprocess.PIPE, text=True) as source:
             try:
                 handle = self.find("Files", root=self.application(source))
-                self.drag(point(handle), point(self.find(role="frame")))
+                x, y = point(self.find(role="frame"))
+                xdotool("mousemove", *point(handle), "mousedown", 1)
+
+                def accepted():
+                    """One move starts the drag, and a later one asks the window under it."""
+                    xdotool("mousemove", x + 1, y, "mousemove", x, y)
+                    handle.clearCache()
+                    return handle.name == "Accepted"
+                try:
+                    self.wait(accepted, "the window to accept the drag")
+                finally:
+                    xdotool("mouseup", 1)
                 self.assertEqual(source.stdout.readline(), "ended\n")
             finally:
                 source.terminate()

@@ -1,6 +1,6 @@
 """The Flow view: its graph, its tables and its exports."""
 
-import time
+import itertools
 
 import desktop
 from harness import LULESH, needs_data
@@ -26,17 +26,24 @@ class FlowView(desktop.DesktopTest):
     def point_at(self, start):
         """Moves the pointer down the graph until what it is on is described so."""
         graph = self.find("Event flow graph", "chart")
+        x, top = desktop.point(graph, 0.4, 0)
 
-        def found():
-            x, top = desktop.point(graph, 0.4, 0)
-            for y in range(top + 40, top + 400, 15):
+        def described():
+            graph.clearCache()
+            return graph.description.startswith(start)
+
+        def search():
+            for y in itertools.cycle(range(top + 40, top + 400, 15)):
                 desktop.xdotool("mousemove", x, y)
-                time.sleep(0.05)
-                graph.clearCache()
-                if graph.description.startswith(start):
-                    return True
-            return False
-        self.wait(found, start)
+                yield False
+                if described():
+                    # That may be an earlier place's description, so clear it and come back.
+                    desktop.xdotool("mousemove", x, top + 1)
+                    self.wait(lambda: not described())
+                    desktop.xdotool("mousemove", x, y)
+                    yield False
+                    yield described()
+        self.wait(search().__next__, start)
 
     def test_clicking_a_loop_selects_its_moments(self):
         self.open_sample()

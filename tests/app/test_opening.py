@@ -88,7 +88,8 @@ class Opening(desktop.DesktopTest):
                 self.quit()
 
     def test_shortcuts_are_listed(self):
-        del self.env["G_DEBUG"]  # GTK's window for them complains as it closes under AT-SPI
+        """The program ends with their window open. Freed memory is spoiled, to show any use."""
+        self.env.update(G_SLICE="always-malloc", MALLOC_PERTURB_="165")
         self.launch()
         self.keys("ctrl+question")
         self.see("Save the analysis")
