@@ -45,7 +45,6 @@ libstdcxx = cc.find_library('stdc++') # for the names of C++ variables
 libxml = dependency('libxml-2.0', include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')
 pangocairo = dependency('pangocairo', include_type: 'system')
-graphviz = dependency('libgvc', include_type: 'system')
 gtk = dependency('gtk+-3.0', version: '>= 3.24', required: get_option('gui'),
                  include_type: 'system')
 sourceview = dependency('gtksourceview-4', required: get_option('gui'), include_type: 'system')

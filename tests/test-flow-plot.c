@@ -5,7 +5,8 @@
 #include "sample/sample.h"
 #include "support/support.h"
 
-#include <pthread.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -205,29 +206,66 @@ static void test_cancel_layout(void)
     g_assert_nonnull(hr_flow_layout(diagram, NULL));
 }
 
-static int forks_to_stall;
-
-static void count_fork(void)
+/* Makes a shell script the only dot on the PATH, or leaves none. */
+static void replace_dot(const char *script)
 {
-    forks_to_stall--;
+    g_autofree char *path = test_write("bin/dot", script ? script : "");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_assert_cmpint(script ? chmod(path, 0700) : unlink(path), ==, 0);
+    g_setenv("PATH", folder, TRUE);
 }
 
-static void stall_child(void)
-{
-    while (forks_to_stall > 0)
-        pause();
-}
-
-/* As when another thread holds a lock at the fork. */
-static void test_stuck_layout(void)
+static void assert_layout_fails(const char *script, int code, const char *part)
 {
     g_autoptr(HrQuery) query = sample_query();
     g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
-    forks_to_stall = 1;
-    pthread_atfork(NULL, count_fork, stall_child);
-    g_assert_nonnull(hr_flow_layout(diagram, NULL));
-    g_assert_cmpint(forks_to_stall, <, 0);
+    g_autofree char *path = g_strdup(g_getenv("PATH"));
+    g_autoptr(GError) error = NULL;
+    replace_dot(script);
+    g_assert_null(hr_flow_layout(diagram, &error));
+    g_assert_error(error, HR_ERROR, code);
+    assert_contains(error->message, part);
+
+    /* A graph that dot failed on is not tried again; one that had no dot is. */
+    g_setenv("PATH", path, TRUE);
+    g_assert_cmpint(hr_flow_layout(diagram, NULL) != NULL, ==, code == HR_ERROR_MISSING);
+}
+
+static void test_failing_dot(void)
+{
+    assert_layout_fails(NULL, HR_ERROR_MISSING, "“graphviz”");
+    assert_layout_fails("#!/bin/sh\necho no plug-in >&2; exit 1", HR_ERROR_LIMIT,
+                        "dot: no plug-in");
+    assert_layout_fails("#!/bin/sh\nkill -SEGV $$", HR_ERROR_LIMIT, "crashed");
+    assert_layout_fails("#!/bin/sh\necho '{\"bb\": \"0,0,9,9\"}'", HR_ERROR_LIMIT, "no place");
+    assert_layout_fails("#!/bin/sh\necho limit $(ulimit -t) >&2", HR_ERROR_LIMIT, "limit 3");
+}
+
+/* Cancels once the stand-in for dot has opened the FIFO. Returns the end that it holds open. */
+static gpointer cancel_when_running(gpointer cancellable)
+{
+    int fifo = open(g_object_get_data(cancellable, "fifo"), O_WRONLY | O_CLOEXEC);
+    g_cancellable_cancel(cancellable);
+    return GINT_TO_POINTER(fifo);
+}
+
+static void test_cancel_running_dot(void)
+{
+    g_autoptr(HrQuery) query = sample_query();
+    g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
+    g_autofree char *path = g_strdup(g_getenv("PATH")), *fifo = test_path("bin/dot.fifo");
+    replace_dot("#!/bin/sh\nread line <\"$0.fifo\"");
+    g_assert_cmpint(mkfifo(fifo, 0600), ==, 0);
+    query->cancellable = g_cancellable_new();
+    g_object_set_data(G_OBJECT(query->cancellable), "fifo", fifo);
+
+    GThread *thread = g_thread_new("cancel", cancel_when_running, query->cancellable);
+    g_autoptr(GError) error = NULL;
+    g_assert_null(hr_flow_layout(diagram, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     g_assert_cmpint(waitpid(-1, NULL, WNOHANG), ==, -1);
+    close(GPOINTER_TO_INT(g_thread_join(thread)));
+    g_setenv("PATH", path, TRUE);
 }
 
 int main(int argc, char **argv)
@@ -241,6 +279,7 @@ int main(int argc, char **argv)
     g_test_add_func("/flow-plot/zoom", test_zoom);
     g_test_add_func("/flow-plot/nothing-is-lost", test_nothing_is_lost);
     g_test_add_func("/flow-plot/cancel-layout", test_cancel_layout);
-    g_test_add_func("/flow-plot/stuck-layout", test_stuck_layout);
+    g_test_add_func("/flow-plot/cancel-running-dot", test_cancel_running_dot);
+    g_test_add_func("/flow-plot/failing-dot", test_failing_dot);
     return g_test_run();
 }

@@ -1,4 +1,4 @@
-uses = [layer['analysis'], pangocairo, graphviz]
+uses = [layer['analysis'], pangocairo, json]
 sources = files(
   'axis.c',
   'catalogue.c',
@@ -11,6 +11,7 @@ sources = files(
   'flow/dot.c',
   'flow/flow-plot.c',
   'flow/folding.c',
+  'flow/graphviz.c',
   'flow/layout.c',
   'flow/picture.c',
   'lane.c',

@@ -59,6 +59,11 @@ class FlowView(desktop.DesktopTest):
         self.show_tab("Loops")
         self.wait(lambda: self.column("Loops", "Iterations")[:1] == ["1"], "one iteration")
 
+    def test_tables_work_without_dot(self):
+        self.env["PATH"] = str(self.dir)
+        self.open_sample()
+        self.see("“graphviz”")
+
     def test_iterations_of_an_inner_loop(self):
         self.open_sample()
         self.enter("Loop", "1.3")

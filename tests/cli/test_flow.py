@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+import signal
 import unittest
 from collections import defaultdict
 from xml.etree import ElementTree
@@ -177,6 +178,24 @@ class Synthetic(FlowTest):
             lines = random.Random(seed).choices(range(3, 36), k=150)
             trace = self.write([[(ISEND, line) for line in lines]])
             self.cli("flow", trace, "-o", "g.svg", "--unfold", "all")
+
+    def test_all_but_the_picture_works_without_dot(self):
+        trace = self.write([self.solver(2, 2)])
+        self.env["PATH"] = str(self.dir)
+        self.assertIn("“graphviz”", self.cli("flow", trace, "-o", "g.svg", status=1).stderr)
+        self.assertFalse((self.dir / "g.svg").exists())
+        self.assertTrue(self.table("loops", trace))
+        for command, name in (("flow", "g.dot"), ("flow", "g.efg"), ("report", "r.pdf"),
+                              ("report", "r.html")):
+            self.cli(command, trace, "-o", name)
+        self.assertIn("“graphviz”", (self.dir / "r.html").read_text())
+
+    def test_drawn_with_sigchld_ignored(self):
+        trace = self.write([self.solver(2, 2)])
+        self.cli("flow", trace, "-o", "plain.png")
+        self.cli("flow", trace, "-o", "g.png",
+                 preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+        self.assertEqual((self.dir / "g.png").read_bytes(), (self.dir / "plain.png").read_bytes())
 
     def test_the_samples_program_is_recovered(self):
         self.cli("sample", "--plain", "--steps", 8, "s")

@@ -127,7 +127,7 @@ static GtkWidget *export_buttons_new(GtkWidget *panel)
     return box;
 }
 
-static GtkWidget *tables_new(HrSession *session)
+static GtkWidget *tables_new(HrSession *session, GtkWidget *groups)
 {
     static const char *const first[] = {"name",   "loop",           "iteration",         "seconds",
                                         "stress", "bandwidth_gb_s", "saturated_percent", NULL};
@@ -143,7 +143,6 @@ static GtkWidget *tables_new(HrSession *session)
     hr_tabs_add(tabs, _("Loops"), hr_table_panel_new(session, "loops"));
     hr_tabs_add(tabs, _("Edges"), hr_table_panel_new(session, "flow"));
 
-    GtkWidget *groups = hr_table_panel_new(session, "flow-groups");
     hr_table_panel_bind(groups, "group", HR_OPTION_RANK_GROUP);
     hr_tabs_add(tabs, _("Rank groups"), groups);
     hr_tabs_add(tabs, _("Size"), hr_table_panel_new(session, "flow-size"));
@@ -159,8 +158,12 @@ static GtkWidget *create(HrSession *session)
                         hr_control_choice(session, HR_OPTION_FLOW_COLOUR, _("Colour"), colours));
     hr_page_add_control(page, hr_control_choice(session, HR_OPTION_UNFOLD, _("Unfold"), foldings));
     hr_page_add_control(page, export_buttons_new(graph));
-    hr_page_set_content(
-        page, hr_split_new(GTK_ORIENTATION_HORIZONTAL, graph, tables_new(session), 0.48), graph);
+
+    /* A table tells whether the trace has a flow: the picture also fails where dot is missing. */
+    GtkWidget *groups = hr_table_panel_new(session, "flow-groups");
+    GtkWidget *tables = tables_new(session, groups);
+    hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_HORIZONTAL, graph, tables, 0.48),
+                        groups);
     return page;
 }
 

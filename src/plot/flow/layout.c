@@ -1,41 +1,20 @@
 #include "plot/flow/layout.h"
 
 #include "plot/draw.h"
-
-#include <errno.h>
-#include <gvc.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "plot/flow/graphviz.h"
 
 #define NARROWEST_BOX 170.0
 #define WIDEST_BOX 340.0
 #define LABEL_WIDTH 160.0
 #define FRAME_TITLE_WIDTH 230.0
 #define MARGIN 6.0
-#define MAX_POINTS (1 << 18) /* in all routes together */
-#define MAX_SECONDS 3        /* of processor time for one attempt */
-#define STRAIGHT "20"        /* the weight of a link that should not bend */
-#define POLL_MICROSECONDS 2000
+#define POINTS_PER_INCH 72.0
+#define STRAIGHT "weight=20" /* for a link that should not bend */
 
-/* A child that uses no processor time for this many polls is stuck on a lock that another thread
- * held at the fork. It is forked again, and given twice as long, a few times. */
-#define IDLE_POLLS 250
-#define MAX_FORKS 6
-
-/* Graphviz keeps its state in global variables. */
-static GMutex graphviz_lock;
-
-typedef struct {
-    const HrDiagram *diagram;
-    Agraph_t **frames; /* by loop; the first is the whole graph */
-    Agnode_t **boxes;
-    Agedge_t **links;
-} Model;
+/* Bounds on the iterations that place and order boxes, which a tangle can make very many. Where dot
+ * fails even so, straight lines and the least effort are better than no picture. */
+#define CAREFUL "nslimit=4, mclimit=0.5"
+#define ROUGH "nslimit=0.2, mclimit=0.01, splines=line"
 
 HrStyle hr_flow_style(const HrStyle *style)
 {
@@ -44,80 +23,61 @@ HrStyle hr_flow_style(const HrStyle *style)
     return copy;
 }
 
-static void set(void *object, const char *name, const char *value)
-{
-    agsafeset(object, (char *)name, (char *)value, "");
-}
-
-static void set_inches(void *object, const char *name, double points)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    set(object, name, g_ascii_dtostr(text, sizeof text, points / POINTS_PER_INCH));
-}
-
 /* Graphviz is given only sizes, never text: an empty table keeps the room for a label. */
-static void reserve_label(const Model *model, void *object, double width, double height)
+static void reserve_label(GString *dot, double width, double height)
 {
-    g_autofree char *table = g_strdup_printf("<TABLE FIXEDSIZE=\"TRUE\" WIDTH=\"%.0f\" "
-                                             "HEIGHT=\"%.0f\"><TR><TD></TD></TR></TABLE>",
-                                             width, height);
-    char *html = agstrdup_html(model->frames[0], table);
-    set(object, "label", html);
-    agstrfree(model->frames[0], html);
+    g_string_append_printf(dot,
+                           " label=<<TABLE FIXEDSIZE=\"TRUE\" WIDTH=\"%.0f\" HEIGHT=\"%.0f\">"
+                           "<TR><TD></TD></TR></TABLE>>",
+                           width, height);
 }
 
-static void add_frames(const Model *model)
+/* DOT reaches a frame through those around it. Returns how many braces that opens. */
+static guint open_frame(GString *dot, const HrNest *nest, guint32 loop)
 {
-    const HrFolding *folding = model->diagram->folding;
-    const HrNest *nest = folding->group->nest;
-    for (guint32 loop = 1; loop < nest->loops->len; loop++) {
-        if (!folding->open[loop])
-            continue;
-        g_autofree char *name = g_strdup_printf("cluster%u", loop);
-        model->frames[loop] = agsubg(model->frames[hr_nest_loop(nest, loop)->parent], name, TRUE);
-        reserve_label(model, model->frames[loop], FRAME_TITLE_WIDTH, HR_FLOW_LINE);
-    }
+    if (loop == 0)
+        return 0;
+    guint depth = open_frame(dot, nest, hr_nest_loop(nest, loop)->parent);
+    g_string_append_printf(dot, "subgraph cluster%u {id=f%u", loop, loop);
+    reserve_label(dot, FRAME_TITLE_WIDTH, HR_FLOW_LINE);
+    return depth + 1;
 }
 
-static void add_box(const Model *model, guint32 id, const HrStyle *style)
+static void add_box(GString *dot, const HrDiagram *diagram, guint32 id, const HrStyle *style)
 {
-    const HrBox *box = hr_folding_box(model->diagram->folding, id);
-    const HrCaption *caption = &model->diagram->boxes[id];
+    const HrBox *box = hr_folding_box(diagram->folding, id);
+    const HrCaption *caption = &diagram->boxes[id];
     double width = MAX(hr_text_width(style, HR_TEXT_BOLD, caption->title) + 2 * HR_FLOW_BUTTON,
                        hr_text_width(style, HR_TEXT_SMALL, caption->detail)) +
                    2 * HR_FLOW_INSET;
+    if (box->kind != HR_BOX_START)
+        width = CLAMP(width, NARROWEST_BOX, WIDEST_BOX);
     guint lines = box->kind == HR_BOX_START ? 1 : *caption->detail ? 3 : 2;
 
-    g_autofree char *name = g_strdup_printf("%u", id);
-    Agnode_t *node = model->boxes[id] = agnode(model->frames[box->parent], name, TRUE);
-    set_inches(node, "width",
-               box->kind == HR_BOX_START ? width : CLAMP(width, NARROWEST_BOX, WIDEST_BOX));
-    set_inches(node, "height", (lines + 0.5) * HR_FLOW_LINE);
+    guint depth = open_frame(dot, diagram->folding->group->nest, box->parent);
+    g_string_append_printf(dot, " %u [id=b%u width=%f height=%f]\n", id, id,
+                           width / POINTS_PER_INCH, (lines + 0.5) * HR_FLOW_LINE / POINTS_PER_INCH);
+    for (; depth > 0; depth--)
+        g_string_append_c(dot, '}');
 }
 
 /* An iteration should go down the page. So Graphviz gets the link that starts the next one turned
  * round, with its arrow at the other end. */
-static void add_link(const Model *model, guint32 id)
+static void add_link(GString *dot, const HrDiagram *diagram, guint32 id)
 {
-    const HrFolding *folding = model->diagram->folding;
-    const HrLink *link = hr_folding_link(folding, id);
-    gboolean back = folding->group->nest->repeats[link->edge] && link->from != link->to;
-    Agnode_t *from = model->boxes[link->from], *to = model->boxes[link->to];
-    Agedge_t *edge = model->links[id] =
-        agedge(model->frames[0], back ? to : from, back ? from : to, NULL, TRUE);
-    if (model->diagram->links[id].detail)
-        reserve_label(model, edge, LABEL_WIDTH, 2 * HR_FLOW_LINE);
-    if (back)
-        set(edge, "dir", "back");
-    else
-        set(edge, "weight", STRAIGHT);
+    const HrLink *link = hr_folding_link(diagram->folding, id);
+    gboolean back = diagram->folding->group->nest->repeats[link->edge] && link->from != link->to;
+    g_string_append_printf(dot, "%u -> %u [id=l%u %s", back ? link->to : link->from,
+                           back ? link->from : link->to, id, back ? "dir=back" : STRAIGHT);
+    if (diagram->links[id].detail)
+        reserve_label(dot, LABEL_WIDTH, 2 * HR_FLOW_LINE);
+    g_string_append(dot, "]\n");
 }
 
 /* What follows a loop goes below it, not beside it, even if the loop is left in the middle. Hidden
  * edges from the bottom of the loop see to that. */
-static void add_ties(const Model *model)
+static void add_ties(GString *dot, const HrFolding *folding)
 {
-    const HrFolding *folding = model->diagram->folding;
     const HrNest *nest = folding->group->nest;
     g_autofree guint32 *bottom = g_new0(guint32, nest->loops->len);
     for (guint32 i = 0; i < folding->links->len; i++) {
@@ -130,224 +90,179 @@ static void add_ties(const Model *model)
         guint32 loop = hr_folding_box(folding, link->from)->parent, last = link->from;
         for (; loop != nest->edge_loop[link->edge]; loop = hr_nest_loop(nest, loop)->parent)
             last = bottom[loop];
-        if (last == link->from || nest->repeats[link->edge])
-            continue;
-        Agedge_t *tie =
-            agedge(model->frames[0], model->boxes[last], model->boxes[link->to], NULL, TRUE);
-        set(tie, "style", "invis");
-        set(tie, "weight", STRAIGHT);
+        if (last != link->from && !nest->repeats[link->edge])
+            g_string_append_printf(dot, "%u -> %u [style=invis " STRAIGHT "]\n", last, link->to);
     }
 }
 
-static void build_model(const Model *model)
+static char *write_graph(const HrDiagram *diagram, const char *effort)
 {
-    Agraph_t *graph = model->frames[0] = agopen("flow", Agdirected, NULL);
-    agattr(graph, AGNODE, "label", "");
-    agattr(graph, AGNODE, "shape", "box");
-    agattr(graph, AGNODE, "fixedsize", "true");
-    agattr(graph, AGRAPH, "label", "");
-    set(graph, "ranksep", "0.32");
-    set(graph, "nodesep", "0.35");
-    /* Bounds on the iterations that place and order boxes, which a tangle can make very many. */
-    set(graph, "nslimit", "4");
-    set(graph, "mclimit", "0.5");
+    GString *dot = g_string_new(NULL);
+    g_string_printf(dot,
+                    "digraph flow {\ngraph [ranksep=0.32, nodesep=0.35, %s]\n"
+                    "node [label=\"\", shape=box, fixedsize=true]\n",
+                    effort);
 
     HrStyle plain = hr_style_default(FALSE), style = hr_flow_style(&plain);
-    const HrFolding *folding = model->diagram->folding;
-    add_frames(model);
+    const HrFolding *folding = diagram->folding;
     for (guint32 i = 0; i < folding->boxes->len; i++)
-        add_box(model, i, &style);
+        add_box(dot, diagram, i, &style);
     for (guint32 i = 0; i < folding->links->len; i++)
-        add_link(model, i);
-    add_ties(model);
+        add_link(dot, diagram, i);
+    add_ties(dot, folding);
+    return g_string_free(g_string_append(dot, "}\n"), FALSE);
 }
 
-/* Graphviz's y rises upwards. */
-static HrFlowPoint convert(const Model *model, pointf point)
+static const char *attribute(JsonObject *part, const char *name)
 {
-    boxf whole = GD_bb(model->frames[0]);
-    return (HrFlowPoint){MARGIN + point.x - whole.LL.x, MARGIN + whole.UR.y - point.y};
+    const char *text = json_object_get_string_member_with_default(part, name, NULL);
+    return text ? text : "";
 }
 
-static HrRect around(HrFlowPoint centre, double width, double height)
+/* Reads "X,Y" and the separator after it. */
+static HrFlowPoint next_point(const char **text)
 {
+    char *end = NULL;
+    HrFlowPoint point = {MARGIN + g_ascii_strtod(*text, &end), MARGIN};
+    point.y += g_ascii_strtod(end + (*end == ','), &end);
+    *text = end + (*end != '\0');
+    return point;
+}
+
+static HrRect around(const char *position, double width, double height)
+{
+    HrFlowPoint centre = next_point(&position);
     return (HrRect){centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
-/* A layout with room for its arrays, in memory that a child process shares. */
-typedef struct {
-    HrFlowLayout layout;
-    gboolean complete;
-    guint n_points;
-    HrFlowPoint points[MAX_POINTS];
-    HrRect boxes[HR_FLOW_MAX_BOXES];
-    HrRoute routes[HR_FLOW_MAX_BOXES + HR_FLOW_MAX_BRANCHES];
-    gsize size;
-    HrRect frames[];
-} Shared;
-
-static gboolean read_route(const Model *model, Agedge_t *edge, Shared *shared, HrRoute *route)
+static double read_inches(JsonObject *node, const char *name)
 {
-    const bezier *curve = ED_spl(edge) && ED_spl(edge)->size > 0 ? ED_spl(edge)->list : NULL;
-    if (!curve || curve->size < 1 || shared->n_points + curve->size > MAX_POINTS)
+    return g_ascii_strtod(attribute(node, name), NULL) * POINTS_PER_INCH;
+}
+
+static HrRect read_bounds(JsonObject *graph)
+{
+    const char *corners = attribute(graph, "bb");
+    HrFlowPoint a = next_point(&corners), b = next_point(&corners);
+    return (HrRect){a.x, MIN(a.y, b.y), b.x - a.x, fabs(a.y - b.y)};
+}
+
+/* An edge's position is "e,TIP POINT POINT …", or starts with "s," if it is turned round. An edge
+ * that dot lost has none. */
+static gboolean read_route(JsonObject *edge, HrRoute *route)
+{
+    const char *text = attribute(edge, "pos");
+    gboolean back = g_str_has_prefix(text, "s,");
+    if (!back && !g_str_has_prefix(text, "e,"))
         return FALSE;
-    guint n = curve->size;
-    *route = (HrRoute){n, shared->points + shared->n_points,
-                       convert(model, curve->sflag ? curve->sp : curve->ep)};
-    shared->n_points += n;
-    for (guint i = 0; i < n; i++)
-        route->points[i] = convert(model, curve->list[curve->sflag ? n - 1 - i : i]);
-    if (ED_label(edge))
-        route->label = around(convert(model, ED_label(edge)->pos), LABEL_WIDTH, 2 * HR_FLOW_LINE);
-    return TRUE;
+
+    text += strlen("e,");
+    route->tip = next_point(&text);
+    for (const char *c = text; *c && *c != ';'; c++)
+        route->n_points += *c == ',';
+    route->points = g_new(HrFlowPoint, route->n_points);
+    for (guint i = 0; i < route->n_points; i++)
+        route->points[back ? route->n_points - 1 - i : i] = next_point(&text);
+    if (*attribute(edge, "lp"))
+        route->label = around(attribute(edge, "lp"), LABEL_WIDTH, 2 * HR_FLOW_LINE);
+    return route->n_points > 0;
 }
 
-static HrRect read_bounds(const Model *model, Agraph_t *graph)
+/* Returns how many boxes and links got a place. An id is a letter for the kind, and a number. */
+static guint read_parts(JsonObject *graph, const char *list, const HrFolding *folding,
+                        HrFlowLayout *layout)
 {
-    HrFlowPoint low = convert(model, GD_bb(graph).LL), high = convert(model, GD_bb(graph).UR);
-    return (HrRect){low.x, high.y, high.x - low.x, low.y - high.y};
-}
-
-static gboolean read_layout(const Model *model, Shared *shared)
-{
-    const HrFolding *folding = model->diagram->folding;
-    HrRect whole = read_bounds(model, model->frames[0]);
-    shared->layout = (HrFlowLayout){whole.width + 2 * MARGIN, whole.height + 2 * MARGIN,
-                                    shared->boxes, shared->frames, shared->routes};
-    shared->n_points = 0;
-
-    for (guint i = 0; i < folding->boxes->len; i++) {
-        Agnode_t *node = model->boxes[i];
-        shared->boxes[i] = around(convert(model, ND_coord(node)), ND_width(node) * POINTS_PER_INCH,
-                                  ND_height(node) * POINTS_PER_INCH);
-    }
-    for (guint32 loop = 1; loop < folding->group->nest->loops->len; loop++) {
-        if (model->frames[loop])
-            shared->frames[loop] = read_bounds(model, model->frames[loop]);
-    }
-    for (guint i = 0; i < folding->links->len; i++) {
-        if (!read_route(model, model->links[i], shared, &shared->routes[i]))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-/* On some tangled graphs Graphviz crashes or never ends, so it works in a child process. That calls
- * nothing of GLib's, whose locks another thread may have held at the fork. */
-static pid_t start_layout(const HrDiagram *diagram, gboolean rough, Shared *shared)
-{
-    g_autofree Agraph_t **frames = g_new0(Agraph_t *, diagram->scope->group->nest->loops->len);
-    g_autofree Agnode_t **boxes = g_new0(Agnode_t *, diagram->folding->boxes->len);
-    g_autofree Agedge_t **links = g_new0(Agedge_t *, diagram->folding->links->len);
-    Model model = {diagram, frames, boxes, links};
-
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&graphviz_lock);
-    build_model(&model);
-    if (rough) {
-        set(frames[0], "splines", "line");
-        set(frames[0], "nslimit", "0.2");
-        set(frames[0], "mclimit", "0.01");
-    }
-    pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        signal(SIGINT, SIG_DFL);
-        signal(SIGTERM, SIG_DFL);
-        close(STDERR_FILENO);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS});
-        shared->complete =
-            gvLayout(gvContext(), frames[0], "dot") == 0 && read_layout(&model, shared);
-        _exit(0);
-    }
-    agclose(frames[0]);
-    return child;
-}
-
-static gint64 processor_time(pid_t child)
-{
-    clockid_t clock;
-    struct timespec used = {0};
-    if (clock_getcpuclockid(child, &clock) == 0)
-        clock_gettime(clock, &used);
-    return (gint64)used.tv_sec * (gint64)HR_SECOND + used.tv_nsec;
-}
-
-/* Whether the child ended by itself. */
-static gboolean await_layout(pid_t child, guint patience, GCancellable *cancellable)
-{
-    gint64 used = 0;
-    for (guint idle = 0; waitpid(child, NULL, WNOHANG) == 0; g_usleep(POLL_MICROSECONDS)) {
-        gint64 before = used;
-        used = processor_time(child);
-        idle = used > before ? 0 : idle + 1;
-        if (idle > patience || g_cancellable_is_cancelled(cancellable)) {
-            kill(child, SIGKILL);
-            while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
-                continue;
-            return FALSE;
+    JsonNode *node = json_object_get_member(graph, list);
+    JsonArray *parts = node ? json_node_get_array(node) : NULL;
+    guint placed = 0;
+    for (guint i = 0; parts && i < json_array_get_length(parts); i++) {
+        JsonObject *part = json_array_get_object_element(parts, i);
+        const char *id = attribute(part, "id");
+        guint64 number = *id ? g_ascii_strtoull(id + 1, NULL, 10) : 0;
+        if (*id == 'f' && number < folding->group->nest->loops->len)
+            layout->frames[number] = read_bounds(part);
+        if (*id == 'l' && number < folding->links->len)
+            placed += read_route(part, &layout->routes[number]);
+        if (*id == 'b' && number < folding->boxes->len) {
+            layout->boxes[number] = around(attribute(part, "pos"), read_inches(part, "width"),
+                                           read_inches(part, "height"));
+            placed++;
         }
     }
-    return TRUE;
+    return placed;
 }
 
-/* Whether Graphviz had its chance, so that trying again would give the same. */
-static gboolean attempt(const HrDiagram *diagram, gboolean rough, Shared *shared,
-                        GCancellable *cancellable)
+static void layout_free(HrFlowLayout *layout)
 {
-    for (guint i = 0; i < MAX_FORKS; i++) {
-        pid_t child = start_layout(diagram, rough, shared);
-        if (child > 0 && await_layout(child, IDLE_POLLS << i, cancellable))
-            return TRUE;
-        if (g_cancellable_is_cancelled(cancellable))
-            break;
-    }
-    return FALSE;
+    for (guint i = 0; i < layout->n_routes; i++)
+        g_free(layout->routes[i].points);
+    g_free(layout->routes);
+    g_free(layout->frames);
+    g_free(layout->boxes);
+    g_free(layout);
 }
 
-static void free_layout(Shared *shared)
+static HrFlowLayout *lay_out(const HrDiagram *diagram, const char *effort, GError **error)
 {
-    if (shared)
-        munmap(shared, shared->size);
+    g_autofree char *text = write_graph(diagram, effort);
+    g_autoptr(JsonObject) graph =
+        hr_graphviz_run(text, diagram->scope->base->query->cancellable, error);
+    if (!graph)
+        return NULL;
+
+    const HrFolding *folding = diagram->folding;
+    guint n_boxes = folding->boxes->len, n_links = folding->links->len;
+    HrRect whole = read_bounds(graph);
+    HrFlowLayout *layout = g_new(HrFlowLayout, 1);
+    *layout =
+        (HrFlowLayout){whole.width + 2 * MARGIN, whole.height + 2 * MARGIN,
+                       g_new0(HrRect, n_boxes),  g_new0(HrRect, folding->group->nest->loops->len),
+                       g_new0(HrRoute, n_links), n_links};
+    if (read_parts(graph, "objects", folding, layout) == n_boxes &&
+        read_parts(graph, "edges", folding, layout) == n_links)
+        return layout;
+    layout_free(layout);
+    hr_fail(error, HR_ERROR_LIMIT, _("dot: A box or an arrow got no place."));
+    return NULL;
 }
 
-/* What the run keeps of one way of folding. An attempt that is cut short leaves it empty for the
- * next. */
+/* What the run keeps of one way of folding: its layout, or why dot gives none. */
 typedef struct {
-    _Atomic(Shared *) shared;
-    atomic_bool failed;
+    GMutex lock;
+    HrFlowLayout *layout;
+    GError *failure;
 } Slot;
 
 static gpointer slot_new(HrRun *run, gpointer data)
 {
-    return g_new0(Slot, 1);
+    Slot *slot = g_new0(Slot, 1);
+    g_mutex_init(&slot->lock);
+    return slot;
 }
 
 static void slot_free(gpointer data)
 {
     Slot *slot = data;
-    free_layout(slot->shared);
+    g_mutex_clear(&slot->lock);
+    g_clear_pointer(&slot->layout, layout_free);
+    g_clear_error(&slot->failure);
     g_free(slot);
 }
 
-static void fill_slot(Slot *slot, const HrDiagram *diagram, GCancellable *cancellable)
+/* Only a graph that dot has failed on is not tried again. */
+static void fill_slot(Slot *slot, const HrDiagram *diagram)
 {
-    gsize size = sizeof(Shared) + diagram->scope->group->nest->loops->len * sizeof(HrRect);
-    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
+    if (slot->layout || g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
         return;
-    shared->size = size;
-
-    gboolean settled = attempt(diagram, FALSE, shared, cancellable);
-    /* Straight lines and the least effort at untangling are better than no picture. */
-    if (settled && !shared->complete)
-        settled = attempt(diagram, TRUE, shared, cancellable);
-    if (settled && !shared->complete)
-        slot->failed = TRUE;
-
-    Shared *none = NULL;
-    if (!shared->complete || !atomic_compare_exchange_strong(&slot->shared, &none, shared))
-        free_layout(shared);
+    g_clear_error(&slot->failure);
+    slot->layout = lay_out(diagram, CAREFUL, &slot->failure);
+    if (!g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
+        return;
+    g_clear_error(&slot->failure);
+    slot->layout = lay_out(diagram, ROUGH, &slot->failure);
+    if (g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
+        g_prefix_error(&slot->failure, "%s ",
+                       _("Graphviz could not lay out the graph. Unfold less of it."));
 }
 
 const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
@@ -364,17 +279,9 @@ const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
     g_autofree char *key = g_strdup_printf("flow-layout %u %s", diagram->scope->group->number,
                                            hr_query_get(query, HR_OPTION_UNFOLD, ""));
     Slot *slot = hr_run_cached(query->run, key, slot_new, NULL, slot_free);
-    if (!slot->shared && !slot->failed)
-        fill_slot(slot, diagram, query->cancellable);
-    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
-        return NULL;
-
-    const Shared *shared = slot->shared;
-    if (!shared) {
-        hr_fail(error, HR_ERROR_SYSTEM,
-                _("Graphviz could not lay out the graph. Unfold less of it; if that does not help, "
-                  "check that Graphviz’s “dot” plug-in is installed."));
-        return NULL;
-    }
-    return &shared->layout;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
+    fill_slot(slot, diagram);
+    if (slot->failure)
+        g_propagate_error(error, g_error_copy(slot->failure));
+    return slot->layout;
 }

@@ -30,10 +30,12 @@ typedef struct {
     HrRect *boxes;
     HrRect *frames;  /* by loop */
     HrRoute *routes; /* by link */
+    guint n_routes;
 } HrFlowLayout;
 
 /* The style at the layout's font size. */
 HrStyle hr_flow_style(const HrStyle *style);
 
-/* The run keeps it, so that a new selection moves nothing. Fails with HR_ERROR_LIMIT. */
+/* The run keeps it, so that a new selection moves nothing. Fails with HR_ERROR_LIMIT, or
+ * with HR_ERROR_MISSING where dot is not installed. */
 const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error);
