@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="EPYC 7742, 8 × DDR4-3200"
-          memory="DDR" clock-ghz="2.25" families="zen2"
+          memory="DDR" clock-ghz="2.25" families="zen2" cores="64" channels="8"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="224" ipc-max="5" llc-cycles="39" miss-registers="22">
     Reorder buffer and width: the usual figures quoted for the Zen 2 core. Last-level cache

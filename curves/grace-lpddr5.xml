@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="NVIDIA Grace, LPDDR5"
-          memory="DDR" clock-ghz="3.29" families="grace"
+          memory="DDR" clock-ghz="3.29" families="grace" cores="72"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="320" ipc-max="8" llc-cycles="125" miss-registers="48">
     Reorder buffer and width: the usual figures quoted for the Neoverse V2 core. Last-level cache

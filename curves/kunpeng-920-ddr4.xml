@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Kunpeng 920, 8 × DDR4-2933"
-          memory="DDR" clock-ghz="2.6" families="hisi_sccl"
+          memory="DDR" clock-ghz="2.6" families="hisi_sccl" channels="8"
           cpu-model="920" memory-system="ddr4_2933"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="128" ipc-max="4" llc-cycles="40" miss-registers="16">

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Xeon Gold 5218, 6 × DDR4-2666"
-          memory="DDR" clock-ghz="2.3" families="skx"
+          memory="DDR" clock-ghz="2.3" families="skx" cores="16" channels="6"
           cpu-model="xeon_5218" memory-system="ddr4_2666"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="224" ipc-max="4" llc-cycles="60" miss-registers="32">

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Xeon Gold 6146, 6 × DDR4-2666"
-          memory="DDR" clock-ghz="3.2" families="skx"
+          memory="DDR" clock-ghz="3.2" families="skx" cores="12" channels="6"
           cpu-model="xeon_6146" memory-system="ddr4_2666"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="224" ipc-max="4" llc-cycles="70" miss-registers="32">

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Xeon Platinum 8460Y+, 8 × DDR5-4800"
-          memory="DDR" clock-ghz="2.79" families="spr"
+          memory="DDR" clock-ghz="2.79" families="spr" cores="40" channels="8"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="512" ipc-max="6" llc-cycles="100" miss-registers="48">
     Reorder buffer and width: the usual figures quoted for the Golden Cove core. Last-level cache

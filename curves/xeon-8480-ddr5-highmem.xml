@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Xeon Platinum 8480+, 8 × DDR5-4800 in 64 GB modules"
-          memory="DDR" clock-ghz="2.97" families="spr"
+          memory="DDR" clock-ghz="2.97" families="spr" cores="56" channels="8"
           cpu-model="xeon_platinum_8480" memory-system="ddr5_4800"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="512" ipc-max="6" llc-cycles="100" miss-registers="48">

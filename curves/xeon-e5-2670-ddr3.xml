@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <platform version="1" name="Xeon E5-2670, 4 × DDR3-1600"
-          memory="DDR" clock-ghz="3.0" families="snbep"
+          memory="DDR" clock-ghz="3.0" families="snbep" cores="8" channels="4"
           cpu-model="xeon_e5_2670" memory-system="ddr3_1600"
           credit="the Barcelona Supercomputing Center">
   <core reorder-buffer="168" ipc-max="4" llc-cycles="30" miss-registers="16">

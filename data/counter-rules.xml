@@ -31,10 +31,10 @@
     <other event="*"/>
   </unit>
 
-  <!-- Xeon Max's HBM -->
-  <unit families="spr_hbm" prefix="*hbm*{channel}::" memory="HBM" unconfirmed="yes">
-    <counter event="*CAS_COUNT?RD" direction="read" bytes="64"/>
-    <counter event="*CAS_COUNT?WR" direction="write" bytes="64"/>
+  <!-- Xeon Max's HBM. A count is half a cache line, as in Intel PCM. -->
+  <unit families="spr_hbm" prefix="*hbm*{channel}::" memory="HBM">
+    <counter event="*CAS_COUNT?RD" direction="read" bytes="32"/>
+    <counter event="*CAS_COUNT?WR" direction="write" bytes="32"/>
   </unit>
 
   <!-- Intel's socket links. What one socket receives, another has sent.

@@ -55,13 +55,13 @@ static void test_rules(void)
          "0.0Dr64 0.0Dw64 - - - 0.0Dw64"},
         {CAS("bdx_unc_imc0", "ALL", 0) CAS("bdx_unc_imc0", "RD", 0), "0.0Db64 -"},
         {CAS("icx_unc_imc0", "RD", 0), "0.0Dr64", "counter-lacking"},
-        {SKX(0) SKX(14) SKX(28), "0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64 2.0Dr64 2.0Dw64", "sub-numa"},
+        {SKX(0) SKX(14) SKX(28), "0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64 2.0Dr64 2.0Dw64"},
         {"gnr_unc_imc1::UNC_M_CAS_COUNT_SCH0:RD\ngnr_unc_imc1::UNC_M_CAS_COUNT_SCH1:RD\n"
          "gnr_unc_imc1::UNC_M_CAS_COUNT_SCH0:WR\ngnr_unc_imc1::UNC_M_CAS_COUNT_SCH1:WR\n",
          "0.0Dr64 0.0Dr64 0.0Dw64 0.0Dw64"},
         {"knl_unc_edc_eclk3::UNC_E_RPQ_INSERTS:cpu=0\nknl_unc_edc_eclk3::UNC_E_WPQ_INSERTS:cpu=0\n",
          "0.0Hr64 0.0Hw64"},
-        {SPR HBM, "0.0Dr64 0.0Dw64 0.0Hr64 0.0Hw64", "unconfirmed-bytes"},
+        {SPR HBM, "0.0Dr64 0.0Dw64 0.0Hr32 0.0Hw32"},
         {"hisi_sccl7_ddrc0::flux_rd:cpu=0\nhisi_sccl3_ddrc0::flux_wr:cpu=0\n"
          "hisi_sccl1_ddrc3::flux_rd:cpu=0\nhisi_sccl1_ddrc3::flux_rd:cpu=24\n",
          "1.0Dr32 0.1Dw32 0.0Dr32 -"},
@@ -150,7 +150,7 @@ static void test_file(void)
                   NULL);
     const char *layout = "0.0Dr64 0.0Dw64 - - 1.0Dr64 1.0Dw64 0.0Hb0.5";
     assert_layout(mapping, layout);
-    g_assert_null(hr_notices_find(mapping->notices, "sub-numa"));
+    g_assert_true(mapping->sockets_stated);
     assert_contains(hr_notices_find(mapping->notices, "mapping-absent"), "gone");
 
     g_autoptr(GError) error = NULL;
@@ -170,10 +170,11 @@ static void test_file_keeps_doubts(void)
 {
     g_autoptr(HrTrace) trace = trace_with(SKX(0) SKX(14) SKX(28) "other\n");
     g_autoptr(HrMapping) plain = with_file(trace, "<counter name='*' bytes='64'/>", NULL);
+    plain->doubt = g_strdup("How many?");
     g_autofree char *text = hr_mapping_to_text(plain);
     g_autoptr(HrMapping) again = hr_mapping_new_from_text(trace, text, "saved", NULL);
     g_assert_cmpuint(again->counters->len, ==, 6);
-    g_assert_nonnull(hr_notices_find(again->notices, "sub-numa"));
+    g_assert_false(again->sockets_stated);
 }
 
 static void test_bad_files(void)
@@ -206,6 +207,11 @@ static char *settle(const char *names, const char *first, const char *second, gb
     if (!hr_platforms_settle(&(HrPlatformRequest){specs, 0, insist}, trace, mapping, platforms,
                              &error))
         return g_strdup(error->message);
+    if (!hr_platforms_pick(trace, mapping, 0, platforms, &error)) {
+        for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+            g_clear_pointer(&platforms[memory], hr_platform_unref);
+        return g_strdup(error->message);
+    }
 
     GString *text = g_string_new(NULL);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
@@ -226,7 +232,7 @@ static void test_choice(void)
     g_autofree char *half = test_write("half.json", "{\"cpu_model\": \"xeon_6146\", "
                                                     "\"memory_system\": \"ddr4_2666\", "
                                                     "\"cache_line_bytes\": 32}");
-    const char *snbep = CAS("snbep_unc_imc0", "RD", 0) CAS("snbep_unc_imc0", "WR", 0);
+    const char *snbep = CAS("snbep_unc_imc0", "RD", 0) CAS("snbep_unc_imc0", "WR", 8);
     const struct {
         const char *names, *first, *second;
         gboolean insist;
@@ -234,6 +240,9 @@ static void test_choice(void)
     } cases[] = {
         {snbep, NULL, NULL, FALSE, "xeon-e5-2670-ddr3 - 64 platform-picked"},
         {snbep, ask, NULL, FALSE, "xeon-e5-2670-ddr3 - 64 platform-picked"},
+        {CAS("snbep_unc_imc0", "RD", 0), NULL, NULL, FALSE, "These fit the trace"},
+        {SKX(0) SKX(12), NULL, NULL, FALSE, "xeon-6146-ddr4 - 64 platform-picked"},
+        {SKX(0) SKX(24), NULL, NULL, FALSE, "other numbers of cores"},
         {SKX(0), NULL, NULL, FALSE, "\n  xeon-6146-ddr4 "},
         {SKX(0), named, NULL, FALSE, "xeon-6146-ddr4 - 64"},
         {SKX(0), half, NULL, FALSE, "xeon-6146-ddr4 - 32 config-bytes"},
@@ -241,7 +250,8 @@ static void test_choice(void)
         {SKX(0), "xeon-8480-ddr5", NULL, TRUE, "xeon-8480-ddr5 - 64 platform-misfit"},
         {SKX(0), "xeon-max-9480-hbm", NULL, FALSE, "counters measure DDR"},
         {SKX(0), "xeon-6146-ddr4", "xeon-5218-ddr4", FALSE, "Give only one"},
-        {SPR HBM, "xeon-8480-ddr5", NULL, FALSE, "xeon-8480-ddr5 xeon-max-9480-hbm"},
+        {SPR HBM, "xeon-8480-ddr5", NULL, FALSE, "its HBM memory"},
+        {SPR HBM, "xeon-8480-ddr5", "xeon-max-9480-hbm", FALSE, "xeon-8480-ddr5 xeon-max-9480-hbm"},
         {SPR HBM, bare, "xeon-8480-ddr5", FALSE, "xeon-8480-ddr5 bare"},
         {"future_unc_mc0::READS\n", "xeon-max-9480-hbm", NULL, FALSE, "- xeon-max-9480-hbm 64"},
         {"DRAM_READS\n", NULL, NULL, FALSE, "No platform"},

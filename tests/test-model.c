@@ -30,7 +30,7 @@ static void test_by_hand(void)
         HrLoad load = hr_model_load(model, 1, cases[i].bandwidth);
         assert_near(load.latency, cases[i].latency, 1e-9);
         assert_near(load.stress, cases[i].stress, 1e-12);
-        g_assert_cmpint(load.saturated, ==, cases[i].saturated);
+        g_assert_cmpint(load.at_limit, ==, cases[i].saturated);
     }
     assert_near(model->curves[1].saturation, 50 + 90 / 3.8, 1e-9);
     assert_near(hr_model_worst_latency(model, 60), 190, 0.01);
@@ -60,8 +60,8 @@ static void test_noise(void)
     assert_near(hr_model_load(classic, 0, 40).stress, stress(0.375, -0.5), 1e-12);
 
     /* It never doubles its latency, so 90% of its bandwidth saturates it. */
-    g_assert_false(hr_model_load(model, 0, 62.9).saturated);
-    g_assert_true(hr_model_load(model, 0, 63.1).saturated);
+    g_assert_false(hr_model_load(model, 0, 62.9).at_limit);
+    g_assert_true(hr_model_load(model, 0, 63.1).at_limit);
 }
 
 static void check_properties(HrPlatform *platform, gboolean classic)

@@ -1,12 +1,12 @@
 // The embedded data, and sums over it. Times are nanoseconds, and bandwidths GB/s.
 
 /**
- * @typedef {Record<'allSockets'|'at'|'bandwidth'|'bandwidthAxis'|'highest'|'latency'|
+ * @typedef {Record<'allSockets'|'at'|'bandwidth'|'bandwidthAxis'|'coreLimit'|'highest'|'latency'|
  *   'latencyAxis'|'mean'|'nothing'|'peak'|'read'|'reduced'|'saturated'|'socket'|'stress'|'total'|
  *   'write'|'writes'|'writesAssumed', string>} Words
  * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
  * @typedef {{shade: number, points: number[]}} Curve
- * @typedef {{name: string, mostWrites: number, curves: Curve[]}} Memory
+ * @typedef {{name: string, kneeless: number, mostWrites: number, curves: Curve[]}} Memory
  * @typedef {{label: string, memory: Memory, edges: number[], cells: number[]}} Row
  *
  * @typedef {object} Run
@@ -24,7 +24,7 @@
 
 // A cell's numbers. The last three are points: a bandwidth, a latency and a stress.
 const FIELDS = {
-  seconds: 0, read: 1, write: 2, latency: 3, stress: 4, saturated: 5, peakLatency: 6,
+  seconds: 0, read: 1, write: 2, latency: 3, stress: 4, atLimit: 5, peakLatency: 6,
   lowest: 7, highest: 10, mostStressed: 13,
 };
 const CELL_SIZE = 16;
@@ -95,7 +95,9 @@ function eachCell(row, from, to, visit) {
  * @param {Filter} filter
  */
 function summarise({rows, from, to}) {
-  const sums = {seconds: 0, read: 0, write: 0, curved: 0, latency: 0, stress: 0, saturated: 0};
+  const sums = {
+    seconds: 0, read: 0, write: 0, curved: 0, latency: 0, stress: 0, saturated: 0, coreLimit: 0,
+  };
   const peaks = {bandwidth: -1, latency: -1, stress: -1};
   for (const row of rows) {
     eachCell(row, from, to, (cell, share) => {
@@ -108,7 +110,8 @@ function summarise({rows, from, to}) {
       sums.curved += share * row.cells[at + FIELDS.seconds];
       sums.latency += share * row.cells[at + FIELDS.latency];
       sums.stress += share * row.cells[at + FIELDS.stress];
-      sums.saturated += share * row.cells[at + FIELDS.saturated];
+      const limit = row.memory.kneeless ? 'coreLimit' : 'saturated';
+      sums[limit] += share * row.cells[at + FIELDS.atLimit];
       peaks.latency = Math.max(peaks.latency, row.cells[at + FIELDS.peakLatency]);
       peaks.stress = Math.max(peaks.stress, row.cells[at + FIELDS.mostStressed + 2]);
     });
@@ -124,6 +127,7 @@ function summarise({rows, from, to}) {
     latency: sums.latency / sums.curved,
     stress: sums.stress / sums.curved,
     saturated: 100 * sums.saturated / sums.curved,
+    coreLimit: 100 * sums.coreLimit / sums.curved,
     peak: known(peaks.bandwidth),
     peakLatency: known(peaks.latency),
     peakStress: known(peaks.stress),

@@ -22,7 +22,7 @@ function showTiles(run, filter) {
   const tiles = element('tiles');
   const summary = summarise(filter);
   tiles.textContent = '';
-  for (const {key, unit, decimals} of FIGURES) {
+  for (const {key, unit, decimals} of figuresOf(run)) {
     const tile = append(tiles, 'div');
     append(tile, 'span', run.words[key]);
     const value = append(tile, 'b', formatNumber(summary[key], decimals));
@@ -38,7 +38,7 @@ function showSockets(run, filter) {
   table.textContent = '';
   const headings = append(append(table, 'thead'), 'tr');
   append(headings, 'th', run.words.socket, 'text');
-  for (const {key, unit} of FIGURES) {
+  for (const {key, unit} of figuresOf(run)) {
     append(headings, 'th', unit ? `${run.words[key]} (${unit})` : run.words[key], 'number');
   }
 
@@ -47,7 +47,7 @@ function showSockets(run, filter) {
     const summary = summarise({...filter, rows: [row]});
     const line = append(body, 'tr');
     append(line, 'td', row.label, 'text');
-    for (const {key, decimals} of FIGURES) {
+    for (const {key, decimals} of figuresOf(run)) {
       const cell = append(line, 'td', formatNumber(summary[key], decimals), 'number');
       if (key === 'stress') addStressChip(cell, run, summary.stress);
     }

@@ -11,7 +11,14 @@ const FIGURES = [
   {key: 'latency', unit: 'ns', decimals: 1},
   {key: 'stress', unit: '', decimals: 3},
   {key: 'saturated', unit: '%', decimals: 1},
+  {key: 'coreLimit', unit: '%', decimals: 1},
 ];
+
+/** Only curves without a knee have a limit of the cores. @param {Run} run */
+function figuresOf(run) {
+  const kneeless = run.rows.some((row) => row.memory.kneeless);
+  return FIGURES.filter(({key}) => kneeless || key !== 'coreLimit');
+}
 
 /** @param {number} value @param {number} decimals */
 function formatNumber(value, decimals) {

@@ -152,6 +152,8 @@ gboolean hr_run_lacks_traffic(const HrTrace *trace, const HrMapping *mapping,
     if (!mapped)
         return hr_fail(error, HR_ERROR_MISSING, _("%s has no memory counters. %s"), trace->path,
                        hr_extrae_advice());
+    if (mapping->doubt)
+        return hr_fail(error, HR_ERROR_CHOICE, "%s", mapping->doubt);
 
     const char *garbage = causes ? hr_notices_find(causes, "garbage-readings") : NULL;
     if (garbage)
@@ -190,9 +192,15 @@ HrNotices *hr_run_input_notices(const HrRun *run)
     HrNotices *notices = hr_notices_new();
     hr_notices_extend(notices, run->recording->notices);
     hr_notices_extend(notices, run->mapping->notices);
-    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
-        if (run->models[i])
-            hr_notices_extend(notices, run->models[i]->platform->notices);
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
+        const HrModel *model = run->models[i];
+        hr_notices_extend(notices, model ? model->platform->notices : NULL);
+        if (model && !model->has_knee && hr_mapping_has(run->mapping, i))
+            hr_notices_add(notices, "no-knee",
+                           _("The curves of %s end before the memory saturates, so a stress of 1 "
+                             "is the most that these cores can draw."),
+                           model->platform->name);
+    }
     if (hr_mapping_needs_write_share(run->mapping) && !isnan(run->mapping->write_share))
         hr_notices_add(notices, "write-share",
                        _("These counters do not tell reads from writes, so a write share of %g%% "

@@ -10,7 +10,7 @@ typedef struct {
     /* By HrMemoryKind. A memory without one has bandwidth, but no latency or stress. */
     HrPlatform *platforms[HR_CURVED_MEMORIES];
     gboolean classic;
-    gboolean unchecked; /* a missing write share leaves those counters without values */
+    gboolean unchecked; /* what hr_mapping_check() would ask leaves the rows without values */
 } HrSetup;
 
 typedef struct HrRunCache HrRunCache;

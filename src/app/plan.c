@@ -1,5 +1,6 @@
 #include "app/plan.h"
 
+#include "analysis/memory/refine.h"
 #include "analysis/objects/objects.h"
 #include "analysis/program/placement.h"
 #include "analysis/remap.h"
@@ -57,30 +58,44 @@ static void set_platform(HrPlan *plan, HrMemoryKind memory, HrPlatform *platform
     plan->sources[memory] = source;
 }
 
-static gboolean suits(const HrPlan *plan, const HrPlatform *platform, HrMemoryKind memory)
+static void list_confirmed(const HrPlan *plan, HrPlatform *confirmed[HR_CURVED_MEMORIES])
 {
-    return platform->memory == memory && hr_platform_fit(platform, plan->mapping) == HR_FIT_YES;
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        confirmed[memory] =
+            plan->sources[memory] == HR_SOURCE_GUESS ? NULL : plan->platforms[memory];
 }
 
-static gboolean is_open(const HrPlan *plan, HrMemoryKind memory)
+gboolean hr_plan_is_open(const HrPlan *plan, HrMemoryKind memory)
 {
     return hr_mapping_has(plan->mapping, memory) && !plan->platforms[memory] &&
            plan->sources[memory] == HR_SOURCE_GUESS;
 }
 
-static void guess_platforms(HrPlan *plan)
+/* Only what the user confirmed may say how many cores a socket has. */
+static void refine(HrPlan *plan)
 {
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        for (guint i = 0; is_open(plan, memory) && i < plan->library->len; i++)
-            if (suits(plan, plan->library->pdata[i], memory))
-                set_platform(plan, memory, plan->library->pdata[i], HR_SOURCE_GUESS);
+    HrPlatform *confirmed[HR_CURVED_MEMORIES];
+    list_confirmed(plan, confirmed);
+    hr_mapping_refine(plan->mapping, plan->recording, confirmed);
+}
+
+static void pick_platforms(HrPlan *plan)
+{
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+        if (!hr_plan_is_open(plan, memory))
+            continue;
+        HrPlatform *certain = NULL;
+        g_ptr_array_unref(
+            hr_platforms_narrow(plan->library, hr_socket_facts(plan->mapping, memory), &certain));
+        set_platform(plan, memory, certain, HR_SOURCE_GUESS);
+    }
 }
 
 static void follow_hint(HrPlan *plan, const HrRun *hint)
 {
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         HrPlatform *platform = hint->models[memory] ? hint->models[memory]->platform : NULL;
-        if (platform && is_open(plan, memory) &&
+        if (platform && hr_plan_is_open(plan, memory) &&
             hr_platform_fit(platform, plan->mapping) != HR_FIT_NO)
             set_platform(plan, memory, platform, HR_SOURCE_GUESS);
     }
@@ -138,9 +153,10 @@ HrPlan *hr_plan_new(HrRecording *recording, const HrRequest *request, const HrRu
         hr_recording_for_mapping(first, plan->mapping, HR_PLAN_RECORDING, progress, error);
     if (!plan->recording)
         return NULL;
+    refine(plan);
     if (!hr_plan_is_settled(plan)) {
         hr_plan_load_library(plan);
-        guess_platforms(plan);
+        pick_platforms(plan);
     }
     return g_steal_pointer(&plan);
 }
@@ -190,7 +206,8 @@ void hr_plan_free(HrPlan *plan)
 void hr_plan_changed(HrPlan *plan)
 {
     g_clear_pointer(&plan->run, hr_run_unref);
-    guess_platforms(plan);
+    refine(plan);
+    pick_platforms(plan);
 }
 
 void hr_plan_choose(HrPlan *plan, HrMemoryKind memory, HrPlatform *platform)
@@ -235,10 +252,7 @@ static void note_choice(const HrPlan *plan, HrMemoryKind memory, HrNotices *noti
 {
     const HrPlatform *platform = plan->platforms[memory];
     if (plan->sources[memory] == HR_SOURCE_GUESS)
-        hr_notices_add(notices, "platform-picked",
-                       _("The platform is taken to be %s, because it fits the trace’s counters. "
-                         "If your machine differs, choose another."),
-                       platform->name);
+        hr_platform_note_picked(platform, notices);
     else if (hr_plan_has_memory(plan) && hr_platform_fit(platform, plan->mapping) == HR_FIT_NO &&
              !hr_notices_find(notices, "platform-misfit"))
         hr_notices_add(notices, "platform-misfit",
@@ -253,7 +267,7 @@ HrRun *hr_plan_run(HrPlan *plan, GError **error)
         return plan->run;
 
     g_autoptr(HrMapping) mapping = hr_mapping_copy(plan->mapping);
-    HrSetup setup = {mapping, .classic = plan->classic};
+    HrSetup setup = {mapping, .classic = plan->classic, .unchecked = plan->unchecked};
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         if (plan->platforms[memory] && hr_plan_uses_platform(plan, memory)) {
             setup.platforms[memory] = plan->platforms[memory];
@@ -296,10 +310,8 @@ HrConverted *hr_plan_convert(const HrPlan *plan, const HrQuery *query, HrProgres
 
 gboolean hr_plan_remember(const HrPlan *plan, GError **error)
 {
-    HrPlatform *confirmed[HR_CURVED_MEMORIES] = {0};
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        if (plan->sources[memory] != HR_SOURCE_GUESS)
-            confirmed[memory] = plan->platforms[memory];
+    HrPlatform *confirmed[HR_CURVED_MEMORIES];
+    list_confirmed(plan, confirmed);
     return !hr_plan_has_memory(plan) ||
            hr_machine_remember(plan->recording->trace, plan->mapping, confirmed, error);
 }

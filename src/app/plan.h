@@ -10,7 +10,8 @@
 
 /* How a memory got its platform. */
 typedef enum {
-    HR_SOURCE_GUESS, /* it fits the counters, and no one has confirmed it */
+    HR_SOURCE_GUESS, /* it alone fits the trace, or is the compared run's; no one has confirmed it
+                      */
     HR_SOURCE_REMEMBERED,
     HR_SOURCE_STATED, /* by the user, or by a synthetic trace */
 } HrPlatformSource;
@@ -20,7 +21,7 @@ typedef struct {
     HrMapping *mapping;
     HrPlatform *platforms[HR_CURVED_MEMORIES]; /* NULL for bandwidth alone */
     HrPlatformSource sources[HR_CURVED_MEMORIES];
-    gboolean classic;
+    gboolean classic, unchecked; /* as in HrSetup */
 
     char *output; /* the Paraver trace */
     gboolean write, per_channel, keep_original, thread_stress;
@@ -45,7 +46,7 @@ void hr_plan_free(HrPlan *plan);
 void hr_plan_load_library(HrPlan *plan);
 
 /* Call it after editing `mapping` or `classic`. A memory that is new in the mapping gets the
- * platform that fits best. */
+ * platform that alone fits it, if there is one. */
 void hr_plan_changed(HrPlan *plan);
 
 /* A file or folder, as for hr_convert_target(). */
@@ -55,6 +56,9 @@ void hr_plan_set_output(HrPlan *plan, const char *output);
 void hr_plan_choose(HrPlan *plan, HrMemoryKind memory, HrPlatform *platform);
 
 gboolean hr_plan_has_memory(const HrPlan *plan);
+
+/* Whether the user has yet to choose that memory's platform, or to go without. */
+gboolean hr_plan_is_open(const HrPlan *plan, HrMemoryKind memory);
 
 /* Whether that memory's platform would be used. Address samples are judged against one even
  * without counters. */

@@ -4,9 +4,9 @@
 #include "analysis/memory/memory-area.h"
 #include "platform/choice.h"
 
-static void add_fitting(HrInvocation *call, const HrMapping *mapping, HrTable *facts)
+static void add_fitting(const GPtrArray *library, HrSocketFacts socket, HrTable *facts)
 {
-    g_autoptr(GPtrArray) fitting = hr_platforms_fitting(mapping, call->notices);
+    g_autoptr(GPtrArray) fitting = hr_platforms_narrow(library, socket, NULL);
     for (guint i = 0; i < fitting->len; i++) {
         const HrPlatform *platform = fitting->pdata[i];
         g_autofree char *text = g_strdup_printf("%s (%s, %s)", platform->id, platform->name,
@@ -25,12 +25,14 @@ static gboolean run(HrInvocation *call, GError **error)
         return FALSE;
 
     g_autoptr(HrTable) facts = hr_facts_table(query, error);
-    add_fitting(call, query->run->mapping, facts);
+    g_autoptr(GPtrArray) library = hr_library_list(call->notices);
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        add_fitting(library, hr_socket_facts(query->run->mapping, memory), facts);
     if (!hr_call_print(call, facts, error))
         return FALSE;
 
     g_autoptr(GError) lack = NULL;
-    if (!hr_notices_find(call->notices, "no-write-share") &&
+    if (!hr_notices_find(call->notices, "open-question") &&
         !hr_run_require_memory(query->run, FALSE, &lack))
         hr_notices_add(call->notices, "no-memory", "%s", lack->message);
 

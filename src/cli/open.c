@@ -1,6 +1,7 @@
 /* Opening a trace, with its mapping, platforms and selection, as the command line says. */
 #include "cli/command.h"
 
+#include "analysis/memory/refine.h"
 #include "base/units.h"
 #include "platform/choice.h"
 #include "platform/topology.h"
@@ -34,20 +35,25 @@ static HrMapping *open_mapping(const HrInvocation *call, const HrTrace *trace, G
     return g_steal_pointer(&mapping);
 }
 
-/* What needs no curves goes ahead without them, unless the user asked for a platform. */
 static gboolean settle_platforms(const HrInvocation *call, const HrTrace *trace, HrMapping *mapping,
-                                 HrOpenFlags flags, HrSetup *setup, GError **error)
+                                 HrPlatformRequest *request, HrSetup *setup, GError **error)
 {
-    HrPlatformRequest request = {hr_call_all(call, "platform"), 0,
-                                 hr_call_get(call, "force") != NULL};
-    if (!hr_options_number(call->options, "clock", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ,
-                           &request.clock_ghz, error))
-        return FALSE;
+    *request =
+        (HrPlatformRequest){hr_call_all(call, "platform"), 0, hr_call_get(call, "force") != NULL};
+    return hr_options_number(call->options, "clock", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ,
+                             &request->clock_ghz, error) &&
+           hr_platforms_settle(request, trace, mapping, setup->platforms, error);
+}
 
+/* What needs no curves goes ahead without them, unless the user asked for a platform. */
+static gboolean pick_platforms(const HrPlatformRequest *request, const HrTrace *trace,
+                               HrMapping *mapping, HrOpenFlags flags, HrSetup *setup,
+                               GError **error)
+{
     g_autoptr(GError) cause = NULL;
-    if (hr_platforms_settle(&request, trace, mapping, setup->platforms, &cause))
+    if (hr_platforms_pick(trace, mapping, request->clock_ghz, setup->platforms, &cause))
         return TRUE;
-    if (flags & HR_OPEN_CURVES || request.specs ||
+    if (flags & HR_OPEN_CURVES || request->specs ||
         !g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
@@ -70,7 +76,7 @@ static gboolean check_mapping(const HrTrace *trace, HrMapping *mapping, HrOpenFl
     if (!(flags & HR_OPEN_LENIENT))
         return hr_mapping_check(mapping, trace, error);
     if (!hr_mapping_check(mapping, trace, &cause))
-        hr_notices_add(mapping->notices, "no-write-share", "%s", cause->message);
+        hr_notices_add(mapping->notices, "open-question", "%s", cause->message);
     return TRUE;
 }
 
@@ -79,9 +85,9 @@ static HrRun *open_trace(HrInvocation *call, const char *file, HrOpenFlags flags
 {
     g_autoptr(HrTrace) trace = hr_trace_open(file, error);
     g_autoptr(HrMapping) mapping = trace ? open_mapping(call, trace, error) : NULL;
+    HrPlatformRequest request;
     if (!mapping || !check_mapping(trace, mapping, flags, error) ||
-        !settle_platforms(call, trace, mapping, trace->is_result ? HR_OPEN_LENIENT : flags, setup,
-                          error))
+        !settle_platforms(call, trace, mapping, &request, setup, error))
         return NULL;
 
     HrRecordingFlags wanted = flags & HR_OPEN_ANALYSES ? HR_RECORDING_ANALYSES : 0;
@@ -89,6 +95,12 @@ static HrRun *open_trace(HrInvocation *call, const char *file, HrOpenFlags flags
         hr_recording_read(trace, mapping, wanted, call->progress, error);
     if (!recording)
         return NULL;
+    hr_mapping_refine(mapping, recording, setup->platforms);
+    if (!check_mapping(trace, mapping, flags, error) ||
+        !pick_platforms(&request, trace, mapping, trace->is_result ? HR_OPEN_LENIENT : flags, setup,
+                        error))
+        return NULL;
+    setup->mapping = mapping;
     setup->unchecked = flags & HR_OPEN_LENIENT;
     return hr_run_new(recording, setup, error);
 }
@@ -98,8 +110,8 @@ static HrRun *open_foreign(HrInvocation *call, const char *file, HrSetup *setup,
     g_autoptr(HrRecording) recording =
         hr_recording_open(file, NULL, HR_RECORDING_ANALYSES, call->progress, error);
     g_autoptr(HrMapping) mapping = recording ? hr_mapping_copy(recording->mapping) : NULL;
-    if (!mapping ||
-        !settle_platforms(call, recording->trace, mapping, HR_OPEN_LENIENT, setup, error))
+    HrPlatformRequest request;
+    if (!mapping || !settle_platforms(call, recording->trace, mapping, &request, setup, error))
         return NULL;
     return hr_run_new(recording, setup, error);
 }

@@ -96,8 +96,7 @@ static void account(Writer *writer, const Batch *batch)
                                       interval->write, metrics->latency, metrics->stress};
         hr_sums_add_interval(&written->sums,
                              (gint64)(interval->to - interval->from) * (1 / HR_SECOND), values,
-                             (metrics->flags & HR_INTERVAL_SATURATED) != 0,
-                             hr_row_limit(written->row, metrics->curve));
+                             metrics->flags, hr_row_limit(written->row, metrics->curve));
         hr_tally_add(&written->tally, interval, metrics->flags);
         written->window.from = written->intervals++ == 0 ? interval->from : written->window.from;
         written->window.to = interval->to;

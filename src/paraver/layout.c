@@ -147,19 +147,30 @@ GString *hr_layout_header(const HrLayout *layout)
     return text;
 }
 
+const char *hr_label_remark(const HrRun *run, HrResultEvent type)
+{
+    if (type == HR_EVENT_WRITE_RATIO && hr_mapping_needs_write_share(run->mapping))
+        return ", assumed";
+    const HrModel *ddr = run->models[HR_MEMORY_DDR], *hbm = run->models[HR_MEMORY_HBM];
+    gboolean ddr_ends = ddr && !ddr->has_knee, hbm_ends = hbm && !hbm->has_knee;
+    if ((type != HR_EVENT_STRESS && type != HR_EVENT_THREAD_STRESS) || !(ddr_ends || hbm_ends))
+        return "";
+    return ddr_ends == hbm_ends || !ddr || !hbm ? ", 1 = the most that the cores can draw"
+           : hbm_ends                           ? ", 1 on HBM = the most that the cores can draw"
+                                                : ", 1 on DDR = the most that the cores can draw";
+}
+
 GString *hr_layout_labels(const HrLayout *layout)
 {
     const HrLabels *original = layout->keep_original ? layout->run->trace->labels : NULL;
     g_autoptr(GString) types = g_string_new(NULL);
     for (guint i = 0; i < G_N_ELEMENTS(event_labels); i++) {
         HrResultEvent type = HR_EVENT_WRITE_RATIO + i;
-        gboolean assumed =
-            type == HR_EVENT_WRITE_RATIO && hr_mapping_needs_write_share(layout->run->mapping);
         if ((type != HR_EVENT_LINK_BANDWIDTH || layout->has_links) &&
             (type != HR_EVENT_THREAD_STRESS || layout->has_thread_stress) &&
             !(original && hr_labels_type(original, type)))
             g_string_append_printf(types, "0   %u    %s%s\n", type, event_labels[i],
-                                   assumed ? ", assumed" : "");
+                                   hr_label_remark(layout->run, type));
     }
 
     GString *text = g_string_new(original ? original->text : NULL);

@@ -1,6 +1,7 @@
 /* The applications, tasks and threads of a result trace, and the texts that declare them. */
 #pragma once
 
+#include "paraver/event-types.h"
 #include "paraver/feed.h"
 
 #define HR_APP_DROPPED G_MAXUINT32
@@ -38,3 +39,6 @@ static inline const HrOutputTask *hr_layout_task(const HrLayout *layout, guint i
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrLayout, hr_layout_free)
+
+/* What the name of an event type or of its view must add to be true of this run; often "". */
+const char *hr_label_remark(const HrRun *run, HrResultEvent type);

@@ -219,7 +219,10 @@ static double scale(const HrSums *peaks, HrMetric metric)
 static gboolean add_view(Config *config, const HrSums *peaks)
 {
     const HrLayout *layout = config->layout;
-    const char *title = views[config->kind].title;
+    gboolean stress = layout && (config->kind == STRESS || config->kind == THREAD_STRESS);
+    g_autofree char *title =
+        g_strconcat(views[config->kind].title,
+                    stress ? hr_label_remark(layout->run, HR_EVENT_STRESS) : "", NULL);
     const Window timelines[] = {
         [STRESS] = {title, MEMORY_ROWS, HR_EVENT_STRESS, 1},
         [BANDWIDTH] = {title, MEMORY_ROWS, HR_EVENT_BANDWIDTH, scale(peaks, HR_METRIC_BANDWIDTH)},

@@ -41,33 +41,79 @@ HrFit hr_platform_fit(const HrPlatform *platform, const HrMapping *mapping)
     return other_family(mapping, platform->memory, platform->families) ? HR_FIT_NO : HR_FIT_YES;
 }
 
-GPtrArray *hr_platforms_fitting(const HrMapping *mapping, HrNotices *notices)
+/* Linux numbers a socket's cores in a row, and its NUMA nodes divide them equally. Numbers that
+ * rise by 1 take the sockets in turn instead, and unequal steps come from unlike nodes. */
+static guint cores_per_socket(const HrMapping *mapping)
 {
-    GPtrArray *list = hr_library_list(notices);
-    for (guint i = list->len; i-- > 0;)
-        if (hr_platform_fit(list->pdata[i], mapping) != HR_FIT_YES)
-            g_ptr_array_remove_index(list, i);
-    return list;
+    g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
+    const int *cpu = (const int *)cpus->data;
+    if (mapping->doubt || cpus->len < 2 || cpu[1] - cpu[0] == 1)
+        return 0;
+    for (guint i = 2; i < cpus->len; i++)
+        if (cpu[i] - cpu[i - 1] != cpu[1] - cpu[0])
+            return 0;
+
+    int last = cpu[0];
+    guint first_socket = G_MAXUINT;
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->used && counter->cpu == cpu[0])
+            first_socket = counter->socket;
+    }
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->duplicate && counter->socket == first_socket)
+            last = MAX(last, counter->cpu);
+    }
+    return last - cpu[0] + cpu[1] - cpu[0];
 }
 
-static GPtrArray *candidates(HrMapping *mapping, HrMemoryKind memory)
+HrSocketFacts hr_socket_facts(const HrMapping *mapping, HrMemoryKind memory)
 {
-    GPtrArray *list = hr_platforms_fitting(mapping, mapping->notices);
-    for (guint i = list->len; i-- > 0;)
-        if (((HrPlatform *)list->pdata[i])->memory != memory)
-            g_ptr_array_remove_index(list, i);
-    return list;
+    return (HrSocketFacts){memory, other_family(mapping, memory, NULL), cores_per_socket(mapping),
+                           mapping->live_channels[memory]};
+}
+
+static gboolean may_equal(guint a, guint b)
+{
+    return a == 0 || b == 0 || a == b;
+}
+
+GPtrArray *hr_platforms_narrow(const GPtrArray *library, HrSocketFacts facts, HrPlatform **certain)
+{
+    GPtrArray *left = g_ptr_array_new();
+    for (guint i = 0; facts.family && i < library->len; i++) {
+        HrPlatform *platform = library->pdata[i];
+        if (platform->memory == facts.memory &&
+            g_strv_contains((const char *const *)platform->families, facts.family) &&
+            may_equal(platform->cores, facts.cores) &&
+            may_equal(platform->channels, facts.channels))
+            g_ptr_array_add(left, platform);
+    }
+    /* Nearly all processors of a family have the same channels, so those alone single none out. */
+    HrPlatform *only = left->len == 1 ? left->pdata[0] : NULL;
+    if (certain)
+        *certain = only && only->cores > 0 && only->cores == facts.cores ? only : NULL;
+    return left;
 }
 
 /* The sentences that end a request to choose. */
-static char *offer(const GPtrArray *platforms)
+static char *offer(const GPtrArray *library, HrSocketFacts facts)
 {
-    if (platforms->len == 0)
+    g_autoptr(GPtrArray) fitting = hr_platforms_narrow(library, facts, NULL);
+    g_autoptr(GPtrArray) related =
+        hr_platforms_narrow(library, (HrSocketFacts){facts.memory, facts.family}, NULL);
+    if (related->len == 0)
         return g_strdup(_("No platform that Headroom has is made for these counters. Give "
                           "--platform your machine’s curves, as measured with the Mess benchmark; "
                           "“headroom-cli platforms” lists the others."));
 
-    GString *text = g_string_new(_("Choose with --platform. These fit the trace:"));
+    const GPtrArray *platforms = fitting->len > 0 ? fitting : related;
+    GString *text = g_string_new(
+        fitting->len > 0 ? _("Choose with --platform. These fit the trace:")
+                         : _("Give --platform your machine’s curves, as measured with the Mess "
+                             "benchmark. These have its counters, but other numbers of cores or "
+                             "channels:"));
     for (guint i = 0; i < platforms->len; i++) {
         const HrPlatform *platform = platforms->pdata[i];
         g_string_append_printf(text, "\n  %-24s %s (%s)", platform->id, platform->name,
@@ -76,34 +122,36 @@ static char *offer(const GPtrArray *platforms)
     return g_string_free(text, FALSE);
 }
 
-static gboolean pick(const HrPlatformRequest *request, const HrTrace *trace, HrMapping *mapping,
-                     HrMemoryKind memory, Chosen *chosen, GError **error)
+void hr_platform_note_picked(const HrPlatform *platform, HrNotices *notices)
 {
-    const char *hint = trace->platform_hint;
-    if (hint && hr_library_has(hint)) {
-        g_autoptr(HrPlatform) imitated = hr_platform_find(hint, request->clock_ghz, error);
-        if (!imitated)
-            return FALSE;
-        if (imitated->memory == memory) {
-            chosen->of[memory] = g_steal_pointer(&imitated);
-            return TRUE;
-        }
-    }
+    hr_notices_add(notices, "platform-picked",
+                   _("The platform is taken to be %s, which fits what the trace shows of its "
+                     "machine. If your machine differs, choose another."),
+                   platform->name);
+}
 
-    g_autoptr(GPtrArray) fitting = candidates(mapping, memory);
-    if (fitting->len != 1) {
-        g_autofree char *choices = offer(fitting);
-        return hr_fail(error, HR_ERROR_CHOICE,
-                       _("%s does not say which platform its %s memory belongs to. %s"),
-                       trace->name, hr_memory_kind_name(memory), choices);
+gboolean hr_platforms_pick(const HrTrace *trace, HrMapping *mapping, double clock_ghz,
+                           HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error)
+{
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+        if (platforms[memory] || !hr_mapping_has(mapping, memory))
+            continue;
+        HrPlatform *certain = NULL;
+        HrSocketFacts facts = hr_socket_facts(mapping, memory);
+        g_autoptr(GPtrArray) library = hr_library_list(mapping->notices);
+        g_ptr_array_unref(hr_platforms_narrow(library, facts, &certain));
+        if (!certain) {
+            g_autofree char *choices = offer(library, facts);
+            return hr_fail(error, HR_ERROR_CHOICE,
+                           _("%s does not say which platform its %s memory belongs to. %s"),
+                           trace->name, hr_memory_kind_name(memory), choices);
+        }
+        hr_platform_note_picked(certain, mapping->notices);
+        platforms[memory] = hr_platform_find(certain->id, clock_ghz, error);
+        if (!platforms[memory])
+            return FALSE;
     }
-    const HrPlatform *only = fitting->pdata[0];
-    hr_notices_add(mapping->notices, "platform-picked",
-                   _("The platform is taken to be %s, the only one that fits the trace’s counters. "
-                     "If your machine differs, choose another."),
-                   only->name);
-    chosen->of[memory] = hr_platform_find(only->id, request->clock_ghz, error);
-    return chosen->of[memory] != NULL;
+    return TRUE;
 }
 
 static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping *mapping,
@@ -132,8 +180,9 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
                        _("%s Latency and stress are not those of the machine that ran it."), cause);
         return TRUE;
     }
-    g_autoptr(GPtrArray) fitting = candidates(mapping, memory);
-    g_autofree char *choices = offer(fitting);
+    g_autoptr(GPtrArray) library = hr_library_list(mapping->notices);
+    g_autofree char *choices =
+        offer(library, (HrSocketFacts){memory, other_family(mapping, memory, NULL)});
     return hr_fail(error, HR_ERROR_CHOICE, _("%s To use it all the same, add --force. %s"), cause,
                    choices);
 }
@@ -236,9 +285,14 @@ gboolean hr_platforms_settle(const HrPlatformRequest *request, const HrTrace *tr
     g_auto(Chosen) chosen = {0};
     if (!place_requested(request, mapping, &chosen, error))
         return FALSE;
-    for (HrMemoryKind memory; (memory = first_open(mapping, &chosen)) < HR_CURVED_MEMORIES;)
-        if (!pick(request, trace, mapping, memory, &chosen, error))
+    const char *hint = trace->platform_hint;
+    if (hint && first_open(mapping, &chosen) < HR_CURVED_MEMORIES && hr_library_has(hint)) {
+        g_autoptr(HrPlatform) imitated = hr_platform_find(hint, request->clock_ghz, error);
+        if (!imitated)
             return FALSE;
+        if (hr_mapping_has(mapping, imitated->memory) && !chosen.of[imitated->memory])
+            chosen.of[imitated->memory] = hr_platform_ref(imitated);
+    }
 
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         platforms[memory] = g_steal_pointer(&chosen.of[memory]);

@@ -12,8 +12,19 @@ typedef enum {
 
 HrFit hr_platform_fit(const HrPlatform *platform, const HrMapping *mapping);
 
-/* The library's platforms (HrPlatform) that are HR_FIT_YES, the user's first. */
-GPtrArray *hr_platforms_fitting(const HrMapping *mapping, HrNotices *notices);
+/* What a run shows of one memory of a socket; NULL or 0 where it does not. */
+typedef struct {
+    HrMemoryKind memory;
+    const char *family;
+    guint cores, channels;
+} HrSocketFacts;
+
+/* From a mapping that hr_mapping_refine() has seen. */
+HrSocketFacts hr_socket_facts(const HrMapping *mapping, HrMemoryKind memory);
+
+/* The platforms of `library`, borrowed, that the facts leave possible. `certain` (or NULL) gets the
+ * one that may be used unasked: the only one left, if its cores are known to match. */
+GPtrArray *hr_platforms_narrow(const GPtrArray *library, HrSocketFacts facts, HrPlatform **certain);
 
 typedef struct {
     const char *const *specs; /* NULL-terminated, at most one per memory; may be NULL */
@@ -21,15 +32,22 @@ typedef struct {
     gboolean insist;          /* accept a platform that is made for other counters */
 } HrPlatformRequest;
 
-/* Gives each memory that the mapping uses a new reference to its platform, and the others NULL.
- * One that was not asked for is picked only if it alone fits, or a synthetic trace names it;
- * otherwise, and for a misfit, the error is HR_ERROR_CHOICE and lists the candidates. A config's
- * bytes per count are applied to `mapping`, which also gets the notices about the choice. Without
- * any memory counters, a platform that was asked for is kept, since address samples can use its
- * latency. */
+/* Gives each memory a new reference to the platform that the request or a synthetic trace names, or
+ * else NULL. It needs no readings. A misfit is an HR_ERROR_CHOICE that lists the candidates. A
+ * config's bytes per count are applied to `mapping`, which also gets the notices about the choice.
+ * Without any memory counters, a platform that was asked for is kept, since address samples can use
+ * its latency. */
 gboolean hr_platforms_settle(const HrPlatformRequest *request, const HrTrace *trace,
                              HrMapping *mapping, HrPlatform *platforms[HR_CURVED_MEMORIES],
                              GError **error);
+
+/* Gives each memory that is still without a platform the certain one, or fails with an
+ * HR_ERROR_CHOICE that lists the candidates. The mapping has been refined. */
+gboolean hr_platforms_pick(const HrTrace *trace, HrMapping *mapping, double clock_ghz,
+                           HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error);
+
+/* Says that the user did not choose it. */
+void hr_platform_note_picked(const HrPlatform *platform, HrNotices *notices);
 
 /* Whether `spec` is the launcher config that means "let me choose in the wizard".
  * hr_platforms_settle() treats it as if it had not been given. */

@@ -53,6 +53,7 @@ gboolean hr_machine_remember(const HrTrace *trace, const HrMapping *mapping,
     g_key_file_set_integer(record, GROUP, "Version", VERSION);
     g_key_file_set_string(record, GROUP, "Nodes", nodes);
     g_key_file_set_string(record, GROUP, "Mapping", mapping_text);
+    g_key_file_set_boolean(record, GROUP, "SocketsStated", mapping->sockets_stated);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         if (!platforms[memory])
             continue;
@@ -113,6 +114,8 @@ HrMapping *hr_machine_recall(const HrTrace *trace, HrPlatform *platforms[HR_CURV
     }
 
     HrMapping *mapping = hr_mapping_new_from_text(trace, mapping_text, path, error);
+    if (mapping)
+        mapping->sockets_stated = g_key_file_get_boolean(record, GROUP, "SocketsStated", NULL);
     for (guint memory = 0; mapping && memory < HR_CURVED_MEMORIES; memory++)
         platforms[memory] = recall_platform(record, memory);
     return mapping;

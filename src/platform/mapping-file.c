@@ -3,6 +3,7 @@
 
 #include "base/file-set.h"
 #include "platform/rules.h"
+#include "platform/topology.h"
 
 #define VERSION 1
 
@@ -98,8 +99,8 @@ static gboolean apply(Reader *reader, const xmlNode *node, guint32 type, gboolea
         hr_counter_use(counter);
     else if (counter->used)
         hr_counter_leave_out(counter, _("The mapping leaves it out."));
-    if (before.used && (!use || counter->socket != before.socket))
-        hr_mapping_withdraw(reader->mapping, "sub-numa");
+    counter->wanted = use && (before.wanted || has(node, "use"));
+    reader->mapping->sockets_stated |= before.used && has(node, "socket");
     return TRUE;
 }
 
@@ -137,10 +138,16 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
                              GError **error)
 {
     double percent = NAN;
-    if (!hr_xml_check(root, HR_XML_ELEMENTS, "version", "write-percent", error) ||
+    guint sockets = 0;
+    if (!hr_xml_check(root, HR_XML_ELEMENTS, "version", "write-percent sockets", error) ||
+        !hr_xml_index(root, "sockets", HR_MAX_SOCKETS, &sockets, error) ||
         !hr_xml_number(root, "write-percent", 0, 100, &percent, error))
         return FALSE;
     mapping->write_share = percent / 100;
+    if (has(root, "sockets") && !hr_mapping_state_sockets(mapping, sockets))
+        return hr_xml_fail(root, error,
+                           _("The CPUs that the counters of %s name cannot make %u equal sockets."),
+                           trace->name, sockets);
     if (xmlChildElementCount(root) > HR_MAX_COUNTERS)
         return too_many(root, error);
 
@@ -173,12 +180,14 @@ HrMapping *hr_mapping_new_from_text(const HrTrace *trace, const char *text, cons
     return g_steal_pointer(&mapping);
 }
 
-static void put_counter(GString *out, const HrCounter *counter)
+/* A socket in a file is the user's word, so one that is in doubt is not written. */
+static void put_counter(GString *out, const HrCounter *counter, gboolean doubt)
 {
     g_string_append(out, "  <counter");
     hr_xml_put(out, "name", counter->name);
-    hr_xml_put(out, "use", counter->used ? NULL : "no");
-    hr_xml_put_number(out, "socket", counter->socket);
+    hr_xml_put(out, "use", !counter->used ? "no" : counter->wanted ? "yes" : NULL);
+    if (!doubt || counter->cpu < 0)
+        hr_xml_put_number(out, "socket", counter->socket);
     hr_xml_put(out, "memory", hr_memory_kind_name(counter->memory));
     hr_xml_put_number(out, "channel", counter->channel);
     hr_xml_put(out, "direction", hr_direction_name(counter->direction));
@@ -197,7 +206,7 @@ char *hr_mapping_to_text(const HrMapping *mapping)
     g_string_append(out, ">\n");
     for (guint i = 0; i < mapping->counters->len; i++)
         if (!g_str_has_prefix(hr_mapping_counter(mapping, i)->name, HR_TWIN_PREFIX))
-            put_counter(out, hr_mapping_counter(mapping, i));
+            put_counter(out, hr_mapping_counter(mapping, i), mapping->doubt != NULL);
     g_string_append(out, "</mapping>\n");
     return g_string_free(out, FALSE);
 }

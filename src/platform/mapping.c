@@ -1,5 +1,6 @@
 #include "platform/mapping.h"
 
+#include "base/order.h"
 #include "base/text-file.h"
 #include "platform/recognise.h"
 #include "platform/xml.h"
@@ -20,6 +21,7 @@ static HrMapping *new_empty(void)
     mapping->counters = g_array_new(FALSE, FALSE, sizeof(HrCounter));
     g_array_set_clear_func(mapping->counters, counter_clear);
     mapping->write_share = NAN;
+    mapping->dead = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     mapping->notices = hr_notices_new();
     return mapping;
 }
@@ -37,6 +39,11 @@ HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error
     return hr_mapping_recognise(mapping, trace, error) ? g_steal_pointer(&mapping) : NULL;
 }
 
+static void add_dead(gpointer key, gpointer value, gpointer dead)
+{
+    g_hash_table_add(dead, g_memdup2(key, sizeof(guint64)));
+}
+
 HrMapping *hr_mapping_copy(const HrMapping *mapping)
 {
     HrMapping *copy = new_empty();
@@ -49,6 +56,10 @@ HrMapping *hr_mapping_copy(const HrMapping *mapping)
     }
     copy->write_share = mapping->write_share;
     copy->path = g_strdup(mapping->path);
+    copy->sockets_stated = mapping->sockets_stated;
+    copy->doubt = g_strdup(mapping->doubt);
+    g_hash_table_foreach(mapping->dead, add_dead, copy->dead);
+    memcpy(copy->live_channels, mapping->live_channels, sizeof copy->live_channels);
     hr_notices_extend(copy->notices, mapping->notices);
     return copy;
 }
@@ -58,6 +69,8 @@ void hr_mapping_free(HrMapping *mapping)
     g_array_unref(mapping->counters);
     g_ptr_array_unref(mapping->notices);
     g_free(mapping->path);
+    g_free(mapping->doubt);
+    g_hash_table_unref(mapping->dead);
     g_free(mapping);
 }
 
@@ -96,6 +109,7 @@ void hr_mapping_withdraw(HrMapping *mapping, const char *kind)
 void hr_counter_use(HrCounter *counter)
 {
     counter->used = TRUE;
+    counter->duplicate = FALSE;
     g_clear_pointer(&counter->reason, g_free);
 }
 
@@ -147,6 +161,33 @@ gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory)
     return FALSE;
 }
 
+gboolean hr_mapping_is_dead(const HrMapping *mapping, guint node, const HrCounter *counter)
+{
+    return g_hash_table_contains(mapping->dead, &(guint64){(guint64)node << 32 | counter->type});
+}
+
+void hr_mapping_set_dead(HrMapping *mapping, guint node, const HrCounter *counter)
+{
+    add_dead(&(guint64){(guint64)node << 32 | counter->type}, NULL, mapping->dead);
+}
+
+static int compare_cpus(gconstpointer a, gconstpointer b)
+{
+    return HR_COMPARE(*(const int *)a, *(const int *)b);
+}
+
+GArray *hr_mapping_cpus(const HrMapping *mapping)
+{
+    GArray *cpus = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        const HrCounter *counter = hr_mapping_counter(mapping, i);
+        if ((counter->used || counter->duplicate) && counter->cpu >= 0 &&
+            !g_array_binary_search(cpus, &counter->cpu, compare_cpus, NULL))
+            g_array_sort(g_array_append_val(cpus, counter->cpu), compare_cpus);
+    }
+    return cpus;
+}
+
 static gboolean check_counter(const HrCounter *counter, GError **error)
 {
     if (g_str_has_prefix(counter->name, HR_TWIN_PREFIX))
@@ -179,5 +220,9 @@ gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError
                        _("In %s, counters such as “%s” do not tell reads from writes. State which "
                          "percentage of the traffic is writes with --write-share PERCENT."),
                        trace->name, unsplit->name);
-    return TRUE;
+    return !mapping->doubt ||
+           hr_fail(error, HR_ERROR_CHOICE,
+                   _("%s: %s State how many sockets a node has: give --mapping a file that holds "
+                     "<mapping version=\"1\" sockets=\"N\"/>."),
+                   trace->name, mapping->doubt);
 }

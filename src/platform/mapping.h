@@ -29,14 +29,22 @@ typedef struct {
     double bytes_per_count; /* negative for a counter that is subtracted */
     gboolean per_core;      /* each thread counts its own traffic, so all threads are added */
     int cpu;                /* the cpu= value that its socket goes by, or -1 */
-    double rule_bytes; /* its rule's bytes per count; 0 without one, or if a file states them */
+    double rule_bytes;  /* its rule's bytes per count; 0 without one, or if a file states them */
+    gboolean duplicate; /* left out because a lower CPU of its socket reads the same */
+    gboolean wanted;    /* a file says use="yes", so it counts even if it reads nothing */
 } HrCounter;
 
 typedef struct {
     GArray *counters;   /* HrCounter: all that are or might be memory counters */
     double write_share; /* 0 to 1, assumed for counters that are not split; NAN if not stated */
     HrNotices *notices;
-    char *path; /* the mapping file that was applied, or NULL */
+    char *path;              /* the mapping file that was applied, or NULL */
+    gboolean sockets_stated; /* by the user, so the readings do not change them */
+
+    /* What hr_mapping_refine() found in one trace's readings. No file keeps it. */
+    char *doubt;                             /* why the number of sockets is unknown, or NULL */
+    GHashTable *dead;                        /* see hr_mapping_is_dead() */
+    guint live_channels[HR_CURVED_MEMORIES]; /* the most of any socket; 0 when unknown */
 } HrMapping;
 
 /* Applies the counter rules to the trace's labels, then the mapping file if `path` is not NULL. A
@@ -83,8 +91,15 @@ gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
 /* Whether any counter in use is of that kind. */
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);
 
-/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated, and with HR_ERROR_INPUT
- * for a counter that cannot be used as it is. */
+/* Whether a counter belongs to a channel that reads only zero or garbage on that node. */
+gboolean hr_mapping_is_dead(const HrMapping *mapping, guint node, const HrCounter *counter);
+void hr_mapping_set_dead(HrMapping *mapping, guint node, const HrCounter *counter);
+
+/* The cpu= values (int, rising) through which the counters in use and their duplicates are read. */
+GArray *hr_mapping_cpus(const HrMapping *mapping);
+
+/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated or the sockets are in
+ * doubt, and with HR_ERROR_INPUT for a counter that cannot be used as it is. */
 gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrMapping, hr_mapping_free)

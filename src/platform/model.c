@@ -4,6 +4,10 @@
 #define ANGLE_WEIGHT 0.2
 #define SATURATED_LATENCY 2.0
 #define SATURATED_BANDWIDTH 0.9
+/* At a knee, latency rises by more than this share of the unloaded latency over a curve's last
+ * tenth. The steepest curve of each measured DDR machine has over 0.6, and of Xeon Max's HBM 0.24.
+ */
+#define KNEE_RISE 0.4
 
 /* Equal steps of bandwidth lead straight to a curve's segment. */
 #define SEGMENT_STEPS 256
@@ -154,6 +158,20 @@ static guint nearest_from(const HrModel *model, guint curve, double read_percent
     return curve;
 }
 
+/* One curve with a knee shows that the cores can saturate the memory; the others then end at the
+ * memory's limit too, however gently. */
+static gboolean has_knee(const HrModel *model)
+{
+    for (guint i = 0; i < model->n_curves; i++) {
+        const HrModelCurve *curve = &model->curves[i];
+        double before = hr_model_load(model, i, SATURATED_BANDWIDTH * curve->max_bandwidth).latency;
+        if (curve->max_latency >= SATURATED_LATENCY * curve->lead_off_latency ||
+            curve->max_latency - before > KNEE_RISE * curve->lead_off_latency)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 HrModel *hr_model_new(HrPlatform *platform, gboolean classic)
 {
     HrModel *model = g_new(HrModel, 1);
@@ -170,6 +188,7 @@ HrModel *hr_model_new(HrPlatform *platform, gboolean classic)
     for (guint percent = 0; percent <= 100; percent++)
         model->index->curve_at_percent[percent] = nearest_from(model, 0, percent);
     index_worst_latency(model);
+    model->has_knee = has_knee(model);
     return model;
 }
 

@@ -11,19 +11,22 @@ typedef struct {
     guint n_points;
     HrPoint *line; /* the latency line */
     double max_bandwidth, lead_off_latency, max_latency;
-    double saturation; /* the lowest bandwidth that counts as saturated */
+    double saturation; /* the lowest bandwidth that is at the limit */
 } HrModelCurve;
 
 typedef struct {
     HrPlatform *platform;
     guint n_curves;
     HrModelCurve *curves; /* in the platform's order */
+    /* Without one, the curves end where the measuring cores could draw no more, and their limit is
+     * the cores' and not saturation. */
+    gboolean has_knee;
     HrModelIndex *index;
 } HrModel;
 
 typedef struct {
     double latency, stress;
-    gboolean saturated;
+    gboolean at_limit; /* see HrModel.has_knee */
 } HrLoad;
 
 /* With `classic`, the curves' noise is kept, as in Mess-Paraver. */

@@ -12,7 +12,10 @@
 static gboolean read_facts(const xmlNode *root, HrPlatform *platform, GError **error)
 {
     if (!hr_xml_check(root, HR_XML_ELEMENTS, "version name clock-ghz",
-                      "memory measured credit families cpu-model memory-system", error) ||
+                      "memory measured credit families cores channels cpu-model memory-system",
+                      error) ||
+        !hr_xml_index(root, "cores", MAX_FIGURE, &platform->cores, error) ||
+        !hr_xml_index(root, "channels", MAX_FIGURE, &platform->channels, error) ||
         !hr_xml_number(root, "clock-ghz", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ, &platform->clock_ghz,
                        error) ||
         !hr_xml_flag(root, "measured", &platform->measured, error))
@@ -161,6 +164,10 @@ char *hr_platform_to_text(const HrPlatform *platform)
     hr_xml_put(out, "measured", platform->measured ? "yes" : "no");
     hr_xml_put(out, "credit", platform->credit);
     hr_xml_put(out, "families", families);
+    if (platform->cores)
+        hr_xml_put_number(out, "cores", platform->cores);
+    if (platform->channels)
+        hr_xml_put_number(out, "channels", platform->channels);
     hr_xml_put(out, "cpu-model", platform->cpu_model);
     hr_xml_put(out, "memory-system", platform->memory_system);
     g_string_append(out, ">\n");

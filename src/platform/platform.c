@@ -134,6 +134,8 @@ void hr_platform_inherit(HrPlatform *platform, const HrPlatform *like)
     platform->any_memory = like->any_memory;
     g_strfreev(platform->families);
     platform->families = g_strdupv(like->families);
+    platform->cores = like->cores;
+    platform->channels = like->channels;
     g_free(platform->core.source);
     platform->core = like->core;
     platform->core.source = g_strdup(like->core.source);

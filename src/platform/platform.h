@@ -44,7 +44,8 @@ typedef struct {
     gboolean measured;   /* or else modelled */
     char *credit;        /* whose measurements these are or follow, or NULL */
     double clock_ghz;
-    GStrv families; /* the counter families it goes with; empty when unknown */
+    GStrv families;        /* the counter families it goes with; empty when unknown */
+    guint cores, channels; /* of one socket; 0 when unknown */
     HrCore core;
     guint n_curves;     /* at least 1 */
     HrCurve *curves;    /* by rising read percentage, each once */
@@ -72,7 +73,7 @@ gboolean hr_platform_add_curve(HrPlatform *platform, double read_percent, GArray
                                GError **error);
 
 /* Takes over what bare curves lack from a platform of the same machine: the memory kind, counter
- * families, core and config keys. */
+ * families, size, core and config keys. */
 void hr_platform_inherit(HrPlatform *platform, const HrPlatform *like);
 
 /* Records a file that the platform was read from. */

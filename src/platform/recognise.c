@@ -2,9 +2,6 @@
 
 #include "platform/rules.h"
 
-/* More sockets than this are far rarer than sub-NUMA clustering. */
-#define USUAL_SOCKETS 2
-
 typedef struct {
     HrMapping *mapping;
     HrCounter *counters;
@@ -159,23 +156,13 @@ static void number_sockets(Survey *survey)
         any_used |= survey->counters[i].used;
 
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(guint64));
-    guint by_cpu = 0;
     for (guint i = 0; i < survey->n; i++) {
         const HrCounter *counter = &survey->counters[i];
-        guint before = keys->len;
         if (counter->used || (!any_used && counter->cpu >= 0))
             add_distinct(keys, socket_key(survey, i));
-        by_cpu += keys->len > before && counter->used && counter->cpu >= 0;
     }
     for (guint i = 0; i < survey->n; i++)
         survey->counters[i].socket = count_below(keys, socket_key(survey, i));
-
-    if (by_cpu > USUAL_SOCKETS)
-        hr_notices_add(survey->mapping->notices, "sub-numa",
-                       _("The counters name %u CPUs, which are taken as %u sockets. If a node has "
-                         "fewer (sub-NUMA clustering), sockets are counted more than once: give "
-                         "the node’s hwloc topology or a mapping file."),
-                       by_cpu, by_cpu);
 }
 
 static void number_channels(Survey *survey)

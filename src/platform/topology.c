@@ -115,29 +115,57 @@ static gboolean is_duplicate(const HrMapping *mapping, const HrCounter *counter)
     return FALSE;
 }
 
-gboolean hr_topology_apply(const HrTopology *topology, HrMapping *mapping, GError **error)
+void hr_mapping_group(HrMapping *mapping, const GArray *cpus, const guint *sockets)
 {
     for (guint i = 0; i < mapping->counters->len; i++) {
-        const HrCounter *counter = hr_mapping_counter(mapping, i);
-        if (counter->used && counter->cpu >= 0 && hr_topology_socket(topology, counter->cpu) < 0)
-            return hr_fail(error, HR_ERROR_INPUT,
-                           _("The topology has no CPU %d, which “%s” names. Write it on a node of "
-                             "the machine that ran the trace, with “lstopo --whole-system "
-                             "node.xml”."),
-                           counter->cpu, counter->name);
+        HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (counter->duplicate)
+            hr_counter_use(counter);
+        for (guint k = 0; k < cpus->len; k++)
+            if (g_array_index(cpus, int, k) == counter->cpu)
+                counter->socket = sockets[k];
     }
     for (guint i = 0; i < mapping->counters->len; i++) {
         HrCounter *counter = hr_mapping_counter(mapping, i);
-        int socket = counter->cpu >= 0 ? hr_topology_socket(topology, counter->cpu) : NO_SOCKET;
-        if (socket != NO_SOCKET)
-            counter->socket = (guint)socket;
-    }
-    for (guint i = 0; i < mapping->counters->len; i++) {
-        HrCounter *counter = hr_mapping_counter(mapping, i);
-        if (counter->used && is_duplicate(mapping, counter))
+        if (counter->used && is_duplicate(mapping, counter)) {
             hr_counter_leave_out(counter,
                                  _("It reads a controller that another counter reads already."));
+            counter->duplicate = TRUE;
+        }
     }
+    g_clear_pointer(&mapping->doubt, g_free);
     hr_mapping_withdraw(mapping, "sub-numa");
+}
+
+gboolean hr_mapping_state_sockets(HrMapping *mapping, guint n_sockets)
+{
+    g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
+    if (n_sockets == 0 || cpus->len % n_sockets != 0)
+        return FALSE;
+    g_autofree guint *sockets = g_new(guint, cpus->len);
+    for (guint i = 0; i < cpus->len; i++)
+        sockets[i] = i * n_sockets / cpus->len;
+    hr_mapping_group(mapping, cpus, sockets);
+    mapping->sockets_stated = TRUE;
+    return TRUE;
+}
+
+gboolean hr_topology_apply(const HrTopology *topology, HrMapping *mapping, GError **error)
+{
+    g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
+    g_autofree guint *sockets = g_new(guint, cpus->len);
+    for (guint i = 0; i < cpus->len; i++) {
+        int cpu = g_array_index(cpus, int, i), socket = hr_topology_socket(topology, cpu);
+        if (socket == NO_SOCKET)
+            return hr_fail(
+                error, HR_ERROR_INPUT,
+                _("The topology has no CPU %d, which the trace’s counters name. Write it "
+                  "on a node of the machine that ran the trace, with “lstopo "
+                  "--whole-system node.xml”."),
+                cpu);
+        sockets[i] = socket;
+    }
+    hr_mapping_group(mapping, cpus, sockets);
+    mapping->sockets_stated = TRUE;
     return TRUE;
 }

@@ -15,9 +15,18 @@ void hr_topology_free(HrTopology *topology);
 /* The socket, from 0, or -1. */
 int hr_topology_socket(const HrTopology *topology, guint cpu);
 
-/* Renumbers the sockets of counters that go by cpu=, and leaves out those that read one socket's
- * controllers a second time (sub-NUMA clustering). A CPU that the topology lacks is an error, and
- * leaves the mapping as it was. */
+/* Sub-NUMA clustering splits a socket into at most this many NUMA nodes. */
+#define HR_MAX_CLUSTERS 4
+
+/* Gives the counters read through each of hr_mapping_cpus() the socket at the same place in
+ * `sockets`, and leaves out those that read a socket's controllers a second time. */
+void hr_mapping_group(HrMapping *mapping, const GArray *cpus, const guint *sockets);
+
+/* The same for the user's word that the CPUs, in order, make that many equal sockets, which the
+ * readings then do not overrule. Returns whether they can. */
+gboolean hr_mapping_state_sockets(HrMapping *mapping, guint n_sockets);
+
+/* Likewise by a topology. A CPU that it lacks is an error, and leaves the mapping as it was. */
 gboolean hr_topology_apply(const HrTopology *topology, HrMapping *mapping, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTopology, hr_topology_free)

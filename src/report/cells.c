@@ -75,7 +75,7 @@ static HrCellData cell_of(const GPtrArray *members, const GArray *spans, HrSpan 
     cell.write_gb = sums.integral[HR_METRIC_WRITE];
     cell.latency_sum = sums.integral[HR_METRIC_LATENCY];
     cell.stress_sum = sums.integral[HR_METRIC_STRESS];
-    cell.saturated_seconds = sums.saturated_seconds;
+    cell.limit_seconds = sums.saturated_seconds + sums.core_limit_seconds;
     cell.peak_latency = sums.max[HR_METRIC_LATENCY];
     return cell;
 }

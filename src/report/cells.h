@@ -6,7 +6,8 @@
 
 /* Only floats, in the order of FIELDS in resources/report/data.js. */
 typedef struct {
-    float seconds, read_gb, write_gb, latency_sum, stress_sum, saturated_seconds;
+    float seconds, read_gb, write_gb, latency_sum, stress_sum;
+    float limit_seconds; /* saturated or, on curves without a knee, at the cores' limit */
     float peak_latency;
     struct {
         float bandwidth, latency, stress;

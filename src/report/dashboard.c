@@ -18,6 +18,7 @@ static const char *const words[][2] = {
     {"at", N_("At %s, for %s")},
     {"bandwidth", N_("Bandwidth")},
     {"bandwidthAxis", N_("Bandwidth per socket (GB/s)")},
+    {"coreLimit", N_("At the cores’ limit")},
     {"highest", N_("Highest in each pixel")},
     {"latency", N_("Latency")},
     {"latencyAxis", N_("Latency (ns)")},
@@ -98,6 +99,7 @@ static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrModel *mo
 {
     json_builder_begin_object(json);
     add_text(json, "name", hr_memory_kind_name(memory));
+    add_number(json, "kneeless", model && !model->has_knee);
     add_number(json, "mostWrites", model ? hr_family_top(model) : 0);
     json_builder_begin_array(json_builder_set_member_name(json, "curves"));
     guint n = model ? MIN(model->n_curves, MOST_CURVES) : 0;

@@ -1,5 +1,6 @@
 #include "report/saved-analysis.h"
 
+#include "analysis/memory/refine.h"
 #include "analysis/remap.h"
 #include "base/text-file.h"
 #include "platform/platform-file.h"
@@ -204,7 +205,7 @@ static gboolean get_platform(const Reader *reader, const char *group, HrPlatform
 }
 
 static HrRun *make_run(const Reader *reader, const char *group, HrRecording *recording,
-                       const HrMapping *mapping, GError **error)
+                       HrMapping *mapping, GError **error)
 {
     HrSetup setup = {mapping,
                      .classic = g_key_file_get_boolean(reader->file, group, "Classic", NULL)};
@@ -213,6 +214,7 @@ static HrRun *make_run(const Reader *reader, const char *group, HrRecording *rec
         g_autofree char *own_group = platform_group(group, memory);
         ready = get_platform(reader, own_group, &setup.platforms[memory], error);
     }
+    hr_mapping_refine(mapping, recording, setup.platforms);
     HrRun *run = ready ? hr_run_new(recording, &setup, error) : NULL;
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         g_clear_pointer(&setup.platforms[memory], hr_platform_unref);

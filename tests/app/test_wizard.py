@@ -7,6 +7,7 @@ import unittest
 
 import desktop
 from harness import LULESH, needs_data
+from machines import noisy, steady, write_machine
 
 BANDWIDTH = "Bandwidth (GB/s)"
 QUESTIONS = ["What is in the trace", "Which machine did it run on?",
@@ -41,7 +42,7 @@ class Wizard(desktop.DesktopTest):
         trace, = self.dir.glob("*.prv")
         self.launch(trace)
         self.advance_to(1)
-        self.see("this is a guess")
+        self.see("This fits what the trace shows")
         self.choose("Platforms", re.compile("Xeon Gold 6146"))
         self.keys("Return")
         self.find(QUESTIONS[2])
@@ -68,6 +69,29 @@ class Wizard(desktop.DesktopTest):
         self.see("Memory was saturated")
         self.assertTrue(trace.with_suffix(".headroom.prv").exists())
         self.assertTrue(list(trace.parent.glob("*.cfg")))
+
+    def test_platform_is_not_guessed_and_a_socket_is_counted_once(self):
+        self.launch(write_machine(self.dir / "t.prv", [(noisy(8, 1), range(0, 56, 14))]))
+        self.advance_to(1)
+        self.see("Choose the platform of the DDR memory")
+        self.choose("Platforms", re.compile("8480.*64 GB"))
+        for button in ("Next", "Next", "Analyse"):
+            self.press(button)
+        self.wait(lambda: [round(float(x)) for x in self.column("Sockets", BANDWIDTH)] == [64])
+
+    def test_user_says_how_many_sockets_there_are(self):
+        trace = write_machine(self.dir / "t.prv", [(steady(8), [0, 16, 32, 48])],
+                              unit="icx_unc_imc{}::UNC_M_CAS_COUNT:{}")
+        for asked in (True, False):
+            self.launch(trace)
+            self.advance_to(1)
+            self.choose("Platforms", "None of these")
+            self.press("Next")
+            if asked:
+                self.see("Say how many sockets a node has")
+                self.press("2 Sockets")
+            self.press("Analyse")
+            self.expect_bandwidth(["64.00", "64.00"])
 
     def test_edited_mapping_changes_the_figures_and_is_remembered(self):
         trace = self.measured_sample()

@@ -7,6 +7,7 @@ scripts = [
   'findings',
   'flow',
   'manual',
+  'memory',
   'mess_prv',
   'mpi',
   'objects',

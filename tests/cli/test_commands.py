@@ -6,7 +6,7 @@ import pty
 import subprocess
 import unittest
 
-from harness import BIN, COUNTERS, READINGS, ProgramTest, result_rows
+from harness import BIN, COUNTERS, READINGS, SANDY, ProgramTest, result_rows
 
 
 def label(number, name):
@@ -34,7 +34,7 @@ class CommandTest(ProgramTest):
     def test_odd_names(self):
         trace = self.write_trace("my.prv runs, é/a.prv.b c,1.5", READINGS)
         for given in trace, trace.with_suffix(".pcf"), trace.parent:
-            self.assertIn("modelled", self.cli("convert", given).stdout)
+            self.assertIn("modelled", self.cli("convert", given, SANDY).stdout)
         rows = result_rows(trace.parent / "a.prv.b c,1.5.headroom.prv")
         self.assertEqual(rows[1, 1, 1][6400][94000002], 15)
 
@@ -55,8 +55,8 @@ class CommandTest(ProgramTest):
         labels = "EVENT_TYPE\n" + label(1, "snbep_unc_imc0::UNC_M_CAS_COUNT:ALL:cpu=0")
         self.write_trace("t", readings(1000), labels=labels)
         self.assertIn("--write-share", self.cli("info", "t.prv").stderr)
-        self.assertIn("--write-share", self.cli("convert", "t.prv", status=1).stderr)
-        done = self.cli("convert", "t.prv", "--write-share", "25")
+        self.assertIn("--write-share", self.cli("convert", "t.prv", SANDY, status=1).stderr)
+        done = self.cli("convert", "t.prv", SANDY, "--write-share", "25")
         self.assertIn("assumed", done.stdout)
         self.assertIn("assumed", (self.dir / "t.headroom.pcf").read_text())
         self.assertEqual(result_rows(self.dir / "t.headroom.prv")[1, 1, 1][6400][94000001], 25)
@@ -65,7 +65,7 @@ class CommandTest(ProgramTest):
         labels = ("EVENT_TYPE\n" + label(1, "spr_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0")
                   + label(2, "spr_unc_hbm0::CAS_COUNT_RD:cpu=0")
                   + label(3, "spr_unc_upi0::UNC_UPI_TxL_FLITS:ALL_DATA:cpu=0"))
-        self.write_trace("t", readings(1000, 30000, 900), labels=labels)
+        self.write_trace("t", readings(1000, 60000, 900), labels=labels)
         self.cli("convert", "t.prv", "--platform", "xeon-8480-ddr5",
                  "--platform", "xeon-max-9480-hbm")
         ddr, hbm, link = (row[6400] for row in result_rows(self.dir / "t.headroom.prv").values())
@@ -79,26 +79,27 @@ class CommandTest(ProgramTest):
     def test_byte_counters_count_cache_lines(self):
         labels = "EVENT_TYPE\n" + label(1, "cmem_rd_data") + label(2, "cmem_wr_total_bytes")
         self.write_trace("t", readings(2000, 6400), labels=labels)
-        self.cli("convert", "t.prv")
+        self.cli("convert", "t.prv", "--platform", "grace-lpddr5")
         values = result_rows(self.dir / "t.headroom.prv")[1, 1, 1][6400]
         self.assertEqual([values[kind] for kind in (94000002, 94000008, 94000009)],
                          [11, 2000 / 6.4e-6, 100 / 6.4e-6])
 
     def test_channel_that_reads_only_garbage(self):
         self.write_trace("t", readings(1000, 2 ** 63 + 5))
-        self.assertRegex(self.cli("convert", "t.prv", status=1).stderr, "10 TB/s.*CAS_COUNT:WR")
+        self.assertRegex(self.cli("convert", "t.prv", SANDY, status=1).stderr,
+                         "10 TB/s.*CAS_COUNT:WR")
 
     def test_results_name_their_curves(self):
         self.write_trace("t", READINGS)
-        self.assertIn("modelled", self.cli("show", "sockets", "t.prv").stderr)
-        self.cli("convert", "t.prv")
+        self.assertIn("modelled", self.cli("show", "sockets", "t.prv", SANDY).stderr)
+        self.cli("convert", "t.prv", SANDY)
         self.assertIn("modelled", (self.dir / "t.headroom.stress.cfg").read_text())
 
     def test_only_reads_were_counted(self):
         labels = "EVENT_TYPE\n" + label(1, "snbep_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0")
         self.write_trace("t", readings(1000), labels=labels)
         self.assertIsNone(self.table("sockets", "t.prv")[0]["write_percent"])
-        self.assertIn("Only reads or only writes", self.cli("convert", "t.prv").stderr)
+        self.assertIn("Only reads or only writes", self.cli("convert", "t.prv", SANDY).stderr)
 
     def test_nodes_that_number_their_cpus_differently(self):
         labels = "EVENT_TYPE\n" + "".join(
@@ -119,7 +120,7 @@ class CommandTest(ProgramTest):
 
     def test_task_without_threads_is_mended_for_paraver(self):
         self.write_trace("t", READINGS, header="#Paraver (d):6400_ns:1:2:2(1:1,0:0),1(1:1),0\n")
-        self.cli("convert", "t.prv", "--keep-original")
+        self.cli("convert", "t.prv", SANDY, "--keep-original")
         self.assertIn(":2:2(1:1,1:1):1(1:1),0\n", (self.dir / "t.headroom.prv").read_text())
 
     def test_many_traces(self):
@@ -130,16 +131,16 @@ class CommandTest(ProgramTest):
         self.assertEqual([(row["trace"], row["bandwidth_gb_s"]) for row in json.loads(done.stdout)],
                          [("a.prv", 15), ("b.prv", 20)])
         self.assertIn("bad.prv is left out", done.stderr)
-        self.cli("convert", "a.prv")
+        self.cli("convert", "a.prv", SANDY)
         self.assertEqual(len(self.table("sockets", "a.headroom.prv", "a.prv", "b.prv")), 2)
 
     def test_too_many_threads_for_paraver(self):
         header = "#Paraver (d):6400_ns:1:2:1(100000:1),1(1:1),0\n"
         self.write_trace("t", "1:0:1:1:100000:0:6400:1\n" + READINGS, header=header)
-        refusal = self.cli("convert", "t.prv", "--keep-original", status=1).stderr
+        refusal = self.cli("convert", "t.prv", SANDY, "--keep-original", status=1).stderr
         self.assertRegex(refusal, "100001 threads.*65,535.*without the original")
         self.assertFalse((self.dir / "t.headroom.prv").exists())
-        self.cli("convert", "t.prv")
+        self.cli("convert", "t.prv", SANDY)
         self.cli("show", "findings", "t.prv")
 
     def test_results_that_cannot_be_printed(self):
@@ -171,9 +172,9 @@ class CommandTest(ProgramTest):
             self.skipTest("no German locale can be built")
 
         def everything():
-            self.cli("convert", "t.prv", "-o", "out/")
+            self.cli("convert", "t.prv", SANDY, "-o", "out/")
             self.cli("info", "t.prv", "--save-mapping", "out/mapping")
-            self.cli("plot", "curves", "t.prv", "-o", "out/curves.svg")
+            self.cli("plot", "curves", "t.prv", SANDY, "-o", "out/curves.svg")
             table = self.cli("show", "sockets", "t.prv", "--format=csv", "--to", "3.2us").stdout
             return self.snapshot("out"), table
 

@@ -20,7 +20,7 @@ def write_trace(path, loads, calls=("MPI_Recv", "MPI_Barrier"), steps=10, misses
     at 1 GHz, with 2 cycles and 0.01 misses per instruction, and is in MPI for the rest."""
     labels = ["42000050 PAPI_TOT_INS [i]", "42000059 PAPI_TOT_CYC [c]"]
     labels += ["42000008 PAPI_L3_TCM [m]"] * misses
-    labels += [f"{46000000 + 2 * socket + i} skx_unc_imc0::UNC_M_CAS_COUNT:{mask}:cpu={socket} [x]"
+    labels += [f"{46000000 + 2 * socket + i} skx_unc_imc0::UNC_M_CAS_COUNT:{mask}:cpu={16 * socket}"
                for socket in range(len(loads)) for i, mask in enumerate(("RD", "WR"))]
     path.with_suffix(".pcf").write_text(
         "".join(f"EVENT_TYPE\n7 {label}\n\n" for label in labels)

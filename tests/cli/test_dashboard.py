@@ -5,6 +5,7 @@ import unittest
 
 from browser import Browser, needs_browser
 from harness import EPEEC, LULESH, ProgramTest, needs_data
+from machines import steady, write_machine
 from reports import HOSTILE, sample, with_hostile_labels
 
 # Each tile's column in the table `sockets`, and its decimals.
@@ -177,9 +178,16 @@ class DashboardTest(ProgramTest):
         self.assertEqual([self.figure(name) for name in ("bandwidth", "peak", "stress")],
                          [22.83, 41.1, 0.131])
 
+    def test_curves_without_a_knee_do_not_saturate(self):
+        trace = write_machine(self.dir / "t.prv", [(steady(20), [0])], channels=32, readings=5,
+                              size=32, unit="uncore_hbm_{}::CAS_COUNT_{}")
+        self.open(trace, "--platform", "xeon-max-9480-hbm")
+        self.assertEqual((self.figure("saturated"), self.figure("coreLimit")), (0, 100))
+
     @needs_data
     def test_real_trace_without_a_platform(self):
-        self.open(LULESH / "lulesh_7+1.prv")
+        labels = (LULESH / "lulesh_7+1.pcf").read_text().replace("cpu=16", "cpu=24")
+        self.open(self.write_trace("t", (LULESH / "lulesh_7+1.prv").read_text(), labels, ""))
         self.assertEqual(self.figure("peak"), 41.1)
         self.assertEqual(self.page.text("#figure-stress"), "–")
         self.assertEqual(self.page.evaluate("element('curves').children.length"), 0)

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BIN, HEADER, READINGS, ProgramTest
+from harness import BIN, HEADER, READINGS, SANDY, ProgramTest
 
 SANITIZED = b"__asan_init" in (BIN / "headroom-cli").read_bytes()
 
@@ -43,10 +43,10 @@ class FaultTest(ProgramTest):
         before = self.snapshot()
 
         for output in "in/t.prv", "in/../in/t", "linked/t.prv", "soft.prv", "hard.prv":
-            done = self.cli("convert", "in/t.prv", "-o", output, status=1)
+            done = self.cli("convert", "in/t.prv", SANDY, "-o", output, status=1)
             self.assertIn("would replace the input", done.stderr)
         self.run_program("mess-prv", "in/t.prv", "linked", "xeon-e5-2670-ddr3", status=1)
-        self.cli("convert", "packed/t.prv.gz", "-o", "packed/t.prv", status=1)
+        self.cli("convert", "packed/t.prv.gz", SANDY, "-o", "packed/t.prv", status=1)
         self.assertEqual(self.snapshot(), before)
 
     def test_another_recording_is_not_replaced(self):
@@ -54,7 +54,7 @@ class FaultTest(ProgramTest):
         self.write_trace("b", READINGS)
         before = self.snapshot()
         self.assertIn("not an earlier result",
-                      self.cli("convert", "a.prv", "-o", "b.prv", status=1).stderr)
+                      self.cli("convert", "a.prv", SANDY, "-o", "b.prv", status=1).stderr)
         self.assertEqual(self.snapshot(), before)
 
     def test_users_own_files_stay(self):
@@ -63,8 +63,9 @@ class FaultTest(ProgramTest):
         for name in "r.stress.cfg", "r.mpi_stress.cfg", "extrae.xml":
             (self.dir / name).write_text("<trace/>\n")
         before = self.snapshot()
-        self.assertIn("r.stress.cfg is left", self.cli("convert", "t.prv", "-o", "r.prv").stderr)
-        self.cli("convert", "t.prv", "-o", "other.prv", status=1)
+        self.assertIn("r.stress.cfg is left",
+                      self.cli("convert", "t.prv", SANDY, "-o", "r.prv").stderr)
+        self.cli("convert", "t.prv", SANDY, "-o", "other.prv", status=1)
         self.cli("info", "t.prv", "--save-mapping", "other.pcf", status=1)
         self.cli("platforms", "extrae", "xeon-5218-ddr4", "extrae.xml", "-o", "t.prv", status=2)
         self.assertLessEqual(before.items(), self.snapshot().items())
@@ -76,7 +77,8 @@ class FaultTest(ProgramTest):
         powerless = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
         def convert(*words):
-            return subprocess.run([*powerless, BIN / "headroom-cli", "convert", trace, *words],
+            return subprocess.run([*powerless, BIN / "headroom-cli", "convert", trace,
+                                   SANDY, *words],
                                   env=self.env, capture_output=True, text=True)
 
         self.assertRegex(convert().stderr, "t.headroom.prv: Permission denied. Choose another")
@@ -188,7 +190,7 @@ class FaultTest(ProgramTest):
             limit(resource.RLIMIT_STACK, 1 << 30)()
 
         trace = self.write_trace("t", READINGS)
-        self.cli("plot", "curves", trace, "-o", "t.png", preexec_fn=confine)
+        self.cli("plot", "curves", trace, SANDY, "-o", "t.png", preexec_fn=confine)
         self.assertTrue((self.dir / "t.png").read_bytes().startswith(b"\x89PNG"))
 
     @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")

@@ -74,7 +74,7 @@ class Findings(ProgramTest, Rows):
 
     def test_a_channel_that_reads_zero_is_probably_empty(self):
         self.assertEqual(self.kinds(busy(30, shares=(0.5, 0, 0.5)), *PLATFORM), [])
-        self.assertIn("(node.Skt0.MC1) always reads zero", self.told(*PLATFORM))
+        self.assertIn("only zero or garbage are left out", self.told(*PLATFORM))
 
     def test_waiting_is_ranked_by_the_time_at_stake(self):
         story = Story(2, 100)

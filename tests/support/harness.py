@@ -13,7 +13,8 @@ DATA = Path(os.environ.get("HEADROOM_TEST_DATA", ROOT.parent / "shared" / "data"
 LULESH = DATA / "mess-paraver" / "traces"
 EPEEC = DATA / "mess-paraver" / "configs" / "epeec.json"
 
-# One rank and one reader of a Sandy Bridge channel, which just one platform fits: 10 + 5 GB/s.
+# One rank and one reader of a Sandy Bridge channel, at 10 + 5 GB/s, and its platform.
+SANDY = "--platform=xeon-e5-2670-ddr3"
 HEADER = "#Paraver (01/01/2027 at 00:00):6400_ns:1(2):2:1(1:1),1(1:1),0\n"
 COUNTERS = ("EVENT_TYPE\n7 46000001 snbep_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0 [reads]\n"
             "7 46000002 snbep_unc_imc0::UNC_M_CAS_COUNT:WR:cpu=0 [writes]\n")

@@ -4,7 +4,8 @@
 #include "analysis/finding.h"
 #include "analysis/query.h"
 
-/* Appends `bandwidth-saturation`, if it is found, and says in `notices` how code was placed. */
+/* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how
+ * code was placed. */
 gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
                             GError **error);
 

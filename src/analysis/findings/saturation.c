@@ -1,3 +1,4 @@
+/* The findings that memory traffic reached its limit: the memory's own, or the cores'. */
 #include "analysis/findings/memory.h"
 
 #include "analysis/code/culprit.h"
@@ -6,9 +7,27 @@
 
 #define NOTABLE_SHARE 0.05
 
-static gboolean is_saturated(const HrSeries *series, gsize interval, gpointer data)
+/* The sockets that spent a notable share of their time in one state. */
+typedef struct {
+    GPtrArray *rows;
+    const HrSeries *worst;
+    HrSums sums;    /* the worst's */
+    double seconds; /* of those, in that state */
+} Limited;
+
+static gboolean is_at_limit(const HrSeries *series, gsize interval, gpointer data)
 {
-    return (series->flags[interval] & HR_INTERVAL_SATURATED) != 0;
+    return (series->flags[interval] & HR_INTERVAL_AT_LIMIT) != 0;
+}
+
+static void consider(Limited *limited, HrSeries *series, const HrSums *sums, double seconds)
+{
+    /* The margin keeps a share of exactly 5% from being rounded away. */
+    if (!(seconds / sums->seconds >= NOTABLE_SHARE - 1e-9))
+        return;
+    g_ptr_array_add(limited->rows, series);
+    if (seconds > limited->seconds)
+        *limited = (Limited){limited->rows, series, *sums, seconds};
 }
 
 static gboolean find_culprit(const HrQuery *query, HrCulprit *culprit, HrNotices *notices,
@@ -36,21 +55,66 @@ static char *headline(double share, const HrCulprit *culprit)
         100 * share, culprit->text);
 }
 
-static char *describe(const HrSeries *worst, const HrSums *sums, guint others,
-                      const HrCulprit *culprit)
+/* Takes `lead`, the first sentence, and `rest`, the last or NULL. */
+static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,
+                              const Limited *limited, char *lead, char *rest)
 {
-    g_autofree char *lead = headline(sums->saturated_seconds / sums->seconds, culprit);
-    g_autofree char *time = hr_format_time(sums->saturated_seconds * HR_SECOND);
+    g_autofree char *first = lead, *last = rest;
+    g_autofree char *time = hr_format_time(limited->seconds * HR_SECOND);
     g_autofree char *figures = g_strdup_printf(
         _("That is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f ns."), time,
-        worst->row.label, hr_sums_peak(sums, HR_METRIC_BANDWIDTH),
-        hr_sums_peak(sums, HR_METRIC_LATENCY));
-    g_autofree char *rest =
+        limited->worst->row.label, hr_sums_peak(&limited->sums, HR_METRIC_BANDWIDTH),
+        hr_sums_peak(&limited->sums, HR_METRIC_LATENCY));
+    g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
+
+    HrFinding *finding = hr_findings_add(findings, kind);
+    finding->text = g_strjoin(" ", first, figures, last, NULL);
+    finding->seconds = limited->seconds;
+    finding->evidence = hr_selection_narrow(query->selection, moments);
+    return finding;
+}
+
+static gboolean add_saturation(const HrQuery *query, const Limited *limited, GPtrArray *findings,
+                               HrNotices *notices, GError **error)
+{
+    g_auto(HrCulprit) culprit = {0};
+    if (!find_culprit(query, &culprit, notices, error))
+        return FALSE;
+
+    guint others = limited->rows->len - 1;
+    HrFinding *finding = add_finding(
+        query, findings, "bandwidth-saturation", limited,
+        headline(limited->seconds / limited->sums.seconds, &culprit),
         others > 0 ? g_strdup_printf(ngettext("%u other socket was saturated too.",
                                               "%u other sockets were saturated too.", others),
                                      others)
-                   : NULL;
-    return g_strjoin(" ", lead, figures, rest, NULL);
+                   : NULL);
+    finding->subject = g_strdup(culprit.text ? culprit.text : limited->worst->row.label);
+    finding->meaning = _("Saturated memory is asked for about as much data as it can deliver, so "
+                         "requests queue, each takes longer, and more cores no longer help.");
+    finding->advice = _("Move less data: reuse it while it is in cache by blocking or fusing "
+                        "loops, or use smaller types. Or spread the ranks over more sockets.");
+    hr_finding_locate(finding, culprit.place);
+    return TRUE;
+}
+
+static void add_core_limit(const HrQuery *query, const Limited *limited, GPtrArray *findings)
+{
+    guint others = limited->rows->len - 1;
+    HrFinding *finding = add_finding(
+        query, findings, "core-limit", limited,
+        g_strdup_printf(
+            _("Bandwidth was near the most that these cores can draw for %.0f%% of the time."),
+            100 * limited->seconds / limited->sums.seconds),
+        others > 0 ? g_strdup_printf(ngettext("%u other socket reached that limit too.",
+                                              "%u other sockets reached that limit too.", others),
+                                     others)
+                   : NULL);
+    finding->subject = g_strdup(limited->worst->row.label);
+    finding->meaning = _("The platform’s curves end here, before latency climbs. The memory could "
+                         "deliver more, but each core can wait for only so many loads at once.");
+    finding->advice = _("Move less data by reusing it while it is in cache, or keep more loads in "
+                        "flight by prefetching and by using every core of the socket.");
 }
 
 gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
@@ -58,40 +122,19 @@ gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices
 {
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    g_autoptr(GPtrArray) saturated = g_ptr_array_new();
-    const HrSeries *worst = NULL;
-    HrSums most = {0};
+    g_autoptr(GPtrArray) saturated_rows = g_ptr_array_new(), core_rows = g_ptr_array_new();
+    Limited saturated = {saturated_rows}, cores = {core_rows};
     for (guint i = 0; i < rows->len; i++) {
         if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
             return FALSE;
         HrSums sums = {0};
         hr_series_sum_spans(rows->pdata[i], spans, &sums);
-        /* The margin keeps a share of exactly 5% from being rounded away. */
-        if (!(sums.saturated_seconds / sums.seconds >= NOTABLE_SHARE - 1e-9))
-            continue;
-        g_ptr_array_add(saturated, rows->pdata[i]);
-        if (sums.saturated_seconds > most.saturated_seconds) {
-            worst = rows->pdata[i];
-            most = sums;
-        }
+        consider(&saturated, rows->pdata[i], &sums, sums.saturated_seconds);
+        consider(&cores, rows->pdata[i], &sums, sums.core_limit_seconds);
     }
-    if (!worst)
-        return TRUE;
-
-    g_auto(HrCulprit) culprit = {0};
-    if (!find_culprit(query, &culprit, notices, error))
+    if (saturated.worst && !add_saturation(query, &saturated, findings, notices, error))
         return FALSE;
-
-    g_autoptr(GArray) moments = hr_series_moments(saturated, is_saturated, NULL);
-    HrFinding *finding = hr_findings_add(findings, "bandwidth-saturation");
-    finding->subject = g_strdup(culprit.text ? culprit.text : worst->row.label);
-    finding->text = describe(worst, &most, saturated->len - 1, &culprit);
-    finding->meaning = _("Saturated memory is asked for about as much data as it can deliver, so "
-                         "requests queue, each takes longer, and more cores no longer help.");
-    finding->advice = _("Move less data: reuse it while it is in cache by blocking or fusing "
-                        "loops, or use smaller types. Or spread the ranks over more sockets.");
-    finding->seconds = most.saturated_seconds;
-    hr_finding_locate(finding, culprit.place);
-    finding->evidence = hr_selection_narrow(query->selection, moments);
+    if (cores.worst)
+        add_core_limit(query, &cores, findings);
     return TRUE;
 }

@@ -43,7 +43,7 @@ static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
         high =
             model->curves[hr_model_nearest(model, 100 - hr_sums_write_percent(&sums))].saturation;
     high = high > 0 ? high : 1;
-    return (HrBandLimits){high / 2, high, model != NULL};
+    return (HrBandLimits){high / 2, high, model != NULL, model && !model->has_knee};
 }
 
 static gboolean parse_bandwidth(char *text, double *bandwidth)

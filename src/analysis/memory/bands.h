@@ -17,6 +17,7 @@ typedef struct {
     /* High is the saturated intervals, whose start depends on their share of writes; `high` is then
      * where it starts for the run's own share. */
     gboolean saturation;
+    gboolean core_limit; /* that limit is the cores', since the curves have no knee */
 } HrBandLimits;
 
 typedef struct {
@@ -54,7 +55,7 @@ static inline HrBand hr_band_of(const HrBands *bands, const HrSeries *series, gs
 {
     return hr_band_at(&bands->limits[series->row.memory],
                       series->read[interval] + series->write[interval],
-                      series->flags[interval] & HR_INTERVAL_SATURATED);
+                      series->flags[interval] & HR_INTERVAL_AT_LIMIT);
 }
 
 /* The times at which any of those series is in the band, as joined HrSpan. */

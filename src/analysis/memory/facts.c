@@ -45,11 +45,15 @@ static void add_memory(HrTable *table, const HrRun *run)
         if (counter->used && counter->memory != HR_MEMORY_LINK) {
             used++;
             sockets = MAX(sockets, counter->socket + 1);
-            channels = MAX(channels, counter->channel + 1);
+            guint live = run->mapping->live_channels[counter->memory];
+            channels = MAX(channels, live ? live : counter->channel + 1);
         }
     }
     if (used == 0 || run->trace->is_result)
         add_fact(table, "counters", _("Memory counters"), "%s", _("none"));
+    else if (run->mapping->doubt)
+        add_fact(table, "counters", _("Memory counters"), _("%u (sockets per node: unknown)"),
+                 used);
     else
         add_fact(table, "counters", _("Memory counters"),
                  _("%u (sockets per node: %u, channels per socket: %u)"), used, sockets, channels);

@@ -127,7 +127,8 @@ HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval)
 
     metrics.latency = load.latency;
     metrics.stress = load.stress;
-    metrics.flags = (load.saturated ? HR_INTERVAL_SATURATED : 0) |
+    HrIntervalFlags limit = row->model->has_knee ? HR_INTERVAL_SATURATED : HR_INTERVAL_CORE_LIMIT;
+    metrics.flags = (load.at_limit ? limit : 0) |
                     (bandwidth * row->scale > curve->max_bandwidth ? HR_INTERVAL_PAST_CURVE : 0) |
                     (far ? HR_INTERVAL_FAR_RATIO : 0);
     return metrics;

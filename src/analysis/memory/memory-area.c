@@ -32,7 +32,7 @@ static const HrColumn row_columns[] = {
      N_("The share of the time with twice the unloaded latency, or 90% of the curve’s highest "
         "bandwidth")},
     {"headroom_percent", N_("Headroom left"), "%", HR_COLUMN_REAL, 1, 0,
-     N_("The share of the bandwidth below saturation that was left unused")},
+     N_("The share of the bandwidth below saturation, or the cores’ limit, that was left unused")},
     {"headroom_gb_s", N_("Headroom left"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"read_gb_s", N_("Reads"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"write_gb_s", N_("Writes"), "GB/s", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
@@ -42,6 +42,9 @@ static const HrColumn row_columns[] = {
     {"intervals", N_("Intervals"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"begin_ns", N_("Begin"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"end_ns", N_("End"), "ns", HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"core_limit_percent", N_("At the cores’ limit"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL,
+     N_("The share of the time near the most that these cores can draw. The platform’s curves end "
+        "there, before the memory saturates")},
 };
 
 static const HrColumn link_columns[] = {
@@ -61,6 +64,7 @@ static const HrColumn interval_columns[] = {
     {"latency_ns", N_("Latency"), "ns", HR_COLUMN_REAL, 1},
     {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS},
     {"saturated", N_("Saturated"), NULL, HR_COLUMN_INTEGER},
+    {"core_limit", N_("At the cores’ limit"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
 };
 
 #define MAX_COLUMNS (N_PLACE_COLUMNS + G_N_ELEMENTS(row_columns))
@@ -80,6 +84,9 @@ static gsize append(HrTable *table, const HrTrace *trace, const HrRow *row, cons
     HrCell cells[MAX_COLUMNS] = {HR_TEXT(trace->node_names[row->node]), HR_INTEGER(row->socket),
                                  HR_TEXT(hr_memory_kind_name(row->memory)),
                                  HR_INTEGER(row->channel)};
+    /* The last column of a table with curves is the cores' limit. */
+    if (row->model && !row->model->has_knee)
+        table->columns[table->n_columns - 1].flags = 0;
     memcpy(cells + table->n_columns - n, figures, n * sizeof *cells);
     return hr_table_append_cells(table, cells, table->n_columns);
 }
@@ -112,6 +119,7 @@ gsize hr_rows_table_append(HrTable *table, const HrTrace *trace, const HrRow *ro
         HR_INTEGER(intervals),
         HR_INTEGER(measured ? (gint64)window.from : HR_NO_INTEGER),
         HR_INTEGER(measured ? (gint64)window.to : HR_NO_INTEGER),
+        HR_REAL(row->model ? 100 * sums->core_limit_seconds / sums->seconds : NAN),
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(figures) == G_N_ELEMENTS(row_columns));
 
@@ -213,6 +221,7 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
     const Listing *listing = data;
     double bandwidth = (double)series->read[i] + series->write[i];
     gboolean saturated = (series->flags[i] & HR_INTERVAL_SATURATED) != 0;
+    gboolean core_limit = (series->flags[i] & HR_INTERVAL_CORE_LIMIT) != 0;
     const HrCell figures[] = {
         HR_INTEGER(series->time[i]),
         HR_INTEGER(series->time[i + 1]),
@@ -223,6 +232,7 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
         HR_REAL(series->latency[i]),
         HR_REAL(series->stress[i]),
         HR_INTEGER(series->row.model ? saturated : HR_NO_INTEGER),
+        HR_INTEGER(series->row.model ? core_limit : HR_NO_INTEGER),
     };
     append(listing->table, listing->trace, &series->row, figures, G_N_ELEMENTS(figures));
 }
@@ -257,18 +267,16 @@ static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gs
     return hr_selection_copy(&selection);
 }
 
-#define FROM_CURVES (HR_TABLE_MEMORY_ONLY | HR_TABLE_CURVES)
-
 static const HrTableKind tables[] = {
     {"facts", N_("The trace, the machine and the platform"), HR_TABLE_MEMORY_ONLY, hr_facts_table},
-    {"sockets", N_("Bandwidth, latency and stress of each socket’s memory"), FROM_CURVES,
+    {"sockets", N_("Bandwidth, latency and stress of each socket’s memory"), HR_TABLE_MEMORY_ONLY,
      build_sockets, select_socket},
-    {"channels", N_("The same for each memory channel"), FROM_CURVES, build_channels,
+    {"channels", N_("The same for each memory channel"), HR_TABLE_MEMORY_ONLY, build_channels,
      select_socket},
     {"links", N_("Traffic that each socket sends to the others"), HR_TABLE_MEMORY_ONLY,
      build_links},
-    {"intervals", N_("Every interval between two readings"), FROM_CURVES | HR_TABLE_UNREPORTED,
-     build_intervals},
+    {"intervals", N_("Every interval between two readings"),
+     HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, build_intervals},
     {"counters", N_("The counter mapping, with each counter’s traffic"),
      HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
     {NULL},

@@ -17,6 +17,7 @@ typedef enum {
     SILENT_NODES,
     MISSING,
     DUPLICATED,
+    DEAD,
     ALWAYS_ZERO,
     SHORT,
     ONE_WAY,
@@ -66,9 +67,9 @@ static void report_cases(const Cases *cases, HrNotices *notices)
         [DUPLICATED] = {"duplicated-counters",
                         N_("Where several threads read one counter, only the "
                            "longest series is used")},
-        [ALWAYS_ZERO] = {"zero-counters",
-                         N_("Some counters always read zero or garbage; for a "
-                            "channel without memory, leave them out of the mapping")},
+        [DEAD] = {"dead-channels", N_("Channels that read only zero or garbage are left out, so "
+                                      "bandwidth is too low if they hold memory")},
+        [ALWAYS_ZERO] = {"zero-counters", N_("Some counters always read zero or garbage")},
         [ONE_WAY] = {"one-way", N_("Only reads or only writes were counted, so the write ratio is "
                                    "unknown, and bandwidth, latency and stress are too low")},
         [SHORT] = {"short-counters", N_("Some counters start late or stop early, and their sockets "
@@ -130,6 +131,10 @@ static void add_counter(Planner *planner, guint node, guint socket, const HrCoun
         hr_readings_find(planner->run->recording->readings, node, counter->type, &n);
     if (n == 0) {
         add_case(planner, MISSING, node, counter);
+        return;
+    }
+    if (hr_mapping_is_dead(planner->run->mapping, node, counter)) {
+        add_case(planner, DEAD, node, counter);
         return;
     }
 
@@ -241,7 +246,8 @@ static int compare_counters(gconstpointer a, gconstpointer b)
 
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices)
 {
-    if (hr_mapping_needs_write_share(run->mapping) && isnan(run->mapping->write_share))
+    if (run->mapping->doubt ||
+        (hr_mapping_needs_write_share(run->mapping) && isnan(run->mapping->write_share)))
         return g_ptr_array_new();
 
     g_autoptr(GPtrArray) counters = g_ptr_array_new();

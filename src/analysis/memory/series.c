@@ -7,7 +7,7 @@
 #define FAN_OUT 8
 
 static inline void add_interval(HrSums *sums, double seconds, const float *values,
-                                gboolean saturated, double limit)
+                                HrIntervalFlags flags, double limit)
 {
     gboolean first = sums->seconds == 0;
 #pragma GCC unroll 5
@@ -18,15 +18,16 @@ static inline void add_interval(HrSums *sums, double seconds, const float *value
     }
     double unused = limit - values[HR_METRIC_BANDWIDTH];
     sums->seconds += seconds;
-    sums->saturated_seconds += saturated * seconds;
+    sums->saturated_seconds += ((flags & HR_INTERVAL_SATURATED) != 0) * seconds;
+    sums->core_limit_seconds += ((flags & HR_INTERVAL_CORE_LIMIT) != 0) * seconds;
     sums->limit_gb += limit * seconds;
     sums->headroom_gb += (unused < 0 ? 0 : unused) * seconds;
 }
 
 void hr_sums_add_interval(HrSums *sums, double seconds, const float values[HR_N_METRICS],
-                          gboolean saturated, double limit)
+                          HrIntervalFlags flags, double limit)
 {
-    add_interval(sums, seconds, values, saturated, limit);
+    add_interval(sums, seconds, values, flags, limit);
 }
 
 void hr_sums_add(HrSums *sums, const HrSums *more)
@@ -44,6 +45,7 @@ void hr_sums_add(HrSums *sums, const HrSums *more)
     }
     sums->seconds += more->seconds;
     sums->saturated_seconds += more->saturated_seconds;
+    sums->core_limit_seconds += more->core_limit_seconds;
     sums->limit_gb += more->limit_gb;
     sums->headroom_gb += more->headroom_gb;
 }
@@ -72,8 +74,7 @@ static inline void add_part(const HrSeries *series, gsize i, guint64 nanoseconds
         return;
     float values[HR_N_METRICS] = {series->read[i] + series->write[i], series->read[i],
                                   series->write[i], series->latency[i], series->stress[i]};
-    add_interval(sums, (gint64)nanoseconds * (1 / HR_SECOND), values,
-                 (series->flags[i] & HR_INTERVAL_SATURATED) != 0,
+    add_interval(sums, (gint64)nanoseconds * (1 / HR_SECOND), values, series->flags[i],
                  hr_row_limit(&series->row, series->curve[i]));
 }
 

@@ -25,7 +25,9 @@ typedef enum {
     HR_INTERVAL_GAP = 1 << 0, /* nothing is known; its values are 0 */
     HR_INTERVAL_SATURATED = 1 << 1,
     HR_INTERVAL_PAST_CURVE = 1 << 2,
-    HR_INTERVAL_FAR_RATIO = 1 << 3, /* over 10 points from any curve */
+    HR_INTERVAL_FAR_RATIO = 1 << 3,  /* over 10 points from any curve */
+    HR_INTERVAL_CORE_LIMIT = 1 << 4, /* in place of saturated, on curves without a knee */
+    HR_INTERVAL_AT_LIMIT = HR_INTERVAL_SATURATED | HR_INTERVAL_CORE_LIMIT,
 } HrIntervalFlags;
 
 typedef enum {
@@ -42,7 +44,7 @@ typedef enum {
 typedef struct {
     double seconds;
     double integral[HR_N_METRICS]; /* of each metric over time; for bandwidths, GB */
-    double saturated_seconds;
+    double saturated_seconds, core_limit_seconds;
     double limit_gb;    /* what would have moved at the saturation bandwidth */
     double headroom_gb; /* the part of that which was left unused */
     float min[HR_N_METRICS], max[HR_N_METRICS];
@@ -76,7 +78,7 @@ void hr_series_summarise(HrSeries *series, HrArena *arena);
 
 /* Adds an interval with these values; `limit` is its curve's saturation bandwidth, or NAN. */
 void hr_sums_add_interval(HrSums *sums, double seconds, const float values[HR_N_METRICS],
-                          gboolean saturated, double limit);
+                          HrIntervalFlags flags, double limit);
 void hr_sums_add(HrSums *sums, const HrSums *more);
 
 /* NAN when no time was summed. */

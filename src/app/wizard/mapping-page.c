@@ -6,13 +6,15 @@
 #include "app/wizard/wizard.h"
 #include "platform/topology.h"
 
+#define SOCKETS_KEY "hr-sockets"
+
 #define HR_TYPE_MAPPING_EDITOR (hr_mapping_editor_get_type())
 G_DECLARE_FINAL_TYPE(HrMappingEditor, hr_mapping_editor, HR, MAPPING_EDITOR, GtkBox)
 
 struct _HrMappingEditor {
     GtkBox parent;
     HrCounterList *counters;
-    GtkWidget *share_box, *share_entry, *notices;
+    GtkWidget *share_box, *share_entry, *question_box, *notices;
 
     HrWizard *wizard;
     HrPlan *plan;
@@ -22,6 +24,8 @@ G_DEFINE_FINAL_TYPE(HrMappingEditor, hr_mapping_editor, GTK_TYPE_BOX)
 
 static void on_edited(HrMappingEditor *self)
 {
+    /* Sockets that the user sees and edits must not be regrouped behind the list. */
+    self->plan->mapping->sockets_stated |= !self->plan->mapping->doubt;
     gtk_widget_set_visible(self->share_box, hr_mapping_needs_write_share(self->plan->mapping));
     hr_plan_changed(self->plan);
     hr_wizard_update(self->wizard);
@@ -114,6 +118,7 @@ static void hr_mapping_editor_class_init(HrMappingEditorClass *class)
     gtk_widget_class_bind_template_child(widget, HrMappingEditor, counters);
     gtk_widget_class_bind_template_child(widget, HrMappingEditor, share_box);
     gtk_widget_class_bind_template_child(widget, HrMappingEditor, share_entry);
+    gtk_widget_class_bind_template_child(widget, HrMappingEditor, question_box);
     gtk_widget_class_bind_template_child(widget, HrMappingEditor, notices);
     gtk_widget_class_bind_template_callback(widget, on_edited);
     gtk_widget_class_bind_template_callback(widget, on_share_changed);
@@ -128,6 +133,36 @@ static void hr_mapping_editor_init(HrMappingEditor *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
+static void on_sockets_answered(GtkWidget *button, HrWizard *wizard)
+{
+    HrMapping *mapping = hr_mapping_copy(hr_wizard_plan(wizard)->mapping);
+    hr_mapping_state_sockets(mapping,
+                             GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), SOCKETS_KEY)));
+    replace_mapping(wizard, mapping, NULL);
+}
+
+/* A button for each number of sockets that the counters' CPUs can make up. */
+static GtkWidget *sockets_question(HrWizard *wizard, const HrMapping *mapping)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
+    gtk_box_pack_start(GTK_BOX(row), hr_label_new(mapping->doubt, NULL), TRUE, TRUE, 0);
+    g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
+    for (guint clusters = HR_MAX_CLUSTERS; clusters > 0; clusters--) {
+        guint n = cpus->len / clusters;
+        if (n * clusters != cpus->len)
+            continue;
+        g_autofree char *label = g_strdup_printf(ngettext("%u Socket", "%u Sockets", n), n);
+        GtkWidget *button = gtk_button_new_with_label(label);
+        gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
+        g_object_set_data(G_OBJECT(button), SOCKETS_KEY, GUINT_TO_POINTER(n));
+        g_signal_connect(button, "clicked", G_CALLBACK(on_sockets_answered), wizard);
+        gtk_container_add(GTK_CONTAINER(row), button);
+    }
+    hr_widget_add_class(row, "warning-card");
+    gtk_widget_show_all(row);
+    return row;
+}
+
 static GtkWidget *create(HrWizard *wizard)
 {
     HrMappingEditor *self = g_object_new(HR_TYPE_MAPPING_EDITOR, NULL);
@@ -140,6 +175,8 @@ static GtkWidget *create(HrWizard *wizard)
     gtk_widget_set_visible(self->share_box, hr_mapping_needs_write_share(mapping));
     hr_counter_list_show(self->counters, self->plan);
     hr_notices_show(self->notices, mapping->notices);
+    if (mapping->doubt)
+        gtk_container_add(GTK_CONTAINER(self->question_box), sockets_question(wizard, mapping));
     return GTK_WIDGET(self);
 }
 
@@ -147,6 +184,8 @@ static char *obstacle(const HrPlan *plan)
 {
     if (hr_mapping_needs_write_share(plan->mapping) && isnan(plan->mapping->write_share))
         return g_strdup(_("State the share of writes, from 0 to 100."));
+    if (plan->mapping->doubt)
+        return g_strdup(_("Say how many sockets a node has."));
     g_autoptr(GError) error = NULL;
     return hr_mapping_check(plan->mapping, plan->recording->trace, &error)
                ? NULL

@@ -32,6 +32,12 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
                          "memory, which the trace’s address samples are judged against."));
         return;
     }
+    if (hr_plan_is_open(self->plan, self->memory)) {
+        hr_notices_add(notices, "choice", "%s",
+                       _("The trace does not show which platform it ran on. Click the right one, "
+                         "and Headroom will remember it for this machine."));
+        return;
+    }
     if (!platform) {
         hr_notices_add(notices, "choice", "%s",
                        _("Without curves there is bandwidth, but no latency, stress or Paraver "
@@ -41,8 +47,8 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
     }
     if (self->plan->sources[self->memory] == HR_SOURCE_GUESS)
         hr_notices_add(notices, "choice", "%s",
-                       _("The trace does not name its processor, so this is a guess from its "
-                         "counters. Click the right platform, and Headroom will remember it for "
+                       _("This fits what the trace shows, but a trace does not name its "
+                         "processor. Click the right platform, and Headroom will remember it for "
                          "this machine."));
     else if (self->plan->sources[self->memory] == HR_SOURCE_REMEMBERED)
         hr_notices_add(notices, "choice", "%s", _("You chose this for the same machine before."));
@@ -111,20 +117,28 @@ static void add_row(HrPlatformChooser *self, HrPlatform *platform, const char *n
         gtk_list_box_select_row(GTK_LIST_BOX(self->list), GTK_LIST_BOX_ROW(row));
 }
 
-static HrFit fit_of(HrPlatformChooser *self, const HrPlatform *platform)
+/* One of the right family but another size may still be the nearest there is. */
+static HrFit fit_of(HrPlatformChooser *self, HrPlatform *platform)
 {
     if (!hr_plan_has_memory(self->plan))
         return HR_FIT_UNKNOWN;
-    return platform->memory == self->memory || platform->any_memory
-               ? hr_platform_fit(platform, self->plan->mapping)
-               : HR_FIT_NO;
+    if (platform->memory != self->memory && !platform->any_memory)
+        return HR_FIT_NO;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, platform);
+    g_autoptr(GPtrArray) left =
+        hr_platforms_narrow(alone, hr_socket_facts(self->plan->mapping, self->memory), NULL);
+    return MIN(hr_platform_fit(platform, self->plan->mapping),
+               left->len > 0 ? HR_FIT_YES : HR_FIT_UNKNOWN);
 }
 
 static void add_platform(HrPlatformChooser *self, HrPlatform *platform, gboolean chosen)
 {
+    gboolean related = hr_platform_fit(platform, self->plan->mapping) == HR_FIT_YES;
     const char *fits[] = {[HR_FIT_NO] = _("made for other counters"),
-                          [HR_FIT_UNKNOWN] = _("may fit"),
-                          [HR_FIT_YES] = _("fits the counters")};
+                          [HR_FIT_UNKNOWN] =
+                              related ? _("has other cores or channels") : _("may fit"),
+                          [HR_FIT_YES] = _("fits the trace")};
     g_autofree char *detail = g_strdup_printf(
         _("%s, up to %.0f GB/s; %s"), platform->measured ? _("Measured") : _("Modelled"),
         hr_platform_peak(platform), fits[fit_of(self, platform)]);
@@ -148,7 +162,8 @@ static void fill_list(HrPlatformChooser *self)
                 add_platform(self, platform, FALSE);
         }
     }
-    add_row(self, NULL, _("None of these"), _("Go on without curves"), chosen == NULL);
+    add_row(self, NULL, _("None of these"), _("Go on without curves"),
+            !chosen && !hr_plan_is_open(self->plan, self->memory));
     self->filling = FALSE;
 }
 
@@ -217,4 +232,14 @@ static GtkWidget *create(HrWizard *wizard)
     return GTK_WIDGET(self);
 }
 
-const HrWizardPage hr_platform_page = {N_("Platform"), N_("Which machine did it run on?"), create};
+static char *obstacle(const HrPlan *plan)
+{
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        if (hr_plan_is_open(plan, memory))
+            return g_strdup_printf(_("Choose the platform of the %s memory, or “None of these”."),
+                                   hr_memory_kind_name(memory));
+    return NULL;
+}
+
+const HrWizardPage hr_platform_page = {N_("Platform"), N_("Which machine did it run on?"), create,
+                                       obstacle};

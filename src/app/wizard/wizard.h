@@ -1,5 +1,5 @@
-/* The pages that settle how a trace is analysed. Each starts with the best answer known, so that
- * Enter is enough.
+/* The pages that settle how a trace is analysed. Each starts with the answer, where one is known,
+ * so that Enter is enough.
  *
  * Signals:
  *   "finished" (const HrOpening *opening)   the plan is ready to be carried out */
@@ -37,6 +37,6 @@ void hr_wizard_update(HrWizard *wizard);
 void hr_wizard_reload(HrWizard *wizard);
 void hr_wizard_forward(HrWizard *wizard);
 
-/* A session for the plan's run, to show in panels. While the plan has no run, for want of a write
- * share, it selects no time. NULL if the mapping is unusable. */
+/* A session for the plan's run, to show in panels. While the plan has no run, for want of an
+ * answer, it selects no time. NULL if the mapping is unusable. */
 HrSession *hr_wizard_preview(HrWizard *wizard);

@@ -18,7 +18,7 @@ static void tally_stretch(const HrStretch *stretch, gpointer data)
     for (gsize k = 0; k < stretch->n; k++) {
         gsize i = stretch->first + k;
         float bandwidth = hr_bandwidth_at(series, i);
-        HrBand band = hr_band_at(&limits, bandwidth, series->flags[i] & HR_INTERVAL_SATURATED);
+        HrBand band = hr_band_at(&limits, bandwidth, series->flags[i] & HR_INTERVAL_AT_LIMIT);
         bars[(int)MIN(bandwidth * per_gb, last)][band] += stretch->seconds[k];
     }
 }

@@ -101,8 +101,10 @@ static void draw_heading(cairo_t *cr, const HrStyle *style, const View *view)
     for (HrBand band = 0; band < HR_N_BANDS; band++) {
         gboolean saturated = band == HR_BAND_HIGH && view->chart->limits.saturation;
         g_autofree char *label = g_strdup_printf(
-            saturated ? _("%s (saturated) %.1f%%") : "%s %.1f%%", hr_band_name(band),
-            percent_of(view->chart, hr_band_seconds(view->chart, band)));
+            !saturated                       ? "%s %.1f%%"
+            : view->chart->limits.core_limit ? _("%s (cores’ limit) %.1f%%")
+                                             : _("%s (saturated) %.1f%%"),
+            hr_band_name(band), percent_of(view->chart, hr_band_seconds(view->chart, band)));
         x = hr_draw_key(cr, style, x, y, band_colour(style, band), label);
     }
 }

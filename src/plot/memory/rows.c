@@ -70,7 +70,9 @@ char *hr_describe_sums(const char *label, const HrRow *row, guint64 from, guint6
         g_string_append_printf(
             text,
             sums->saturated_seconds >= sums->seconds ? _("Latency %.1f ns, stress %.2f, saturated")
-                                                     : _("Latency %.1f ns, stress %.2f"),
+            : sums->core_limit_seconds >= sums->seconds
+                ? _("Latency %.1f ns, stress %.2f, at the cores’ limit")
+                : _("Latency %.1f ns, stress %.2f"),
             hr_sums_mean(sums, HR_METRIC_LATENCY), hr_sums_mean(sums, HR_METRIC_STRESS));
     }
     return g_string_free(text, FALSE);
