@@ -13,7 +13,11 @@ class CodeViews(desktop.DesktopTest):
 
     def expect(self, title, heading, rows, column, decimals):
         figures = [f"{row[column]:.{decimals}f}" for row in rows]
-        self.wait(lambda: self.column(title, heading) == figures, f"{heading} of {figures}")
+
+        def shown():
+            """A figure that would round to zero is shown with more decimals."""
+            return [f"{float(text):.{decimals}f}" for text in self.column(title, heading)]
+        self.wait(lambda: shown() == figures, f"{heading} of {figures}")
 
     def source_line(self):
         text = self.find("Source code", "text").queryText()
