@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -101,4 +102,14 @@ void hr_resources_init(void)
 guint64 hr_memory_limit(void)
 {
     return memory_limit;
+}
+
+void hr_memory_require(gsize size)
+{
+    if (!memory_limit)
+        return;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        hr_out_of_memory();
+    munmap(room, size);
 }

@@ -12,3 +12,6 @@ guint64 hr_memory_limit(void);
 
 /* Says so and exits with status 1. GLib's allocators end here too. Safe from any thread. */
 G_NORETURN void hr_out_of_memory(void);
+
+/* Ends the same way unless the memory limit leaves this much free, for work that must not fail. */
+void hr_memory_require(gsize size);

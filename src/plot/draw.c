@@ -1,6 +1,11 @@
 #include "plot/draw.h"
 
+#include "base/resources.h"
+
 #define LONGEST_IMAGE 4096
+/* Fontconfig, if it runs out of memory, saves an empty font cache that other programs then trust.
+ * Loading fonts takes about a third of this. */
+#define ROOM_FOR_FONTS ((gsize)32 << 20)
 
 void hr_set_colour(cairo_t *cr, HrColour colour)
 {
@@ -20,6 +25,7 @@ static PangoContext *thread_context(void)
     if (context)
         return context;
 
+    hr_memory_require(ROOM_FOR_FONTS);
     context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);

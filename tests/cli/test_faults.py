@@ -212,6 +212,23 @@ class FaultTest(ProgramTest):
         self.assertGreater(refusals, 0)
         self.assertTrue(self.snapshot("out") == after)
 
+    @unittest.skipIf(SANITIZED, "the sanitizer reserves terabytes")
+    def test_fonts_are_not_loaded_when_memory_is_short(self):
+        """Fontconfig would save what little it had found as the font cache."""
+        cache, config = self.dir / "cache", self.dir / "fonts.conf"
+        config.write_text("<fontconfig><dir>/usr/share/fonts</dir>"
+                          f"<cachedir>{cache}</cachedir></fontconfig>")
+        self.env["FONTCONFIG_FILE"] = str(config)
+        trace = self.write_trace("t", READINGS)
+        for megabytes in range(2, 200):
+            done = subprocess.run([BIN / "headroom-cli", "plot", "curves", trace, SANDY,
+                                   "-o", "t.png"], cwd=self.dir, env=self.env, capture_output=True,
+                                  preexec_fn=limit(resource.RLIMIT_DATA, megabytes << 20))
+            self.assertEqual(cache.exists(), done.returncode == 0, done.stderr)
+            if cache.exists():
+                break
+        self.assertEqual(done.returncode, 0, done.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
