@@ -1,7 +1,7 @@
 # One library per layer. Each folder names its `sources`, and what it `uses` of those before it.
 layer = {}
-foreach name : ['base', 'trace', 'platform', 'sample', 'analysis', 'paraver', 'plot', 'report',
-                'cli']
+foreach name : ['base', 'platform', 'model', 'import', 'sample', 'analysis', 'paraver', 'plot',
+                'report', 'cli']
   subdir(name)
   archive = static_library('hr-' + name, sources, include_directories: includes, dependencies: uses)
   layer += {name: declare_dependency(link_with: archive, include_directories: includes,

@@ -1,11 +1,12 @@
 /* Tables, units, digits, selections and file sets. */
-#include "analysis/selection.h"
+#include "support/support.h"
+
+#include "analysis/query/selection.h"
 #include "base/digits.h"
 #include "base/file-set.h"
 #include "base/resources.h"
 #include "base/table.h"
 #include "base/units.h"
-#include "support/support.h"
 
 #include <errno.h>
 #include <fcntl.h>

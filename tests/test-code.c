@@ -1,14 +1,15 @@
 /* The code and MPI analyses and their plots, on the synthetic sample. */
+#include "support/support.h"
+
 #include "analysis/code/margin.h"
 #include "analysis/code/sources.h"
 #include "analysis/findings/findings.h"
-#include "analysis/program/scope.h"
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
+#include "analysis/scope/scope.h"
+#include "import/text/chunks.h"
 #include "platform/library.h"
 #include "plot/plot.h"
 #include "sample/sample.h"
-#include "support/support.h"
-#include "trace/chunks.h"
 
 static HrQuery *open_sample(const HrSampleOptions *options)
 {
@@ -156,15 +157,15 @@ static void test_chunks_change_nothing(void)
     g_autoptr(HrQuery) chopped = open_demo();
     hr_chunks_set_size(0);
 
-    const HrProgram *a = hr_program_get(usual->run->recording);
-    const HrProgram *b = hr_program_get(chopped->run->recording);
+    const HrProgram *a = usual->run->recording->activity;
+    const HrProgram *b = chopped->run->recording->activity;
     g_assert_cmpuint(a->n_calls, >, 0);
     for (guint i = 0; i < a->n_threads; i++) {
         const HrActivity *x = &a->threads[i], *y = &b->threads[i];
-        g_assert_cmpmem(x->calls.at, x->calls.n * sizeof(HrCall), y->calls.at,
-                        y->calls.n * sizeof(HrCall));
-        g_assert_cmpmem(x->bursts.at, x->bursts.n * sizeof(HrBurst), y->bursts.at,
-                        y->bursts.n * sizeof(HrBurst));
+        g_assert_cmpmem(x->calls.at, x->calls.n * sizeof(HrSlice), y->calls.at,
+                        y->calls.n * sizeof(HrSlice));
+        g_assert_cmpmem(x->bursts.at, x->bursts.n * sizeof(HrSlice), y->bursts.at,
+                        y->bursts.n * sizeof(HrSlice));
         g_assert_cmpmem(x->samples.at, x->samples.n * sizeof(HrCodeSample), y->samples.at,
                         y->samples.n * sizeof(HrCodeSample));
     }
@@ -218,7 +219,7 @@ static void test_finding_sources(void)
     g_autofree char *other = test_write("src/util.c", "");
     g_autofree char *wanted = test_write("src/deep/solver/util.c", "");
     g_autofree char *folder = test_path("src");
-    hr_query_set(query, "sources", folder);
+    hr_query_set(query, "sources", folder, NULL);
     g_autofree char *by_folders = hr_source_find(query, "/built/solver/util.c", NULL);
     g_autofree char *by_name = hr_source_find(query, "util.c", NULL);
     g_assert_cmpstr(by_folders, ==, wanted);
@@ -269,10 +270,10 @@ static void test_matrix(void)
 static void test_rank_rows(void)
 {
     g_autoptr(HrQuery) query = open_demo();
-    const HrProgram *program = hr_program_get(query->run->recording);
-    const HrCall *longest = program->threads[0].calls.at;
+    const HrProgram *program = query->run->recording->activity;
+    const HrSlice *longest = program->threads[0].calls.at;
     for (guint32 i = 0; i < program->threads[0].calls.n; i++) {
-        const HrCall *call = &program->threads[0].calls.at[i];
+        const HrSlice *call = &program->threads[0].calls.at[i];
         longest = call->end - call->begin > longest->end - longest->begin ? call : longest;
     }
     query->selection->from = longest->begin;
@@ -284,7 +285,7 @@ static void test_rank_rows(void)
     HrRect area = hr_plot_area(plot, &canvas, 0, 0);
     g_autofree char *text = hr_plot_describe(plot, &canvas, area.x + area.width / 2, area.y + 2);
     assert_contains(text, "thread 0 of rank 0\n");
-    assert_contains(text, program->sites[longest->site].name);
+    assert_contains(text, names->sites.at[longest->site].name);
 }
 
 int main(int argc, char **argv)

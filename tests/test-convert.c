@@ -1,10 +1,11 @@
 /* The trace that is written. */
+#include "support/support.h"
+#include "support/toy.h"
+
+#include "import/text/chunks.h"
 #include "paraver/convert.h"
 #include "platform/library.h"
 #include "sample/sample.h"
-#include "support/support.h"
-#include "support/toy.h"
-#include "trace/chunks.h"
 
 #define ZEROS                                                                                      \
     ":94000001:0:94000002:0:94000003:0:94000004:0:94000005:0:94000006:0:94000007:0:94000008:0:"    \
@@ -132,7 +133,7 @@ static void test_cancel(void)
 static HrRun *open_sample(const char *path, HrRecordingFlags flags)
 {
     g_autoptr(HrRecording) recording = hr_recording_open(path, NULL, flags, NULL, NULL);
-    g_autoptr(HrPlatform) platform = hr_platform_find(recording->trace->platform_hint, 0, NULL);
+    g_autoptr(HrPlatform) platform = hr_platform_find(recording->input->platform_hint, 0, NULL);
     return hr_run_new(recording, &(HrSetup){.platforms = {platform}}, NULL);
 }
 

@@ -1,9 +1,10 @@
 /* The flow plot as the window uses it: pointing, clicking and folding. */
-#include "analysis/area.h"
+#include "support/support.h"
+
+#include "analysis/query/area.h"
 #include "plot/flow/flow-plot.h"
 #include "plot/flow/picture.h"
 #include "sample/sample.h"
-#include "support/support.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -131,7 +132,7 @@ static guint press(HrQuery *query, const char *button)
     g_auto(HrPick) pick = {0};
     act(query, button, "", HR_GESTURE_CLICK, &pick);
     g_assert_null(pick.selection);
-    hr_query_set(query, pick.option, pick.value);
+    hr_query_set(query, pick.option, pick.value, NULL);
     g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
     return diagram->folding->boxes->len;
 }
@@ -140,11 +141,11 @@ static void test_folding(void)
 {
     g_autoptr(HrQuery) query = sample_query();
     guint folded = press(query, "Fold this loop");
-    g_assert_cmpstr(hr_query_get(query, HR_OPTION_UNFOLD, NULL), ==, "none");
+    g_assert_cmpstr(hr_query_get(query, HR_OPTION_UNFOLD), ==, "none");
     g_assert_cmpuint(press(query, "Unfold these"), >, folded);
     g_assert_cmpuint(press(query, "Fold these"), ==, folded);
     g_assert_cmpuint(press(query, "Unfold this loop"), >, folded);
-    g_assert_cmpstr(hr_query_get(query, HR_OPTION_UNFOLD, NULL), ==, "1");
+    g_assert_cmpstr(hr_query_get(query, HR_OPTION_UNFOLD), ==, "1");
 }
 
 /* What is under the pointer stays there. */
@@ -172,7 +173,7 @@ static void test_nothing_is_lost(void)
     g_autoptr(HrQuery) query = sample_query();
     for (const char *const *unfold = (const char *[]){"none", "auto", "1.3", "all", NULL}; *unfold;
          unfold++) {
-        hr_query_set(query, HR_OPTION_UNFOLD, *unfold);
+        hr_query_set(query, HR_OPTION_UNFOLD, *unfold, NULL);
         g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
         const HrFlowLayout *layout = hr_flow_layout(diagram, NULL);
         double time = 0;

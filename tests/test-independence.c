@@ -1,12 +1,13 @@
 /* What must hold of every table: it does not depend on how the work was divided, and it can be
  * cancelled. */
-#include "analysis/area.h"
-#include "base/parallel.h"
-#include "report/table-format.h"
-#include "sample/sample.h"
 #include "support/objects.h"
 #include "support/support.h"
-#include "trace/chunks.h"
+
+#include "analysis/query/area.h"
+#include "base/parallel.h"
+#include "import/text/chunks.h"
+#include "report/table-format.h"
+#include "sample/sample.h"
 
 #define SEED 20270102
 #define SAMPLES 3
@@ -58,8 +59,8 @@ static GPtrArray *describe_run(const char *path, gsize chunk_size, guint jobs)
     query->selection->from = query->run->recording->end / 5;
     query->selection->to = query->run->recording->end / 5 * 4;
     query->selection->ranks = hr_selection_parse_set("0,2-3", NULL);
-    hr_query_set(query, "placement", "block");
-    hr_query_set(query, "group-by", "band,thread,line");
+    hr_query_set(query, "placement", "block", NULL);
+    hr_query_set(query, "group-by", "band,thread,line", NULL);
     describe_tables(query, texts);
 
     hr_chunks_set_size(0);
@@ -131,7 +132,7 @@ static void test_band_rows(void)
     query->selection->nodes = hr_selection_parse_set("0", NULL);
     query->selection->moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
     g_array_append_vals(query->selection->moments, &(HrSpan){0, query->run->recording->end / 2}, 1);
-    hr_query_set(query, "group-by", "band");
+    hr_query_set(query, "group-by", "band", NULL);
     g_autoptr(HrTable) bands = objects_table(query, "accesses");
     g_assert_cmpuint(bands->n_rows, >=, 3);
 

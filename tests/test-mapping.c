@@ -1,8 +1,9 @@
+#include "support/support.h"
+
 #include "platform/choice.h"
 #include "platform/extrae-config.h"
 #include "platform/machines.h"
 #include "platform/topology.h"
-#include "support/support.h"
 
 #define CAS(pmu, mask, cpu) pmu "::UNC_M_CAS_COUNT:" mask ":cpu=" #cpu "\n"
 #define SKX(cpu) CAS("skx_unc_imc0", "RD", cpu) CAS("skx_unc_imc0", "WR", cpu)
@@ -10,7 +11,7 @@
 #define HBM "uncore_hbm_1::CAS_COUNT_RD:cpu=0\nuncore_hbm_1::CAS_COUNT_WR:cpu=0\n"
 
 /* A trace on that node which declares one counter per line of `names`. */
-static HrTrace *trace_on(const char *node, const char *names)
+static HrInput *trace_on(const char *node, const char *names)
 {
     g_auto(GStrv) lines = g_strsplit(names, "\n", -1);
     g_autoptr(GString) pcf = g_string_new("EVENT_TYPE\n");
@@ -23,7 +24,7 @@ static HrTrace *trace_on(const char *node, const char *names)
     return hr_trace_open(path, NULL);
 }
 
-static HrTrace *trace_with(const char *names)
+static HrInput *trace_with(const char *names)
 {
     return trace_on("node01", names);
 }
@@ -90,8 +91,8 @@ static void test_rules(void)
         {"future_unc_mc0::READS:cpu=0\n", "-"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(HrTrace) trace = trace_with(cases[i][0]);
-        g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+        g_autoptr(HrInput) input = trace_with(cases[i][0]);
+        g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
         assert_layout(mapping, cases[i][1]);
         g_assert_cmpstr(mapping->notices->len ? hr_notices_get(mapping->notices, 0)->kind : NULL,
                         ==, cases[i][2]);
@@ -103,8 +104,8 @@ static void test_real_labels(void)
     g_autofree char *path = test_data("mess-paraver/traces/lulesh_7+1.prv");
     if (!path)
         return;
-    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     g_assert_cmpuint(mapping->counters->len, ==, 24);
     g_assert_cmpuint(mapping->notices->len, ==, 0);
     for (guint i = 0; i < 24; i++) {
@@ -127,23 +128,23 @@ static void test_user_rules(void)
         "<counter-rules version='1'><unit families='future' prefix='future_unc_mc{channel}::'>"
         "<counter event='READS' direction='read' bytes='128'/></unit></counter-rules>",
         -1, NULL));
-    g_autoptr(HrTrace) trace = trace_with("future_unc_mc7::READS:cpu=9\n");
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrInput) input = trace_with("future_unc_mc7::READS:cpu=9\n");
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     assert_layout(mapping, "0.0Dr128");
 }
 
-static HrMapping *with_file(const HrTrace *trace, const char *counters, GError **error)
+static HrMapping *with_file(const HrInput *input, const char *counters, GError **error)
 {
     g_autofree char *text = g_strdup_printf("<mapping version='1'>\n%s</mapping>", counters);
     g_autofree char *path = test_write("map.xml", text);
-    return hr_mapping_new(trace, path, error);
+    return hr_mapping_new(input, path, error);
 }
 
 static void test_file(void)
 {
-    g_autoptr(HrTrace) trace = trace_with(SKX(0) SKX(14) SKX(28) "Bytes <&> moved\n");
+    g_autoptr(HrInput) input = trace_with(SKX(0) SKX(14) SKX(28) "Bytes <&> moved\n");
     g_autoptr(HrMapping) mapping =
-        with_file(trace,
+        with_file(input,
                   "<counter name='*:CPU=14' use='no'/><counter name='*:cpu=28' socket='1'/>"
                   "<counter name='bytes &lt;&amp;> moved' memory='hbm' direction='Both' "
                   "bytes='0,5'/><counter name='gone' use='no'/>",
@@ -154,25 +155,25 @@ static void test_file(void)
     assert_contains(hr_notices_find(mapping->notices, "mapping-absent"), "gone");
 
     g_autoptr(GError) error = NULL;
-    g_assert_false(hr_mapping_check(mapping, trace, &error));
+    g_assert_false(hr_mapping_check(mapping, &error));
     assert_contains(error->message, "--write-share");
     mapping->write_share = 0.3;
-    g_assert_false(hr_mapping_save(mapping, trace, trace->path, NULL));
-    g_assert_true(hr_mapping_save(mapping, trace, mapping->path, NULL));
+    g_assert_false(hr_mapping_save(mapping, input, input->path, NULL));
+    g_assert_true(hr_mapping_save(mapping, input, mapping->path, NULL));
 
-    g_autoptr(HrMapping) again = hr_mapping_new(trace, mapping->path, NULL);
+    g_autoptr(HrMapping) again = hr_mapping_new(input, mapping->path, NULL);
     assert_layout(again, layout);
     g_assert_cmpfloat(again->write_share, ==, 0.3);
-    g_assert_true(hr_mapping_check(again, trace, NULL));
+    g_assert_true(hr_mapping_check(again, NULL));
 }
 
 static void test_file_keeps_doubts(void)
 {
-    g_autoptr(HrTrace) trace = trace_with(SKX(0) SKX(14) SKX(28) "other\n");
-    g_autoptr(HrMapping) plain = with_file(trace, "<counter name='*' bytes='64'/>", NULL);
+    g_autoptr(HrInput) input = trace_with(SKX(0) SKX(14) SKX(28) "other\n");
+    g_autoptr(HrMapping) plain = with_file(input, "<counter name='*' bytes='64'/>", NULL);
     plain->doubt = g_strdup("How many?");
     g_autofree char *text = hr_mapping_to_text(plain);
-    g_autoptr(HrMapping) again = hr_mapping_new_from_text(trace, text, "saved", NULL);
+    g_autoptr(HrMapping) again = hr_mapping_new_from_text(input, text, "saved", NULL);
     g_assert_cmpuint(again->counters->len, ==, 6);
     g_assert_false(again->sockets_stated);
 }
@@ -188,10 +189,10 @@ static void test_bad_files(void)
         {"<counter name='absent'/>", "none of this mapping’s counters"},
         {"<conter name='other'/>", "does not belong"},
     };
-    g_autoptr(HrTrace) trace = trace_with(SKX(0) "other\n");
+    g_autoptr(HrInput) input = trace_with(SKX(0) "other\n");
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(with_file(trace, cases[i][0], &error));
+        g_assert_null(with_file(input, cases[i][0], &error));
         assert_contains(error->message, cases[i][1]);
     }
 }
@@ -199,15 +200,15 @@ static void test_bad_files(void)
 /* The ids of the platforms settled on, or the error; then the kinds of the notices. */
 static char *settle(const char *names, const char *first, const char *second, gboolean insist)
 {
-    g_autoptr(HrTrace) trace = trace_with(names);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrInput) input = trace_with(names);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     const char *const specs[] = {first, second, NULL};
     HrPlatform *platforms[HR_CURVED_MEMORIES];
     g_autoptr(GError) error = NULL;
-    if (!hr_platforms_settle(&(HrPlatformRequest){specs, 0, insist}, trace, mapping, platforms,
+    if (!hr_platforms_settle(&(HrPlatformWish){specs, 0, insist}, input, mapping, platforms,
                              &error))
         return g_strdup(error->message);
-    if (!hr_platforms_pick(trace, mapping, 0, platforms, &error)) {
+    if (!hr_platforms_pick(input, mapping, 0, platforms, &error)) {
         for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
             g_clear_pointer(&platforms[memory], hr_platform_unref);
         return g_strdup(error->message);
@@ -275,13 +276,13 @@ static void test_topology(void)
     g_autoptr(HrTopology) topology = hr_topology_read(path, NULL);
     g_assert_cmpuint(topology->n_sockets, ==, 2);
 
-    g_autoptr(HrTrace) trace = trace_with(SKX(14) SKX(0) SKX(28) SKX(42));
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrInput) input = trace_with(SKX(14) SKX(0) SKX(28) SKX(42));
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     g_assert_true(hr_topology_apply(topology, mapping, NULL));
     assert_layout(mapping, "- - 0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64 - -");
     g_assert_cmpuint(mapping->notices->len, ==, 0);
 
-    g_autoptr(HrTrace) other = trace_with(SKX(14) SKX(15));
+    g_autoptr(HrInput) other = trace_with(SKX(14) SKX(15));
     g_autoptr(HrMapping) unchanged = hr_mapping_new(other, NULL, NULL);
     g_assert_false(hr_topology_apply(topology, unchanged, NULL));
     assert_layout(unchanged, "0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64");
@@ -289,16 +290,16 @@ static void test_topology(void)
 
 static void test_machines(void)
 {
-    g_autoptr(HrTrace) first = trace_on("epeec04", SKX(0) SKX(16));
+    g_autoptr(HrInput) first = trace_on("epeec04", SKX(0) SKX(16));
     g_autoptr(HrMapping) edited = with_file(first, "<counter name='*=16' use='no'/>", NULL);
     g_autoptr(HrPlatform) platform = hr_platform_find("xeon-5218-ddr4", 3, NULL);
     HrPlatform *platforms[HR_CURVED_MEMORIES] = {platform};
     g_assert_true(hr_machine_remember(first, edited, platforms, NULL));
 
-    g_autoptr(HrTrace) elsewhere = trace_on("deep04", SKX(0) SKX(16));
+    g_autoptr(HrInput) elsewhere = trace_on("deep04", SKX(0) SKX(16));
     g_assert_null(hr_machine_recall(elsewhere, platforms, NULL));
 
-    g_autoptr(HrTrace) later = trace_on("epeec117", SKX(16) SKX(0));
+    g_autoptr(HrInput) later = trace_on("epeec117", SKX(16) SKX(0));
     g_autoptr(HrMapping) recalled = hr_machine_recall(later, platforms, NULL);
     g_autoptr(HrPlatform) found = platforms[HR_MEMORY_DDR];
     assert_layout(recalled, "- - 0.0Dr64 0.0Dw64");

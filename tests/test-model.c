@@ -1,7 +1,8 @@
 /* From bandwidth to latency and stress. */
-#include "platform/library.h"
 #include "support/support.h"
 #include "support/toy.h"
+
+#include "platform/library.h"
 
 static double stress(double latency_share, double slope)
 {
@@ -11,7 +12,7 @@ static double stress(double latency_share, double slope)
 static void test_by_hand(void)
 {
     g_autoptr(HrPlatform) platform = toy_platform();
-    g_autoptr(HrModel) model = hr_model_new(platform, FALSE);
+    g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, FALSE);
     const struct {
         double bandwidth, latency, stress;
         gboolean saturated;
@@ -27,57 +28,57 @@ static void test_by_hand(void)
         {500, 300, 1, TRUE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        HrLoad load = hr_model_load(model, 1, cases[i].bandwidth);
+        HrLoad load = hr_curve_model_load(model, 1, cases[i].bandwidth);
         assert_near(load.latency, cases[i].latency, 1e-9);
         assert_near(load.stress, cases[i].stress, 1e-12);
         g_assert_cmpint(load.at_limit, ==, cases[i].saturated);
     }
     assert_near(model->curves[1].saturation, 50 + 90 / 3.8, 1e-9);
-    assert_near(hr_model_worst_latency(model, 60), 190, 0.01);
+    assert_near(hr_curve_model_worst_latency(model, 60), 190, 0.01);
 }
 
 static void test_nearest(void)
 {
     g_autoptr(HrPlatform) platform = toy_platform();
-    g_autoptr(HrModel) model = hr_model_new(platform, FALSE);
-    g_assert_cmpuint(hr_model_nearest(model, 0), ==, 0);
-    g_assert_cmpuint(hr_model_nearest(model, 74.999), ==, 0);
-    g_assert_cmpuint(hr_model_nearest(model, 75), ==, 1);
-    g_assert_cmpuint(hr_model_nearest(model, 100), ==, 1);
+    g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, FALSE);
+    g_assert_cmpuint(hr_curve_model_nearest(model, 0), ==, 0);
+    g_assert_cmpuint(hr_curve_model_nearest(model, 74.999), ==, 0);
+    g_assert_cmpuint(hr_curve_model_nearest(model, 75), ==, 1);
+    g_assert_cmpuint(hr_curve_model_nearest(model, 100), ==, 1);
 }
 
 /* The line rises to 140 and stays; the outline runs straight from 10:100 to 60:140. */
 static void test_noise(void)
 {
     g_autoptr(HrPlatform) platform = toy_platform_with("100=10:100,20:140,60:120,70:180");
-    g_autoptr(HrModel) model = hr_model_new(platform, FALSE),
-                       classic = hr_model_new(platform, TRUE);
-    assert_near(hr_model_load(model, 0, 15).stress, stress(0.25, 0.8), 1e-12);
-    assert_near(hr_model_load(model, 0, 40).latency, 140, 1e-9);
-    assert_near(hr_model_load(model, 0, 40).stress, stress(0.5, 0.8), 1e-12);
-    assert_near(hr_model_load(classic, 0, 15).stress, stress(0.25, 4), 1e-12);
-    assert_near(hr_model_load(classic, 0, 40).latency, 130, 1e-9);
-    assert_near(hr_model_load(classic, 0, 40).stress, stress(0.375, -0.5), 1e-12);
+    g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, FALSE),
+                            classic = hr_curve_model_new(platform, TRUE);
+    assert_near(hr_curve_model_load(model, 0, 15).stress, stress(0.25, 0.8), 1e-12);
+    assert_near(hr_curve_model_load(model, 0, 40).latency, 140, 1e-9);
+    assert_near(hr_curve_model_load(model, 0, 40).stress, stress(0.5, 0.8), 1e-12);
+    assert_near(hr_curve_model_load(classic, 0, 15).stress, stress(0.25, 4), 1e-12);
+    assert_near(hr_curve_model_load(classic, 0, 40).latency, 130, 1e-9);
+    assert_near(hr_curve_model_load(classic, 0, 40).stress, stress(0.375, -0.5), 1e-12);
 
     /* It never doubles its latency, so 90% of its bandwidth saturates it. */
-    g_assert_false(hr_model_load(model, 0, 62.9).at_limit);
-    g_assert_true(hr_model_load(model, 0, 63.1).at_limit);
+    g_assert_false(hr_curve_model_load(model, 0, 62.9).at_limit);
+    g_assert_true(hr_curve_model_load(model, 0, 63.1).at_limit);
 }
 
 static void check_properties(HrPlatform *platform, gboolean classic)
 {
-    g_autoptr(HrModel) model = hr_model_new(platform, classic);
+    g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, classic);
     g_autofree double *before = g_new0(double, model->n_curves);
     for (guint step = 0; step <= 3001; step++) {
         double bandwidth = hr_platform_peak(platform) * step / 2900, worst = 0;
         for (guint i = 0; i < model->n_curves; i++) {
-            HrLoad load = hr_model_load(model, i, bandwidth);
+            HrLoad load = hr_curve_model_load(model, i, bandwidth);
             g_assert_true(load.stress >= 0 && load.stress <= 1);
             g_assert_true(classic || load.stress >= before[i] - 1e-12);
             before[i] = load.stress;
             worst = MAX(worst, load.latency);
         }
-        assert_near(hr_model_worst_latency(model, bandwidth), worst, 0.005 * worst);
+        assert_near(hr_curve_model_worst_latency(model, bandwidth), worst, 0.005 * worst);
     }
 }
 

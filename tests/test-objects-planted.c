@@ -1,8 +1,9 @@
 /* Problems planted in synthetic traces are found, and their clean twins are not. */
-#include "plot/plot.h"
-#include "sample/sample.h"
 #include "support/objects.h"
 #include "support/support.h"
+
+#include "plot/plot.h"
+#include "sample/sample.h"
 
 #define SEEDS 64
 
@@ -125,7 +126,7 @@ static void test_groupings(void)
         loads += hr_table_number(objects, row, "loads");
 
     for (guint i = 0; i < G_N_ELEMENTS(orders); i++) {
-        hr_query_set(query, "group-by", orders[i]);
+        hr_query_set(query, "group-by", orders[i], NULL);
         g_autoptr(HrTable) table = objects_table(query, "accesses");
         double below[7] = {0};
         for (gsize row = table->n_rows; row-- > 0;) {
@@ -138,7 +139,7 @@ static void test_groupings(void)
         g_assert_cmpfloat(below[0], ==, loads);
     }
 
-    hr_query_set(query, "group-by", "band,line");
+    hr_query_set(query, "group-by", "band,line", NULL);
     g_autoptr(HrTable) bands = objects_table(query, "accesses");
     gsize high = objects_row(bands, "High");
     g_assert_cmpuint(hr_table_info(bands, high + 1)->line, ==, HR_SAMPLE_HOT_LINE);
@@ -192,7 +193,7 @@ static void test_plots(void)
     assert_contains(addresses, HR_SAMPLE_HOT_FUNCTION);
     g_assert_cmpuint(line, ==, HR_SAMPLE_HOT_LINE);
 
-    hr_query_set(query, "object", "cold_");
+    hr_query_set(query, "object", "cold_", NULL);
     g_autofree char *cold = explore(query, "access-latency", &line);
     g_assert_null(strstr(cold, "DRAM"));
     g_autofree char *cells = explore(query, "cache-line", &line);

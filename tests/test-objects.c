@@ -1,9 +1,10 @@
 /* Small traces with address samples, whose results are worked out in the comments. */
-#include "analysis/objects/objects.h"
-#include "base/sizes.h"
 #include "support/objects.h"
 #include "support/support.h"
-#include "trace/chunks.h"
+
+#include "analysis/objects/objects.h"
+#include "base/units.h"
+#include "import/text/chunks.h"
 
 #define PLATFORM "xeon-5218-ddr4" /* about 195 cycles when idle */
 #define MS 1000000
@@ -288,7 +289,7 @@ static void test_fast_memory(void)
     load(&script, 5, 0x1000, 7, 100); /* 2 × 256 bytes */
     load(&script, 1, 0x50000, 7, 100);
     g_autoptr(HrQuery) query = finish(&script, old_labels);
-    hr_query_set(query, "fast-memory", "2 kB");
+    hr_query_set(query, "fast-memory", "2 kB", NULL);
     g_autoptr(HrTable) table = objects_table(query, "fast-memory");
 
     static const char *const expected[][2] = {

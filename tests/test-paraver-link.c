@@ -1,7 +1,8 @@
+#include "support/support.h"
+
 #include "paraver/hints.h"
 #include "paraver/instance.h"
 #include "paraver/link.h"
-#include "support/support.h"
 
 #include <glib/gstdio.h>
 #include <utime.h>
@@ -72,10 +73,10 @@ static void test_still_starting(void)
 }
 
 /* Lists the trace as the one that Paraver loaded last, `age` seconds ago. */
-static void set_latest(const char *trace, int age)
+static void set_latest(const char *input, int age)
 {
     g_autofree char *path = home_path(".paraver/paraverdb");
-    g_assert_true(g_file_set_contents(path, trace, -1, NULL));
+    g_assert_true(g_file_set_contents(path, input, -1, NULL));
     time_t when = time(NULL) + 1 - age;
     g_assert_cmpint(g_utime(path, &(struct utimbuf){when, when}), ==, 0);
 }
@@ -99,7 +100,7 @@ static void test_show(void)
         HEADER("900") "#20270101:CUTTER:RUNAPP:\"%s\":3000:3100:3900\n" BODY, whole);
     g_autofree char *cut = test_write_trace("a b/cut", text, NULL, NULL);
     g_autofree char *result = test_write_trace("a b/out", HEADER("900000_ns") BODY, NULL, NULL);
-    g_autoptr(HrTrace) trace = hr_trace_open(cut, NULL);
+    g_autoptr(HrInput) input = hr_trace_open(cut, NULL);
     g_autofree char *view = test_write("a b/stress.cfg", "window_name Stress\n\n");
     HrConverted converted = {result, (char *[]){view, NULL}};
     install_launcher();
@@ -118,7 +119,7 @@ static void test_show(void)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         set_latest(cases[i].latest, cases[i].age);
         g_autofree char *told =
-            hr_paraver_show(trace, &converted, (HrSpan){100000, 200500}, NULL, NULL);
+            hr_paraver_show(input, &converted, (HrSpan){100000, 200500}, NULL, NULL);
         assert_contains(told, "Asked Paraver");
         wait_for_log(cases[i].request);
     }

@@ -1,9 +1,10 @@
 /* The reader of `perf script` text. The layouts are perf 6.1's; the data sources are made up from
  * the kernel's bit fields. */
-#include "analysis/objects/perf-line.h"
 #include "support/objects.h"
 #include "support/support.h"
-#include "trace/chunks.h"
+
+#include "import/perf/perf-line.h"
+#include "import/text/chunks.h"
 
 #define WORDS " |OP LOAD|LVL L3 or L3 hit|SNP HitM|TLB L1 or L2 hit|LCK No|BLK  N/A"
 #define HEAD "34 7.00025: 55da3b71e028 668800842" WORDS
@@ -173,7 +174,7 @@ static void test_confirmed_sharing(void)
     g_assert_cmpstr(finding->file, ==, "/src/k.c");
 
     const HrRecording *recording = query->run->recording;
-    g_assert_cmpuint(recording->trace->duration, ==, 7001);
+    g_assert_cmpuint(recording->input->duration, ==, 7001);
     assert_contains(hr_notices_find(recording->notices, "malformed"), "line 51");
     assert_contains(hr_notices_find(recording->notices, "truncated"), "line 52");
 
@@ -246,7 +247,7 @@ static void test_reference_files(void)
         if (!path)
             return;
         g_autoptr(HrQuery) query = objects_open(path, NULL);
-        hr_query_set(query, "group-by", "function");
+        hr_query_set(query, "group-by", "function", NULL);
         g_autoptr(HrTable) table = objects_table(query, cases[i].table);
         g_assert_cmpuint(table->n_rows, ==, 1);
         assert_near(hr_table_number(table, 0, cases[i].column), cases[i].value, 1e-6);
@@ -277,7 +278,7 @@ static void test_chunks(void)
     for (gsize size = 200; size < 600; size += 37) {
         hr_chunks_set_size(size);
         g_autoptr(HrQuery) query = objects_open(path, NULL);
-        hr_query_set(query, "group-by", "line,band");
+        hr_query_set(query, "group-by", "line,band", NULL);
         g_autoptr(HrTable) table = objects_table(query, "accesses");
         g_assert_cmpuint(table->n_rows, ==, 4);
         assert_figure(table, "k.c:11", "hitm", 4);

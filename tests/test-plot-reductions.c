@@ -1,13 +1,14 @@
 /* With too many intervals to draw, plots and reports must keep the extremes and the sums. */
+#include "support/pictures.h"
+#include "support/support.h"
+#include "support/toy.h"
+
 #include "base/parallel.h"
 #include "plot/memory/curves.h"
 #include "plot/memory/histogram.h"
 #include "plot/memory/rows.h"
-#include "plot/memory/track.h"
+#include "plot/memory/trend.h"
 #include "report/cells.h"
-#include "support/pictures.h"
-#include "support/support.h"
-#include "support/toy.h"
 
 #define READINGS 320000
 #define PERIOD 6400 /* nanoseconds, in which 100 counts are 1 GB/s */
@@ -71,32 +72,32 @@ static void check_curves(const HrQuery *query)
     g_assert_cmpuint(pixel >> 16 & 255, >, (pixel & 255) + 40);
 }
 
-static void check_track(const HrQuery *query)
+static void check_trend(const HrQuery *query)
 {
     const guint n = 512;
     double end = query->run->recording->end, spike = (SPIKE - 0.5) * PERIOD;
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
-    g_autoptr(HrTrack) track = hr_track_new(query->run, rows);
+    g_autoptr(HrTrend) trend = hr_trend_new(query->run, rows);
 
     /* From, to, and the GB/s by which a mean may be off. The first two come from the summary, whose
-     * cells straddle the slices of the second; the others from the intervals themselves. */
+     * cells straddle the bins of the second; the others from the intervals themselves. */
     const double views[][3] = {
         {0, end, 0.001},
         {spike - 1e8, spike + 2e8, 0.5},
         {spike - 4e7, spike + 6e7, 0.001},
-        {spike - 1e5, spike + 1e5, 0.2}, /* a slice is so short that rounding its ends shows */
+        {spike - 1e5, spike + 1e5, 0.2}, /* a bin is so short that rounding its ends shows */
     };
     for (gsize v = 0; v < G_N_ELEMENTS(views); v++) {
         double from = views[v][0], step = (views[v][1] - from) / n;
-        g_autofree HrSlice *slices = hr_track_slices(track, from, views[v][1], n);
+        g_autofree HrBin *bins = hr_trend_bins(trend, from, views[v][1], n);
         for (guint i = 0; i < n; i++) {
             HrSums sums =
-                hr_track_sums(track, round(from + i * step), round(from + (i + 1) * step));
-            assert_near(slices[i].mean[HR_MEAN_READ], hr_sums_mean(&sums, HR_METRIC_READ),
+                hr_trend_sums(trend, round(from + i * step), round(from + (i + 1) * step));
+            assert_near(bins[i].mean[HR_MEAN_READ], hr_sums_mean(&sums, HR_METRIC_READ),
                         views[v][2]);
-            g_assert_cmpfloat(slices[i].peak[HR_PEAK_BANDWIDTH], >=, sums.max[HR_METRIC_BANDWIDTH]);
+            g_assert_cmpfloat(bins[i].peak[HR_PEAK_BANDWIDTH], >=, sums.max[HR_METRIC_BANDWIDTH]);
         }
-        g_assert_cmpfloat(slices[0].peak[HR_PEAK_BANDWIDTH], <=, 30);
+        g_assert_cmpfloat(bins[0].peak[HR_PEAK_BANDWIDTH], <=, 30);
     }
 }
 
@@ -152,7 +153,7 @@ static void test_whole_run(void)
 {
     g_autoptr(HrQuery) query = long_query();
     check_curves(query);
-    check_track(query);
+    check_trend(query);
     check_heat(query);
     check_histogram(query);
     check_cells(query);

@@ -1,10 +1,11 @@
 /* The memory plots on a trace that can be worked out by hand. */
-#include "plot/export.h"
-#include "plot/memory/curves.h"
-#include "plot/memory/histogram.h"
 #include "support/pictures.h"
 #include "support/support.h"
 #include "support/toy.h"
+
+#include "plot/export.h"
+#include "plot/memory/curves.h"
+#include "plot/memory/histogram.h"
 
 #define TENTH 100000 /* of the run, in nanoseconds */
 #define GAP (-1)
@@ -116,9 +117,9 @@ static void test_windows(void)
 
     g_autoptr(HrQuery) query = toy_query();
     select_socket_0(query);
-    hr_query_set(query, "window", "500us");
+    hr_query_set(query, "window", "500us", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        hr_query_set(query, "statistic", cases[i].statistic);
+        hr_query_set(query, "statistic", cases[i].statistic, NULL);
         g_autoptr(Picture) picture = picture_new("curves", query);
         GArray *dots =
             g_array_index(((HrCurves *)picture->plot->data)->facets, HrFacet, 0).marks.dots;
@@ -220,7 +221,7 @@ static void test_histogram(void)
         HR_GESTURE_HANDLE, bandwidth_x(picture, 90), 100,
         .handle = hr_plot_handle(picture->plot, &picture->canvas, bandwidth_x(picture, 73.7), 100)};
     g_assert_true(hr_plot_pick(picture->plot, &picture->canvas, &drag, &pick));
-    hr_query_set(query, pick.option, pick.value);
+    hr_query_set(query, pick.option, pick.value, NULL);
     g_autoptr(Picture) dragged = picture_new("histogram", query);
     assert_bands(dragged, 5, 3, 1);
 
@@ -244,7 +245,7 @@ static void test_bad_options(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(HrQuery) query = toy_query();
         g_autoptr(GError) error = NULL;
-        hr_query_set(query, cases[i][1], cases[i][2]);
+        hr_query_set(query, cases[i][1], cases[i][2], NULL);
         g_assert_false(hr_plot_export(hr_plot_kind_find(cases[i][0]), query, path, &error));
         g_assert_error(error, HR_ERROR, HR_ERROR_USAGE);
         g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
@@ -279,8 +280,8 @@ static void test_odd_canvases_and_selections(void)
         {0, HR_TIME_END}, {0, 0}, {5000000, 6000000}, {0, HR_TIME_END, .nodes = absent}};
     for (gsize i = 0; i < G_N_ELEMENTS(selections); i++) {
         hr_query_select(query, &selections[i]);
-        hr_query_set(query, "grid", i % 2 ? NULL : "true");
-        hr_query_set(query, "per-channel", i % 2 ? NULL : "true");
+        hr_query_set(query, "grid", i % 2 ? NULL : "true", NULL);
+        hr_query_set(query, "per-channel", i % 2 ? NULL : "true", NULL);
         for (gsize k = 0; k < G_N_ELEMENTS(memory_plots); k++)
             assert_survives(memory_plots[k], query);
     }

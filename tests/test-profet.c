@@ -1,17 +1,18 @@
+#include "support/support.h"
+
 #include "analysis/predict/profet.h"
 #include "platform/fields.h"
 #include "platform/library.h"
-#include "support/support.h"
 
 static const HrCore knights_landing = {72, 2, 17, 12};
 
-static HrModel *model_of(const char *spec, double clock_ghz)
+static HrCurveModel *model_of(const char *spec, double clock_ghz)
 {
     g_autoptr(HrPlatform) platform = hr_platform_find(spec, clock_ghz, NULL);
-    return hr_model_new(platform, FALSE);
+    return hr_curve_model_new(platform, FALSE);
 }
 
-static HrModel *model_from(const char *points)
+static HrCurveModel *model_from(const char *points)
 {
     g_autofree char *text = g_strdup_printf("{\"100\": [%s]}", points);
     g_autofree char *path = test_write("curve.json", text);
@@ -19,11 +20,11 @@ static HrModel *model_from(const char *points)
 }
 
 /* At 1 GHz: 2 cycles and 0.01 misses per instruction, at 10 GB/s and 117 ns. */
-static const HrStretch simple = {2, 0.01, 1, 1, {10, 117}};
+static const HrWorkload simple = {2, 0.01, 1, 1, {10, 117}};
 
-static HrOutcome solve(const HrStretch *stretch, const char *points, guint step)
+static HrOutcome solve(const HrWorkload *stretch, const char *points, guint step)
 {
-    g_autoptr(HrModel) target = model_from(points);
+    g_autoptr(HrCurveModel) target = model_from(points);
     HrOutcome outcomes[HR_PROFET_STEPS];
     hr_profet_solve(&knights_landing, stretch, target->curves, outcomes);
     return outcomes[step];
@@ -42,7 +43,7 @@ static void test_by_hand(void)
     assert_near(sloped.duration, 1.25, 1e-12);
     assert_near(sloped.load.latency, 167, 1e-9);
 
-    HrStretch half_mpi = simple;
+    HrWorkload half_mpi = simple;
     half_mpi.busy = 0.5;
     assert_near(solve(&half_mpi, "[0, 67], [100, 67]", 0).duration, 0.875, 1e-12);
 }
@@ -53,24 +54,24 @@ static void test_limits(void)
     assert_near(narrow.duration, 2.5, 1e-12);
     assert_near(narrow.load.bandwidth, 4, 1e-12);
 
-    HrStretch quick = {0.6, 0.01, 1, 1, {10, 117}};
+    HrWorkload quick = {0.6, 0.01, 1, 1, {10, 117}};
     assert_near(solve(&quick, "[0, 1], [100, 1]", 0).duration, 0.5 / 0.6, 1e-12);
 }
 
 static void test_properties(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
-    g_autoptr(HrModel) own = model_of("xeon-5218-ddr4", 0),
-                       other = model_of("xeon-e5-2670-ddr3", 0);
+    g_autoptr(HrCurveModel) own = model_of("xeon-5218-ddr4", 0),
+                            other = model_of("xeon-e5-2670-ddr3", 0);
     for (guint i = 0; i < 5000; i++) {
         guint curve = g_rand_int_range(random, 0, (int)own->n_curves);
         double bandwidth =
             own->curves[curve].max_bandwidth * g_rand_int_range(random, 0, 101) / 100;
-        HrStretch stretch = {g_rand_double_range(random, 0.2, 20),
-                             g_rand_int_range(random, 0, 100) / 500.0,
-                             2.3,
-                             g_rand_double_range(random, 0.01, 1),
-                             {bandwidth, hr_model_load(own, curve, bandwidth).latency}};
+        HrWorkload stretch = {g_rand_double_range(random, 0.2, 20),
+                              g_rand_int_range(random, 0, 100) / 500.0,
+                              2.3,
+                              g_rand_double_range(random, 0.01, 1),
+                              {bandwidth, hr_curve_model_load(own, curve, bandwidth).latency}};
         HrOutcome same[HR_PROFET_STEPS], moved[HR_PROFET_STEPS];
         hr_profet_solve(&knights_landing, &stretch, &own->curves[curve], same);
         hr_profet_solve(&knights_landing, &stretch, other->curves, moved);
@@ -116,7 +117,7 @@ static double row_sum(const GPtrArray *rows, guint index)
     return sum(row, 0, row->len - 1);
 }
 
-static double ipc_change(const char *folder, const HrModel *own, const HrModel *target)
+static double ipc_change(const char *folder, const HrCurveModel *own, const HrCurveModel *target)
 {
     g_autoptr(GPtrArray) traffic = read_rows(folder, "bw.csv");
     g_autoptr(GPtrArray) cycles = read_rows(folder, "cycles.csv");
@@ -132,15 +133,15 @@ static double ipc_change(const char *folder, const HrModel *own, const HrModel *
             break;
         double bandwidth = row_sum(traffic, i) / 1000, done = row_sum(instructions, i);
         double read_percent = 100 * sum(row, 0, row->len / 2) / row_sum(traffic, i);
-        guint curve = hr_model_nearest(own, read_percent);
-        HrStretch stretch = {row_sum(cycles, i) / done,
-                             row_sum(misses, i) / done,
-                             1,
-                             1,
-                             {bandwidth, hr_model_load(own, curve, bandwidth).latency}};
+        guint curve = hr_curve_model_nearest(own, read_percent);
+        HrWorkload stretch = {row_sum(cycles, i) / done,
+                              row_sum(misses, i) / done,
+                              1,
+                              1,
+                              {bandwidth, hr_curve_model_load(own, curve, bandwidth).latency}};
         HrOutcome outcomes[HR_PROFET_STEPS];
         hr_profet_solve(&knights_landing, &stretch,
-                        &target->curves[hr_model_nearest(target, read_percent)], outcomes);
+                        &target->curves[hr_curve_model_nearest(target, read_percent)], outcomes);
         before += row_sum(cycles, i);
         for (guint step = 0; step < HR_PROFET_STEPS; step++)
             after[step] += row_sum(cycles, i) * outcomes[step].duration;
@@ -163,7 +164,7 @@ static void test_published(void)
 
     g_autofree char *ddr_path = g_build_filename(root, "curves", "ddr4.json", NULL);
     g_autofree char *mcdram_path = g_build_filename(root, "curves", "mcdram.json", NULL);
-    g_autoptr(HrModel) ddr = model_of(ddr_path, 1), mcdram = model_of(mcdram_path, 1);
+    g_autoptr(HrCurveModel) ddr = model_of(ddr_path, 1), mcdram = model_of(mcdram_path, 1);
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *folder = g_build_filename(root, "profiles", cases[i].name, NULL);
         double change = ipc_change(folder, ddr, mcdram);

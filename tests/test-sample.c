@@ -1,6 +1,7 @@
-#include "sample/sample.h"
 #include "support/support.h"
-#include "trace/scan.h"
+
+#include "import/paraver/scan.h"
+#include "sample/sample.h"
 
 #include <glib/gstdio.h>
 
@@ -41,15 +42,15 @@ static void test_seeded(void)
 static void check_order(const HrSampleOptions *options, double *reader_share)
 {
     g_autofree char *path = write_sample("order", options);
-    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    g_assert_true(trace->synthetic);
-    g_assert_cmpstr(trace->platform_hint, ==, HR_SAMPLE_PLATFORM);
-    g_assert_cmpuint(trace->n_nodes, ==, options->nodes);
-    g_assert_cmpuint(trace->notices->len, ==, 1);
+    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
+    g_assert_true(input->synthetic);
+    g_assert_cmpstr(input->platform_hint, ==, HR_SAMPLE_PLATFORM);
+    g_assert_cmpuint(input->n_nodes, ==, options->nodes);
+    g_assert_cmpuint(input->notices->len, ==, 1);
 
     g_autofree char *text = contents(path);
     guint64 last = 0, lines = 0, readings = 0;
-    for (char *line = text + trace->body_offset, *end; (end = strchr(line, '\n')); line = end + 1) {
+    for (char *line = text + input->body_offset, *end; (end = strchr(line, '\n')); line = end + 1) {
         guint64 fields[7];
         *end = '\0';
         for (guint i = 0; i < G_N_ELEMENTS(fields); i++, line++)
@@ -60,7 +61,7 @@ static void check_order(const HrSampleOptions *options, double *reader_share)
         lines++;
         readings += fields[2] == 2;
     }
-    g_assert_cmpuint(last, ==, trace->duration);
+    g_assert_cmpuint(last, ==, input->duration);
     *reader_share = (double)readings / lines;
 }
 
@@ -107,12 +108,12 @@ static void test_misses_match_reads(void)
 {
     HrSampleOptions options = hr_sample_demo();
     g_autofree char *path = write_sample("demo", &options);
-    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    g_autoptr(HrScan) scan = hr_scan_new(trace, FALSE);
+    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
+    g_autoptr(HrScan) scan = hr_scan_new(input, FALSE);
     double sums[3] = {0};
     guint consumer = hr_scan_add(scan, HR_SCAN_MESSAGES | HR_SCAN_ORDERED, count_batch, sums);
-    for (guint i = 0; i < trace->labels->types->len; i++) {
-        const HrEventType *type = &g_array_index(trace->labels->types, HrEventType, i);
+    for (guint i = 0; i < input->labels->types->len; i++) {
+        const HrEventType *type = &g_array_index(input->labels->types, HrEventType, i);
         if (strstr(type->label, "CAS_COUNT:RD") || strstr(type->label, "LAT_CACHE:MISS"))
             hr_scan_want(scan, consumer, type->type, type->label[0] == 's');
     }

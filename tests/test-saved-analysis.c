@@ -1,7 +1,8 @@
-#include "analysis/area.h"
-#include "report/saved-analysis.h"
 #include "support/support.h"
 #include "support/toy.h"
+
+#include "analysis/query/area.h"
+#include "report/saved-analysis.h"
 
 #define RECORDS                                                                                    \
     TOY_HEADER "2:2:2:1:1:0:46000000:0:46000001:0\n"                                               \
@@ -55,7 +56,7 @@ static void test_round_trip(void)
     g_autoptr(HrQuery) query = reopen(path, &error);
     g_assert_no_error(error);
     g_assert_nonnull(query->other);
-    g_assert_cmpstr(hr_query_get(query, "sources", NULL), ==, "/a b;c\n\xff");
+    g_assert_cmpstr(hr_query_get(query, "sources"), ==, "/a b;c\n\xff");
     g_assert_cmpuint(query->selection->to, ==, HR_TIME_END);
     g_assert_cmpuint(query->selection->sockets->len, ==, 1);
     g_assert_null(query->selection->nodes);

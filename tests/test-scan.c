@@ -1,8 +1,9 @@
 /* The reader: every record form, damage, and independence of chunks, threads and processor. */
 #include "support/support.h"
-#include "trace/chunks.h"
-#include "trace/scan.h"
-#include "trace/separators.h"
+
+#include "import/paraver/scan.h"
+#include "import/paraver/separators.h"
+#include "import/text/chunks.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,7 @@
 /* Headers, labels, rows, and finding a trace. */
 #include "support/support.h"
-#include "trace/trace.h"
+
+#include "import/paraver/trace.h"
 
 #define SMALL "#Paraver (d):9_ns:2(1,1):1:2(1:1,1:2),0\n"
 
@@ -33,13 +34,13 @@ static void test_header_forms(void)
         g_autoptr(GError) error = NULL;
         g_autoptr(HrTrace) trace = open_text(cases[i].header, NULL, NULL, &error);
         g_assert_no_error(error);
-        g_assert_cmpstr(trace->name, ==, "a.b, é.prv.x");
-        g_assert_cmpuint(trace->duration, ==, cases[i].duration);
-        g_assert_cmpuint(trace->n_nodes, ==, cases[i].nodes);
-        g_assert_cmpuint(trace->n_apps, ==, cases[i].apps);
-        g_assert_cmpuint(trace->n_tasks, ==, cases[i].tasks);
-        g_assert_cmpuint(trace->n_threads, ==, cases[i].threads);
-        assert_contains(hr_notices_find(trace->notices, "no-labels"), ".pcf");
+        g_assert_cmpstr(trace->input.name, ==, "a.b, é.prv.x");
+        g_assert_cmpuint(trace->input.duration, ==, cases[i].duration);
+        g_assert_cmpuint(trace->input.n_nodes, ==, cases[i].nodes);
+        g_assert_cmpuint(trace->input.n_programs, ==, cases[i].apps);
+        g_assert_cmpuint(trace->input.n_ranks, ==, cases[i].tasks);
+        g_assert_cmpuint(trace->input.n_threads, ==, cases[i].threads);
+        assert_contains(hr_notices_find(trace->input.notices, "no-labels"), ".pcf");
     }
 }
 
@@ -75,8 +76,8 @@ static void test_preamble(void)
     const GArray *tasks = g_array_index(trace->communicators, HrCommunicator, 0).tasks;
     g_assert_cmpmem(tasks->data, tasks->len * sizeof(guint32), ((guint32[]){2, 1}),
                     2 * sizeof(guint32));
-    g_assert_cmpstr(trace->cut_source, ==, "/a \"b\":c.prv");
-    g_assert_cmpuint(trace->cut_offset, ==, 30000);
+    g_assert_cmpstr(trace->input.cut_source, ==, "/a \"b\":c.prv");
+    g_assert_cmpuint(trace->input.cut_offset, ==, 30000);
     g_assert_cmpuint(trace->body_line, ==, 6);
 }
 
@@ -150,16 +151,16 @@ static void test_rows(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(HrTrace) trace = open_text(SMALL, "", rows[i], NULL);
-        g_assert_cmpstrv(trace->node_names, ((const char *[]){"x", "y", NULL}));
+        g_assert_cmpstrv(trace->input.node_names, ((const char *[]){"x", "y", NULL}));
     }
     g_autoptr(HrTrace) trace = open_text(SMALL, "", "", NULL);
-    g_assert_cmpstrv(trace->node_names, ((const char *[]){"node1", "node2", NULL}));
+    g_assert_cmpstrv(trace->input.node_names, ((const char *[]){"node1", "node2", NULL}));
 }
 
 static void assert_finds(const char *given, const char *expected)
 {
     g_autofree char *path = test_path(given), *wanted = test_path(expected);
-    g_autofree char *found = hr_trace_find(path, NULL);
+    g_autofree char *found = hr_inputs_find_one(path, NULL);
     g_assert_cmpstr(found, ==, wanted);
 }
 
@@ -174,17 +175,17 @@ static void test_find(void)
     assert_finds("my.prv files/run.row", "my.prv files/run.prv");
 
     g_autofree char *folder = test_path("my.prv files");
-    g_autoptr(GPtrArray) all = hr_trace_find_all(folder, NULL, NULL);
+    g_autoptr(GPtrArray) all = hr_inputs_find(folder, NULL, NULL);
     g_assert_cmpuint(all->len, ==, 3);
 
     g_free(test_write_trace("my.prv files/other", SMALL, NULL, NULL));
     g_autoptr(GError) several = NULL, lonely = NULL;
-    g_assert_null(hr_trace_find(folder, &several));
+    g_assert_null(hr_inputs_find_one(folder, &several));
     g_assert_error(several, HR_ERROR, HR_ERROR_CHOICE);
     assert_contains(several->message, "other.prv");
 
     g_autofree char *labels = test_write("lonely.pcf", "");
-    g_assert_null(hr_trace_find(labels, &lonely));
+    g_assert_null(hr_inputs_find_one(labels, &lonely));
     assert_contains(lonely->message, "lonely.prv is not beside it");
 }
 
@@ -196,9 +197,9 @@ static void test_linked_trace(void)
     g_assert_cmpint(symlink("store/run.prv", link), ==, 0);
     g_autoptr(HrTrace) trace = hr_trace_open(link, NULL);
     g_assert_cmpstr(hr_labels_type(trace->labels, 7), ==, "Far");
-    g_assert_cmpstr(trace->node_names[1], ==, "far2");
-    g_assert_cmpstr(trace->name, ==, "mine");
-    g_assert_true(g_str_has_suffix(trace->files[1], "store/run.pcf"));
+    g_assert_cmpstr(trace->input.node_names[1], ==, "far2");
+    g_assert_cmpstr(trace->input.name, ==, "mine");
+    g_assert_true(g_str_has_suffix(trace->input.files[1], "store/run.pcf"));
 
     g_free(test_write("mine.pcf", "EVENT_TYPE\n0 7 Near\n"));
     g_autoptr(HrTrace) relabelled = hr_trace_open(link, NULL);
@@ -212,7 +213,7 @@ static void test_many_threads(void)
     for (guint i = 1; i <= 200000; i++)
         g_string_append_printf(text, "1:0:1:1:%u:0:7:1\n", i);
     g_autoptr(HrTrace) trace = open_text(text->str, NULL, NULL, NULL);
-    g_assert_cmpuint(trace->n_threads, ==, 200000);
+    g_assert_cmpuint(trace->input.n_threads, ==, 200000);
 }
 
 int main(int argc, char **argv)

@@ -74,13 +74,13 @@ class Curves {
    */
   placeDots(box) {
     const {rows, from, to} = this.filter;
-    const fields = this.run.step ? [FIELDS.lowest, FIELDS.highest, FIELDS.mostStressed] :
-      [FIELDS.highest];
+    const {lowest, highest, mostStressed, size} = this.run.fields;
+    const fields = this.run.step ? [lowest, highest, mostStressed] : [highest];
     const dots = new Map();
     for (const row of rows.filter(({memory}) => memory === this.memory)) {
       eachCell(row, from, to, cell => {
         for (const field of fields) {
-          const point = cell * CELL_SIZE + field;
+          const point = cell * size + field;
           const [x, y] = [this.x.place(row.cells[point]), this.y.place(row.cells[point + 1])];
           if (!holds(box, {x, y})) continue;
           dots.set(Math.round(x / 2) * 1000 + Math.round(y / 2), {x, y, row, cell, point});

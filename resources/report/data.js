@@ -7,7 +7,10 @@
  * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
  * @typedef {{shade: number, points: number[]}} Curve
  * @typedef {{name: string, kneeless: number, mostWrites: number, curves: Curve[]}} Memory
- * @typedef {{label: string, memory: Memory, edges: number[], cells: number[]}} Row
+ * @typedef {Record<'seconds'|'read'|'write'|'latency'|'stress'|'atLimit'|'peakLatency'|'lowest'|
+ *   'highest'|'mostStressed'|'size', number>} Fields Where a cell has each number, and how many it
+ *   has. The three before the size are points: a bandwidth, a latency and a stress.
+ * @typedef {{label: string, memory: Memory, edges: number[], cells: number[], fields: Fields}} Row
  *
  * @typedef {object} Run
  * @property {number} from
@@ -17,17 +20,12 @@
  * @property {Ramps} light
  * @property {Ramps} dark
  * @property {Words} words
+ * @property {Fields} fields
  * @property {Row[]} rows
  *
  * @typedef {{rows: Row[], from: number, to: number}} Filter
  */
 
-// A cell's numbers. The last three are points: a bandwidth, a latency and a stress.
-const FIELDS = {
-  seconds: 0, read: 1, write: 2, latency: 3, stress: 4, atLimit: 5, peakLatency: 6,
-  lowest: 7, highest: 10, mostStressed: 13,
-};
-const CELL_SIZE = 16;
 const SECOND = 1e9;
 
 /** @param {string} base64 @param {4|8} width The bytes of each number. */
@@ -48,8 +46,9 @@ function readRun(json) {
   for (const row of run.rows) {
     if (row.assumed) run.words.writes = run.words.writesAssumed;
     row.memory = run.memories[row.memory];
+    row.fields = run.fields;
     row.cells = unpack(row.cells, 4);
-    const count = row.cells.length / CELL_SIZE;
+    const count = row.cells.length / run.fields.size;
     run.step = row.edges ? 0 : (run.to - run.from) / count;
     row.edges = row.edges ? unpack(row.edges, 8) :
       Array.from({length: count + 1}, (_, i) => run.from + i * run.step);
@@ -81,9 +80,9 @@ function findCell(row, time) {
  * @param {(cell: number, share: number) => void} visit
  */
 function eachCell(row, from, to, visit) {
-  const {edges, cells} = row;
+  const {edges, cells, fields} = row;
   for (let i = findCell(row, from); i + 1 < edges.length && edges[i] < to; i++) {
-    if (cells[i * CELL_SIZE + FIELDS.seconds] > 0) {
+    if (cells[i * fields.size + fields.seconds] > 0) {
       visit(i, (Math.min(edges[i + 1], to) - Math.max(edges[i], from)) / (edges[i + 1] - edges[i]));
     }
   }
@@ -100,20 +99,21 @@ function summarise({rows, from, to}) {
   };
   const peaks = {bandwidth: -1, latency: -1, stress: -1};
   for (const row of rows) {
+    const {fields} = row;
     eachCell(row, from, to, (cell, share) => {
-      const at = cell * CELL_SIZE;
-      sums.seconds += share * row.cells[at + FIELDS.seconds];
-      sums.read += share * row.cells[at + FIELDS.read];
-      sums.write += share * row.cells[at + FIELDS.write];
-      peaks.bandwidth = Math.max(peaks.bandwidth, row.cells[at + FIELDS.highest]);
+      const at = cell * fields.size;
+      sums.seconds += share * row.cells[at + fields.seconds];
+      sums.read += share * row.cells[at + fields.read];
+      sums.write += share * row.cells[at + fields.write];
+      peaks.bandwidth = Math.max(peaks.bandwidth, row.cells[at + fields.highest]);
       if (row.memory.curves.length === 0) return;
-      sums.curved += share * row.cells[at + FIELDS.seconds];
-      sums.latency += share * row.cells[at + FIELDS.latency];
-      sums.stress += share * row.cells[at + FIELDS.stress];
+      sums.curved += share * row.cells[at + fields.seconds];
+      sums.latency += share * row.cells[at + fields.latency];
+      sums.stress += share * row.cells[at + fields.stress];
       const limit = row.memory.kneeless ? 'coreLimit' : 'saturated';
-      sums[limit] += share * row.cells[at + FIELDS.atLimit];
-      peaks.latency = Math.max(peaks.latency, row.cells[at + FIELDS.peakLatency]);
-      peaks.stress = Math.max(peaks.stress, row.cells[at + FIELDS.mostStressed + 2]);
+      sums[limit] += share * row.cells[at + fields.atLimit];
+      peaks.latency = Math.max(peaks.latency, row.cells[at + fields.peakLatency]);
+      peaks.stress = Math.max(peaks.stress, row.cells[at + fields.mostStressed + 2]);
     });
   }
 

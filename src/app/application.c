@@ -109,10 +109,10 @@ static void on_startup(GtkApplication *application)
     g_unix_signal_add(SIGTERM, close_windows, application);
 }
 
-static void on_activate(GtkApplication *application, const GPtrArray *requests)
+static void on_activate(GtkApplication *application, const GPtrArray *openings)
 {
-    for (guint i = 0; i < MAX(requests->len, 1); i++)
-        hr_window_new(application, i < requests->len ? requests->pdata[i] : NULL);
+    for (guint i = 0; i < MAX(openings->len, 1); i++)
+        hr_window_new(application, i < openings->len ? openings->pdata[i] : NULL);
 }
 
 /* Until the user chooses here, a desktop's preference for dark windows counts. */
@@ -128,20 +128,24 @@ static void bind_theme(void)
                     G_SETTINGS_BIND_GET);
 }
 
-int hr_application_run(const GPtrArray *requests)
+int hr_application_run(const GPtrArray *paths, const HrOptions *options)
 {
     g_autoptr(GError) error = NULL;
     if (!hr_settings_load(&error)) {
         g_printerr("headroom: %s\n", error->message);
         return EXIT_FAILURE;
     }
+    g_autoptr(GPtrArray) openings = g_ptr_array_new();
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(openings, hr_opening_new(paths->pdata[i], options, NULL));
+
     bind_theme();
     g_set_application_name("Headroom");
 
     g_autoptr(GtkApplication) application =
         gtk_application_new(HR_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect(application, "startup", G_CALLBACK(on_startup), NULL);
-    g_signal_connect(application, "activate", G_CALLBACK(on_activate), (gpointer)requests);
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), openings);
     g_signal_connect_after(application, "window-removed", G_CALLBACK(on_window_removed), NULL);
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }

@@ -2,9 +2,10 @@
  * started it. */
 #pragma once
 
-#include "app/request.h"
+#include "app/opening.h"
 
 #include <gtk/gtk.h>
 
-/* Opens a window for each HrRequest, or the start page for none, and returns the exit status. */
-int hr_application_run(const GPtrArray *requests);
+/* Opens a window for each path (NULL is the sample), or the start page for none, and returns the
+ * exit status. */
+int hr_application_run(const GPtrArray *paths, const HrOptions *options);

@@ -2,7 +2,7 @@
 
 #include "app/dialogs.h"
 #include "app/job.h"
-#include "app/plan.h"
+#include "app/opening.h"
 #include "plot/export.h"
 
 #define LAST_FOLDER "hr-export-folder"
@@ -71,14 +71,13 @@ void hr_export_start(gpointer widget, HrSession *session, const HrExport *export
     saving->export.query = hr_query_copy(export->query);
     saving->export.canvas.style = &saving->style;
     saving->session = g_object_ref(session);
-    hr_query_set(saving->export.query, "theme", NULL);
-    saving->style = hr_style_default(FALSE);
-    hr_style_from_query(saving->export.query, &saving->style, NULL);
+    hr_query_set(saving->export.query, "theme", NULL, NULL);
+    saving->style = hr_style_from_query(saving->export.query);
 
-    const HrTrace *trace = export->query->run->trace;
+    const HrInput *input = export->query->run->input;
     const char *last = g_object_get_data(G_OBJECT(session), LAST_FOLDER);
-    g_autofree char *folder = last ? g_strdup(last) : hr_results_folder(trace);
-    g_autofree char *name = g_strdup_printf("%s.%s.%s", trace->name, export->name, export->suffix);
+    g_autofree char *folder = last ? g_strdup(last) : hr_results_folder(input);
+    g_autofree char *name = g_strdup_printf("%s.%s.%s", input->name, export->name, export->suffix);
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SAVE, export->title, folder, name};
     hr_ask_file(widget, &question, on_chosen, saving, saving_release);
 }

@@ -1,16 +1,40 @@
 #include "app/opening.h"
 
-#include "analysis/remap.h"
+#include "base/parallel.h"
+#include "import/inputs.h"
 #include "platform/choice.h"
+#include "report/features.h"
 #include "sample/sample.h"
 
 /* A folder with more traces than this is not a trace with the results made from it. */
 #define FEW_TRACES 4
 
-HrOpening *hr_opening_new(const HrRequest *request, HrRun *compare_with)
+static const HrOption window_options[] = {
+    {"sample", NULL, N_("Open the synthetic sample")},
+    {"view", "NAME", N_("Start on this view, such as curves or timeline")},
+    {"expert", NULL, N_("Show the curves as a grid, with a plot for each socket")},
+    {"output", "FILE", N_("Where the Paraver trace goes"), .letter = 'o'},
+    {"result", "FILE", N_("A Paraver trace already written, for “Open in Paraver”")},
+    HR_PER_CHANNEL_OPTION,
+    HR_KEEP_ORIGINAL_OPTION,
+    HR_JOBS_OPTION,
+    {"version", NULL, N_("Print the version")},
+    {NULL},
+};
+
+HrOptions *hr_opening_options(void)
+{
+    HrOptions *options = hr_options_new();
+    hr_options_declare(options, hr_open_options);
+    hr_options_declare(options, window_options);
+    return options;
+}
+
+HrOpening *hr_opening_new(const char *path, const HrOptions *options, HrRun *compare_with)
 {
     HrOpening *opening = g_new0(HrOpening, 1);
-    opening->request = hr_request_for(request, request->path);
+    opening->path = g_strdup(path);
+    opening->options = hr_options_copy(options);
     opening->compare_with = compare_with ? hr_run_ref(compare_with) : NULL;
     opening->state.time = HR_VIEWPORT_ALL.x;
     return opening;
@@ -18,7 +42,9 @@ HrOpening *hr_opening_new(const HrRequest *request, HrRun *compare_with)
 
 void hr_opening_free(HrOpening *opening)
 {
-    hr_request_free(opening->request);
+    g_free(opening->path);
+    hr_options_free(opening->options);
+    g_free(opening->output.path);
     g_clear_pointer(&opening->compare_with, hr_run_unref);
     g_clear_pointer(&opening->earlier, hr_query_free);
     g_clear_pointer(&opening->candidates, g_ptr_array_unref);
@@ -38,7 +64,9 @@ static HrQuery *copy_query(const HrQuery *query)
 
 HrOpening *hr_opening_copy(const HrOpening *opening)
 {
-    HrOpening *copy = hr_opening_new(opening->request, opening->compare_with);
+    HrOpening *copy = hr_opening_new(opening->path, opening->options, opening->compare_with);
+    copy->output = opening->output;
+    copy->output.path = g_strdup(opening->output.path);
     copy->earlier = copy_query(opening->earlier);
     copy->plan = hr_plan_copy(opening->plan);
     copy->query = copy_query(opening->query);
@@ -71,30 +99,32 @@ static char *write_sample(HrProgress *progress, GError **error)
     return hr_sample_write(folder, &options, progress, error);
 }
 
-static void drop_results(GPtrArray *paths)
-{
-    for (guint i = paths->len; i-- > 0 && paths->len > 1;) {
-        g_autoptr(HrTrace) trace = hr_trace_open(paths->pdata[i], NULL);
-        if (trace && trace->is_result)
-            g_ptr_array_remove_index(paths, i);
-    }
-}
-
 static GPtrArray *find_traces(const char *path, HrProgress *progress, GError **error)
 {
-    GPtrArray *paths = hr_trace_find_all(path, progress->cancellable, error);
-    if (paths && paths->len <= FEW_TRACES)
-        drop_results(paths);
+    GPtrArray *paths = hr_inputs_find(path, progress->cancellable, error);
+    for (guint i = paths && paths->len <= FEW_TRACES ? paths->len : 0; i-- > 0 && paths->len > 1;)
+        if (hr_input_is_result(paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
     return paths;
 }
 
-static void forget_wizard_config(HrRequest *request)
+/* A config that says to ask the user is as good as no platform. */
+static void forget_wizard_config(HrOptions *options)
 {
-    gboolean asks = request->platforms != NULL;
-    for (GStrv spec = request->platforms; asks && *spec; spec++)
-        asks = hr_spec_asks_user(*spec);
-    if (asks)
-        g_clear_pointer(&request->platforms, g_strfreev);
+    for (const char *const *spec = hr_options_texts(options, "platform"); spec && *spec; spec++)
+        if (!hr_spec_asks_user(*spec))
+            return;
+    hr_options_set(options, "platform", NULL, NULL);
+}
+
+static void take_plan(HrOpening *opening, HrPlan *plan)
+{
+    const HrOptions *options = opening->options;
+    opening->plan = plan;
+    opening->output.per_channel = hr_options_given(options, "per-channel");
+    opening->output.keep_original = hr_options_given(options, "keep-original");
+    hr_output_set_path(&opening->output, plan->recording->input,
+                       hr_options_text(options, "output"));
 }
 
 static gboolean make_query(HrOpening *opening, GError **error)
@@ -105,62 +135,59 @@ static gboolean make_query(HrOpening *opening, GError **error)
 
     if (opening->earlier) {
         opening->query = g_steal_pointer(&opening->earlier);
-        hr_run_unref(opening->query->run);
-        opening->query->run = hr_run_ref(run);
+        hr_query_put_run(opening->query, 0, run, NULL);
         return TRUE;
     }
 
-    const HrRequest *request = opening->request;
-    opening->query = hr_query_new(run);
-    if (request->expert)
-        hr_query_set(opening->query, "grid", "true");
-    if (request->per_channel)
-        hr_query_set(opening->query, "per-channel", "true");
-    if (request->result) {
-        opening->result = g_canonicalize_filename(request->result, NULL);
+    const HrOptions *options = opening->options;
+    const char *result = hr_options_text(options, "result"),
+               *view = hr_options_text(options, "view");
+    const char *expert = hr_options_text(options, "expert");
+    opening->query = hr_query_new_full(run);
+    hr_query_set(opening->query, "grid", expert, NULL);
+    hr_options_take(opening->query->options, options, "per-channel");
+    hr_options_take(opening->query->options, options, "topology");
+    if (result) {
+        opening->result = g_canonicalize_filename(result, NULL);
         opening->result_views = hr_convert_views(opening->result);
     }
-    gboolean curves = request->result || request->expert;
-    opening->state.view = g_strdup(request->view ? request->view : curves ? "curves" : NULL);
+    opening->state.view = g_strdup(view ? view : result || expert ? "curves" : NULL);
     return TRUE;
 }
 
 static gboolean read_trace(HrOpening *opening, const char *path, HrProgress *progress,
                            GError **error)
 {
-    const HrRequest *request = opening->request;
     hr_progress_stage(progress, _("Reading the trace"), 1);
-    g_autoptr(HrRecording) recording =
-        hr_recording_open(path, request->mapping, HR_PLAN_RECORDING, progress, error);
-    if (!recording)
-        return FALSE;
-    HrPlan *plan = hr_plan_new(recording, request, opening->compare_with, progress, error);
-    opening->plan = plan;
+    HrRequest request = {path,           opening->options,     0, HR_NEED_ANYTHING,
+                         HR_OPEN_ASKING, opening->compare_with};
+    HrPlan *plan = hr_plan_new(&request, progress, error);
     if (!plan)
         return FALSE;
+    take_plan(opening, plan);
 
-    gboolean direct = !request->path || request->platforms || opening->compare_with;
-    if (direct && (hr_plan_is_settled(plan) || !hr_plan_has_memory(plan)))
+    gboolean direct =
+        !opening->path || hr_options_given(opening->options, "platform") || opening->compare_with;
+    if (direct && (hr_plan_is_settled(plan) || !hr_mapping_has_memory(plan->mapping)))
         return make_query(opening, error);
-    plan->write = !opening->compare_with;
+    opening->output.write = !opening->compare_with;
     hr_plan_load_library(plan);
     return TRUE;
 }
 
 static gboolean read_saved(HrOpening *opening, HrProgress *progress, GError **error)
 {
-    const HrRequest *request = opening->request;
     hr_progress_stage(progress, _("Reading the trace"), 1);
-    opening->query = hr_saved_analysis_read(request->path, &opening->state, progress, error);
+    opening->query = hr_saved_analysis_read(opening->path, &opening->state, progress, error);
     if (opening->query)
-        opening->plan = hr_plan_of_run(opening->query->run, request);
+        take_plan(opening, hr_plan_of_run(opening->query->run));
     return opening->query != NULL;
 }
 
 gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **error)
 {
-    const char *path = opening->request->path;
-    forget_wizard_config(opening->request);
+    const char *path = opening->path;
+    forget_wizard_config(opening->options);
     if (!path) {
         g_autofree char *sample = write_sample(progress, error);
         return sample && read_trace(opening, sample, progress, error);
@@ -178,7 +205,7 @@ gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **erro
 gboolean hr_opening_write(HrOpening *opening, HrProgress *progress, GError **error)
 {
     g_autoptr(HrConverted) converted =
-        hr_plan_convert(opening->plan, opening->query, progress, error);
+        hr_output_write(&opening->output, opening->query, progress, error);
     if (!converted)
         return FALSE;
 
@@ -190,14 +217,10 @@ gboolean hr_opening_write(HrOpening *opening, HrProgress *progress, GError **err
 gboolean hr_opening_finish(HrOpening *opening, HrProgress *progress, GError **error)
 {
     HrPlan *plan = opening->plan;
-    g_autoptr(HrRecording) before = plan->recording;
-    plan->recording =
-        hr_recording_for_mapping(before, plan->mapping, HR_PLAN_RECORDING, progress, error);
-    if (plan->recording != before)
-        hr_plan_changed(plan);
-    if (!plan->recording || !make_query(opening, error))
+    if (!hr_plan_catch_up(plan, progress, error) || !make_query(opening, error))
         return FALSE;
-    if (plan->write && hr_plan_has_curves(plan) && !hr_opening_write(opening, progress, error))
+    if (opening->output.write && hr_plan_has_curves(plan) &&
+        !hr_opening_write(opening, progress, error))
         return FALSE;
 
     g_autoptr(GError) forgotten = NULL;

@@ -1,18 +1,21 @@
 /* The slow steps from a request to results, for a job to run. No widgets. */
 #pragma once
 
-#include "app/plan.h"
+#include "app/output.h"
+#include "import/open.h"
 #include "report/saved-analysis.h"
 
 /* As far as a request has got. Exactly one of these holds after a step that succeeded: there are
  * `candidates` to choose from, a `plan` that needs the wizard, or a `plan` with its `query`. */
 typedef struct {
-    HrRequest *request;
+    char *path; /* a trace, a companion, a folder or a saved analysis; NULL for the sample */
+    HrOptions *options;  /* see hr_opening_options() */
     HrRun *compare_with; /* the first run, when this trace is to be the second; or NULL */
     HrQuery *earlier;    /* whose selection, options and second run carry over; or NULL */
 
     GPtrArray *candidates; /* paths of the traces in a folder */
     HrPlan *plan;
+    HrOutput output; /* set with the plan */
     HrQuery *query;
     HrViewState state;
 
@@ -22,8 +25,11 @@ typedef struct {
     char *remark; /* what to tell the user on arrival, or NULL */
 } HrOpening;
 
-/* Copies the request. */
-HrOpening *hr_opening_new(const HrRequest *request, HrRun *compare_with);
+/* The window's command line, with nothing given. */
+HrOptions *hr_opening_options(void);
+
+/* Copies the path and the options. */
+HrOpening *hr_opening_new(const char *path, const HrOptions *options, HrRun *compare_with);
 void hr_opening_free(HrOpening *opening);
 
 /* A copy of one that has its plan, for another thread. */

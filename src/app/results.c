@@ -5,7 +5,6 @@
 #include "app/sharing.h"
 #include "app/theme.h"
 #include "app/view.h"
-#include "app/views/compare-view.h"
 #include "app/widgets/toast.h"
 
 struct _HrResults {
@@ -91,7 +90,7 @@ static void on_zoom_to_selection(GSimpleAction *action, GVariant *parameter, gpo
 
 static void on_stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    hr_session_set_other(hr_results_session(self), NULL);
+    hr_session_set_second(hr_results_session(self), NULL);
 }
 
 static void enable(HrResults *self, const char *name, gboolean enabled)
@@ -106,10 +105,9 @@ static void on_session_changed(HrResults *self)
     enable(self, "go-back", hr_session_can_go_back(self->session));
     enable(self, "clear", !hr_selection_is_all(query->selection));
     enable(self, "zoom-to-selection", !hr_selection_is_all(query->selection));
-    enable(self, "stop-comparing", query->other != NULL);
+    enable(self, "stop-comparing", query->n_runs > 1);
     enable(self, "paraver", hr_plan_has_curves(self->opening->plan));
-    gtk_widget_set_visible(self->banner, query->run->trace->synthetic ||
-                                             (query->other && query->other->trace->synthetic));
+    gtk_widget_set_visible(self->banner, hr_query_is_synthetic(query));
 }
 
 static void hr_results_finalize(GObject *object)
@@ -190,7 +188,7 @@ HrOpening *hr_results_snapshot(HrResults *results)
 {
     HrOpening *snapshot = hr_opening_copy(results->opening);
     snapshot->query = hr_query_copy(hr_session_query(results->session));
-    hr_query_set(snapshot->query, HR_OPTION_BOTH_RUNS, NULL);
+    hr_query_set(snapshot->query, HR_OPTION_BOTH_RUNS, NULL, NULL);
     g_free(snapshot->state.view);
     snapshot->state = (HrViewState){
         g_strdup(gtk_stack_get_visible_child_name(GTK_STACK(results->stack))),

@@ -1,6 +1,6 @@
 #include "app/selection-bar.h"
 
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 #include "app/resources.h"
 #include "app/widgets/filter-button.h"
 #include "base/units.h"
@@ -57,7 +57,8 @@ static void update(HrSelectionBar *self, HrChange what)
     const HrSelection *selection = query->selection;
     guint64 duration = MAX(hr_plot_duration(query), 1);
     gboolean past_end = selection->from >= duration;
-    guint64 end = past_end && query->other ? MAX(duration, query->other->recording->end) : duration;
+    guint64 end = past_end && query->n_runs > 1 ? MAX(duration, query->runs[1].run->recording->end)
+                                                : duration;
     guint64 to = MIN(selection->to, end), from = MIN(selection->from, to);
     show_edge(self->from_entry, from, to - from);
     show_edge(self->to_entry, to, to - from);

@@ -53,7 +53,7 @@ HrSession *hr_session_new(const HrQuery *query)
     HrSession *session = g_object_new(HR_TYPE_SESSION, NULL);
     session->query = hr_query_copy(query);
     g_clear_object(&session->query->cancellable);
-    hr_style_from_query(query, &session->style, NULL);
+    session->style = hr_style_from_query(query);
     return session;
 }
 
@@ -78,18 +78,17 @@ static void announce_runs(HrSession *session, double before)
 void hr_session_span_both_runs(HrSession *session, gboolean both)
 {
     guint64 duration = hr_plot_duration(session->query);
-    hr_query_set(session->query, HR_OPTION_BOTH_RUNS, both ? "true" : NULL);
+    hr_query_set(session->query, HR_OPTION_BOTH_RUNS, both ? "true" : NULL, NULL);
     if (duration != hr_plot_duration(session->query))
         announce_runs(session, duration);
 }
 
-void hr_session_set_other(HrSession *session, HrRun *other)
+void hr_session_set_second(HrSession *session, HrRun *second)
 {
     guint64 duration = hr_plot_duration(session->query);
-    g_autoptr(HrRun) before = session->query->other;
-    session->query->other = other ? hr_run_ref(other) : NULL;
-    hr_query_set(session->query, "placement-b", NULL);
-    hr_query_set(session->query, "topology-b", NULL);
+    hr_query_keep_runs(session->query, 1);
+    if (second)
+        hr_query_put_run(session->query, 1, second, NULL);
     announce_runs(session, duration);
 }
 
@@ -103,10 +102,13 @@ static gboolean is_style_option(const char *name)
 
 void hr_session_set_option(HrSession *session, const char *name, const char *value)
 {
-    if (g_strcmp0(hr_query_get(session->query, name, NULL), value) == 0)
+    g_autofree char *before = g_strdup(hr_query_get(session->query, name));
+    g_autoptr(GError) error = NULL;
+    if (!hr_query_set(session->query, name, value, &error))
+        hr_session_tell(session, "%s", error->message);
+    if (g_strcmp0(hr_query_get(session->query, name), before) == 0)
         return;
-    hr_query_set(session->query, name, value);
-    hr_style_from_query(session->query, &session->style, NULL);
+    session->style = hr_style_from_query(session->query);
     g_signal_emit(session, changed_signal, 0,
                   is_style_option(name) ? HR_CHANGE_STYLE : HR_CHANGE_OPTIONS);
 }

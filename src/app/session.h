@@ -6,8 +6,7 @@
  *   "told" (const char *text, GCancellable *task)   see hr_session_tell() */
 #pragma once
 
-#include "analysis/query.h"
-#include "plot/plot.h"
+#include "report/features.h"
 
 typedef enum {
     HR_CHANGE_RUN = 1 << 0, /* the second run, or whether the time axis covers it */
@@ -26,13 +25,13 @@ HrSession *hr_session_new(const HrQuery *query);
 /* The present state. Copy it to keep it or to hand it to another thread. */
 const HrQuery *hr_session_query(HrSession *session);
 
-/* `other` may be NULL. It does not inherit the placement of the run that it replaces. */
-void hr_session_set_other(HrSession *session, HrRun *other);
+/* `second` may be NULL. It does not inherit the placement of the run that it replaces. */
+void hr_session_set_second(HrSession *session, HrRun *second);
 
 /* Whether the time axis covers the second run too. */
 void hr_session_span_both_runs(HrSession *session, gboolean both);
 
-/* A NULL value removes the option. */
+/* A NULL value restores the default. A wrong one changes nothing, and the user is told why. */
 void hr_session_set_option(HrSession *session, const char *name, const char *value);
 
 /* Copies `selection`; NULL selects everything. `origin` is the widget in which the user picked it,

@@ -44,7 +44,7 @@ static gboolean ensure_result(HrOpening *now, HrProgress *progress, GError **err
     g_set_object(&now->query->cancellable, progress->cancellable);
     if (now->result && g_file_test(now->result, G_FILE_TEST_EXISTS))
         return TRUE;
-    g_autofree char *endangered = hr_plan_endangered(now->plan);
+    g_autofree char *endangered = hr_output_endangered(&now->output);
     if (endangered)
         return hr_fail(error, HR_ERROR_CHOICE,
                        _("%s exists, and is not an earlier result of Headroom. Choose another name "
@@ -78,7 +78,7 @@ static gboolean show_in_paraver(gpointer data, HrProgress *progress, GError **er
     HrSpan span = {g_array_index(spans, HrSpan, 0).from,
                    MIN(g_array_index(spans, HrSpan, spans->len - 1).to, run->recording->end)};
     g_free(now->remark);
-    now->remark = hr_paraver_show(run->trace, &(HrConverted){now->result, now->result_views}, span,
+    now->remark = hr_paraver_show(run->input, &(HrConverted){now->result, now->result_views}, span,
                                   progress->cancellable, error);
     return now->remark != NULL;
 }

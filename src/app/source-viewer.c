@@ -2,7 +2,6 @@
 
 #include "analysis/code/margin.h"
 #include "analysis/code/sources.h"
-#include "analysis/program/place.h"
 #include "app/dialogs.h"
 #include "app/job.h"
 #include "app/resources.h"
@@ -10,6 +9,7 @@
 #include "app/widgets/layout.h"
 #include "app/widgets/message.h"
 #include "base/text-file.h"
+#include "model/names.h"
 
 #include <gtksourceview/gtksource.h>
 
@@ -54,8 +54,8 @@ static char *find_source(Load *load, GError **error)
 {
     g_autoptr(GError) lack = NULL;
     char *path = hr_source_find(load->query, load->file, &lack);
-    if (!path && *load->remembered && !hr_query_get(load->query, "sources", NULL)) {
-        hr_query_set(load->query, "sources", load->remembered);
+    if (!path && *load->remembered && !hr_query_get(load->query, "sources")) {
+        hr_query_set(load->query, "sources", load->remembered, NULL);
         path = hr_source_find(load->query, load->file, NULL);
     }
     if (!path)
@@ -257,9 +257,10 @@ static void on_folder_chosen(gpointer owner, const char *path, gpointer data)
 static void choose_folder(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     const HrQuery *query = hr_session_query(HR_SOURCE_VIEWER(self)->session);
-    g_autofree char *beside_trace = g_path_get_dirname(query->run->trace->path);
+    g_autofree char *beside_trace = g_path_get_dirname(query->run->input->path);
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("Choose the Source Folder"),
-                               hr_query_get(query, "sources", beside_trace)};
+                               hr_query_get(query, "sources") ? hr_query_get(query, "sources")
+                                                              : beside_trace};
     hr_ask_file(self, &question, on_folder_chosen, NULL, NULL);
 }
 

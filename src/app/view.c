@@ -1,18 +1,11 @@
+/* The views in the list of features. */
 #include "app/view.h"
 
-#include "app/views/code-view.h"
-#include "app/views/compare-view.h"
-#include "app/views/flow-view.h"
-#include "app/views/memory-views.h"
-#include "app/views/mpi-view.h"
-#include "app/views/objects-view.h"
+#define VIEW(name) &hr_##name##_view,
 
 const HrViewKind *const *hr_views(void)
 {
-    static const HrViewKind *const views[] = {
-        &hr_overview_view, &hr_curves_view, &hr_timeline_view, &hr_histogram_view, &hr_code_view,
-        &hr_mpi_view,      &hr_flow_view,   &hr_objects_view,  &hr_compare_view,   NULL,
-    };
+    static const HrViewKind *const views[] = {HR_FEATURES(HR_SKIP, HR_SKIP, VIEW) NULL};
     return views;
 }
 

@@ -18,6 +18,7 @@
 #include "app/widgets/page.h"
 #include "app/widgets/plot-panel.h"
 #include "app/widgets/table-panel.h"
+#include "report/features.h"
 
 typedef struct {
     const char *name;  /* kept in saved analyses */
@@ -26,6 +27,9 @@ typedef struct {
     /* Called when the view is first shown. Its icon is "hr-NAME-symbolic". */
     GtkWidget *(*create)(HrSession *session);
 } HrViewKind;
+
+#define HR_DECLARE_VIEW(name) extern const HrViewKind hr_##name##_view;
+HR_FEATURES(HR_SKIP, HR_SKIP, HR_DECLARE_VIEW)
 
 /* NULL-terminated, in the sidebar's order. */
 const HrViewKind *const *hr_views(void);

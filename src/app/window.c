@@ -27,7 +27,7 @@ struct _HrWindow {
     HrWizard *wizard;
 
     GCancellable *working;
-    HrOpening *offered; /* the request and purpose of the paths on offer */
+    HrOpening *offered; /* the options and purpose of the paths on offer */
 };
 
 typedef gboolean (*Stage)(HrOpening *opening, HrProgress *progress, GError **error);
@@ -64,7 +64,7 @@ static void update_header(HrWindow *self)
     gboolean results = hr_window_shows_results(self);
     const HrRun *run = results ? hr_session_query(hr_results_session(self->results))->run : NULL;
     g_autofree char *platforms = run ? describe_platforms(run) : NULL;
-    gtk_header_bar_set_title(self->header, run ? run->trace->name : "Headroom");
+    gtk_header_bar_set_title(self->header, run ? run->input->name : "Headroom");
     gtk_header_bar_set_subtitle(self->header, platforms);
     gtk_widget_set_visible(self->result_buttons, results);
 
@@ -114,14 +114,14 @@ static void go_back(HrWindow *self)
 
 static void show_results(HrWindow *self, HrOpening *opening)
 {
-    const char *path = opening->request->path;
+    const char *path = opening->path;
     if (path)
-        hr_recent_add(hr_saved_analysis_named(path) ? path : opening->query->run->trace->path);
+        hr_recent_add(hr_saved_analysis_named(path) ? path : opening->query->run->input->path);
     g_autofree char *remark = g_steal_pointer(&opening->remark);
 
     HrResults *before = self->results;
     if (opening->compare_with) {
-        hr_session_set_other(hr_results_session(before), opening->query->run);
+        hr_session_set_second(hr_results_session(before), opening->query->run);
         hr_results_show_view(before, "compare");
         hr_opening_free(opening);
     } else {
@@ -218,32 +218,29 @@ static void on_wizard_finished(HrWindow *self, const HrOpening *opening)
     start_step(self, hr_opening_finish, hr_opening_copy(opening));
 }
 
-static HrOpening *begin_opening(HrWindow *self, const HrRequest *request, gboolean compare)
+/* `options` may be NULL. */
+static HrOpening *begin_opening(HrWindow *self, const char *path, const HrOptions *options,
+                                gboolean compare)
 {
     g_cancellable_cancel(self->working);
     drop_wizard(self);
+    g_autoptr(HrOptions) none = hr_opening_options();
     HrRun *first = compare ? hr_session_query(hr_results_session(self->results))->run : NULL;
-    return hr_opening_new(request, first);
-}
-
-static void open_request(HrWindow *self, const HrRequest *request, gboolean compare)
-{
-    start_step(self, hr_opening_read, begin_opening(self, request, compare));
+    HrOpening *opening = hr_opening_new(path, options ? options : none, first);
+    /* Stress computed in two ways could not be compared. */
+    if (first && first->classic)
+        hr_options_set(opening->options, "classic", "true", NULL);
+    return opening;
 }
 
 void hr_window_open(HrWindow *window, const char *path, gboolean compare)
 {
-    g_autoptr(HrRequest) request = hr_request_new(path);
-    /* Stress computed in two ways could not be compared. */
-    request->classic =
-        compare && hr_session_query(hr_results_session(window->results))->run->classic;
-    open_request(window, request, compare);
+    start_step(window, hr_opening_read, begin_opening(window, path, NULL, compare));
 }
 
 void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare)
 {
-    g_autoptr(HrRequest) request = hr_request_new(NULL);
-    HrOpening *opening = begin_opening(window, request, compare);
+    HrOpening *opening = begin_opening(window, NULL, NULL, compare);
     opening->candidates =
         g_ptr_array_copy((GPtrArray *)paths, (GCopyFunc)(GCallback)g_strdup, NULL);
     show_offer(window, opening);
@@ -251,8 +248,9 @@ void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare)
 
 static void on_offer_chosen(HrWindow *self, const char *path)
 {
-    g_autoptr(HrRequest) request = hr_request_for(self->offered->request, path);
-    open_request(self, request, self->offered->compare_with != NULL);
+    const HrOpening *offered = self->offered;
+    start_step(self, hr_opening_read,
+               begin_opening(self, path, offered->options, offered->compare_with != NULL));
 }
 
 static void on_recent_chosen(HrWindow *self, const char *path)
@@ -401,13 +399,13 @@ static void release_content(GtkBin *shortcuts)
     gtk_container_remove(GTK_CONTAINER(shortcuts), content);
 }
 
-void hr_window_new(GtkApplication *application, const HrRequest *request)
+void hr_window_new(GtkApplication *application, HrOpening *opening)
 {
     HrWindow *window = g_object_new(HR_TYPE_WINDOW, "application", application, NULL);
     g_signal_connect(gtk_application_window_get_help_overlay(GTK_APPLICATION_WINDOW(window)),
                      "destroy", G_CALLBACK(release_content), NULL);
-    if (request)
-        open_request(window, request, FALSE);
+    if (opening)
+        start_step(window, hr_opening_read, opening);
     else
         show_start(window);
     gtk_window_present(GTK_WINDOW(window));

@@ -1,15 +1,15 @@
 /* A window, which leads from the start page through the wizard to results. */
 #pragma once
 
-#include "app/request.h"
+#include "app/opening.h"
 
 #include <gtk/gtk.h>
 
 #define HR_TYPE_WINDOW (hr_window_get_type())
 G_DECLARE_FINAL_TYPE(HrWindow, hr_window, HR, WINDOW, GtkApplicationWindow)
 
-/* Shows a new window, on the start page if `request` is NULL. */
-void hr_window_new(GtkApplication *application, const HrRequest *request);
+/* Takes the opening. Without one, it shows the start page. */
+void hr_window_new(GtkApplication *application, HrOpening *opening);
 
 /* With `compare`, which needs results, the trace becomes their second run. */
 void hr_window_open(HrWindow *window, const char *path, gboolean compare);

@@ -12,6 +12,8 @@
 #define HR_TIME_END G_MAXUINT64
 
 #define HR_CACHE_LINE 64
+/* 2^64 over the golden ratio: multiplying by it spreads a key over the high bits. */
+#define HR_GOLDEN G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
 
 #define HR_ERROR (hr_error_quark())
 

@@ -27,7 +27,9 @@ static inline guint32 *hr_interner_slot(const HrInterner *interner, const guint6
     guint64 hash = 0;
     for (guint i = 0; i < words; i++)
         hash = (hash << 7 | hash >> 57) + key[i];
-    hash = (hash ^ hash >> 32) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    /* Multiplying first keeps the two halves of a pair from cancelling. */
+    hash *= HR_GOLDEN;
+    hash = (hash ^ hash >> 32) * HR_GOLDEN;
 
     for (guint32 at = hash >> 32;; at++) {
         guint32 *slot = &interner->slots[at & (interner->n_slots - 1)];
@@ -54,6 +56,13 @@ static inline guint32 hr_intern(HrInterner *interner, const guint64 *key, guint 
 static inline guint32 hr_intern_pair(HrInterner *interner, guint32 high, guint32 low)
 {
     return hr_intern(interner, &(guint64){(guint64)high << 32 | low}, 1);
+}
+
+/* The number of such a key, or G_MAXUINT32 if it has none. */
+static inline guint32 hr_interner_find_pair(const HrInterner *interner, guint32 high, guint32 low)
+{
+    guint64 key = (guint64)high << 32 | low;
+    return interner->n > 0 ? *hr_interner_slot(interner, &key, 1) - 1 : G_MAXUINT32;
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrInterner, hr_interner_clear)

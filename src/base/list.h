@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 
-/* Start it zeroed, and free `at` with g_free(). */
+/* Start it zeroed. */
 #define HR_LIST(Type)                                                                              \
     struct {                                                                                       \
         Type *at;                                                                                  \
@@ -17,5 +17,8 @@
          ? (void)((list).at = hr_list_grow((list).at, &(list).room, sizeof *(list).at, growth))    \
          : (void)0,                                                                                \
      &(list).at[(list).n++])
+
+/* Frees its items and empties it. */
+#define hr_list_clear(list) (g_free((list).at), (list).at = NULL, (list).n = (list).room = 0)
 
 gpointer hr_list_grow(gpointer items, guint32 *room, gsize size, double growth);

@@ -1,7 +1,7 @@
 uses = [gio, libm, dependency('threads')]
 sources = files(
   'arena.c',
-  'columns.c',
+  'cache.c',
   'common.c',
   'digits.c',
   'file-set.c',
@@ -13,7 +13,7 @@ sources = files(
   'parallel.c',
   'progress.c',
   'resources.c',
-  'sizes.c',
+  'spans.c',
   'table.c',
   'text-file.c',
   'units.c',

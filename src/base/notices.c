@@ -51,3 +51,10 @@ void hr_notices_remove(HrNotices *notices, const char *kind)
         if (g_str_equal(hr_notices_get(notices, i)->kind, kind))
             g_ptr_array_remove_index(notices, i);
 }
+
+void hr_notices_extend_named(HrNotices *notices, const char *name, const HrNotices *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        hr_notices_add(notices, hr_notices_get(more, i)->kind, "%s: %s", name,
+                       hr_notices_get(more, i)->text);
+}

@@ -17,6 +17,8 @@ void hr_notices_add(HrNotices *notices, const char *kind, const char *format, ..
     G_GNUC_PRINTF(3, 4);
 void hr_notices_extend(HrNotices *notices, const HrNotices *more);
 
+/* The same, with each text after "NAME: ". */
+void hr_notices_extend_named(HrNotices *notices, const char *name, const HrNotices *more);
 void hr_notices_remove(HrNotices *notices, const char *kind);
 
 /* The text of the first notice of that kind, or NULL. */

@@ -29,3 +29,9 @@ guint64 hr_pipeline_ticket(HrPipeline *pipeline);
  * error of your own. */
 gboolean hr_pipeline_enter(HrPipeline *pipeline, guint lane, guint64 ticket);
 void hr_pipeline_leave(HrPipeline *pipeline, guint lane);
+
+#define HR_JOBS_OPTION                                                                             \
+    {                                                                                              \
+        "jobs", "N", N_("How many threads to use; by default, the CPUs that this job was given"),  \
+            HR_OPTION_COUNT, 1, 4096, .letter = 'j'                                                \
+    }

@@ -1,5 +1,6 @@
 #include "base/table.h"
 
+#include "base/order.h"
 #include "base/units.h"
 
 static void info_clear(gpointer data)
@@ -150,8 +151,7 @@ typedef struct {
 
 static int compare_ranked(gconstpointer a, gconstpointer b, gpointer data)
 {
-    double x = ((const Ranked *)a)->key, y = ((const Ranked *)b)->key;
-    return (x < y) - (x > y);
+    return HR_COMPARE(((const Ranked *)b)->key, ((const Ranked *)a)->key);
 }
 
 void hr_table_sort(HrTable *table, const char *column)
@@ -172,4 +172,34 @@ void hr_table_sort(HrTable *table, const char *column)
         memcpy(&table->cells[row * width], &before[order[row].row * width], width * sizeof(HrCell));
         *hr_table_edit_info(table, row) = order[row].info;
     }
+}
+
+void hr_table_hide_if(HrTable *table, const char *column, gboolean hidden)
+{
+    table->columns[hr_table_column(table, column)].flags |= hidden ? HR_COLUMN_DETAIL : 0;
+}
+
+void hr_table_hide_unknown(HrTable *table)
+{
+    for (guint column = 0; column < table->n_columns && table->n_rows > 0; column++) {
+        gsize row = 0;
+        while (row < table->n_rows && !hr_table_is_known(table, row, column))
+            row++;
+        if (row == table->n_rows)
+            table->columns[column].flags |= HR_COLUMN_DETAIL;
+    }
+}
+
+void hr_table_set_source(HrTable *table, gsize row, const char *file, guint line)
+{
+    if (file) {
+        hr_table_edit_info(table, row)->file = hr_table_intern(table, file);
+        hr_table_edit_info(table, row)->line = line;
+    }
+}
+
+void hr_table_truncate(HrTable *table, gsize n_rows)
+{
+    table->n_rows = MIN(table->n_rows, n_rows);
+    g_array_set_size(table->infos, MIN(table->infos->len, n_rows));
 }

@@ -101,7 +101,24 @@ HrRowInfo *hr_table_edit_info(HrTable *table, gsize row);
 void hr_table_highlight(HrTable *table, gsize row, const char *column, const char *reason);
 const char *hr_table_reason(const HrTable *table, gsize row, guint column);
 
+/* Drops the rows from that number on. */
+void hr_table_truncate(HrTable *table, gsize n_rows);
+
+/* Gives a row its place in the source; `file` may be NULL. */
+void hr_table_set_source(HrTable *table, gsize row, const char *file, guint line);
+
 /* Orders a flat table by a numeric column, largest first, unknown last, ties as they were. */
 void hr_table_sort(HrTable *table, const char *column);
+
+static inline HrCell hr_integer_if(gboolean known, guint64 value)
+{
+    return HR_INTEGER(known ? (gint64)value : HR_NO_INTEGER);
+}
+
+/* Leaves a column out where people read, if `hidden`. */
+void hr_table_hide_if(HrTable *table, const char *column, gboolean hidden);
+
+/* Likewise the columns in which nothing is known. */
+void hr_table_hide_unknown(HrTable *table);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTable, hr_table_free)

@@ -12,3 +12,7 @@ char *hr_format_time(double nanoseconds);
 /* How many decimals people see of a value: the usual number, but a time in seconds keeps two digits
  * however short it is, down to the nanosecond. */
 int hr_decimals(double value, const char *unit, int usual);
+
+/* Reads bytes from "4096", "200MB", "1.5 GiB" or "16G". KiB, MiB, GiB and TiB are powers of 1024;
+ * the others, of 1000. */
+gboolean hr_parse_size(const char *text, guint64 *size, GError **error);

@@ -3,44 +3,33 @@
 
 #include "base/parallel.h"
 
-#define MAX_JOBS 4096
-
-HrInvocation hr_call_begin(HrBar bar)
+HrInvocation hr_call_begin(HrOptions *options)
 {
-    return (HrInvocation){
-
-        .options = hr_options_new(),
-        .lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
-        .progress = hr_terminal_progress(bar),
-        .notices = hr_notices_new()};
+    static const HrOption jobs[] = {HR_JOBS_OPTION, {NULL}};
+    hr_options_declare(options, jobs);
+    return (HrInvocation){.options = options,
+                          .progress = hr_terminal_progress(HR_BAR_TERMINAL),
+                          .notices = hr_notices_new()};
 }
 
-gboolean hr_call_apply(HrInvocation *call, GError **error)
+gboolean hr_call_parse(HrInvocation *call, GStrv argv, const char *usage, const char *summary,
+                       GError **error)
 {
-    const char *format = hr_call_get(call, "format");
-    double jobs = 0;
-    if (!hr_options_number(call->options, "jobs", 1, MAX_JOBS, &jobs, error))
-        return FALSE;
-    hr_set_jobs(jobs);
-    return !format || hr_format_from_name(format, &call->format, error);
+    call->args = hr_options_parse(call->options, argv, usage, summary, error);
+    call->n_args = call->args ? g_strv_length(call->args) : 0;
+    call->format = hr_options_number(call->options, "format", HR_FORMAT_TEXT);
+    hr_set_jobs(hr_options_number(call->options, "jobs", 0));
+    return call->args != NULL;
 }
 
 int hr_call_end(HrInvocation *call, const GError *error)
 {
     hr_terminal_notices(call->notices);
     g_strfreev(call->args);
-    g_hash_table_unref(call->lists);
-    g_hash_table_unref(call->options);
+    hr_options_free(call->options);
     g_ptr_array_unref(call->notices);
     int status = hr_terminal_finish(error);
     return MAX(status, call->status);
-}
-
-void hr_call_set(HrInvocation *call, const char *name, const char *const *values)
-{
-    g_hash_table_insert(call->lists, g_strdup(name), g_strdupv((GStrv)values));
-    g_hash_table_insert(call->options, g_strdup(name),
-                        g_strdup(values[g_strv_length((GStrv)values) - 1]));
 }
 
 const char *hr_call_require(const HrInvocation *call, const char *name, GError **error)
@@ -66,9 +55,16 @@ gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error)
     return hr_table_print(table, call->format, stdout, error);
 }
 
-void hr_call_notice_all(HrInvocation *call, const char *trace, const HrNotices *notices)
+gboolean hr_call_list(HrInvocation *call, gboolean plots, GError **error)
 {
-    for (guint i = 0; i < notices->len; i++)
-        hr_notices_add(call->notices, hr_notices_get(notices, i)->kind, "%s: %s", trace,
-                       hr_notices_get(notices, i)->text);
+    const HrColumn columns[] = {
+        {plots ? "plot" : "table", plots ? N_("Plot") : N_("Table"), NULL, HR_COLUMN_TEXT},
+        {"summary", N_("Shows"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
+    };
+    g_autoptr(HrTable) table =
+        hr_table_new(plots ? _("Plots") : _("Tables"), columns, G_N_ELEMENTS(columns));
+    for (const HrFeature *feature = hr_features(); feature->name; feature++)
+        if (plots == (feature->plot != NULL))
+            hr_table_append(table, HR_TEXT(feature->name), HR_TEXT(_(feature->summary)));
+    return hr_call_print(call, table, error);
 }

@@ -10,7 +10,8 @@
 static GArray *parse_limits(const HrInvocation *call, GError **error)
 {
     g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(HrLimit));
-    for (const char *const *text = hr_call_all(call, "fail-if"); text && *text; text++) {
+    for (const char *const *text = hr_options_texts(call->options, "fail-if"); text && *text;
+         text++) {
         HrLimit limit;
         if (!hr_limit_parse(*text, &limit, error))
             return NULL;
@@ -52,9 +53,7 @@ static gboolean parse_table(const HrInvocation *call, char **name, GError **erro
     if (!given)
         return TRUE;
     *name = g_strconcat(g_str_has_prefix(given, "compare") ? "" : PREFIX, given, NULL);
-    return hr_table_kind_find(*name) ||
-           hr_fail(error, HR_ERROR_USAGE,
-                   _("There is no table “%s”. “headroom-cli show” lists them."), *name);
+    return hr_table_kind_find(*name, error) != NULL;
 }
 
 static void check_limits(HrInvocation *call, const GArray *limits, const HrTable *figures)
@@ -73,10 +72,9 @@ static void check_limits(HrInvocation *call, const GArray *limits, const HrTable
 static gboolean save_report(HrInvocation *call, const HrQuery *query, const char *path,
                             GError **error)
 {
-    HrStyle style;
+    HrStyle style = hr_style_from_query(query);
     hr_progress_stage(call->progress, _("Writing"), 1);
-    return hr_style_from_query(query, &style, error) &&
-           hr_report_save(query, &style, path, call->progress, error);
+    return hr_report_save(query, &style, path, call->progress, error);
 }
 
 static gboolean run(HrInvocation *call, GError **error)
@@ -88,7 +86,7 @@ static gboolean run(HrInvocation *call, GError **error)
         (output && !hr_report_check_path(output, error)))
         return FALSE;
 
-    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, HR_OPEN_ANALYSES, error);
+    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
     g_autoptr(HrTable) figures = query ? hr_query_table(query, "compare", error) : NULL;
     if (!figures || (output && !save_report(call, query, output, error)))
         return FALSE;

@@ -15,8 +15,8 @@ static gboolean run(HrInvocation *call, GError **error)
 }
 
 static const HrOption options[] = {
-    {"per-channel", NULL, N_("One row per memory channel, not per socket")},
-    {"keep-original", NULL, N_("Keep the program’s own records beside the memory rows")},
+    HR_PER_CHANNEL_OPTION,
+    HR_KEEP_ORIGINAL_OPTION,
     {"thread-stress", NULL, N_("Keep them, and write each thread’s stress on its own row")},
     {NULL},
 };

@@ -1,11 +1,11 @@
 /* headroom-cli flow: saves event flow graphs, and replays a saved one. */
 #include "analysis/flow/efg.h"
-#include "analysis/flow/scope.h"
+#include "analysis/flow/focus.h"
 #include "analysis/flow/sequences.h"
 #include "cli/command.h"
 #include "plot/export.h"
 #include "plot/flow/dot.h"
-#include "plot/flow/flow-plot.h"
+#include "report/features.h"
 
 static gboolean print_call(const char *line, gpointer data)
 {
@@ -19,15 +19,11 @@ static gboolean replay(HrInvocation *call, const char *path, GError **error)
             error, HR_ERROR_USAGE,
             _("--replay prints the calls of an .efg file. It takes no trace and no -o."));
     }
-    double rank = 0;
-    if (!hr_call_require(call, "rank", error) ||
-        !hr_options_number(call->options, "rank", 0, HR_MAX_THREADS, &rank, error))
+    if (!hr_call_require(call, "rank", error))
         return FALSE;
-    if (rank != floor(rank))
-        return hr_fail(error, HR_ERROR_USAGE, _("--rank takes a whole number."));
-
     g_autoptr(HrEfg) efg = hr_efg_read(path, error);
-    return efg && hr_efg_replay(efg, rank, print_call, NULL, error);
+    return efg &&
+           hr_efg_replay(efg, hr_options_number(call->options, "rank", 0), print_call, NULL, error);
 }
 
 static gboolean save_efg(HrInvocation *call, const HrQuery *query, const char *path, GError **error)
@@ -42,15 +38,14 @@ static gboolean save_efg(HrInvocation *call, const HrQuery *query, const char *p
 static gboolean save_picture(HrInvocation *call, const HrQuery *query, const char *path,
                              gboolean as_dot, GError **error)
 {
-    g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
-    if (!scope)
+    g_autoptr(HrFlowFocus) focus = hr_flow_focus_new(query, error);
+    if (!focus)
         return FALSE;
-    hr_flow_scope_notices(scope, call->notices);
+    hr_flow_focus_notices(focus, call->notices);
     if (!as_dot)
-        return hr_plot_export(hr_flow_plots, query, path, error);
-    HrStyle style = {0};
-    g_autoptr(GBytes) dot =
-        hr_style_from_query(query, &style, error) ? hr_flow_dot(query, &style, error) : NULL;
+        return hr_plot_export(&hr_flow_plot, query, path, error);
+    HrStyle style = hr_style_from_query(query);
+    g_autoptr(GBytes) dot = hr_flow_dot(query, &style, error);
     return dot && hr_query_save(query, path, dot, error);
 }
 
@@ -66,9 +61,10 @@ static gboolean save(HrInvocation *call, const char *path, GError **error)
     }
 
     hr_progress_stage(call->progress, _("Reading"), 1);
-    g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_OPEN_ANALYSES, error);
-    return query && (as_efg ? save_efg(call, query, path, error)
-                            : save_picture(call, query, path, as_dot, error));
+    g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_NEED_CALLS, 0, error);
+    return query && hr_query_require(query, HR_NEED_CALLS, error) &&
+           (as_efg ? save_efg(call, query, path, error)
+                   : save_picture(call, query, path, as_dot, error));
 }
 
 static gboolean run(HrInvocation *call, GError **error)
@@ -88,7 +84,7 @@ static gboolean run(HrInvocation *call, GError **error)
 
 static const HrOption options[] = {
     {"replay", "FILE.efg", N_("Print one rank’s calls from this file, one on each line")},
-    {"rank", "N", N_("The rank to replay, from 0")},
+    {"rank", "N", N_("The rank to replay, from 0"), HR_OPTION_COUNT, 0, HR_MAX_THREADS},
     {NULL},
 };
 

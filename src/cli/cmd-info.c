@@ -3,6 +3,7 @@
 
 #include "analysis/memory/memory-area.h"
 #include "platform/choice.h"
+#include "platform/mapping-file.h"
 
 static void add_fitting(const GPtrArray *library, HrSocketFacts socket, HrTable *facts)
 {
@@ -18,10 +19,14 @@ static void add_fitting(const GPtrArray *library, HrSocketFacts socket, HrTable 
 static gboolean run(HrInvocation *call, GError **error)
 {
     hr_progress_stage(call->progress, _("Reading"), 1);
-    g_autoptr(HrQuery) query = hr_call_query(call, call->args[0], HR_OPEN_LENIENT, error);
+    g_autoptr(HrQuery) query =
+        hr_call_open(call, (HrRequest){call->args[0], .manner = HR_OPEN_LENIENTLY}, error);
+    if (!query)
+        return FALSE;
+    g_autoptr(HrNotices) notices = hr_run_notices(query->run);
+    hr_notices_extend(call->notices, notices);
     const char *target = hr_call_get(call, "save-mapping");
-    if (!query ||
-        (target && !hr_mapping_save(query->run->mapping, query->run->trace, target, error)))
+    if (target && !hr_mapping_save(query->run->mapping, target, query->run->input->files, error))
         return FALSE;
 
     g_autoptr(HrTable) facts = hr_facts_table(query, error);
@@ -33,12 +38,12 @@ static gboolean run(HrInvocation *call, GError **error)
 
     g_autoptr(GError) lack = NULL;
     if (!hr_notices_find(call->notices, "open-question") &&
-        !hr_run_require_memory(query->run, FALSE, &lack))
+        !hr_query_require(query, HR_NEED_TRAFFIC, &lack))
         hr_notices_add(call->notices, "no-memory", "%s", lack->message);
 
     /* CSV and JSON hold one table; `show counters` gives the other. */
     g_autoptr(HrTable) counters =
-        call->format == HR_FORMAT_TEXT ? hr_counters_table(query, NULL) : NULL;
+        call->format == HR_FORMAT_TEXT ? hr_query_table(query, "counters", NULL) : NULL;
     if (counters)
         putchar('\n');
     return !counters || hr_call_print(call, counters, error);

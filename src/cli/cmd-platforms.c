@@ -78,10 +78,7 @@ static gboolean is_action(const HrInvocation *call, const char *name, guint n_ar
 
 static gboolean run(HrInvocation *call, GError **error)
 {
-    double clock_ghz = 0;
-    if (!hr_options_number(call->options, "clock", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ, &clock_ghz,
-                           error))
-        return FALSE;
+    double clock_ghz = hr_options_number(call->options, "clock", 0);
     if (call->n_args == 0) {
         g_autoptr(GPtrArray) all = hr_library_list(call->notices);
         return print(call, (HrPlatform **)all->pdata, all->len, error);
@@ -97,7 +94,7 @@ static gboolean run(HrInvocation *call, GError **error)
 }
 
 static const HrOption options[] = {
-    {"clock", "GHZ", N_("The processor’s clock, for curves that do not state it")},
+    HR_CLOCK_OPTION("clock", N_("The processor’s clock, for curves that do not state it")),
     {"id", "ID", N_("The id to import it under")},
     {"name", "NAME", N_("The name to show for it")},
     {"like", "PLATFORM", N_("Take its counters and core from this platform")},

@@ -3,27 +3,14 @@
 
 #include "plot/export.h"
 
-static gboolean list_plots(HrInvocation *call, GError **error)
-{
-    static const HrColumn columns[] = {
-        {"plot", N_("Plot"), NULL, HR_COLUMN_TEXT},
-        {"summary", N_("Shows"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
-    };
-    g_autoptr(HrTable) table = hr_table_new(_("Plots"), columns, G_N_ELEMENTS(columns));
-    for (const HrPlotKind *const *kind = hr_plot_kinds(); *kind; kind++)
-        hr_table_append(table, HR_TEXT((*kind)->name), HR_TEXT(_((*kind)->summary)));
-    return hr_call_print(call, table, error);
-}
-
 static gboolean run(HrInvocation *call, GError **error)
 {
     if (call->n_args == 0)
-        return list_plots(call, error);
+        return hr_call_list(call, TRUE, error);
 
-    const HrPlotKind *kind = hr_plot_kind_find(call->args[0]);
+    const HrPlotKind *kind = hr_plot_kind_find(call->args[0], error);
     if (!kind)
-        return hr_fail(error, HR_ERROR_USAGE,
-                       _("There is no plot “%s”. “headroom-cli plot” lists them."), call->args[0]);
+        return FALSE;
     if (call->n_args == 1)
         return hr_fail(error, HR_ERROR_USAGE, _("Name a trace after the plot."));
 
@@ -32,9 +19,8 @@ static gboolean run(HrInvocation *call, GError **error)
     if (!output || !hr_picture_format_for_path(output, &format, error))
         return FALSE;
 
-    HrOpenFlags flags = (kind->flags & HR_PLOT_MEMORY_ONLY ? 0 : HR_OPEN_ANALYSES) |
-                        (kind->flags & HR_PLOT_CURVES ? HR_OPEN_CURVES : 0);
-    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args + 1, flags, error);
+    g_autoptr(HrQuery) query =
+        hr_call_query_pair(call, call->args + 1, kind->needs, kind->uses, error);
     if (!query || !hr_plot_export(kind, query, output, error))
         return FALSE;
     hr_terminal_say(_("Plot: %s"), output);

@@ -1,6 +1,7 @@
 /* headroom-cli predict: an estimate of the run on another memory. */
 #include "cli/command.h"
 
+#include "analysis/predict/inputs.h"
 #include "analysis/predict/predict.h"
 
 static gboolean print_core(HrInvocation *call, const HrQuery *query, GError **error)
@@ -16,8 +17,8 @@ static gboolean run(HrInvocation *call, GError **error)
         return FALSE;
 
     hr_progress_stage(call->progress, _("Reading"), 1);
-    g_autoptr(HrQuery) query = hr_call_query(
-        call, call->args[0], HR_OPEN_ANALYSES | HR_OPEN_CURVES | HR_OPEN_MEMORY, error);
+    g_autoptr(HrQuery) query =
+        hr_call_query(call, call->args[0], HR_NEED_PREDICTION, HR_NEED_ACTIVITY, error);
     g_autoptr(HrTable) table = query ? hr_query_table(query, "predict", error) : NULL;
     if (!table)
         return FALSE;

@@ -10,10 +10,10 @@ static gboolean run(HrInvocation *call, GError **error)
     if (!output || !hr_report_check_path(output, error))
         return FALSE;
 
-    HrStyle style;
-    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, HR_OPEN_ANALYSES, error);
-    if (!query || !hr_style_from_query(query, &style, error))
+    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
+    if (!query)
         return FALSE;
+    HrStyle style = hr_style_from_query(query);
 
     hr_progress_stage(call->progress, _("Writing"), 1);
     if (!hr_report_save(query, &style, output, call->progress, error))

@@ -1,38 +1,6 @@
 /* headroom-cli sample: a synthetic trace. */
-#include "base/sizes.h"
 #include "cli/command.h"
 #include "sample/sample.h"
-
-static gboolean read_count(const HrInvocation *call, const char *name, guint64 min, guint64 max,
-                           guint64 *value, GError **error)
-{
-    double number = *value;
-    if (!hr_options_number(call->options, name, min, max, &number, error))
-        return FALSE;
-    *value = number;
-    return *value == number ||
-           hr_fail(error, HR_ERROR_USAGE, _("--%s needs a whole number."), name);
-}
-
-static gboolean read_shape(const HrInvocation *call, HrSampleOptions *options, GError **error)
-{
-    const struct {
-        const char *name;
-        guint *field, max;
-    } counts[] = {
-        {"nodes", &options->nodes, HR_SAMPLE_MAX_THREADS},
-        {"ranks", &options->ranks, HR_SAMPLE_MAX_THREADS},
-        {"threads", &options->threads, HR_SAMPLE_MAX_THREADS},
-        {"steps", &options->steps, HR_SAMPLE_MAX_STEPS},
-    };
-    for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
-        guint64 value = *counts[i].field;
-        if (!read_count(call, counts[i].name, 1, counts[i].max, &value, error))
-            return FALSE;
-        *counts[i].field = value;
-    }
-    return TRUE;
-}
 
 static gboolean read_options(const HrInvocation *call, HrSampleOptions *options, GError **error)
 {
@@ -44,8 +12,13 @@ static gboolean read_options(const HrInvocation *call, HrSampleOptions *options,
     *options = size || hr_call_get(call, "plain") ? hr_sample_plain() : demo;
     if (hr_call_get(call, "addresses"))
         options->threads = demo.threads;
-    if ((size && !hr_parse_size(size, &options->size, error)) || !read_shape(call, options, error))
-        return FALSE;
+    const HrOptions *given = call->options;
+    options->size = hr_options_number(given, "size", options->size);
+    options->nodes = hr_options_number(given, "nodes", options->nodes);
+    options->ranks = hr_options_number(given, "ranks", options->ranks);
+    options->threads = hr_options_number(given, "threads", options->threads);
+    options->steps = hr_options_number(given, "steps", options->steps);
+    options->seed = hr_options_number(given, "seed", options->seed);
 
     /* The demo's samples are as dense whatever its shape, so that its problems show. */
     double scale = (double)options->nodes * options->ranks * options->threads * options->steps /
@@ -57,8 +30,8 @@ static gboolean read_options(const HrInvocation *call, HrSampleOptions *options,
     options->stalls |= hr_call_get(call, "stalls") != NULL;
     options->new_labels = hr_call_get(call, "new-labels") != NULL;
     options->sources = TRUE;
-    return read_count(call, "seed", 0, G_MAXUINT32, &options->seed, error) &&
-           read_count(call, "addresses", 0, HR_SAMPLE_MAX_ADDRESSES, &options->addresses, error);
+    options->addresses = hr_options_number(given, "addresses", options->addresses);
+    return TRUE;
 }
 
 static gboolean run(HrInvocation *call, GError **error)
@@ -76,14 +49,21 @@ static gboolean run(HrInvocation *call, GError **error)
 }
 
 static const HrOption options[] = {
-    {"seed", "N", N_("Another number gives another run; the default is 1")},
-    {"nodes", "N", N_("How many nodes; the default is 1")},
-    {"ranks", "N", N_("How many ranks on each node; the default is 8")},
-    {"threads", "N", N_("How many threads in each rank")},
-    {"steps", "N", N_("How many time steps, of about 0.2 s; the default is 12")},
-    {"size", "SIZE", N_("As many steps as make about this size, as in 1GB; implies --plain")},
+    {"seed", "N", N_("Another number gives another run; the default is 1"), HR_OPTION_COUNT, 0,
+     G_MAXUINT32},
+    {"nodes", "N", N_("How many nodes; the default is 1"), HR_OPTION_COUNT, 1,
+     HR_SAMPLE_MAX_THREADS},
+    {"ranks", "N", N_("How many ranks on each node; the default is 8"), HR_OPTION_COUNT, 1,
+     HR_SAMPLE_MAX_THREADS},
+    {"threads", "N", N_("How many threads in each rank"), HR_OPTION_COUNT, 1,
+     HR_SAMPLE_MAX_THREADS},
+    {"steps", "N", N_("How many time steps, of about 0.2 s; the default is 12"), HR_OPTION_COUNT, 1,
+     HR_SAMPLE_MAX_STEPS},
+    {"size", "SIZE", N_("As many steps as make about this size, as in 1GB; implies --plain"),
+     HR_OPTION_SIZE},
     {"plain", NULL, N_("Only what a plain MPI trace holds, and what the options below add")},
-    {"addresses", "N", N_("About this many address samples, on top of --size")},
+    {"addresses", "N", N_("About this many address samples, on top of --size"), HR_OPTION_COUNT, 0,
+     HR_SAMPLE_MAX_ADDRESSES},
     {"links", NULL, N_("Add UPI counters")},
     {"stalls", NULL, N_("Add stall counters")},
     {"clean", NULL, N_("Plant no problems in the address samples")},

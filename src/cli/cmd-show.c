@@ -1,25 +1,12 @@
 /* headroom-cli show: one table, of one trace or of many. */
 #include "cli/command.h"
 
-static gboolean list_tables(HrInvocation *call, GError **error)
-{
-    static const HrColumn columns[] = {
-        {"table", N_("Table"), NULL, HR_COLUMN_TEXT},
-        {"summary", N_("Shows"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
-    };
-    g_autoptr(HrTable) table = hr_table_new(_("Tables"), columns, G_N_ELEMENTS(columns));
-    for (const HrArea *const *area = hr_areas(); *area; area++)
-        for (const HrTableKind *kind = (*area)->tables; kind && kind->name; kind++)
-            hr_table_append(table, HR_TEXT(kind->name), HR_TEXT(_(kind->summary)));
-    return hr_call_print(call, table, error);
-}
+#include "import/inputs.h"
 
 static HrTable *build(HrInvocation *call, const HrTableKind *kind, const char *path, GError **error)
 {
-    HrOpenFlags flags = (kind->flags & HR_TABLE_MEMORY_ONLY ? 0 : HR_OPEN_ANALYSES) |
-                        (kind->flags & HR_TABLE_CURVES ? HR_OPEN_CURVES : 0);
-    g_autoptr(HrQuery) query = hr_call_query(call, path, flags, error);
-    return query ? kind->build(query, error) : NULL;
+    g_autoptr(HrQuery) query = hr_call_query(call, path, kind->needs, kind->uses, error);
+    return query ? hr_table_build(kind, query, error) : NULL;
 }
 
 static HrCell unknown(HrColumnType type)
@@ -63,13 +50,6 @@ static HrTable *join(const GPtrArray *parts, const GPtrArray *paths)
     return table;
 }
 
-/* A pattern such as *.prv also matches what `convert` wrote. */
-static gboolean is_result(const char *path)
-{
-    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    return trace && trace->is_result;
-}
-
 /* A trace that fails is reported and passed over. Each one's notices are printed under its name. */
 static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **error)
 {
@@ -78,7 +58,8 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
 
     for (guint i = 1; i < call->n_args; i++) {
         g_autofree char *name = g_filename_display_name(call->args[i]);
-        if (call->n_args > 2 && is_result(call->args[i])) {
+        /* A pattern such as *.prv also matches what `convert` wrote. */
+        if (call->n_args > 2 && hr_input_is_result(call->args[i])) {
             hr_notices_add(call->notices, "result",
                            _("%s is passed over: it is a result, not a recording."), name);
             continue;
@@ -92,7 +73,7 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
         HrTable *part = build(&one, kind, call->args[i], &cause);
 
         hr_notices_extend(notices, part ? part->notices : NULL);
-        hr_call_notice_all(call, name, notices);
+        hr_notices_extend_named(call->notices, name, notices);
         if (part) {
             g_ptr_array_add(parts, part);
             g_ptr_array_add(paths, g_steal_pointer(&name));
@@ -117,12 +98,11 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
 static gboolean run(HrInvocation *call, GError **error)
 {
     if (call->n_args == 0)
-        return list_tables(call, error);
+        return hr_call_list(call, FALSE, error);
 
-    const HrTableKind *kind = hr_table_kind_find(call->args[0]);
+    const HrTableKind *kind = hr_table_kind_find(call->args[0], error);
     if (!kind)
-        return hr_fail(error, HR_ERROR_USAGE,
-                       _("There is no table “%s”. “headroom-cli show” lists them."), call->args[0]);
+        return FALSE;
     if (call->n_args == 1)
         return hr_fail(error, HR_ERROR_USAGE, _("Name a trace after the table."));
     if (call->n_args > 2 || hr_call_get(call, "trace-column"))

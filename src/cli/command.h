@@ -1,8 +1,9 @@
 /* A command of headroom-cli, and what it was called with. */
 #pragma once
 
-#include "analysis/area.h"
 #include "cli/terminal.h"
+#include "import/open.h"
+#include "report/features.h"
 #include "report/table-format.h"
 
 /* The shared options that a command takes besides its own. */
@@ -19,8 +20,7 @@ typedef enum {
 typedef struct {
     GStrv args; /* after the command's name, without the options */
     guint n_args;
-    GHashTable *options; /* each given option's last value; see base/options.h */
-    GHashTable *lists;   /* and all its values, as a GStrv */
+    HrOptions *options;
     HrFormat format;
     HrProgress *progress; /* the terminal's bar */
     HrNotices *notices;   /* printed after the command, even if it fails */
@@ -47,53 +47,38 @@ extern const HrCommand hr_info_command, hr_convert_command, hr_show_command, hr_
  * exit status. */
 int hr_command_main(const HrCommand *command, GStrv argv);
 
-/* An empty invocation; acting on its --jobs and --format; and printing its notices and error,
- * freeing it and giving the exit status. */
-HrInvocation hr_call_begin(HrBar bar);
-gboolean hr_call_apply(HrInvocation *call, GError **error);
+/* An invocation of a program with its own options, which it takes; parsing its arguments; and
+ * printing its notices and error, freeing it and giving the exit status. */
+HrInvocation hr_call_begin(HrOptions *options);
+gboolean hr_call_parse(HrInvocation *call, GStrv argv, const char *usage, const char *summary,
+                       GError **error);
 int hr_call_end(HrInvocation *call, const GError *error);
 
-/* NULL if the option was not given. */
 static inline const char *hr_call_get(const HrInvocation *call, const char *name)
 {
-    return g_hash_table_lookup(call->options, name);
+    return hr_options_text(call->options, name);
 }
-
-/* Every value of an option that may be repeated, or NULL. */
-static inline const char *const *hr_call_all(const HrInvocation *call, const char *name)
-{
-    return g_hash_table_lookup(call->lists, name);
-}
-
-/* Sets an option to the NULL-terminated values. */
-void hr_call_set(HrInvocation *call, const char *name, const char *const *values);
 
 /* Like hr_call_get(), but its absence is a usage error. */
 const char *hr_call_require(const HrInvocation *call, const char *name, GError **error);
 
+/* Prints the names and summaries of the tables or, for `plots`, the plots. */
+gboolean hr_call_list(HrInvocation *call, gboolean plots, GError **error);
+
 /* Prints a table in the chosen format, and takes over its notices. */
 gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error);
 
-/* Takes over the notices about one of several traces, each under that name. */
-void hr_call_notice_all(HrInvocation *call, const char *trace, const HrNotices *notices);
+extern const HrOption hr_selection_options[], hr_second_options[];
 
-typedef enum {
-    HR_OPEN_ANALYSES = 1 << 0, /* collect for every analysis, not just the memory counters */
-    HR_OPEN_CURVES = 1 << 1,   /* a platform must be settled; otherwise one is used if it can be */
-    HR_OPEN_MEMORY = 1 << 2,   /* a trace without memory counters is refused before it is read */
-    HR_OPEN_LENIENT = 1 << 3,  /* a missing write share is no error: the traffic is just unused */
-    HR_OPEN_NO_SERIES =
-        1 << 4, /* the caller streams the readings, and gathers the notices itself */
-} HrOpenFlags;
+/* Opens a run with the call's options, and selects in it as they say. Reports into the progress's
+ * current stage. */
+HrQuery *hr_call_open(HrInvocation *call, HrRequest request, GError **error);
 
-/* Opens a trace as the HR_COMMAND_TRACE options say. Reports into the progress's current stage. */
-HrRun *hr_call_open(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error);
+/* The same, strictly; the run's notices go to the call's. */
+HrQuery *hr_call_query(HrInvocation *call, const char *path, HrNeeds needs, HrNeeds uses,
+                       GError **error);
 
-/* The same, with the selection and all options in a query; the run's notices go to the call's. */
-HrQuery *hr_call_query(HrInvocation *call, const char *path, HrOpenFlags flags, GError **error);
-
-extern const HrOption hr_second_options[];
-
-/* The same for a NULL-terminated list of one or two traces; the second is the query's other run.
- * It starts the progress's first stages. */
-HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrOpenFlags flags, GError **error);
+/* The same for a NULL-terminated list of one or two traces. It starts the progress's first stages.
+ */
+HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrNeeds needs, HrNeeds uses,
+                            GError **error);

@@ -1,6 +1,6 @@
 #include "cli/conversion.h"
 
-#include "analysis/program/placement.h"
+#include "analysis/scope/placement.h"
 
 #define READING_SHARE 0.5
 /* A longer summary would push the paths that follow it out of sight. */
@@ -49,15 +49,14 @@ HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *
                              gboolean quiet, GError **error)
 {
     gboolean threads = hr_call_get(call, "thread-stress") != NULL;
-    HrOpenFlags flags =
-        HR_OPEN_MEMORY | HR_OPEN_CURVES | HR_OPEN_NO_SERIES | (threads ? HR_OPEN_ANALYSES : 0);
+    HrRequest request = {input, .needs = HR_NEED_STRESS, .uses = threads ? HR_NEED_ACTIVITY : 0};
     hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
-    g_autoptr(HrQuery) query = hr_call_query(call, input, flags, error);
+    g_autoptr(HrQuery) query = hr_call_open(call, request, error);
     g_autoptr(HrPlacement) placement = query && threads ? hr_placement_new(query, error) : NULL;
     if (!query || (threads && !placement))
         return NULL;
 
-    g_autofree char *target = hr_convert_target(query->run->trace, output);
+    g_autofree char *target = hr_convert_target(query->run->input, output);
     HrConvertOptions options = {
         .per_channel = hr_call_get(call, "per-channel") != NULL,
         .keep_original = hr_call_get(call, "keep-original") != NULL,

@@ -1,16 +1,17 @@
 #include "cli/launch.h"
 
 #include "cli/terminal.h"
+#include "import/paraver/trace.h"
 
 #include <unistd.h>
 
 /* Paraver makes no link of a path with a space, so such a file gets a second name without one. */
-static char *linkable(const char *path, const char *trace)
+static char *linkable(const char *path, const char *input)
 {
     if (!g_getenv("PARAVER_LOADED") || !strchr(path, ' '))
         return g_strdup(path);
 
-    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, trace, -1);
+    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, input, -1);
     g_autofree char *folder =
         g_strdup_printf("%s/headroom/links/%.12s", g_get_user_cache_dir(), key);
     g_autofree char *name = g_strdelimit(g_path_get_basename(path), " ", '_');
@@ -23,13 +24,13 @@ static char *linkable(const char *path, const char *trace)
 
 void hr_launch_print_links(const HrConverted *converted)
 {
-    g_autofree char *trace = linkable(converted->trace, converted->trace);
+    g_autofree char *input = linkable(converted->trace, converted->trace);
     g_autofree char *stem = hr_trace_stem(converted->trace);
     g_autofree char *pcf = g_strconcat(stem, ".pcf", NULL), *row = g_strconcat(stem, ".row", NULL);
     g_free(linkable(pcf, converted->trace));
     g_free(linkable(row, converted->trace));
 
-    hr_terminal_say("%s %s", _("Load the trace first:"), trace);
+    hr_terminal_say("%s %s", _("Load the trace first:"), input);
     hr_terminal_say("%s", _("Then any of its views:"));
     for (GStrv view = converted->views; *view; view++) {
         g_autofree char *link = linkable(*view, converted->trace);

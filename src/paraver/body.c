@@ -46,8 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 /* Copies the original's lines up to that time, neighbours as one block. */
 static char *copy_lines(Batch *batch, const HrOriginal *original, guint64 time, char *out)
 {
-    const HrKeptLine *lines = original->lines;
-    gsize next = batch->next_line, n = original->n_lines;
+    const HrKeptLine *lines = original->lines.at;
+    gsize next = batch->next_line, n = original->lines.n;
     while (next < n && lines[next].time <= time) {
         guint32 start = lines[next].start, end = lines[next].end;
         for (next++; next < n && lines[next].start == end && lines[next].time <= time; next++)
@@ -120,7 +120,7 @@ static gboolean report(const Writer *writer, const Batch *batch, GError **error)
 static gboolean merge_chunk(Writer *writer, HrPipeline *pipeline, guint64 ticket,
                             const HrOriginal *original, Batch *batch, GError **error)
 {
-    guint64 limit = original->n_lines > 0 ? original->lines[original->n_lines - 1].time : 0;
+    guint64 limit = original->lines.n > 0 ? original->lines.at[original->lines.n - 1].time : 0;
     if (!hr_pipeline_enter(pipeline, FEED_LANE, ticket))
         return FALSE;
 
@@ -183,18 +183,18 @@ static gboolean drain_feed(HrPipeline *pipeline, gpointer data, GError **error)
 gboolean hr_body_write(HrFile *file, const HrLayout *layout, HrFeed *feed, HrWritten *written,
                        HrNotices *notices, HrProgress *progress, GError **error)
 {
-    const HrTrace *trace = layout->run->trace;
+    const HrTrace *trace = hr_trace_of(layout->run->input);
     g_autoptr(HrRecordTexts) texts = hr_record_texts_new(feed, trace->tick);
     g_autoptr(HrQueue) queue = hr_queue_new(feed);
     Writer writer = {file, layout, queue, texts, .written = written, .progress = progress};
 
     if (layout->keep_original) {
         g_autoptr(HrChunks) chunks = writer.chunks =
-            hr_chunks_open(trace->path, trace->body_offset, progress, error);
+            hr_chunks_open(trace->input.path, trace->body_offset, progress, error);
         if (!chunks ||
             !hr_pipeline_run(MIN(hr_chunks_workers(chunks), MAX_WORKERS), merge_original, &writer,
                              error) ||
-            !hr_trace_check_unchanged(trace, error))
+            !hr_input_check_unchanged(&trace->input, error))
             return FALSE;
     }
     if (writer.n_unreadable > 0)

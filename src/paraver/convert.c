@@ -2,6 +2,7 @@
 
 #include "analysis/memory/memory-area.h"
 #include "base/text-file.h"
+#include "import/paraver/trace.h"
 #include "paraver/body.h"
 #include "paraver/event-types.h"
 #include "paraver/views.h"
@@ -43,12 +44,12 @@ void hr_converted_free(HrConverted *converted)
     g_free(converted);
 }
 
-char *hr_convert_target(const HrTrace *trace, const char *output)
+char *hr_convert_target(const HrInput *input, const char *output)
 {
     if (!output)
-        return g_strconcat(trace->stem, ".headroom.prv", NULL);
+        return g_strconcat(input->stem, ".headroom.prv", NULL);
 
-    g_autofree char *name = g_path_get_basename(trace->stem), *stem = hr_trace_stem(output);
+    g_autofree char *name = g_path_get_basename(input->stem), *stem = hr_trace_stem(output);
     gboolean is_folder = g_str_has_suffix(output, "/") || g_file_test(output, G_FILE_TEST_IS_DIR);
     g_autofree char *path = is_folder ? g_strconcat(output, "/", name, ".headroom.prv", NULL)
                                       : g_strconcat(stem ? stem : output, ".prv", NULL);
@@ -104,15 +105,15 @@ static guint feed_rows(Job *job)
 
 static gboolean feed_threads(Job *job, GError **error)
 {
-    const HrTrace *trace = job->run->trace;
+    const HrTrace *trace = hr_trace_of(job->run->input);
     const HrSeries *const *series = job->options->thread_stress;
     if (series && hr_labels_type(trace->labels, HR_EVENT_THREAD_STRESS))
         return hr_fail(
             error, HR_ERROR_INPUT,
             _("%s already has each thread’s stress. Convert the trace that it was made from."),
-            trace->path);
-    for (guint i = 0; series && i < trace->n_threads; i++)
-        if (series[i] && !job->run->recording->is_reader[trace->threads[i].app])
+            trace->input.path);
+    for (guint i = 0; series && i < trace->input.n_threads; i++)
+        if (series[i] && !job->run->recording->is_reader[trace->input.threads[i].program])
             hr_feed_add_thread(job->feed, series[i], i);
     return TRUE;
 }
@@ -126,12 +127,16 @@ static gboolean check_size(const HrLayout *layout, GError **error)
                _("The result for %s would have %llu threads, and Paraver loads at most 65,535. "
                  "Write it per socket and without the original records, or for fewer nodes with "
                  "--nodes."),
-               layout->run->trace->path, (unsigned long long)objects);
+               layout->run->input->path, (unsigned long long)objects);
 }
 
 static gboolean prepare(Job *job, GError **error)
 {
-    const HrTrace *trace = job->run->trace;
+    const HrTrace *trace = hr_trace_of(job->run->input);
+    if (!trace)
+        return hr_fail(error, HR_ERROR_INPUT,
+                       _("%s is not a Paraver trace, so it cannot be converted."),
+                       job->run->input->path);
     const HrSelection *selection = job->options->selection;
     HrSpan window = {0, HR_TIME_END};
     if (selection)
@@ -148,12 +153,13 @@ static gboolean prepare(Job *job, GError **error)
 
     if (feed_rows(job) == 0) {
         if (selection && !hr_selection_is_all(selection))
-            return hr_run_require_memory(job->run, FALSE, error) &&
+            return hr_run_require_series(job->run, HR_ROWS_SOCKETS, NULL, error) &&
                    hr_fail(error, HR_ERROR_INPUT,
                            _("%s has no memory readings in the part that was selected."),
-                           trace->path);
+                           trace->input.path);
         hr_tallies_report(job->plans, job->tallies, job->notices);
-        return hr_run_lacks_traffic(trace, job->run->mapping, job->notices, error);
+        return hr_recording_lacks_traffic(job->run->recording, job->run->mapping, job->notices,
+                                          error);
     }
     if (!feed_threads(job, error))
         return FALSE;
@@ -180,7 +186,7 @@ static HrSums summarise(Job *job, HrConverted *converted)
         if (!written->row)
             continue;
         hr_sums_add(&all, &written->sums);
-        hr_rows_table_append(converted->summary, job->run->trace, written->row, &written->sums,
+        hr_rows_table_append(converted->summary, job->run->input, written->row, &written->sums,
                              written->intervals, written->window);
 
         while (job->plans->pdata[plan] != source->plan)

@@ -1,7 +1,7 @@
 /* Writing a run's memory metrics as a Paraver trace, with views made for it. */
 #pragma once
 
-#include "analysis/run.h"
+#include "analysis/memory/series-set.h"
 #include "base/table.h"
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Where the output goes: `output` if it names a file (".prv" is added if missing), otherwise
  * NAME.headroom.prv in that folder or, if NULL, beside the trace. */
-char *hr_convert_target(const HrTrace *trace, const char *output);
+char *hr_convert_target(const HrInput *input, const char *output);
 
 /* Writes the .prv, .pcf, .row and .cfg files, all or none. Reports into the progress's current
  * stage. */
@@ -37,3 +37,9 @@ void hr_converted_free(HrConverted *converted);
 GStrv hr_convert_views(const char *target);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrConverted, hr_converted_free)
+
+#define HR_KEEP_ORIGINAL_OPTION                                                                    \
+    {                                                                                              \
+        "keep-original", NULL, N_("Keep the program’s own records beside the memory rows"),        \
+            .letter = 'k'                                                                          \
+    }

@@ -20,18 +20,18 @@ static const char *const event_labels[] = {
 
 static void add_original(HrLayout *layout)
 {
-    const HrTrace *trace = layout->run->trace;
-    for (guint app = 0; app < trace->n_apps; app++)
+    const HrTrace *trace = hr_trace_of(layout->run->input);
+    for (guint app = 0; app < trace->input.n_programs; app++)
         layout->app_numbers[app] = layout->keep_original && !layout->run->recording->is_reader[app]
                                        ? layout->n_apps++
                                        : HR_APP_DROPPED;
     layout->n_kept_apps = layout->n_apps;
 
-    for (guint i = 0; i < trace->n_tasks; i++) {
-        const HrTask *task = &trace->tasks[i];
+    for (guint i = 0; i < trace->input.n_ranks; i++) {
+        const HrRank *task = &trace->input.ranks[i];
         /* Paraver cannot load a task without threads. */
-        HrOutputTask kept = {layout->app_numbers[task->app], MAX(task->n_threads, 1), task->node,
-                             NULL, i};
+        HrOutputTask kept = {layout->app_numbers[task->program], MAX(task->n_threads, 1),
+                             task->node, NULL, i};
         if (kept.app != HR_APP_DROPPED) {
             g_array_append_val(layout->tasks, kept);
             layout->n_threads += kept.n_threads;
@@ -59,11 +59,11 @@ static void add_row(HrLayout *layout, HrSource *source, const HrSource *before)
 
 static void place_thread(HrLayout *layout, HrSource *source)
 {
-    const HrTrace *trace = layout->run->trace;
-    const HrThread *thread = &trace->threads[source->thread];
-    source->app = layout->app_numbers[thread->app];
-    source->task = thread->task - trace->apps[thread->app].first_task;
-    source->thread -= trace->tasks[thread->task].first_thread;
+    const HrTrace *trace = hr_trace_of(layout->run->input);
+    const HrThread *thread = &trace->input.threads[source->thread];
+    source->app = layout->app_numbers[thread->program];
+    source->task = thread->rank - trace->apps[thread->program].first_task;
+    source->thread -= trace->input.ranks[thread->rank].first_thread;
     layout->has_thread_stress = TRUE;
 }
 
@@ -72,7 +72,7 @@ HrLayout *hr_layout_new(const HrRun *run, HrFeed *feed, gboolean keep_original)
     HrLayout *layout = g_new0(HrLayout, 1);
     layout->run = run;
     layout->keep_original = keep_original;
-    layout->app_numbers = g_new(guint32, run->trace->n_apps);
+    layout->app_numbers = g_new(guint32, run->input->n_programs);
     layout->tasks = g_array_new(FALSE, FALSE, sizeof(HrOutputTask));
 
     add_original(layout);
@@ -109,13 +109,13 @@ static void declare_apps(const HrLayout *layout, GString *text)
 /* Appends the kept applications' "c:APP:..." and "i:APP:..." lines, and counts them. */
 static guint copy_communicators(const HrLayout *layout, GString *text)
 {
-    const HrTrace *trace = layout->run->trace;
+    const HrTrace *trace = hr_trace_of(layout->run->input);
     guint n = 0;
     for (guint i = 0; i < trace->preamble->len; i++) {
         const char *line = trace->preamble->pdata[i];
         char *rest = NULL;
         guint64 app = *line == '#' ? 0 : g_ascii_strtoull(line + 2, &rest, 10);
-        if (app - 1 < trace->n_apps && layout->app_numbers[app - 1] != HR_APP_DROPPED) {
+        if (app - 1 < trace->input.n_programs && layout->app_numbers[app - 1] != HR_APP_DROPPED) {
             g_string_append_printf(text, "%c:%u%s\n", *line, layout->app_numbers[app - 1] + 1,
                                    rest);
             n++;
@@ -126,13 +126,13 @@ static guint copy_communicators(const HrLayout *layout, GString *text)
 
 GString *hr_layout_header(const HrLayout *layout)
 {
-    const HrTrace *trace = layout->run->trace;
+    const HrTrace *trace = hr_trace_of(layout->run->input);
     g_autoptr(GString) communicators = g_string_new(NULL);
     guint n_communicators = copy_communicators(layout, communicators);
 
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "#Paraver (%s):%" G_GUINT64_FORMAT "%s:%s:%u", trace->date,
-                    trace->duration / trace->tick,
+    g_string_printf(text, "#Paraver (%s):%" G_GUINT64_FORMAT "%s:%s:%u", trace->input.date,
+                    trace->input.duration / trace->tick,
                     trace->tick == 1      ? "_ns"
                     : trace->tick == 1000 ? ""
                                           : "_ms",
@@ -151,7 +151,7 @@ const char *hr_label_remark(const HrRun *run, HrResultEvent type)
 {
     if (type == HR_EVENT_WRITE_RATIO && hr_mapping_needs_write_share(run->mapping))
         return ", assumed";
-    const HrModel *ddr = run->models[HR_MEMORY_DDR], *hbm = run->models[HR_MEMORY_HBM];
+    const HrCurveModel *ddr = run->models[HR_MEMORY_DDR], *hbm = run->models[HR_MEMORY_HBM];
     gboolean ddr_ends = ddr && !ddr->has_knee, hbm_ends = hbm && !hbm->has_knee;
     if ((type != HR_EVENT_STRESS && type != HR_EVENT_THREAD_STRESS) || !(ddr_ends || hbm_ends))
         return "";
@@ -162,7 +162,8 @@ const char *hr_label_remark(const HrRun *run, HrResultEvent type)
 
 GString *hr_layout_labels(const HrLayout *layout)
 {
-    const HrLabels *original = layout->keep_original ? layout->run->trace->labels : NULL;
+    const HrLabels *original =
+        layout->keep_original ? hr_trace_of(layout->run->input)->labels : NULL;
     g_autoptr(GString) types = g_string_new(NULL);
     for (guint i = 0; i < G_N_ELEMENTS(event_labels); i++) {
         HrResultEvent type = HR_EVENT_WRITE_RATIO + i;
@@ -204,8 +205,8 @@ static void add_label(Level *level, const char *label, const char *fallback, ...
 static void label_original(const HrTrace *trace, const HrOutputTask *kept, Level *tasks,
                            Level *threads)
 {
-    const HrTask *task = &trace->tasks[kept->original];
-    guint number = kept->original - trace->apps[task->app].first_task + 1;
+    const HrRank *task = &trace->input.ranks[kept->original];
+    guint number = kept->original - trace->apps[task->program].first_task + 1;
     add_label(tasks, hr_trace_row_label(trace, "TASK", kept->original), "TASK %u.%u", kept->app + 1,
               number);
     for (guint i = 0; i < kept->n_threads; i++)
@@ -218,7 +219,7 @@ static void label_original(const HrTrace *trace, const HrOutputTask *kept, Level
 static void label_socket(const HrTrace *trace, const HrOutputTask *task, Level *apps, Level *tasks,
                          Level *threads)
 {
-    g_autofree char *node = hr_rows_node_label(trace, task->node);
+    g_autofree char *node = hr_rows_node_label(&trace->input, task->node);
     if (task->rows->task == 0)
         add_label(apps, NULL, "%s", node);
     add_label(tasks, NULL, "%s.Skt%d", node, task->rows->plan->row.socket);
@@ -237,16 +238,16 @@ GString *hr_layout_rows(const HrLayout *layout)
         N_LEVELS
     };
     static const char *const names[N_LEVELS] = {"CPU", "NODE", "APPL", "TASK", "THREAD"};
-    const HrTrace *trace = layout->run->trace;
+    const HrTrace *trace = hr_trace_of(layout->run->input);
     Level levels[N_LEVELS];
     for (guint i = 0; i < N_LEVELS; i++)
         levels[i] = (Level){g_string_new(NULL), 0};
 
     for (guint i = 0; hr_trace_row_label(trace, "CPU", i); i++)
         add_label(&levels[CPU], NULL, "%s", hr_trace_row_label(trace, "CPU", i));
-    for (guint i = 0; i < trace->n_nodes; i++)
-        add_label(&levels[NODE], NULL, "%s", trace->node_names[i]);
-    for (guint i = 0; i < trace->n_apps; i++)
+    for (guint i = 0; i < trace->input.n_nodes; i++)
+        add_label(&levels[NODE], NULL, "%s", trace->input.node_names[i]);
+    for (guint i = 0; i < trace->input.n_programs; i++)
         if (layout->app_numbers[i] != HR_APP_DROPPED)
             add_label(&levels[APPL], hr_trace_row_label(trace, "APPL", i), "APPL %u",
                       layout->app_numbers[i] + 1);

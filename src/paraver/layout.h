@@ -1,6 +1,7 @@
 /* The applications, tasks and threads of a result trace, and the texts that declare them. */
 #pragma once
 
+#include "import/paraver/trace.h"
 #include "paraver/event-types.h"
 #include "paraver/feed.h"
 

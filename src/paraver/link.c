@@ -3,6 +3,7 @@
 #include "base/file-set.h"
 #include "base/text-file.h"
 #include "base/units.h"
+#include "import/paraver/trace.h"
 #include "paraver/instance.h"
 
 #include <sys/stat.h>
@@ -73,7 +74,7 @@ static gboolean open_at(const HrTrace *result, const char *view, HrSpan span,
         return FALSE;
 
     /* Of two settings, the later counts. */
-    double duration = (double)MAX(result->duration, 1);
+    double duration = (double)MAX(result->input.duration, 1);
     g_autofree char *zoomed =
         g_strdup_printf("%s\nwindow_begin_time_relative %.15f\nwindow_end_time_relative %.15f\n",
                         g_strchomp(text), (double)span.from / duration, (double)span.to / duration);
@@ -82,26 +83,28 @@ static gboolean open_at(const HrTrace *result, const char *view, HrSpan span,
     if (g_mkdir_with_parents(folder, 0700) != 0)
         return hr_fail_errno(error, folder);
     return hr_file_save(copy, zoomed, strlen(zoomed), NULL, error) &&
-           hr_paraver_open(&(HrConverted){.trace = result->path, .views = (char *[]){copy, NULL}},
-                           cancellable, error);
+           hr_paraver_open(
+               &(HrConverted){.trace = result->input.path, .views = (char *[]){copy, NULL}},
+               cancellable, error);
 }
 
-char *hr_paraver_show(const HrTrace *trace, const HrConverted *converted, HrSpan span,
+char *hr_paraver_show(const HrInput *input, const HrConverted *converted, HrSpan span,
                       GCancellable *cancellable, GError **error)
 {
     g_autoptr(HrTrace) result = hr_trace_open(converted->trace, error);
     if (!result)
         return NULL;
 
-    span.to = MIN(span.to, MAX(result->duration, span.from));
+    span.to = MIN(span.to, MAX(result->input.duration, span.from));
     g_autofree char *latest = hr_paraver_latest_trace();
-    gboolean uncut = same_file(latest, trace->cut_source);
-    gboolean original = uncut || same_file(latest, trace->path);
+    gboolean uncut = same_file(latest, input->cut_source);
+    gboolean original = uncut || same_file(latest, input->path);
     gboolean loaded = original || same_file(latest, converted->trace);
     if (uncut)
-        span = (HrSpan){span.from + trace->cut_offset, span.to + trace->cut_offset};
-    if (!(loaded ? zoom(span, original ? trace->tick : result->tick, cancellable, error)
-                 : open_at(result, converted->views[0], span, cancellable, error)))
+        span = (HrSpan){span.from + input->cut_offset, span.to + input->cut_offset};
+    if (!(loaded
+              ? zoom(span, original ? hr_trace_of(input)->tick : result->tick, cancellable, error)
+              : open_at(result, converted->views[0], span, cancellable, error)))
         return NULL;
 
     g_autofree char *name = g_filename_display_basename(loaded ? latest : converted->trace);

@@ -2,15 +2,15 @@
  * become idle, so the window calls them off the main thread. */
 #pragma once
 
-#include "analysis/selection.h"
+#include "analysis/query/selection.h"
 #include "paraver/convert.h"
 
 /* Loads the written trace and its views. */
 gboolean hr_paraver_open(const HrConverted *converted, GCancellable *cancellable, GError **error);
 
-/* Zooms Paraver to `span` of `trace`, from which `converted` was written. If the trace that it
- * loaded last is one of those two, or the one that `trace` was cut from, its current window is
+/* Zooms Paraver to `span` of `input`, from which `converted` was written. If the trace that it
+ * loaded last is one of those two, or the one that `input` was cut from, its current window is
  * zoomed; otherwise it loads the written trace and its stress view. Returns a sentence that says
  * what was done. */
-char *hr_paraver_show(const HrTrace *trace, const HrConverted *converted, HrSpan span,
+char *hr_paraver_show(const HrInput *input, const HrConverted *converted, HrSpan span,
                       GCancellable *cancellable, GError **error);

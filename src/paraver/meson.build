@@ -1,4 +1,4 @@
-uses = [layer['analysis']]
+uses = [layer['analysis'], layer['import']]
 sources = files(
   'body.c',
   'convert.c',

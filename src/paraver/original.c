@@ -19,7 +19,7 @@ static inline __attribute__((always_inline)) Fate judge_thread(const HrLayout *l
 {
     guint32 thread = 0;
     guint64 app = 0;
-    if (!hr_line_thread(line, field, layout->run->trace, &thread) ||
+    if (!hr_line_thread(line, field, hr_trace_of(layout->run->input), &thread) ||
         !hr_line_number(line, field, &app))
         return UNREADABLE;
 
@@ -39,7 +39,7 @@ static inline Fate judge(const HrLayout *layout, HrLine line, HrLineKind kind, g
     Fate fate = judge_thread(layout, line, HR_FIELD_APP);
     if (fate == KEEP && kind == HR_LINE_MESSAGE)
         fate = judge_thread(layout, line, HR_FIELD_RECEIVER_APP);
-    if (fate == KEEP && !hr_line_time(line, HR_FIELD_TIME, layout->run->trace, time))
+    if (fate == KEEP && !hr_line_time(line, HR_FIELD_TIME, hr_trace_of(layout->run->input), time))
         return UNREADABLE;
     return fate;
 }
@@ -47,17 +47,13 @@ static inline Fate judge(const HrLayout *layout, HrLine line, HrLineKind kind, g
 void hr_original_select(HrOriginal *original, const HrLayout *layout, const HrChunk *chunk)
 {
     guint64 latest = 0;
-    gsize n_lines = 0;
+    original->lines.n = 0;
     original->text = chunk->text;
     original->n_bytes = chunk->size;
     original->n_unreadable = 0;
 
     hr_lines_start(&original->reader, chunk);
     for (gsize n; (n = hr_lines_next(&original->reader));) {
-        if (n_lines + n > original->capacity) {
-            original->capacity = 2 * (n_lines + n);
-            original->lines = g_renew(HrKeptLine, original->lines, original->capacity);
-        }
         const HrLines reader = original->reader;
         guint32 base = reader.text - chunk->text;
         for (gsize i = 0; i < n; i++) {
@@ -66,18 +62,17 @@ void hr_original_select(HrOriginal *original, const HrLayout *layout, const HrCh
             Fate fate = judge(layout, line, hr_lines_kind(&reader, line), &time);
             if (fate == KEEP) {
                 latest = MAX(latest, time);
-                original->lines[n_lines++] =
+                *hr_list_push(original->lines, 2) =
                     (HrKeptLine){latest, base + line.at[0], base + line.at[line.n_fields]};
             } else if (G_UNLIKELY(fate == UNREADABLE)) {
                 original->n_unreadable++;
             }
         }
     }
-    original->n_lines = n_lines;
 }
 
 void hr_original_clear(HrOriginal *original)
 {
     hr_lines_clear(&original->reader);
-    g_clear_pointer(&original->lines, g_free);
+    hr_list_clear(original->lines);
 }

@@ -1,8 +1,9 @@
 /* The lines of the input that a result trace keeps. */
 #pragma once
 
+#include "base/list.h"
+#include "import/paraver/lines.h"
 #include "paraver/layout.h"
-#include "trace/lines.h"
 
 typedef struct {
     guint64 time;       /* the latest of this line and those before it in the chunk */
@@ -12,12 +13,12 @@ typedef struct {
 /* One worker's current chunk. Start it zeroed. */
 typedef struct {
     const char *text;
-    HrKeptLine *lines;
-    gsize n_lines, n_bytes;
+    HR_LIST(HrKeptLine) lines;
+    gsize n_bytes;
     gsize n_unreadable; /* records that Paraver would reject, and that are left out */
 
     HrLines reader;
-    gsize capacity;
+
 } HrOriginal;
 
 /* Lists the chunk's lines that belong to kept applications, renumbering those in place. */

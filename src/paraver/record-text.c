@@ -58,7 +58,7 @@ static const CurveTexts *curve_texts(HrRecordTexts *texts, const HrRow *row)
 
     curves = g_new0(CurveTexts, row->model->n_curves);
     for (guint i = 0; i < row->model->n_curves; i++) {
-        const HrModelCurve *curve = &row->model->curves[i];
+        const HrCurveModelCurve *curve = &row->model->curves[i];
         char text[HR_RECORD_ROOM];
         set_piece(&curves[i].max_bandwidth, text,
                   put_event(text, HR_EVENT_MAX_BANDWIDTH, curve->max_bandwidth / row->scale));
@@ -100,7 +100,7 @@ INLINE char *put_metrics(char *out, const SourceTexts *source, const HrInterval 
     const HrRow *row = source->row;
     double bandwidth = interval->read + interval->write;
     *metrics = hr_interval_metrics(row, interval);
-    double worst = hr_model_worst_latency(row->model, bandwidth * row->scale);
+    double worst = hr_curve_model_worst_latency(row->model, bandwidth * row->scale);
 
     out = put_event(out, HR_EVENT_WRITE_RATIO, metrics->write_percent);
     out = put_event(out, HR_EVENT_BANDWIDTH, bandwidth);

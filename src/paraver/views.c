@@ -1,6 +1,6 @@
 #include "paraver/views.h"
 
-#include "base/extrae.h"
+#include "import/paraver/extrae.h"
 #include "paraver/event-types.h"
 
 /* Extrae numbers its MPI calls below this. */
@@ -107,7 +107,8 @@ static GString *mpi_types(const HrLayout *layout, guint *n)
     GString *list = g_string_new(NULL);
     *n = 0;
     for (guint32 type = HR_FIRST_MPI_TYPE; type <= HR_LAST_MPI_TYPE; type++)
-        if (layout->keep_original && hr_labels_type(layout->run->trace->labels, type)) {
+        if (layout->keep_original &&
+            hr_labels_type(hr_trace_of(layout->run->input)->labels, type)) {
             g_string_append_printf(list, " %u", type);
             ++*n;
         }

@@ -97,8 +97,7 @@ GPtrArray *hr_platforms_narrow(const GPtrArray *library, HrSocketFacts facts, Hr
     return left;
 }
 
-/* The sentences that end a request to choose. */
-static char *offer(const GPtrArray *library, HrSocketFacts facts)
+char *hr_platforms_offer(const GPtrArray *library, HrSocketFacts facts)
 {
     g_autoptr(GPtrArray) fitting = hr_platforms_narrow(library, facts, NULL);
     g_autoptr(GPtrArray) related =
@@ -120,38 +119,6 @@ static char *offer(const GPtrArray *library, HrSocketFacts facts)
                                platform->measured ? _("measured") : _("modelled"));
     }
     return g_string_free(text, FALSE);
-}
-
-void hr_platform_note_picked(const HrPlatform *platform, HrNotices *notices)
-{
-    hr_notices_add(notices, "platform-picked",
-                   _("The platform is taken to be %s, which fits what the trace shows of its "
-                     "machine. If your machine differs, choose another."),
-                   platform->name);
-}
-
-gboolean hr_platforms_pick(const HrTrace *trace, HrMapping *mapping, double clock_ghz,
-                           HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error)
-{
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        if (platforms[memory] || !hr_mapping_has(mapping, memory))
-            continue;
-        HrPlatform *certain = NULL;
-        HrSocketFacts facts = hr_socket_facts(mapping, memory);
-        g_autoptr(GPtrArray) library = hr_library_list(mapping->notices);
-        g_ptr_array_unref(hr_platforms_narrow(library, facts, &certain));
-        if (!certain) {
-            g_autofree char *choices = offer(library, facts);
-            return hr_fail(error, HR_ERROR_CHOICE,
-                           _("%s does not say which platform its %s memory belongs to. %s"),
-                           trace->name, hr_memory_kind_name(memory), choices);
-        }
-        hr_platform_note_picked(certain, mapping->notices);
-        platforms[memory] = hr_platform_find(certain->id, clock_ghz, error);
-        if (!platforms[memory])
-            return FALSE;
-    }
-    return TRUE;
 }
 
 static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping *mapping,
@@ -182,7 +149,7 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
     }
     g_autoptr(GPtrArray) library = hr_library_list(mapping->notices);
     g_autofree char *choices =
-        offer(library, (HrSocketFacts){memory, other_family(mapping, memory, NULL)});
+        hr_platforms_offer(library, (HrSocketFacts){memory, other_family(mapping, memory, NULL)});
     return hr_fail(error, HR_ERROR_CHOICE, _("%s To use it all the same, add --force. %s"), cause,
                    choices);
 }
@@ -229,22 +196,22 @@ static gboolean place(HrPlatform *platform, gboolean insist, HrMapping *mapping,
     return !(ddr || hbm) || check_fit(platform, insist, mapping, memory, error);
 }
 
-static gboolean place_requested(const HrPlatformRequest *request, HrMapping *mapping,
-                                Chosen *chosen, GError **error)
+static gboolean place_requested(const HrPlatformWish *wish, HrMapping *mapping, Chosen *chosen,
+                                GError **error)
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)hr_platform_unref);
     guint n_own = 0;
-    for (const char *const *spec = request->specs; spec && *spec; spec++) {
+    for (const char *const *spec = wish->specs; spec && *spec; spec++) {
         if (hr_spec_asks_user(*spec))
             continue;
-        HrPlatform *platform = hr_platform_find(*spec, request->clock_ghz, error);
+        HrPlatform *platform = hr_platform_find(*spec, wish->clock_ghz, error);
         if (!platform)
             return FALSE;
         /* Those that name a memory of the trace go first; the rest take what is left, in order. */
         g_ptr_array_insert(list, has_own_place(platform, mapping) ? (int)n_own++ : -1, platform);
     }
     for (guint i = 0; i < list->len; i++)
-        if (!place(list->pdata[i], request->insist, mapping, chosen, error))
+        if (!place(list->pdata[i], wish->insist, mapping, chosen, error))
             return FALSE;
     return TRUE;
 }
@@ -278,16 +245,15 @@ static void apply_config_bytes(double bytes, HrMapping *mapping, HrMemoryKind me
     }
 }
 
-gboolean hr_platforms_settle(const HrPlatformRequest *request, const HrTrace *trace,
-                             HrMapping *mapping, HrPlatform *platforms[HR_CURVED_MEMORIES],
-                             GError **error)
+gboolean hr_platforms_settle(const HrPlatformWish *wish, HrMapping *mapping,
+                             HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error)
 {
     g_auto(Chosen) chosen = {0};
-    if (!place_requested(request, mapping, &chosen, error))
+    if (!place_requested(wish, mapping, &chosen, error))
         return FALSE;
-    const char *hint = trace->platform_hint;
+    const char *hint = wish->hint;
     if (hint && first_open(mapping, &chosen) < HR_CURVED_MEMORIES && hr_library_has(hint)) {
-        g_autoptr(HrPlatform) imitated = hr_platform_find(hint, request->clock_ghz, error);
+        g_autoptr(HrPlatform) imitated = hr_platform_find(hint, wish->clock_ghz, error);
         if (!imitated)
             return FALSE;
         if (hr_mapping_has(mapping, imitated->memory) && !chosen.of[imitated->memory])

@@ -28,26 +28,21 @@ GPtrArray *hr_platforms_narrow(const GPtrArray *library, HrSocketFacts facts, Hr
 
 typedef struct {
     const char *const *specs; /* NULL-terminated, at most one per memory; may be NULL */
+    const char *hint;         /* the id that a synthetic trace names, or NULL */
     double clock_ghz;         /* 0 when not given */
     gboolean insist;          /* accept a platform that is made for other counters */
-} HrPlatformRequest;
+} HrPlatformWish;
 
-/* Gives each memory a new reference to the platform that the request or a synthetic trace names, or
+/* Gives each memory a new reference to the platform that the wish names, or
  * else NULL. It needs no readings. A misfit is an HR_ERROR_CHOICE that lists the candidates. A
  * config's bytes per count are applied to `mapping`, which also gets the notices about the choice.
  * Without any memory counters, a platform that was asked for is kept, since address samples can use
  * its latency. */
-gboolean hr_platforms_settle(const HrPlatformRequest *request, const HrTrace *trace,
-                             HrMapping *mapping, HrPlatform *platforms[HR_CURVED_MEMORIES],
-                             GError **error);
+gboolean hr_platforms_settle(const HrPlatformWish *wish, HrMapping *mapping,
+                             HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error);
 
-/* Gives each memory that is still without a platform the certain one, or fails with an
- * HR_ERROR_CHOICE that lists the candidates. The mapping has been refined. */
-gboolean hr_platforms_pick(const HrTrace *trace, HrMapping *mapping, double clock_ghz,
-                           HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error);
-
-/* Says that the user did not choose it. */
-void hr_platform_note_picked(const HrPlatform *platform, HrNotices *notices);
+/* The sentences that end a request to choose, with the candidates. */
+char *hr_platforms_offer(const GPtrArray *library, HrSocketFacts facts);
 
 /* Whether `spec` is the launcher config that means "let me choose in the wizard".
  * hr_platforms_settle() treats it as if it had not been given. */

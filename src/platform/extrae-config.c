@@ -6,15 +6,6 @@
 
 #define XML(text) ((const xmlChar *)(text))
 
-const char *hr_extrae_advice(void)
-{
-    return _("To record memory traffic on an Intel Xeon, put <uncore enabled=\"yes\">"
-             "UNC_M_CAS_COUNT:RD,UNC_M_CAS_COUNT:WR</uncore> in the <counters> section of "
-             "extrae.xml, switch <merge> on, and start the program through extrae-uncore (Extrae "
-             "4.0.2 or later). If "
-             "the trace has memory counters under other names, give a mapping for them.");
-}
-
 /* Whether the launcher finds the rule's counter on that platform. */
 static gboolean is_found(const HrRule *rule, const HrPlatform *platform)
 {

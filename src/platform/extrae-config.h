@@ -3,9 +3,6 @@
 
 #include "platform/platform.h"
 
-/* A few sentences for a trace that has no memory counters: how to record them. */
-const char *hr_extrae_advice(void);
-
 /* The counters that Extrae should read on that platform. Fails with HR_ERROR_MISSING, saying what
  * to do, where Extrae has no known name for them. */
 GStrv hr_extrae_counters(const HrPlatform *platform, GError **error);

@@ -13,16 +13,16 @@
 #define KEY_LENGTH 16
 
 /* The first node's name without its numbers: "epeec04" and "epeec11" are both "epeec". */
-static char *node_pattern(const HrTrace *trace)
+static char *node_pattern(const char *node)
 {
-    g_auto(GStrv) parts = hr_split_words(trace->n_nodes ? trace->node_names[0] : "", G_CSET_DIGITS);
+    g_auto(GStrv) parts = hr_split_words(node, G_CSET_DIGITS);
     return g_strjoinv("#", parts);
 }
 
 /* Depends on the trace alone, so that it is the same before and after a mapping is edited. */
-static char *record_path(const HrTrace *trace, GError **error)
+static char *record_path(const HrOffer *offer, const char *node, GError **error)
 {
-    g_autoptr(HrMapping) recognised = hr_mapping_new(trace, NULL, error);
+    g_autoptr(HrMapping) recognised = hr_mapping_recognise(offer, error);
     if (!recognised)
         return NULL;
 
@@ -31,24 +31,22 @@ static char *record_path(const HrTrace *trace, GError **error)
         names[i] = hr_mapping_counter(recognised, i)->name;
     hr_sort_names(names);
     g_autofree char *counters = g_strjoinv("\n", names);
-    g_autofree char *nodes = node_pattern(trace);
+    g_autofree char *nodes = node_pattern(node);
     g_autofree char *identity = g_strconcat(nodes, "\n", counters, NULL);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%s/headroom/machines/%.*s.ini", g_get_user_config_dir(), KEY_LENGTH,
                            key);
 }
 
-gboolean hr_machine_remember(const HrTrace *trace, const HrMapping *mapping,
+gboolean hr_machine_remember(const HrOffer *offer, const char *node, const HrMapping *mapping,
                              HrPlatform *const platforms[HR_CURVED_MEMORIES], GError **error)
 {
-    if (trace->synthetic)
-        return TRUE;
-    g_autofree char *path = record_path(trace, error);
+    g_autofree char *path = record_path(offer, node, error);
     if (!path)
         return FALSE;
 
     g_autoptr(GKeyFile) record = g_key_file_new();
-    g_autofree char *nodes = node_pattern(trace);
+    g_autofree char *nodes = node_pattern(node);
     g_autofree char *mapping_text = hr_mapping_to_text(mapping);
     g_key_file_set_integer(record, GROUP, "Version", VERSION);
     g_key_file_set_string(record, GROUP, "Nodes", nodes);
@@ -88,12 +86,12 @@ static HrPlatform *recall_platform(GKeyFile *record, HrMemoryKind memory)
     return platform;
 }
 
-HrMapping *hr_machine_recall(const HrTrace *trace, HrPlatform *platforms[HR_CURVED_MEMORIES],
-                             GError **error)
+HrMapping *hr_machine_recall(const HrOffer *offer, const char *node,
+                             HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error)
 {
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         platforms[memory] = NULL;
-    g_autofree char *path = trace->synthetic ? NULL : record_path(trace, error);
+    g_autofree char *path = record_path(offer, node, error);
     if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
         return NULL;
     g_autofree char *text = hr_text_file_read(path, HR_MAX_XML, error);
@@ -113,7 +111,7 @@ HrMapping *hr_machine_recall(const HrTrace *trace, HrPlatform *platforms[HR_CURV
         return NULL;
     }
 
-    HrMapping *mapping = hr_mapping_new_from_text(trace, mapping_text, path, error);
+    HrMapping *mapping = hr_mapping_new_from_text(offer, mapping_text, path, error);
     if (mapping)
         mapping->sockets_stated = g_key_file_get_boolean(record, GROUP, "SocketsStated", NULL);
     for (guint memory = 0; mapping && memory < HR_CURVED_MEMORIES; memory++)

@@ -1,52 +1,27 @@
 /* The mapping file, as docs/mapping.md describes it. */
-#include "platform/mapping.h"
+#include "platform/mapping-file.h"
 
 #include "base/file-set.h"
+#include "base/text-file.h"
 #include "platform/rules.h"
 #include "platform/topology.h"
 
 #define VERSION 1
 
-/* An event type of the trace under both the names that a file may use, in lower case. */
-typedef struct {
-    guint32 type;
-    char *name, *label;
-} Event;
-
 typedef struct {
     HrMapping *mapping;
-    const HrTrace *trace;
-    GArray *events; /* Event */
+    const HrOffer *offer;
     guint n_found, n_absent;
     char *first_absent;
 } Reader;
 
-static void event_clear(gpointer data)
-{
-    g_free(((Event *)data)->name);
-    g_free(((Event *)data)->label);
-}
-
 static void reader_clear(Reader *reader)
 {
-    g_array_unref(reader->events);
+
     g_free(reader->first_absent);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
-
-static GArray *list_events(const HrLabels *labels)
-{
-    GArray *events = g_array_new(FALSE, FALSE, sizeof(Event));
-    g_array_set_clear_func(events, event_clear);
-    for (guint i = 0; i < labels->types->len; i++) {
-        const HrEventType *type = &g_array_index(labels->types, HrEventType, i);
-        g_autofree char *name = hr_label_counter_name(type->label);
-        Event event = {type->type, g_ascii_strdown(name, -1), g_ascii_strdown(type->label, -1)};
-        g_array_append_val(events, event);
-    }
-    return events;
-}
 
 static gboolean has(const xmlNode *node, const char *attribute)
 {
@@ -74,10 +49,10 @@ static gboolean too_many(const xmlNode *node, GError **error)
 }
 
 /* Naming a counter, or giving a direction to those that a pattern matches, puts it in use. */
-static gboolean apply(Reader *reader, const xmlNode *node, guint32 type, gboolean exact,
-                      GError **error)
+static gboolean apply(Reader *reader, const xmlNode *node, const HrCounterName *offered,
+                      gboolean exact, GError **error)
 {
-    HrCounter *counter = hr_mapping_find(reader->mapping, type);
+    HrCounter *counter = hr_mapping_find(reader->mapping, offered->id);
     gboolean use = exact || (counter && counter->used) || has(node, "direction");
     if (!hr_xml_flag(node, "use", &use, error))
         return FALSE;
@@ -86,7 +61,7 @@ static gboolean apply(Reader *reader, const xmlNode *node, guint32 type, gboolea
     if (!counter && reader->mapping->counters->len == HR_MAX_COUNTERS)
         return too_many(node, error);
 
-    counter = hr_mapping_ensure(reader->mapping, reader->trace, type);
+    counter = hr_mapping_ensure(reader->mapping, offered);
     const HrCounter before = *counter;
     if (!read_attributes(node, counter, error))
         return FALSE;
@@ -116,15 +91,16 @@ static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GPatternSpec) pattern = strchr(lower, '*') ? g_pattern_spec_new(lower) : NULL;
     gboolean found = FALSE;
-    for (guint i = 0; i < reader->events->len; i++) {
-        const Event *event = &g_array_index(reader->events, Event, i);
-        gboolean exact = g_str_equal(event->name, lower) || g_str_equal(event->label, lower);
-        gboolean twin =
-            g_ascii_strncasecmp(event->name, HR_TWIN_PREFIX, strlen(HR_TWIN_PREFIX)) == 0;
-        if (!exact && (twin || !pattern || !g_pattern_spec_match_string(pattern, event->name)))
+    for (guint i = 0; i < reader->offer->names->len; i++) {
+        const HrCounterName *offered = &g_array_index(reader->offer->names, HrCounterName, i);
+        gboolean exact = g_ascii_strcasecmp(offered->name, name) == 0 ||
+                         g_ascii_strcasecmp(offered->label, name) == 0;
+        g_autofree char *own =
+            pattern && !offered->total_of ? g_ascii_strdown(offered->name, -1) : NULL;
+        if (!exact && !(own && g_pattern_spec_match_string(pattern, own)))
             continue;
         found = TRUE;
-        if (!apply(reader, node, event->type, exact, error))
+        if (!apply(reader, node, offered, exact, error))
             return FALSE;
     }
 
@@ -134,7 +110,7 @@ static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error
     return TRUE;
 }
 
-static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *root,
+static gboolean read_mapping(HrMapping *mapping, const HrOffer *offer, xmlNode *root,
                              GError **error)
 {
     double percent = NAN;
@@ -147,11 +123,11 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
     if (has(root, "sockets") && !hr_mapping_state_sockets(mapping, sockets))
         return hr_xml_fail(root, error,
                            _("The CPUs that the counters of %s name cannot make %u equal sockets."),
-                           trace->name, sockets);
+                           offer->owner, sockets);
     if (xmlChildElementCount(root) > HR_MAX_COUNTERS)
         return too_many(root, error);
 
-    g_auto(Reader) reader = {mapping, trace, list_events(trace->labels)};
+    g_auto(Reader) reader = {mapping, offer};
     for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
         if (!read_counter(&reader, node, error))
             return FALSE;
@@ -160,7 +136,7 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
         return hr_xml_fail(root, error,
                            _("%s has none of this mapping’s counters, such as “%s”. “headroom-cli "
                              "info” lists those it has."),
-                           trace->name, reader.first_absent);
+                           offer->owner, reader.first_absent);
     if (reader.n_absent > 0)
         hr_notices_add(mapping->notices, "mapping-absent",
                        ngettext("The mapping names %u counter that the trace lacks: “%s”.",
@@ -170,14 +146,25 @@ static gboolean read_mapping(HrMapping *mapping, const HrTrace *trace, xmlNode *
     return TRUE;
 }
 
-HrMapping *hr_mapping_new_from_text(const HrTrace *trace, const char *text, const char *name,
+HrMapping *hr_mapping_new_from_text(const HrOffer *offer, const char *text, const char *name,
                                     GError **error)
 {
     g_autoptr(xmlDoc) doc = hr_xml_parse(text, name, "mapping", VERSION, error);
-    g_autoptr(HrMapping) mapping = doc ? hr_mapping_new(trace, NULL, error) : NULL;
-    if (!mapping || !read_mapping(mapping, trace, xmlDocGetRootElement(doc), error))
+    g_autoptr(HrMapping) mapping = doc ? hr_mapping_recognise(offer, error) : NULL;
+    if (!mapping || !read_mapping(mapping, offer, xmlDocGetRootElement(doc), error))
         return NULL;
     return g_steal_pointer(&mapping);
+}
+
+HrMapping *hr_mapping_new(const HrOffer *offer, const char *path, GError **error)
+{
+    if (!path)
+        return hr_mapping_recognise(offer, error);
+    g_autofree char *text = hr_text_file_read(path, HR_MAX_XML, error);
+    HrMapping *mapping = text ? hr_mapping_new_from_text(offer, text, path, error) : NULL;
+    if (mapping)
+        mapping->path = g_canonicalize_filename(path, NULL);
+    return mapping;
 }
 
 /* A socket in a file is the user's word, so one that is in doubt is not written. */
@@ -205,14 +192,13 @@ char *hr_mapping_to_text(const HrMapping *mapping)
         g_string_append_printf(out, " write-percent=\"%.15g\"", mapping->write_share * 100);
     g_string_append(out, ">\n");
     for (guint i = 0; i < mapping->counters->len; i++)
-        if (!g_str_has_prefix(hr_mapping_counter(mapping, i)->name, HR_TWIN_PREFIX))
+        if (!hr_mapping_counter(mapping, i)->cumulative)
             put_counter(out, hr_mapping_counter(mapping, i), mapping->doubt != NULL);
     g_string_append(out, "</mapping>\n");
     return g_string_free(out, FALSE);
 }
 
-gboolean hr_mapping_save(const HrMapping *mapping, const HrTrace *trace, const char *path,
-                         GError **error)
+gboolean hr_mapping_save(const HrMapping *mapping, const char *path, GStrv inputs, GError **error)
 {
     if (hr_suffix_find(path, (const char *[]){".prv", ".prv.gz", ".pcf", ".row", NULL},
                        &(guint){0}))
@@ -220,5 +206,5 @@ gboolean hr_mapping_save(const HrMapping *mapping, const HrTrace *trace, const c
                        _("%s is the name of a trace’s file. Choose another."), path);
 
     g_autofree char *text = hr_mapping_to_text(mapping);
-    return hr_file_save(path, text, strlen(text), (const char *const *)trace->files, error);
+    return hr_file_save(path, text, strlen(text), (const char *const *)inputs, error);
 }

@@ -1,11 +1,6 @@
 #include "platform/mapping.h"
 
 #include "base/order.h"
-#include "base/text-file.h"
-#include "platform/recognise.h"
-#include "platform/xml.h"
-
-static const char *const direction_names[] = {"read", "write", "both"};
 
 static void counter_clear(gpointer data)
 {
@@ -15,28 +10,16 @@ static void counter_clear(gpointer data)
     g_free(counter->reason);
 }
 
-static HrMapping *new_empty(void)
+HrMapping *hr_mapping_new_empty(const char *owner)
 {
     HrMapping *mapping = g_new0(HrMapping, 1);
     mapping->counters = g_array_new(FALSE, FALSE, sizeof(HrCounter));
     g_array_set_clear_func(mapping->counters, counter_clear);
+    mapping->owner = g_strdup(owner);
     mapping->write_share = NAN;
     mapping->dead = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     mapping->notices = hr_notices_new();
     return mapping;
-}
-
-HrMapping *hr_mapping_new(const HrTrace *trace, const char *path, GError **error)
-{
-    if (path) {
-        g_autofree char *text = hr_text_file_read(path, HR_MAX_XML, error);
-        HrMapping *mapping = text ? hr_mapping_new_from_text(trace, text, path, error) : NULL;
-        if (mapping)
-            mapping->path = g_canonicalize_filename(path, NULL);
-        return mapping;
-    }
-    g_autoptr(HrMapping) mapping = new_empty();
-    return hr_mapping_recognise(mapping, trace, error) ? g_steal_pointer(&mapping) : NULL;
 }
 
 static void add_dead(gpointer key, gpointer value, gpointer dead)
@@ -46,7 +29,7 @@ static void add_dead(gpointer key, gpointer value, gpointer dead)
 
 HrMapping *hr_mapping_copy(const HrMapping *mapping)
 {
-    HrMapping *copy = new_empty();
+    HrMapping *copy = hr_mapping_new_empty(mapping->owner);
     for (guint i = 0; i < mapping->counters->len; i++) {
         HrCounter counter = *hr_mapping_counter(mapping, i);
         counter.name = g_strdup(counter.name);
@@ -68,42 +51,37 @@ void hr_mapping_free(HrMapping *mapping)
 {
     g_array_unref(mapping->counters);
     g_ptr_array_unref(mapping->notices);
+    g_free(mapping->owner);
     g_free(mapping->path);
     g_free(mapping->doubt);
     g_hash_table_unref(mapping->dead);
     g_free(mapping);
 }
 
-HrCounter *hr_mapping_find(const HrMapping *mapping, guint32 type)
+HrCounter *hr_mapping_find(const HrMapping *mapping, guint32 id)
 {
     for (guint i = 0; i < mapping->counters->len; i++)
-        if (hr_mapping_counter(mapping, i)->type == type)
+        if (hr_mapping_counter(mapping, i)->id == id)
             return hr_mapping_counter(mapping, i);
     return NULL;
 }
 
-HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrTrace *trace, guint32 type)
+HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrCounterName *offered)
 {
-    HrCounter *present = hr_mapping_find(mapping, type);
+    HrCounter *present = hr_mapping_find(mapping, offered->id);
     if (present)
         return present;
 
     HrCounter counter = {
-        .type = type,
-        .name = hr_label_counter_name(hr_labels_type(trace->labels, type)),
+        .id = offered->id,
+        .name = g_strdup(offered->name),
+        .cumulative = offered->total_of != NULL,
         .reason = g_strdup(_("No rule knows this counter.")),
         .bytes_per_count = HR_CACHE_LINE,
         .cpu = -1,
     };
     g_array_append_val(mapping->counters, counter);
     return hr_mapping_counter(mapping, mapping->counters->len - 1);
-}
-
-void hr_mapping_withdraw(HrMapping *mapping, const char *kind)
-{
-    for (guint i = mapping->notices->len; i-- > 0;)
-        if (g_str_equal(hr_notices_get(mapping->notices, i)->kind, kind))
-            g_ptr_array_remove_index(mapping->notices, i);
 }
 
 void hr_counter_use(HrCounter *counter)
@@ -118,22 +96,6 @@ void hr_counter_leave_out(HrCounter *counter, const char *reason)
     hr_counter_use(counter);
     counter->used = FALSE;
     counter->reason = g_strdup(reason);
-}
-
-const char *hr_direction_name(HrDirection direction)
-{
-    return direction_names[direction];
-}
-
-gboolean hr_direction_parse(const char *name, HrDirection *direction)
-{
-    for (guint i = 0; i < G_N_ELEMENTS(direction_names); i++) {
-        if (g_ascii_strcasecmp(name, direction_names[i]) == 0) {
-            *direction = i;
-            return TRUE;
-        }
-    }
-    return FALSE;
 }
 
 static const HrCounter *first_unsplit(const HrMapping *mapping)
@@ -161,14 +123,19 @@ gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory)
     return FALSE;
 }
 
+gboolean hr_mapping_has_memory(const HrMapping *mapping)
+{
+    return hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
+}
+
 gboolean hr_mapping_is_dead(const HrMapping *mapping, guint node, const HrCounter *counter)
 {
-    return g_hash_table_contains(mapping->dead, &(guint64){(guint64)node << 32 | counter->type});
+    return g_hash_table_contains(mapping->dead, &(guint64){(guint64)node << 32 | counter->id});
 }
 
 void hr_mapping_set_dead(HrMapping *mapping, guint node, const HrCounter *counter)
 {
-    add_dead(&(guint64){(guint64)node << 32 | counter->type}, NULL, mapping->dead);
+    add_dead(&(guint64){(guint64)node << 32 | counter->id}, NULL, mapping->dead);
 }
 
 static int compare_cpus(gconstpointer a, gconstpointer b)
@@ -190,7 +157,7 @@ GArray *hr_mapping_cpus(const HrMapping *mapping)
 
 static gboolean check_counter(const HrCounter *counter, GError **error)
 {
-    if (g_str_has_prefix(counter->name, HR_TWIN_PREFIX))
+    if (counter->cumulative)
         return hr_fail(error, HR_ERROR_INPUT,
                        _("“%s” is a running total, not traffic. Use the counter without "
                          "“Absolute”."),
@@ -207,7 +174,7 @@ static gboolean check_counter(const HrCounter *counter, GError **error)
     return TRUE;
 }
 
-gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError **error)
+gboolean hr_mapping_check(const HrMapping *mapping, GError **error)
 {
     for (guint i = 0; i < mapping->counters->len; i++) {
         const HrCounter *counter = hr_mapping_counter(mapping, i);
@@ -219,10 +186,10 @@ gboolean hr_mapping_check(const HrMapping *mapping, const HrTrace *trace, GError
         return hr_fail(error, HR_ERROR_CHOICE,
                        _("In %s, counters such as “%s” do not tell reads from writes. State which "
                          "percentage of the traffic is writes with --write-share PERCENT."),
-                       trace->name, unsplit->name);
+                       mapping->owner, unsplit->name);
     return !mapping->doubt ||
            hr_fail(error, HR_ERROR_CHOICE,
                    _("%s: %s State how many sockets a node has: give --mapping a file that holds "
                      "<mapping version=\"1\" sockets=\"N\"/>."),
-                   trace->name, mapping->doubt);
+                   mapping->owner, mapping->doubt);
 }

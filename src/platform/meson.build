@@ -1,8 +1,10 @@
-uses = [layer['trace'], libxml, json]
+uses = [layer['base'], libxml, json]
 sources = files(
   'builtin.c',
   'choice.c',
+  'counters.c',
   'curve-files.c',
+  'curve-model.c',
   'curve-text.c',
   'extrae-config.c',
   'fields.c',
@@ -12,7 +14,6 @@ sources = files(
   'machines.c',
   'mapping-file.c',
   'mapping.c',
-  'model.c',
   'platform-file.c',
   'platform.c',
   'recognise.c',

@@ -9,6 +9,10 @@
 #define HR_MAX_PLATFORM_FILE ((gsize)8 << 20)
 #define HR_MIN_CLOCK_GHZ 0.1
 #define HR_MAX_CLOCK_GHZ 20.0
+#define HR_CLOCK_OPTION(name, help)                                                                \
+    {                                                                                              \
+        name, "GHZ", help, HR_OPTION_NUMBER, HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ                    \
+    }
 
 typedef enum {
     HR_MEMORY_DDR,

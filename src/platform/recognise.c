@@ -1,4 +1,5 @@
-#include "platform/recognise.h"
+/* Fills a mapping from the counters' names and the counter rules. */
+#include "platform/mapping-file.h"
 
 #include "platform/rules.h"
 
@@ -9,10 +10,9 @@ typedef struct {
     guint n;
 } Survey;
 
-static void add_counter(HrMapping *mapping, const HrTrace *trace, guint32 type,
-                        const HrMatch *match, gboolean twin)
+static void add_counter(HrMapping *mapping, const HrCounterName *offered, const HrMatch *match)
 {
-    HrCounter *counter = hr_mapping_ensure(mapping, trace, type);
+    HrCounter *counter = hr_mapping_ensure(mapping, offered);
     const HrRule *rule = match->rule;
     counter->cpu = rule && rule->unit->dies_per_socket ? -1 : match->cpu;
     if (!rule || !match->family)
@@ -25,7 +25,7 @@ static void add_counter(HrMapping *mapping, const HrTrace *trace, guint32 type,
         counter->direction = rule->direction;
         counter->bytes_per_count = counter->rule_bytes = rule->bytes;
     }
-    if (twin)
+    if (counter->cumulative)
         hr_counter_leave_out(counter, _("It is the running total of another counter."));
     else if (!rule->counts && counter->memory == HR_MEMORY_LINK)
         hr_counter_leave_out(counter, _("Only the data that a socket sends is counted on links."));
@@ -39,24 +39,21 @@ static void add_counter(HrMapping *mapping, const HrTrace *trace, guint32 type,
 }
 
 /* Returns an HrMatch for each counter added. */
-static GArray *match_labels(HrMapping *mapping, const HrTrace *trace, const HrRules *rules)
+static GArray *match_labels(HrMapping *mapping, const HrOffer *offer, const HrRules *rules)
 {
     GArray *matches = g_array_new(FALSE, FALSE, sizeof(HrMatch));
-    const GArray *types = trace->labels->types;
-    for (guint i = 0; i < types->len && matches->len <= HR_MAX_COUNTERS; i++) {
-        const HrEventType *type = &g_array_index(types, HrEventType, i);
-        g_autofree char *name = hr_label_counter_name(type->label);
-        gboolean twin = g_str_has_prefix(name, HR_TWIN_PREFIX);
-        const char *plain = name + (twin ? strlen(HR_TWIN_PREFIX) : 0);
+    for (guint i = 0; i < offer->names->len && matches->len <= HR_MAX_COUNTERS; i++) {
+        const HrCounterName *offered = &g_array_index(offer->names, HrCounterName, i);
+        const char *plain = offered->total_of ? offered->total_of : offered->name;
         if (strchr(plain, ' '))
             continue;
 
         HrMatch match = hr_rules_match(rules, plain);
         const char *companion = match.rule ? match.rule->unit->only_with : NULL;
-        if (companion && !hr_labels_find_counter(trace->labels, companion))
+        if (companion && !hr_offer_find(offer, companion))
             continue;
-        if (match.family || (!twin && (match.rule || match.cpu >= 0))) {
-            add_counter(mapping, trace, type->type, &match, twin);
+        if (match.family || (!offered->total_of && (match.rule || match.cpu >= 0))) {
+            add_counter(mapping, offered, &match);
             g_array_append_val(matches, match);
         }
     }
@@ -222,16 +219,18 @@ static void explain_unit(const Survey *survey, const HrRules *rules, const HrUni
     }
 }
 
-gboolean hr_mapping_recognise(HrMapping *mapping, const HrTrace *trace, GError **error)
+HrMapping *hr_mapping_recognise(const HrOffer *offer, GError **error)
 {
     g_autoptr(HrRules) rules = hr_rules_load(error);
     if (!rules)
-        return FALSE;
-    g_autoptr(GArray) matches = match_labels(mapping, trace, rules);
-    if (matches->len > HR_MAX_COUNTERS)
-        return hr_fail(error, HR_ERROR_LIMIT,
-                       _("%s declares more than the limit of %d memory counters."), trace->path,
-                       HR_MAX_COUNTERS);
+        return NULL;
+    g_autoptr(HrMapping) mapping = hr_mapping_new_empty(offer->owner);
+    g_autoptr(GArray) matches = match_labels(mapping, offer, rules);
+    if (matches->len > HR_MAX_COUNTERS) {
+        hr_fail(error, HR_ERROR_LIMIT, _("%s declares more than the limit of %d memory counters."),
+                offer->owner, HR_MAX_COUNTERS);
+        return NULL;
+    }
 
     Survey survey = {mapping, (HrCounter *)mapping->counters->data, (HrMatch *)matches->data,
                      matches->len};
@@ -243,5 +242,5 @@ gboolean hr_mapping_recognise(HrMapping *mapping, const HrTrace *trace, GError *
     number_channels(&survey);
     for (guint i = 0; i < rules->units->len; i++)
         explain_unit(&survey, rules, rules->units->pdata[i]);
-    return TRUE;
+    return g_steal_pointer(&mapping);
 }

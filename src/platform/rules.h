@@ -2,7 +2,8 @@
  * docs/mapping.md describes them. */
 #pragma once
 
-#include "platform/mapping.h"
+#include "platform/counters.h"
+#include "platform/platform.h"
 #include "platform/xml.h"
 
 /* The counters of one kind of unit, which together measure its traffic. */

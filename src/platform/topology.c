@@ -134,7 +134,7 @@ void hr_mapping_group(HrMapping *mapping, const GArray *cpus, const guint *socke
         }
     }
     g_clear_pointer(&mapping->doubt, g_free);
-    hr_mapping_withdraw(mapping, "sub-numa");
+    hr_notices_remove(mapping->notices, "sub-numa");
 }
 
 gboolean hr_mapping_state_sockets(HrMapping *mapping, guint n_sockets)

@@ -2,12 +2,21 @@
  */
 #pragma once
 
+#include "base/options.h"
 #include "platform/mapping.h"
 
 typedef struct {
     guint n_sockets;
     GArray *sockets; /* int, by the operating system's CPU number; -1 where there is no such CPU */
 } HrTopology;
+
+/* The option whose value is an HrTopology. */
+#define HR_TOPOLOGY_OPTION                                                                         \
+    {                                                                                              \
+        "topology", "FILE", N_("A node’s hwloc XML file, which tells each CPU’s socket"),          \
+            .parse = (HrOptionParser)hr_topology_read, .free = (GDestroyNotify)hr_topology_free,   \
+            .of_run = TRUE                                                                         \
+    }
 
 HrTopology *hr_topology_read(const char *path, GError **error);
 void hr_topology_free(HrTopology *topology);

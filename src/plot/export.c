@@ -11,16 +11,16 @@
 #define PNG_MOST_PIXELS 32e6
 
 const HrOption hr_style_options[] = {
-    {"theme", "light|dark", N_("The background of plots")},
-    {"palette", "traffic|colour-blind", N_("The colours of stress")},
-    {"font-size", "PIXELS", N_("The size of text in plots")},
-    {"opacity", "0..1", N_("The opacity of dots")},
+    {"theme", "light|dark", N_("The background of plots"), HR_OPTION_CHOICE},
+    {"palette", "traffic|colour-blind", N_("The colours of stress"), HR_OPTION_CHOICE},
+    {"font-size", "PIXELS", N_("The size of text in plots"), HR_OPTION_NUMBER, 6, 48},
+    {"opacity", "0..1", N_("The opacity of dots"), HR_OPTION_NUMBER, 0.05, 1},
     {NULL},
 };
 
 const HrOption hr_size_options[] = {
-    {"width", "PIXELS", N_("The width of the picture")},
-    {"height", "PIXELS", N_("The height of the picture")},
+    {"width", "PIXELS", N_("The width of the picture"), HR_OPTION_NUMBER, 200, 8000},
+    {"height", "PIXELS", N_("The height of the picture"), HR_OPTION_NUMBER, 40, 8000},
     {NULL},
 };
 
@@ -76,11 +76,6 @@ static void draw_footnote(cairo_t *cr, const HrCanvas *canvas)
                  HR_TEXT_RIGHT | HR_TEXT_SMALL, _("Synthetic data"));
 }
 
-gboolean hr_query_is_synthetic(const HrQuery *query)
-{
-    return query->run->trace->synthetic || (query->other && query->other->trace->synthetic);
-}
-
 GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error)
 {
     cairo_status_t status = cairo_status(cr);
@@ -115,9 +110,8 @@ GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureForm
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)query->run->files);
-    if (query->other)
-        g_strv_builder_addv(builder, (const char **)query->other->files);
+    for (guint i = 0; i < query->n_runs; i++)
+        g_strv_builder_addv(builder, (const char **)query->runs[i].run->files);
     g_auto(GStrv) inputs = g_strv_builder_end(builder);
 
     return hr_file_save(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
@@ -134,33 +128,26 @@ gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *pa
     return content && hr_query_save(plot->query, path, content, error);
 }
 
-gboolean hr_style_from_query(const HrQuery *query, HrStyle *style, GError **error)
+HrStyle hr_style_from_query(const HrQuery *query)
 {
-    static const char *const themes[] = {"light", "dark", NULL};
-    static const char *const palettes[] = {"traffic", "colour-blind", NULL};
-    guint dark = FALSE;
-    if (!hr_query_choice(query, "theme", themes, &dark, error))
-        return FALSE;
-
-    *style = hr_style_default(dark);
-    return hr_query_choice(query, "palette", palettes, &style->palette, error) &&
-           hr_query_number(query, "font-size", 6, 48, &style->font_size, error) &&
-           hr_query_number(query, "opacity", 0.05, 1, &style->opacity, error);
+    HrStyle style = hr_style_default(hr_options_number(query->options, "theme", FALSE));
+    style.palette = hr_options_number(query->options, "palette", style.palette);
+    style.font_size = hr_options_number(query->options, "font-size", style.font_size);
+    style.opacity = hr_options_number(query->options, "opacity", style.opacity);
+    return style;
 }
 
 gboolean hr_plot_export(const HrPlotKind *kind, const HrQuery *query, const char *path,
                         GError **error)
 {
-    HrStyle style;
-    if (!hr_style_from_query(query, &style, error))
-        return FALSE;
+    HrStyle style = hr_style_from_query(query);
 
     g_autoptr(HrPlot) plot = hr_plot_new(kind, query, error);
     if (!plot)
         return FALSE;
 
     HrCanvas canvas = hr_plot_canvas(plot, &style);
-    return hr_query_number(query, "width", 200, 8000, &canvas.width, error) &&
-           hr_query_number(query, "height", 40, 8000, &canvas.height, error) &&
-           hr_plot_save(plot, &canvas, path, error);
+    canvas.width = hr_options_number(query->options, "width", canvas.width);
+    canvas.height = hr_options_number(query->options, "height", canvas.height);
+    return hr_plot_save(plot, &canvas, path, error);
 }

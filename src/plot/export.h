@@ -24,7 +24,7 @@ gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *pa
 extern const HrOption hr_style_options[];
 extern const HrOption hr_size_options[];
 
-gboolean hr_style_from_query(const HrQuery *query, HrStyle *style, GError **error);
+HrStyle hr_style_from_query(const HrQuery *query);
 
 /* Prepares a plot and saves it with the style and size that the query's options give. */
 gboolean hr_plot_export(const HrPlotKind *kind, const HrQuery *query, const char *path,
@@ -38,6 +38,3 @@ cairo_status_t hr_append_to_string(void *string, const unsigned char *data, unsi
 
 /* Takes the first three, and returns the file that the surface wrote to `out`. */
 GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error);
-
-/* Whether either run was generated, which everything saved from it must say. */
-gboolean hr_query_is_synthetic(const HrQuery *query);

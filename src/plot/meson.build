@@ -1,7 +1,6 @@
 uses = [layer['analysis'], pangocairo, json]
 sources = files(
   'axis.c',
-  'catalogue.c',
   'code/ranks.c',
   'compare/compare.c',
   'compare/predict.c',
@@ -29,13 +28,13 @@ sources = files(
   'memory/rows.c',
   'memory/steps.c',
   'memory/strip.c',
-  'memory/track.c',
+  'memory/trend.c',
   'memory/windows.c',
   'mpi/matrix.c',
   'objects/addresses.c',
   'objects/cache-line.c',
   'objects/latencies.c',
-  'objects/plots.c',
+  'objects/shades.c',
   'plot.c',
   'scatter.c',
   'style.c',

@@ -6,8 +6,8 @@ HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
     if (kind->flags & HR_PLOT_BOTH_RUNS)
-        hr_query_set(own, HR_OPTION_BOTH_RUNS, "true");
-    gpointer data = kind->prepare(own, error);
+        hr_query_set(own, HR_OPTION_BOTH_RUNS, "true", NULL);
+    gpointer data = hr_query_require(own, kind->needs, error) ? kind->prepare(own, error) : NULL;
     if (!data)
         return NULL;
 
@@ -36,8 +36,9 @@ void hr_plot_unref(HrPlot *plot)
 guint64 hr_plot_duration(const HrQuery *query)
 {
     guint64 end = MAX(query->run->recording->end, 1);
-    gboolean both = query->other && hr_query_get(query, HR_OPTION_BOTH_RUNS, NULL);
-    return both ? MAX(end, query->other->recording->end) : end;
+    for (guint i = 1; i < query->n_runs && hr_query_get(query, HR_OPTION_BOTH_RUNS); i++)
+        end = MAX(end, query->runs[i].run->recording->end);
+    return end;
 }
 
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style)

@@ -3,7 +3,7 @@
  * HrPlot. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/scope/needs.h"
 #include "plot/style.h"
 #include "plot/viewport.h"
 
@@ -29,11 +29,9 @@ typedef enum {
     HR_PLOT_BOX_X = 1 << 3, /* pick() takes a box, and minds its left and right */
     HR_PLOT_BOX_Y = 1 << 4, /* and its top and bottom */
 
-    HR_PLOT_MEMORY_ONLY = 1 << 5, /* needs only the memory counters, so the scan is quicker */
-    HR_PLOT_CURVES = 1 << 6,      /* the command line insists on a platform for it */
-    HR_PLOT_UNREPORTED = 1 << 7,  /* left out of reports */
-    HR_PLOT_TALL = 1 << 8,        /* unreadable below its natural height: scroll it */
-    HR_PLOT_BOTH_RUNS = 1 << 9,   /* it always has HR_OPTION_BOTH_RUNS */
+    HR_PLOT_UNREPORTED = 1 << 5, /* left out of reports */
+    HR_PLOT_TALL = 1 << 6,       /* unreadable below its natural height: scroll it */
+    HR_PLOT_BOTH_RUNS = 1 << 7,  /* it always has HR_OPTION_BOTH_RUNS */
 } HrPlotFlags;
 
 #define HR_PLOT_ZOOM (HR_PLOT_ZOOM_X | HR_PLOT_ZOOM_Y)
@@ -62,18 +60,18 @@ typedef struct {
     guint line;
 } HrPick;
 
-/* Lists end with a NULL name. Only prepare(), draw() and free() are required. The others read the
- * data, which never changes, and should answer within a frame. */
+/* Only prepare(), draw() and free() are required. The others read the data, which never changes,
+ * and should answer within a frame. */
 typedef struct {
     const char *name;    /* as in `headroom-cli plot NAME` */
     const char *title;   /* a heading, marked with N_() */
     const char *summary; /* what it shows, marked with N_() */
+    HrNeeds needs, uses; /* as in HrTableKind */
     HrPlotFlags flags;
     const HrOption *options;
 
-    /* Runs off the main thread. The query outlives the data, which may point into it and its runs.
-     * Fails with HR_ERROR_MISSING, naming the Extrae setting, when the trace cannot feed it, and
-     * with HR_ERROR_USAGE when the query lacks a second run or an option that it needs. */
+    /* Runs off the main thread, once the needs are met. The query outlives the data, which may
+     * point into it and its runs. */
     gpointer (*prepare)(const HrQuery *query, GError **error);
     GDestroyNotify free;
 
@@ -98,10 +96,6 @@ typedef struct {
     void (*size)(gconstpointer data, const HrStyle *style, double *width, double *height);
 } HrPlotKind;
 
-/* Every kind, NULL-terminated, in the order in which reports show them. */
-const HrPlotKind *const *hr_plot_kinds(void);
-const HrPlotKind *hr_plot_kind_find(const char *name);
-
 /* A prepared plot. Shared by reference, never changed, and usable from any thread. */
 typedef struct {
     const HrPlotKind *kind;
@@ -118,7 +112,7 @@ void hr_plot_unref(HrPlot *plot);
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style);
 
 /* The end of the time axis, in nanoseconds: that of the query's run or, with this option, of the
- * longer of its two. */
+ * longest. */
 #define HR_OPTION_BOTH_RUNS "both-runs"
 guint64 hr_plot_duration(const HrQuery *query);
 

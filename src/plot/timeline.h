@@ -48,10 +48,13 @@ typedef enum {
 } HrMemoryPanels;
 
 /* Adds those of the panels that `run` can feed, for the nodes and sockets that the timeline's query
- * selects. `run` is the query's, or its other. `name` (or NULL) goes before their titles. Panels
+ * selects. `run` is one of the query's. `name` (or NULL) goes before their titles. Panels
  * of the same kind share one scale. */
 gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *name,
                                 HrMemoryPanels panels, GError **error);
+
+/* Adds a row for each selected thread, if the recording says what the program did. */
+gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error);
 
 void hr_timeline_draw(gconstpointer timeline, cairo_t *cr, const HrCanvas *canvas);
 HrRect hr_timeline_area(gconstpointer timeline, const HrCanvas *canvas, double x, double y);

@@ -65,7 +65,7 @@ static HrCellData cell_of(const GPtrArray *members, const GArray *spans, HrSpan 
     HrSpan part;
     for (guint i = 0; i < members->len; i++) {
         for (guint next = hr_spans_find(spans, time.from);
-             hr_next_part(spans, time, &next, &part);) {
+             hr_spans_next_part(spans, time, &next, &part);) {
             hr_series_sum(members->pdata[i], part.from, part.to, &sums);
             note_extremes(&cell, members->pdata[i], part);
         }

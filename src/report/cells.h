@@ -2,9 +2,9 @@
  * the extreme intervals. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 
-/* Only floats, in the order of FIELDS in resources/report/data.js. */
+/* Only floats, since the dashboard gets the cells as one list of them. */
 typedef struct {
     float seconds, read_gb, write_gb, latency_sum, stress_sum;
     float limit_seconds; /* saturated or, on curves without a knee, at the cores' limit */

@@ -1,4 +1,4 @@
-/* What a report says, gathered from the catalogues of tables and plots, before any layout. */
+/* What a report says, gathered from the list of features, before any layout. */
 #pragma once
 
 #include "analysis/findings/findings.h"
@@ -10,7 +10,7 @@ typedef struct {
     const char *title, *summary;
     HrPlot *plot;
     HrTable *table;
-    gsize n_rows;     /* of the table, that are shown */
+
     GPtrArray *notes; /* sentences that go below it */
 } HrItem;
 
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     const HrQuery *query;
     char *title;
-    GPtrArray *scope; /* sentences: synthetic data, the platforms, the selection */
-    char *headline;   /* the verdict's sentence, or a comparison's */
+    GPtrArray *caption; /* sentences: synthetic data, the platforms, the selection */
+    char *headline;     /* the verdict's sentence, or a comparison's */
     HrVerdict *verdict;
     guint n_findings;    /* that are shown */
     GPtrArray *notices;  /* sentences */

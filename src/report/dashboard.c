@@ -38,6 +38,24 @@ static const char *const words[][2] = {
     {"writesAssumed", N_("Writes, assumed")},
 };
 
+/* The keys of Fields there, and where each lies in a cell. */
+static const struct {
+    const char *key;
+    gsize offset;
+} fields[] = {
+    {"seconds", offsetof(HrCellData, seconds)},
+    {"read", offsetof(HrCellData, read_gb)},
+    {"write", offsetof(HrCellData, write_gb)},
+    {"latency", offsetof(HrCellData, latency_sum)},
+    {"stress", offsetof(HrCellData, stress_sum)},
+    {"atLimit", offsetof(HrCellData, limit_seconds)},
+    {"peakLatency", offsetof(HrCellData, peak_latency)},
+    {"lowest", offsetof(HrCellData, lowest)},
+    {"highest", offsetof(HrCellData, highest)},
+    {"mostStressed", offsetof(HrCellData, most_stressed)},
+    {"size", sizeof(HrCellData)},
+};
+
 static void add_number(JsonBuilder *json, const char *key, double value)
 {
     json_builder_add_double_value(json_builder_set_member_name(json, key), value);
@@ -61,13 +79,13 @@ static void add_packed(JsonBuilder *json, const char *key, gconstpointer numbers
     add_text(json, key, text);
 }
 
-static void add_row(JsonBuilder *json, const HrCellRow *row, const HrTrace *trace)
+static void add_row(JsonBuilder *json, const HrCellRow *row, const HrInput *input)
 {
     const HrRow *first = hr_first_row(row->series);
     const HrRow *last = &((const HrSeries *)row->series->pdata[row->series->len - 1])->row;
     g_autofree char *label =
         first == last ? g_strdup(first->label)
-                      : g_strdup_printf("%s – %s", trace->node_names[first->node], last->label);
+                      : g_strdup_printf("%s – %s", input->node_names[first->node], last->label);
     json_builder_begin_object(json);
     add_text(json, "label", label);
     add_number(json, "memory", first->memory);
@@ -78,9 +96,9 @@ static void add_row(JsonBuilder *json, const HrCellRow *row, const HrTrace *trac
     json_builder_end_object(json);
 }
 
-static void add_curve(JsonBuilder *json, const HrModel *model, guint index)
+static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index)
 {
-    const HrModelCurve *curve = &model->curves[index];
+    const HrCurveModelCurve *curve = &model->curves[index];
     guint n = MIN(curve->n_points, MOST_CURVE_POINTS);
     float points[MOST_CURVE_POINTS][2] = {0};
     for (guint i = 0; i < n; i++) {
@@ -95,7 +113,7 @@ static void add_curve(JsonBuilder *json, const HrModel *model, guint index)
 }
 
 /* A memory without a platform has no curves. */
-static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrModel *model)
+static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrCurveModel *model)
 {
     json_builder_begin_object(json);
     add_text(json, "name", hr_memory_kind_name(memory));
@@ -144,6 +162,11 @@ char *hr_dashboard_json(const HrQuery *query, const HrStyle *style)
         add_text(json, words[i][0], _(words[i][1]));
     json_builder_end_object(json);
 
+    json_builder_begin_object(json_builder_set_member_name(json, "fields"));
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        add_number(json, fields[i].key, (double)fields[i].offset / sizeof(float));
+    json_builder_end_object(json);
+
     json_builder_begin_array(json_builder_set_member_name(json, "memories"));
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         add_memory(json, memory, query->run->models[memory]);
@@ -151,7 +174,7 @@ char *hr_dashboard_json(const HrQuery *query, const HrStyle *style)
 
     json_builder_begin_array(json_builder_set_member_name(json, "rows"));
     for (guint i = 0; i < cells->rows->len; i++)
-        add_row(json, &g_array_index(cells->rows, HrCellRow, i), query->run->trace);
+        add_row(json, &g_array_index(cells->rows, HrCellRow, i), query->run->input);
     json_builder_end_object(json_builder_end_array(json));
 
     g_autoptr(JsonNode) root = json_builder_get_root(json);

@@ -114,8 +114,8 @@ static void append_navigation(GString *out, const HrContents *contents, gboolean
 static void append_front(GString *out, const HrContents *contents)
 {
     hr_html_element(out, "h1", NULL, contents->title);
-    for (guint i = 0; i < contents->scope->len; i++)
-        hr_html_element(out, "p", "scope", contents->scope->pdata[i]);
+    for (guint i = 0; i < contents->caption->len; i++)
+        hr_html_element(out, "p", "scope", contents->caption->pdata[i]);
     hr_html_element(out, "p", "verdict", contents->headline);
 }
 
@@ -188,8 +188,8 @@ static gboolean append_item(GString *out, const HrItem *item, const HrStyle *sty
     hr_html_element(out, "p", "note", item->summary);
     if (item->plot && !hr_html_picture(out, item->plot, style, error))
         return FALSE;
-    if (item->n_rows > 0)
-        hr_html_table(out, item->table, item->n_rows, style);
+    if (item->table && item->table->n_rows > 0)
+        hr_html_table(out, item->table, style);
     for (guint i = 0; i < item->notes->len; i++)
         hr_html_element(out, "p", "note", item->notes->pdata[i]);
     g_string_append(out, "</article>\n");
@@ -203,7 +203,7 @@ static gboolean append_chapters(GString *out, const HrContents *contents, guint 
         const HrChapter *chapter = contents->chapters->pdata[i];
         hr_html_printf(out, "<section id=\"chapter-%u\"><h2>%s</h2>\n", i, chapter->title);
         for (guint k = 0; k < chapter->items->len; k++)
-            if (g_cancellable_set_error_if_cancelled(contents->query->cancellable, error) ||
+            if (!hr_query_check(contents->query, error) ||
                 !append_item(out, chapter->items->pdata[k], style, error))
                 return FALSE;
         g_string_append(out, "</section>\n");

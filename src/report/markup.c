@@ -57,7 +57,7 @@ static void append_cell(GString *out, const HrTable *table, gsize row, guint ind
     hr_html_printf(out, "%s</td>", text);
 }
 
-void hr_html_table(GString *out, const HrTable *table, gsize n_rows, const HrStyle *style)
+void hr_html_table(GString *out, const HrTable *table, const HrStyle *style)
 {
     g_string_append(out, "<div class=\"scroll\"><table>\n<thead><tr>");
     for (const HrColumn *column = table->columns; column < table->columns + table->n_columns;
@@ -69,7 +69,7 @@ void hr_html_table(GString *out, const HrTable *table, gsize n_rows, const HrSty
     }
     g_string_append(out, "</tr></thead>\n<tbody>\n");
 
-    for (gsize row = 0; row < n_rows; row++) {
+    for (gsize row = 0; row < table->n_rows; row++) {
         g_string_append(out, "<tr>");
         for (guint i = 0, shown = 0; i < table->n_columns; i++)
             if (!(table->columns[i].flags & HR_COLUMN_DETAIL))

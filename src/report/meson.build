@@ -1,8 +1,10 @@
-uses = [layer['plot']]
+uses = [layer['plot'], layer['import']]
 sources = files(
+  'caption.c',
   'cells.c',
   'contents.c',
   'dashboard.c',
+  'features.c',
   'html.c',
   'markup.c',
   'pages.c',
@@ -10,7 +12,6 @@ sources = files(
   'pdf.c',
   'report.c',
   'saved-analysis.c',
-  'scope.c',
   'table-format.c',
   'text.c',
 )

@@ -56,12 +56,12 @@ static HrTextFlags cell_flags(const HrTable *table, gsize row, guint column)
     return hr_table_reason(table, row, column) ? HR_TEXT_BOLD : 0;
 }
 
-static Column measure(const Grid *grid, guint index, gsize n_rows)
+static Column measure(const Grid *grid, guint index)
 {
     const HrTable *table = grid->table;
     const HrColumn *format = &table->columns[index];
     double heading = heading_width(&grid->style, format), widest = 0;
-    for (gsize row = 0; row < n_rows; row++) {
+    for (gsize row = 0; row < grid->table->n_rows; row++) {
         g_autofree char *text = cell_text(table, row, index);
         double indent = grid->n_columns == 0 ? INDENT * hr_table_info(table, row)->depth : 0;
         widest = MAX(widest, indent + ems(&grid->style, cell_flags(table, row, index), text));
@@ -190,22 +190,22 @@ static void draw_row(HrPages *pages, const Grid *grid, gsize row)
     pages->y += height;
 }
 
-void hr_pages_table(HrPages *pages, const HrTable *table, gsize n_rows)
+void hr_pages_table(HrPages *pages, const HrTable *table)
 {
     g_autofree Column *columns = g_new(Column, table->n_columns);
     Grid grid = {table, pages->style, columns};
     for (guint i = 0; i < table->n_columns; i++) {
         if (table->columns[i].flags & HR_COLUMN_DETAIL)
             continue;
-        columns[grid.n_columns] = measure(&grid, i, n_rows);
+        columns[grid.n_columns] = measure(&grid, i);
         grid.n_columns++;
     }
-    if (grid.n_columns == 0 || n_rows == 0)
+    if (grid.n_columns == 0 || table->n_rows == 0)
         return;
 
     fit(&grid);
     draw_headings(pages, &grid);
-    for (gsize row = 0; row < n_rows; row++)
+    for (gsize row = 0; row < table->n_rows; row++)
         draw_row(pages, &grid, row);
 }
 

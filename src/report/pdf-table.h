@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "report/pages.h"
 
-void hr_pages_table(HrPages *pages, const HrTable *table, gsize n_rows);
+void hr_pages_table(HrPages *pages, const HrTable *table);
 
 /* About how tall it will be. */
 double hr_pages_table_height(gsize n_rows);

@@ -66,8 +66,8 @@ static void put_front(HrPages *pages, const HrContents *contents)
 {
     hr_pages_text(pages, 0, pages->style.accent, HR_TEXT_BOLD, _("Headroom report"));
     put_sized(pages, TITLE_SIZE, contents->title);
-    for (guint i = 0; i < contents->scope->len; i++)
-        hr_pages_text(pages, 0, pages->style.muted, 0, contents->scope->pdata[i]);
+    for (guint i = 0; i < contents->caption->len; i++)
+        hr_pages_text(pages, 0, pages->style.muted, 0, contents->caption->pdata[i]);
     pages->y += 1.5 * SPACE;
     put_headline(pages, contents->headline);
 }
@@ -126,7 +126,7 @@ static double item_lead(const HrItem *item, const HrStyle *plot_style)
 {
     const double titles = 4 * FONT_SIZE;
     if (item->table)
-        return titles + hr_pages_table_height(MIN(item->n_rows, UNBROKEN_ROWS));
+        return titles + hr_pages_table_height(MIN(item->table->n_rows, UNBROKEN_ROWS));
     HrCanvas canvas;
     double scale = fit_plot(item->plot, plot_style, &canvas);
     return titles + LEAST_SQUEEZE * scale * canvas.height;
@@ -152,7 +152,7 @@ static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
 
 static const char *first_reason(const HrItem *item)
 {
-    for (gsize row = 0; row < item->n_rows; row++)
+    for (gsize row = 0; item->table && row < item->table->n_rows; row++)
         for (guint column = 0; column < item->table->n_columns; column++)
             if (hr_table_reason(item->table, row, column))
                 return hr_table_reason(item->table, row, column);
@@ -169,7 +169,7 @@ static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrSt
     if (item->plot)
         put_plot(pages, item->plot, plot_style);
     else
-        hr_pages_table(pages, item->table, item->n_rows);
+        hr_pages_table(pages, item->table);
 
     pages->y += SPACE / 2;
     const char *reason = first_reason(item);

@@ -1,14 +1,14 @@
 #include "report/saved-analysis.h"
 
-#include "analysis/memory/refine.h"
-#include "analysis/remap.h"
 #include "base/text-file.h"
+#include "import/open.h"
+#include "platform/mapping-file.h"
 #include "platform/platform-file.h"
 #include "plot/export.h"
+#include "report/features.h"
 
 #define VERSION 1
 #define MAX_SIZE ((gsize)512 << 20)
-#define FLAGS (HR_RECORDING_ANALYSES | HR_RECORDING_SPARES)
 
 #define MAIN "Headroom analysis"
 #define FIRST "Trace"
@@ -72,13 +72,13 @@ static void put_platform(GKeyFile *file, const char *group, const HrPlatform *pl
 
 static void put_run(GKeyFile *file, const char *group, const HrRun *run, GFile *folder)
 {
-    g_autoptr(GFile) trace = g_file_new_for_path(run->trace->path);
-    g_autofree char *below = g_file_get_relative_path(folder, trace);
-    g_autofree char *name = g_file_get_basename(trace);
+    g_autoptr(GFile) input = g_file_new_for_path(run->input->path);
+    g_autofree char *below = g_file_get_relative_path(folder, input);
+    g_autofree char *name = g_file_get_basename(input);
     g_autofree char *mapping = hr_mapping_to_text(run->mapping);
-    put_bytes(file, group, "Path", run->trace->path);
+    put_bytes(file, group, "Path", run->input->path);
     put_bytes(file, group, "Nearby", below ? below : name);
-    g_key_file_set_uint64(file, group, "Size", run->trace->size);
+    g_key_file_set_uint64(file, group, "Size", run->input->size);
     g_key_file_set_boolean(file, group, "Classic", run->classic);
     put_notices(file, group, run->mapping->notices);
     g_key_file_set_string(file, group, "Mapping", mapping);
@@ -119,9 +119,15 @@ static void put_selection(GKeyFile *file, const HrSelection *selection)
     put_numbers(file, "Moments", selection->moments);
 }
 
-static void put_option(gpointer name, gpointer value, gpointer file)
+/* The second run adds the options that it does not share, with "-b" after their names. */
+static void put_options(GKeyFile *file, const HrOptions *options, gboolean second)
 {
-    put_bytes(file, OPTIONS, name, value);
+    const HrOption *option;
+    for (guint i = 0; (option = hr_options_nth(options, i)); i++) {
+        g_autofree char *key = g_strconcat(option->name, second ? "-b" : "", NULL);
+        if (hr_options_given(options, option->name) && (!second || option->of_run))
+            put_bytes(file, OPTIONS, key, hr_options_text(options, option->name));
+    }
 }
 
 gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state, const char *path,
@@ -137,14 +143,15 @@ gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state,
     if (state->view)
         g_key_file_set_string(file, MAIN, "View", state->view);
     g_key_file_set_double_list(file, MAIN, "Zoom", (double[]){state->time.from, state->time.to}, 2);
-    g_hash_table_foreach(query->options, put_option, file);
+
     put_selection(file, query->selection);
 
     g_autoptr(GFile) target = g_file_new_for_path(path);
     g_autoptr(GFile) folder = g_file_get_parent(target);
-    put_run(file, FIRST, query->run, folder);
-    if (query->other)
-        put_run(file, SECOND, query->other, folder);
+    for (guint i = 0; i < MIN(query->n_runs, 2); i++) {
+        put_options(file, query->runs[i].options, i > 0);
+        put_run(file, i > 0 ? SECOND : FIRST, query->runs[i].run, folder);
+    }
 
     gsize size = 0;
     char *text = g_key_file_to_data(file, &size, NULL);
@@ -186,9 +193,10 @@ static char *find_trace(const Reader *reader, const char *group, GError **error)
     return NULL;
 }
 
-static gboolean get_platform(const Reader *reader, const char *group, HrPlatform **platform,
-                             GError **error)
+static gboolean get_platform(const Reader *reader, const char *run_group, HrMemoryKind memory,
+                             HrPlatform **platform, GError **error)
 {
+    g_autofree char *group = platform_group(run_group, memory);
     if (!g_key_file_has_group(reader->file, group))
         return TRUE;
     g_autofree char *text = g_key_file_get_string(reader->file, group, "Platform", NULL);
@@ -204,23 +212,6 @@ static gboolean get_platform(const Reader *reader, const char *group, HrPlatform
     return TRUE;
 }
 
-static HrRun *make_run(const Reader *reader, const char *group, HrRecording *recording,
-                       HrMapping *mapping, GError **error)
-{
-    HrSetup setup = {mapping,
-                     .classic = g_key_file_get_boolean(reader->file, group, "Classic", NULL)};
-    gboolean ready = TRUE;
-    for (guint memory = 0; ready && memory < HR_CURVED_MEMORIES; memory++) {
-        g_autofree char *own_group = platform_group(group, memory);
-        ready = get_platform(reader, own_group, &setup.platforms[memory], error);
-    }
-    hr_mapping_refine(mapping, recording, setup.platforms);
-    HrRun *run = ready ? hr_run_new(recording, &setup, error) : NULL;
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        g_clear_pointer(&setup.platforms[memory], hr_platform_unref);
-    return run;
-}
-
 static HrRun *get_run(Reader *reader, const char *group, GError **error)
 {
     g_autofree char *text = g_key_file_get_string(reader->file, group, "Mapping", NULL);
@@ -229,24 +220,29 @@ static HrRun *get_run(Reader *reader, const char *group, GError **error)
         return NULL;
     }
     g_autofree char *path = find_trace(reader, group, error);
-    g_autoptr(HrRecording) first =
-        path ? hr_recording_open(path, NULL, FLAGS, reader->progress, error) : NULL;
-    g_autoptr(HrMapping) mapping =
-        first ? hr_mapping_new_from_text(first->trace, text, reader->path, error) : NULL;
-    g_autoptr(HrRecording) recording =
-        mapping ? hr_recording_for_mapping(first, mapping, FLAGS, reader->progress, error) : NULL;
-    if (!recording)
+    g_autoptr(HrPlatform) ddr = NULL;
+    g_autoptr(HrPlatform) hbm = NULL;
+    if (!path || !get_platform(reader, group, HR_MEMORY_DDR, &ddr, error) ||
+        !get_platform(reader, group, HR_MEMORY_HBM, &hbm, error))
+        return NULL;
+    HrRequest request = {
+        path,      .uses = HR_NEED_ANYTHING, HR_OPEN_AS_SAVED, .mapping_text = text, reader->path,
+        {ddr, hbm}};
+    g_autoptr(HrPlan) plan = hr_plan_new(&request, reader->progress, error);
+    if (!plan)
         return NULL;
 
-    get_notices(reader->file, group, mapping->notices);
-    if (recording->trace->size != g_key_file_get_uint64(reader->file, group, "Size", NULL)) {
+    plan->classic = g_key_file_get_boolean(reader->file, group, "Classic", NULL);
+    get_notices(reader->file, group, plan->mapping->notices);
+    const HrInput *input = plan->recording->input;
+    if (input->size != g_key_file_get_uint64(reader->file, group, "Size", NULL)) {
         reader->changed = TRUE;
-        hr_notices_add(mapping->notices, "trace-changed",
-                       _("%s has changed since the analysis was saved, so the saved selection is "
-                         "not used."),
-                       recording->trace->name);
+        hr_notices_add(
+            plan->mapping->notices, "trace-changed",
+            _("%s has changed since the analysis was saved, so the saved selection is not used."),
+            input->name);
     }
-    return make_run(reader, group, recording, mapping, error);
+    return hr_plan_run(plan, error) ? hr_run_ref(plan->run) : NULL;
 }
 
 /* Numbers that rise and stay below `limit`, as guint64; NULL for anything else. */
@@ -289,21 +285,21 @@ static gboolean get_moments(const Reader *reader, GArray **moments, GError **err
     g_autoptr(GArray) ends = parse_rising(text, HR_TIME_END);
     if (!ends || ends->len % 2 != 0)
         return damaged(reader, "Moments", error);
-    *moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    *moments = hr_spans_new();
     g_array_append_vals(*moments, ends->data, ends->len / 2);
     return TRUE;
 }
 
 static gboolean get_selection(const Reader *reader, HrQuery *query, GError **error)
 {
-    const HrTrace *trace = query->run->trace;
+    const HrInput *input = query->run->input;
     g_autoptr(HrSelection) selection = hr_selection_new();
     selection->from = g_key_file_get_uint64(reader->file, SELECTION, "From", NULL);
     if (g_key_file_has_key(reader->file, SELECTION, "To", NULL))
         selection->to = g_key_file_get_uint64(reader->file, SELECTION, "To", NULL);
-    if (!get_set(reader, "Nodes", trace->n_nodes, &selection->nodes, error) ||
+    if (!get_set(reader, "Nodes", input->n_nodes, &selection->nodes, error) ||
         !get_set(reader, "Sockets", HR_MAX_SOCKETS, &selection->sockets, error) ||
-        !get_set(reader, "Ranks", trace->n_tasks, &selection->ranks, error) ||
+        !get_set(reader, "Ranks", input->n_ranks, &selection->ranks, error) ||
         !get_moments(reader, &selection->moments, error))
         return FALSE;
     hr_query_select(query, selection);
@@ -315,7 +311,10 @@ static void get_settings(GKeyFile *file, HrQuery *query, HrViewState *state)
     g_auto(GStrv) names = g_key_file_get_keys(file, OPTIONS, NULL, NULL);
     for (GStrv name = names; name && *name; name++) {
         g_autofree char *value = get_bytes(file, OPTIONS, *name);
-        hr_query_set(query, *name, value);
+        g_autoptr(GError) error = NULL;
+        if (!hr_query_set(query, *name, value, &error))
+            hr_notices_add(query->run->mapping->notices, "saved-option",
+                           _("The saved option “%s” is not used. %s"), *name, error->message);
     }
 
     gsize length = 0;
@@ -356,13 +355,14 @@ HrQuery *hr_saved_analysis_read(const char *path, HrViewState *state, HrProgress
     if (!run)
         return NULL;
 
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
     if (!reader.changed && !get_selection(&reader, query, error))
         return NULL;
     if (g_key_file_has_group(file, SECOND)) {
-        query->other = get_run(&reader, SECOND, error);
-        if (!query->other)
+        g_autoptr(HrRun) second = get_run(&reader, SECOND, error);
+        if (!second)
             return NULL;
+        hr_query_put_run(query, 1, second, NULL);
     }
     get_settings(file, query, state);
     return g_steal_pointer(&query);

@@ -2,7 +2,7 @@
  * at. It holds the curves themselves, so it gives the same figures on another machine. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "plot/viewport.h"
 
 #define HR_SAVED_SUFFIX "headroom"

@@ -224,15 +224,6 @@ static const struct {
     [HR_FORMAT_JSON] = {"json", json_start, json_row},
 };
 
-gboolean hr_format_from_name(const char *name, HrFormat *format, GError **error)
-{
-    for (*format = 0; *format < G_N_ELEMENTS(formats); ++*format)
-        if (g_ascii_strcasecmp(name, formats[*format].name) == 0)
-            return TRUE;
-    return hr_fail(error, HR_ERROR_USAGE, _("“%s” is not a format. Choose text, csv or json."),
-                   name);
-}
-
 gboolean hr_format_for_path(const char *path, HrFormat *format, GError **error)
 {
     static const char *const suffixes[] = {".txt", ".csv", ".json", NULL};

@@ -11,9 +11,7 @@ typedef enum {
     HR_FORMAT_JSON,
 } HrFormat;
 
-/* From "text", "csv" or "json", or from a path's .txt, .csv or .json, in any case. Anything else
- * fails with HR_ERROR_USAGE. */
-gboolean hr_format_from_name(const char *name, HrFormat *format, GError **error);
+/* From a path's .txt, .csv or .json, in any case. Anything else fails with HR_ERROR_USAGE. */
 gboolean hr_format_for_path(const char *path, HrFormat *format, GError **error);
 
 /* In CSV and JSON, a grouped table gains a first column, "depth". */

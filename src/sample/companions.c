@@ -1,6 +1,6 @@
 /* What describes a sample's records: the header, the .pcf and the .row. */
+#include "import/paraver/trace.h"
 #include "sample/objects.h"
-#include "trace/trace.h"
 
 #define MODULE "wave"
 

@@ -1,7 +1,7 @@
 /* The simulated machine, which the generator's files share. */
 #pragma once
 
-#include "base/extrae.h"
+#include "import/paraver/extrae.h"
 #include "sample/program.h"
 #include "sample/sample.h"
 #include "sample/spool.h"

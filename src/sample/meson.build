@@ -1,4 +1,4 @@
-uses = [layer['platform']]
+uses = [layer['import']]
 sources = files(
   'calls.c',
   'companions.c',

@@ -1,8 +1,8 @@
 #include "sample/sample.h"
 
 #include "base/text-file.h"
+#include "import/inputs.h"
 #include "sample/machine.h"
-#include "trace/trace.h"
 
 #define MAX_RANK_THREADS 256
 
@@ -46,8 +46,8 @@ static gboolean check_options(const HrSampleOptions *options, GError **error)
 
 static gboolean is_sample_trace(const char *path)
 {
-    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
-    return trace && trace->synthetic && !trace->is_result && !trace->cut_source;
+    g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+    return input && input->synthetic && !input->is_result && !input->cut_source;
 }
 
 static gboolean is_sample_source(const char *path)

@@ -138,10 +138,10 @@ static HrRun *open_run(const char *path, const char *platform, GError **error)
         return NULL;
 
     HrSetup setup = {0};
-    HrPlatformRequest request = {(const char *const[]){platform, NULL}};
+    HrPlatformWish request = {(const char *const[]){platform, NULL}};
     g_autoptr(HrMapping) mapping = hr_mapping_copy(recording->mapping);
-    if (!hr_platforms_settle(&request, recording->trace, mapping, setup.platforms, error) ||
-        !hr_platforms_pick(recording->trace, mapping, 0, setup.platforms, error))
+    if (!hr_platforms_settle(&request, recording->input, mapping, setup.platforms, error) ||
+        !hr_platforms_pick(recording->input, mapping, 0, setup.platforms, error))
         return NULL;
     HrRun *run = hr_run_new(recording, &setup, error);
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++)

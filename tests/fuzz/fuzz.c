@@ -1,13 +1,13 @@
 /* libFuzzer's entry to each parser written here. HEADROOM_FUZZ names the parser; run.sh runs them.
  */
-#include "analysis/area.h"
 #include "analysis/flow/efg.h"
-#include "analysis/objects/perf-line.h"
+#include "analysis/query/area.h"
 #include "base/parallel.h"
+#include "import/paraver/rows.h"
+#include "import/perf/perf-line.h"
+#include "import/text/chunks.h"
 #include "paraver/convert.h"
 #include "platform/library.h"
-#include "trace/chunks.h"
-#include "trace/rows.h"
 
 #include <unistd.h>
 
@@ -56,27 +56,27 @@ static void analyse(HrRecording *recording, gsize variant)
 static void fuzz_prv(char *text, gsize size)
 {
     hr_chunks_set_size(size % 3 ? 4096 : 50);
-    g_autoptr(HrTrace) trace = hr_trace_open(save("input.prv", text, size), NULL);
-    if (!trace || trace->n_threads + trace->n_nodes > MAX_OBJECTS)
+    g_autoptr(HrInput) input = hr_trace_open(save("input.prv", text, size), NULL);
+    if (!input || input->n_threads + input->n_nodes > MAX_OBJECTS)
         return;
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     g_autoptr(HrRecording) recording =
-        hr_recording_read(trace, mapping, HR_RECORDING_ANALYSES | HR_RECORDING_SPARES, NULL, NULL);
+        hr_recording_read(input, mapping, HR_RECORDING_ANALYSES | HR_RECORDING_SPARES, NULL, NULL);
     if (recording)
         analyse(recording, size);
 }
 
 static void fuzz_pcf(char *text, gsize size)
 {
-    g_autoptr(HrTrace) trace = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
-    hr_labels_free(trace->labels);
-    trace->labels = hr_labels_parse(text);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace, NULL, NULL);
+    g_autoptr(HrInput) input = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
+    hr_labels_free(input->labels);
+    input->labels = hr_labels_parse(text);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
     g_assert(mapping != NULL);
 
-    for (guint i = 0; i < trace->labels->value_tables->len; i++) {
+    for (guint i = 0; i < input->labels->value_tables->len; i++) {
         GHashTableIter iter;
-        g_hash_table_iter_init(&iter, trace->labels->value_tables->pdata[i]);
+        g_hash_table_iter_init(&iter, input->labels->value_tables->pdata[i]);
         for (gpointer label; g_hash_table_iter_next(&iter, NULL, &label);) {
             guint line = 0;
             g_free(hr_label_function(label));
@@ -87,9 +87,9 @@ static void fuzz_pcf(char *text, gsize size)
 
 static void fuzz_row(char *text, gsize size)
 {
-    g_autoptr(HrTrace) trace = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
-    hr_rows_parse(text, trace->rows);
-    const char *label = hr_trace_row_label(trace, "NODE", size % 4);
+    g_autoptr(HrInput) input = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
+    hr_rows_parse(text, input->rows);
+    const char *label = hr_trace_row_label(input, "NODE", size % 4);
     g_assert(!label || g_utf8_validate(label, -1, NULL));
 }
 
@@ -103,12 +103,13 @@ static void fuzz_curves(char *text, gsize size)
     if (!platform)
         return;
 
-    g_autoptr(HrModel) model = hr_model_new(platform, size % 2);
+    g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, size % 2);
     for (guint step = 0; step < 50; step++) {
         double bandwidth = hr_platform_peak(platform) * step / 45;
-        HrLoad load = hr_model_load(model, hr_model_nearest(model, 2.0 * step), bandwidth);
+        HrLoad load =
+            hr_curve_model_load(model, hr_curve_model_nearest(model, 2.0 * step), bandwidth);
         g_assert(load.stress >= 0 && load.stress <= 1 && isfinite(load.latency));
-        g_assert(isfinite(hr_model_worst_latency(model, bandwidth)));
+        g_assert(isfinite(hr_curve_model_worst_latency(model, bandwidth)));
     }
 }
 
@@ -116,7 +117,7 @@ static void fuzz_perf(char *text, gsize size)
 {
     g_autoptr(HrRecording) recording =
         hr_recording_open(save("perf.txt", text, size), NULL, HR_RECORDING_ANALYSES, NULL, NULL);
-    if (recording && recording->trace->n_threads < MAX_OBJECTS)
+    if (recording && recording->input->n_threads < MAX_OBJECTS)
         analyse(recording, 0);
     hr_perf_line_parse(text, size, &(HrPerfLine){0});
 }

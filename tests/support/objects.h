@@ -1,8 +1,8 @@
 /* What the tests of memory objects share. */
 #pragma once
 
-#include "analysis/area.h"
-#include "analysis/finding.h"
+#include "analysis/query/area.h"
+#include "analysis/query/finding.h"
 
 /* Opens a trace or perf's text with every analysis, on a platform if `platform` is not NULL. */
 HrQuery *objects_open(const char *path, const char *platform);

@@ -1,7 +1,7 @@
 /* A platform and traces small enough to work out by hand. */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 /* At 1 GHz, with curves through these GB/s:ns points:
  *   100% reads   10:100  50:110  100:300

@@ -1,6 +1,6 @@
 #include "analysis/code/code.h"
 
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 
 typedef struct {
     GArray *spans[HR_N_BANDS];
@@ -44,14 +44,14 @@ static Times *times_new(const HrScope *scope, const HrBands *bands, const HrSeri
 HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error)
 {
     HrBands bands;
-    if (!hr_run_require_memory(scope->query->run, FALSE, error) ||
+    if (!hr_query_require(scope->query, HR_NEED_TRAFFIC, error) ||
         !hr_bands_read(scope->query, &bands, error))
         return NULL;
 
     g_autoptr(HrBandTimes) all = g_new(HrBandTimes, 1);
     all->by_series = g_hash_table_new_full(NULL, NULL, NULL, times_free);
     for (guint band = 0; band < HR_N_BANDS; band++)
-        all->thread_spans[band] = g_new0(GArray *, scope->program->n_threads);
+        all->thread_spans[band] = g_new0(GArray *, scope->query->run->input->n_threads);
 
     for (guint i = 0; i < scope->placement->n_selected; i++) {
         guint thread = scope->placement->selected[i];
@@ -60,7 +60,7 @@ HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error)
             continue;
         Times *times = g_hash_table_lookup(all->by_series, series);
         if (!times) {
-            if (!hr_scope_check(scope, error))
+            if (!hr_query_check(scope->query, error))
                 return NULL;
             times = times_new(scope, &bands, series);
             g_hash_table_insert(all->by_series, (gpointer)series, times);
@@ -86,8 +86,8 @@ HrSelection *hr_band_select(const HrScope *scope, const HrSelection *selection, 
         return NULL;
 
     g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint thread = 0; thread < scope->program->n_threads; thread++) {
+    g_autoptr(GArray) moments = hr_spans_new();
+    for (guint thread = 0; thread < scope->query->run->input->n_threads; thread++) {
         GArray *spans = times->thread_spans[band][thread];
         if (spans && g_hash_table_add(added, spans))
             g_array_append_vals(moments, spans->data, spans->len);

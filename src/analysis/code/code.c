@@ -1,8 +1,8 @@
 #include "analysis/code/code.h"
 
-#include "analysis/program/spans.h"
-#include "base/columns.h"
+#include "analysis/query/selection.h"
 #include "base/order.h"
+#include "base/table.h"
 
 /* A row's key holds its group, its grouping and its band. */
 #define WHOLE_BAND G_MAXUINT32
@@ -129,26 +129,24 @@ static void add_groups(HrTable *table, const HrScope *scope, HrProfile *profile,
 static HrTable *finish_table(HrTable *table, const HrScope *scope, HrGrouping grouping)
 {
     hr_table_hide_unknown(table);
-    gboolean has_places =
-        grouping == HR_BY_COMPUTATION ? scope->program->n_calls > 0 : grouping != HR_BY_CALL;
+    gboolean has_places = grouping == HR_BY_COMPUTATION
+                              ? hr_grouping_available(scope->query->run, HR_BY_CALL)
+                              : grouping != HR_BY_CALL;
     if (table->columns[LOCATION].flags & HR_COLUMN_DETAIL && has_places && table->n_rows > 0)
-        hr_notices_add(table->notices, "no-locations",
-                       _("The trace names no source lines here. To get them, compile with -g, set "
-                         "<callers enabled=\"yes\"> in extrae.xml and give mpi2prv the program "
-                         "with -e. For Extrae 4.2, also link with -no-pie."));
+        hr_recording_advise(scope->query->run->recording, HR_NEED_LINES, table->notices,
+                            "no-locations", _("The trace names no source lines here."));
     return table;
 }
 
 static HrTable *build(const HrQuery *query, HrGrouping grouping, GError **error)
 {
-    if (!hr_grouping_require(query->run, grouping, error))
-        return NULL;
+
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(HrProfile) profile = scope ? hr_profile_new(scope, grouping, NULL, error) : NULL;
     if (!profile)
         return NULL;
 
-    HrTable *table = table_new(scope, hr_grouping_title(grouping), grouping);
+    HrTable *table = table_new(scope, _(hr_groupings[grouping].title), grouping);
     add_groups(table, scope, profile, ANY_BAND);
     return finish_table(table, scope, grouping);
 }
@@ -185,9 +183,8 @@ static HrTable *build_lines(const HrQuery *query, GError **error)
 
 static HrTable *build_bands(const HrQuery *query, GError **error)
 {
-    HrGrouping grouping;
-    if (!hr_grouping_read(query, &grouping, error) ||
-        !hr_grouping_require(query->run, grouping, error))
+    HrGrouping grouping = hr_grouping_chosen(query);
+    if (!hr_query_require(query, hr_groupings[grouping].needs, error))
         return NULL;
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(HrBandTimes) times = scope ? hr_band_times_new(scope, error) : NULL;
@@ -195,7 +192,7 @@ static HrTable *build_bands(const HrQuery *query, GError **error)
         return NULL;
 
     g_autofree char *title =
-        g_strdup_printf(_("%s by bandwidth band"), hr_grouping_title(grouping));
+        g_strdup_printf(_("%s by bandwidth band"), _(hr_groupings[grouping].title));
     g_autoptr(HrTable) table = table_new(scope, title, grouping);
     for (guint band = HR_N_BANDS; band-- > 0;) {
         g_autoptr(HrProfile) profile =
@@ -226,26 +223,27 @@ static HrSelection *select_row(const HrQuery *query, const HrTable *table, gsize
 }
 
 static const HrTableKind tables[] = {
-    {"computations", N_("The code between each two MPI call sites, and the load it ran under"), 0,
-     build_computations, select_row},
-    {"functions", N_("Each user function, and the load it ran under"), 0, build_functions,
-     select_row},
-    {"openmp", N_("Each OpenMP region and task, and the load it ran under"), 0, build_openmp,
-     select_row},
-    {"lines", N_("Each sampled source line, and the load it ran under"), 0, build_lines,
-     select_row},
-    {"code-by-band", N_("What ran while bandwidth was high, medium and low"), 0, build_bands,
-     select_row},
-    {"mpi", N_("Each MPI call, and the load it ran under"), 0, build_calls, select_row},
-    {"call-sites", N_("Each place that calls MPI, and the load it ran under"), 0, build_sites,
-     select_row},
+    {"computations", N_("The code between each two MPI call sites, and the load it ran under"),
+     HR_NEED_COMPUTING, build_computations, select_row},
+    {"functions", N_("Each user function, and the load it ran under"), HR_NEED_FUNCTIONS,
+     build_functions, select_row},
+    {"openmp", N_("Each OpenMP region and task, and the load it ran under"), HR_NEED_OPENMP,
+     build_openmp, select_row},
+    {"lines", N_("Each sampled source line, and the load it ran under"), HR_NEED_SAMPLES,
+     build_lines, select_row},
+    {"code-by-band", N_("What ran while bandwidth was high, medium and low"), HR_NEED_TRAFFIC,
+     build_bands, select_row, .uses = HR_NEED_ACTIVITY},
+    {"mpi", N_("Each MPI call, and the load it ran under"), HR_NEED_CALLS, build_calls, select_row},
+    {"call-sites", N_("Each place that calls MPI, and the load it ran under"), HR_NEED_CALLS,
+     build_sites, select_row},
     {NULL},
 };
 
 static const HrOption options[] = {
-    {"code", "TABLE",
-     N_("What code-by-band lists: computations, functions, openmp, lines, mpi or call-sites")},
+    {"code", HR_GROUPING_CHOICES, N_("What code-by-band lists"), HR_OPTION_CHOICE},
+    {"by-band"},
+    {"sources", "FOLDER"},
     {NULL},
 };
 
-const HrArea hr_code_area = {.tables = tables, .options = options};
+const HrArea hr_code_area = {tables, options};

@@ -4,7 +4,7 @@
 
 #include "analysis/code/profile.h"
 #include "analysis/memory/bands.h"
-#include "base/columns.h"
+#include "base/table.h"
 
 extern const HrArea hr_code_area;
 

@@ -60,7 +60,7 @@ static void consider(const HrProfile *profile, const double *blame, double whole
 
 static gboolean worth_trying(const HrScope *scope, HrGrouping grouping, const HrCulprit *culprit)
 {
-    return culprit->share <= 0.5 && hr_grouping_available(scope->program, grouping);
+    return culprit->share <= 0.5 && hr_grouping_available(scope->query->run, grouping);
 }
 
 /* The time that the selected threads spent under saturated memory. */
@@ -121,5 +121,5 @@ gboolean hr_culprit_of_imbalance(const HrScope *scope, guint thread, guint n_thr
         whole += blame[group];
     }
     consider(all, blame, whole, culprit);
-    return hr_scope_check(scope, error);
+    return hr_query_check(scope->query, error);
 }

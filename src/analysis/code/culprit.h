@@ -1,8 +1,8 @@
 /* The place in the code that a finding should point to. */
 #pragma once
 
-#include "analysis/finding.h"
-#include "analysis/program/scope.h"
+#include "analysis/query/finding.h"
+#include "analysis/scope/scope.h"
 
 /* Start it as `g_auto(HrCulprit) culprit = {0}`. It stays so if the trace names no such code. */
 typedef struct {

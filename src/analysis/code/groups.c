@@ -1,15 +1,13 @@
 #include "analysis/code/groups.h"
 
-const char *const hr_grouping_names[] = {
-    "mpi", "call-sites", "computations", "functions", "openmp", "lines", NULL};
-
-const char *hr_grouping_title(HrGrouping grouping)
-{
-    static const char *const titles[] = {N_("MPI calls"),      N_("MPI call sites"),
-                                         N_("Computations"),   N_("User functions"),
-                                         N_("OpenMP regions"), N_("Sampled lines")};
-    return _(titles[grouping]);
-}
+const HrGroupingKind hr_groupings[] = {
+    {"mpi", N_("MPI calls"), HR_NEED_CALLS, HR_TRACK_CALLS},
+    {"call-sites", N_("MPI call sites"), HR_NEED_CALLS, HR_TRACK_CALLS},
+    {"computations", N_("Computations"), HR_NEED_COMPUTING, HR_TRACK_COMPUTING},
+    {"functions", N_("User functions"), HR_NEED_FUNCTIONS, HR_TRACK_FUNCTIONS},
+    {"openmp", N_("OpenMP regions"), HR_NEED_OPENMP, HR_TRACK_OPENMP},
+    {"lines", N_("Sampled lines"), HR_NEED_SAMPLES, HR_N_TRACKS},
+};
 
 static char *computation_location(const HrComputation *computation)
 {
@@ -21,7 +19,7 @@ static char *computation_location(const HrComputation *computation)
     return g_strdup_printf("%s → %s", start->location, end->location);
 }
 
-static HrGroup computation_group(const HrProgram *program, const HrComputation *computation)
+static HrGroup computation_group(const HrNames *names, const HrComputation *computation)
 {
     guint32 from = computation->from, to = computation->to;
     const HrPlace *start = computation->start, *end = computation->end;
@@ -32,8 +30,8 @@ static HrGroup computation_group(const HrProgram *program, const HrComputation *
     group.name = from == HR_NO_SITE && to == HR_NO_SITE
                      ? g_strdup(_("Threads without MPI calls"))
                      : g_strdup_printf("%s → %s",
-                                       from == HR_NO_SITE ? _("Start") : program->sites[from].name,
-                                       to == HR_NO_SITE ? _("End") : program->sites[to].name);
+                                       from == HR_NO_SITE ? _("Start") : names->sites.at[from].name,
+                                       to == HR_NO_SITE ? _("End") : names->sites.at[to].name);
     group.function = start->function == end->function
                          ? g_strdup(start->function)
                          : g_strdup_printf("%s → %s", start->function ? start->function : "…",
@@ -41,15 +39,16 @@ static HrGroup computation_group(const HrProgram *program, const HrComputation *
     return group;
 }
 
-static HrGroup group_of(const HrProgram *program, HrGrouping grouping, guint id)
+static HrGroup group_of(const HrNames *names, HrGrouping grouping, guint id)
 {
     if (grouping == HR_BY_CALL)
-        return (HrGroup){g_strdup(program->sites[id].name)};
+        return (HrGroup){g_strdup(names->sites.at[id].name)};
     if (grouping == HR_BY_COMPUTATION)
-        return computation_group(program, &program->computations[id]);
+        return computation_group(names, &names->computations.at[id]);
 
-    const HrPlace *place = grouping == HR_BY_SITE ? program->sites[id].place : program->places[id];
-    const char *name = grouping == HR_BY_SITE ? program->sites[id].name
+    const HrPlace *place =
+        grouping == HR_BY_SITE ? names->sites.at[id].place : names->regions.at[id].place;
+    const char *name = grouping == HR_BY_SITE ? names->sites.at[id].name
                        : place->function      ? place->function
                                               : _("Unknown code");
     return (HrGroup){g_strdup(name), g_strdup(place->function), g_strdup(place->location), place};
@@ -81,20 +80,20 @@ static void group_clear(HrGroup *group)
     g_free(group->location);
 }
 
-static gpointer groups_new(HrRun *run, gpointer data)
+static gpointer groups_new(gconstpointer from, guint grouping, GCancellable *cancellable,
+                           GError **error)
 {
-    HrGrouping grouping = *(HrGrouping *)data;
-    const HrProgram *program = hr_program_get(run->recording);
-    guint n_ids = grouping <= HR_BY_SITE          ? program->n_sites
-                  : grouping == HR_BY_COMPUTATION ? program->n_computations
-                                                  : program->n_places;
+    const HrNames *names = from;
+    guint n_ids = grouping <= HR_BY_SITE          ? names->sites.n
+                  : grouping == HR_BY_COMPUTATION ? names->computations.n
+                                                  : names->regions.n;
     HrGroups *groups = g_new(HrGroups, 1);
-    *groups = (HrGroups){n_ids, 0, g_new(guint32, n_ids), g_new(HrGroup, n_ids)};
+    *groups = (HrGroups){0, g_new(guint32, n_ids), g_new(HrGroup, n_ids)};
 
     g_autofree HrGroup *all = g_new(HrGroup, n_ids);
     g_autofree guint32 *ids = g_new(guint32, n_ids);
     for (guint id = 0; id < n_ids; id++)
-        all[ids[id] = id] = group_of(program, grouping, id);
+        all[ids[id] = id] = group_of(names, grouping, id);
     /* In the source's order, so that ties do not depend on the order of the file's records. */
     g_qsort_with_data(ids, n_ids, sizeof *ids, compare_ids, all);
     for (guint i = 0, first = 0; i < n_ids; i++) {
@@ -119,8 +118,8 @@ static void groups_free(gpointer data)
 
 const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
 {
-    g_autofree char *key = g_strconcat("code-groups-", hr_grouping_names[grouping], NULL);
-    return hr_run_cached(run, key, groups_new, &grouping, groups_free);
+    static const HrCached groups = {groups_new, groups_free};
+    return hr_cache_get(run->cache, &groups, grouping, run->recording->names, NULL, NULL);
 }
 
 /* For one that is not known to lie within a function. */
@@ -148,60 +147,15 @@ char *hr_group_describe(const HrGroup *group, HrGrouping grouping)
     return g_steal_pointer(&place);
 }
 
-gboolean hr_grouping_available(const HrProgram *program, HrGrouping grouping)
+HrGrouping hr_grouping_finest(const HrRun *run)
 {
-    if (!program)
-        return FALSE;
-    const guint64 items[] = {program->n_calls,
-                             program->n_calls,
-                             program->n_bursts,
-                             program->n_regions[HR_REGION_FUNCTION],
-                             program->n_regions[HR_REGION_OPENMP],
-                             program->n_samples};
-    return items[grouping] > 0;
+    HrGrouping grouping = HR_BY_LINE;
+    while (grouping > HR_BY_COMPUTATION && !hr_grouping_available(run, grouping))
+        grouping--;
+    return grouping;
 }
 
-gboolean hr_grouping_require(const HrRun *run, HrGrouping grouping, GError **error)
+HrGrouping hr_grouping_chosen(const HrQuery *query)
 {
-    if (grouping <= HR_BY_SITE)
-        return hr_program_require_calls(run, error) != NULL;
-    if (hr_grouping_available(hr_program_get(run->recording), grouping))
-        return TRUE;
-
-    const char *name = run->trace->name;
-    if (grouping == HR_BY_COMPUTATION)
-        return hr_fail(error, HR_ERROR_MISSING,
-                       _("%s does not say when the program was computing. Trace the program "
-                         "itself with Extrae, and keep the state records when you filter."),
-                       name);
-    if (grouping == HR_BY_FUNCTION)
-        return hr_fail(error, HR_ERROR_MISSING,
-                       _("%s has no user functions. To record them, compile with "
-                         "-finstrument-functions and list them in <user-functions> in extrae.xml."),
-                       name);
-    if (grouping == HR_BY_OPENMP)
-        return hr_fail(error, HR_ERROR_MISSING,
-                       _("%s has no OpenMP regions. To record them, load an Extrae library with "
-                         "OpenMP support and set <openmp enabled=\"yes\"> in extrae.xml."),
-                       name);
-    return hr_fail(error, HR_ERROR_MISSING,
-                   _("%s has no samples of the program’s code. To record them, set <sampling "
-                     "enabled=\"yes\"> in extrae.xml."),
-                   name);
-}
-
-HrGrouping hr_grouping_finest(const HrProgram *program)
-{
-    for (HrGrouping grouping = HR_BY_LINE; grouping > HR_BY_COMPUTATION; grouping--)
-        if (hr_grouping_available(program, grouping))
-            return grouping;
-    return HR_BY_COMPUTATION;
-}
-
-gboolean hr_grouping_read(const HrQuery *query, HrGrouping *grouping, GError **error)
-{
-    guint choice = hr_grouping_finest(hr_program_get(query->run->recording));
-    gboolean valid = hr_query_choice(query, "code", hr_grouping_names, &choice, error);
-    *grouping = choice;
-    return valid;
+    return hr_options_number(query->options, "code", hr_grouping_finest(query->run));
 }

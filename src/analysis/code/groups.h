@@ -1,7 +1,7 @@
 /* The ways in which a program's time is divided among its code. */
 #pragma once
 
-#include "analysis/program/program.h"
+#include "analysis/scope/scope.h"
 
 typedef enum {
     HR_BY_CALL,
@@ -13,11 +13,16 @@ typedef enum {
     HR_N_GROUPINGS,
 } HrGrouping;
 
-/* The name of each grouping's table, which is also a value of the option `code`; then NULL. */
-extern const char *const hr_grouping_names[];
+typedef struct {
+    const char *name;  /* of its table */
+    const char *title; /* marked with N_() */
+    HrNeeds needs;
+    HrTrack track; /* HR_N_TRACKS for samples */
+} HrGroupingKind;
 
-/* Translated. */
-const char *hr_grouping_title(HrGrouping grouping);
+/* What each grouping is made of. The names are also the choices of the option `code`. */
+#define HR_GROUPING_CHOICES "mpi|call-sites|computations|functions|openmp|lines"
+extern const HrGroupingKind hr_groupings[HR_N_GROUPINGS];
 
 /* A row of a code table. Its name, function and location tell it from the others, in any run. */
 typedef struct {
@@ -28,24 +33,23 @@ typedef struct {
 } HrGroup;
 
 typedef struct {
-    guint n_ids, n_groups;
-    guint32 *of_id; /* the group of each of the program's sites, computations or places */
+    guint n_groups;
+    guint32 *of_id; /* the group of each of the run's sites, computations or regions */
     HrGroup *groups;
 } HrGroups;
 
-/* Owned by the run, which must have a program. */
+/* Owned by the run. */
 const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping);
 
 /* "CalcForce (lulesh.cc:1103)" or "MPI_Wait in CommSBN (comm.cc:900)". */
 char *hr_group_describe(const HrGroup *group, HrGrouping grouping);
 
-gboolean hr_grouping_available(const HrProgram *program, HrGrouping grouping);
+static inline gboolean hr_grouping_available(const HrRun *run, HrGrouping grouping)
+{
+    return hr_recording_has(run->recording, hr_groupings[grouping].needs);
+}
 
-/* Fails with HR_ERROR_MISSING, saying how to record it, unless it is available. */
-gboolean hr_grouping_require(const HrRun *run, HrGrouping grouping, GError **error);
-
-/* The one that locates the trace's time most closely. */
-HrGrouping hr_grouping_finest(const HrProgram *program);
-
-/* The option `code`, or else the finest; that is also what a wrong option leaves. */
-gboolean hr_grouping_read(const HrQuery *query, HrGrouping *grouping, GError **error);
+/* The one that locates the run's time most closely. */
+HrGrouping hr_grouping_finest(const HrRun *run);
+/* The option `code`, or else the finest. */
+HrGrouping hr_grouping_chosen(const HrQuery *query);

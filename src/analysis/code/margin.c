@@ -12,9 +12,9 @@ static void note_free(gpointer data)
 
 /* The margin's figures come from groupings that hold no moment twice: the finest, and beside
  * samples or computations, which lie outside MPI, the calls. A region's time includes its calls. */
-static gboolean counts_in_margin(const HrProgram *program, HrGrouping grouping)
+static gboolean counts_in_margin(const HrRun *run, HrGrouping grouping)
 {
-    HrGrouping finest = hr_grouping_finest(program);
+    HrGrouping finest = hr_grouping_finest(run);
     return grouping == finest ||
            (grouping == HR_BY_SITE && (finest == HR_BY_LINE || finest == HR_BY_COMPUTATION));
 }
@@ -33,13 +33,13 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
         note->details = g_string_new(NULL);
         g_hash_table_insert(notes, line, note);
     }
-    if (counts_in_margin(scope->program, grouping))
+    if (counts_in_margin(scope->query->run, grouping))
         hr_exposure_add(&note->exposure, exposure, 1);
     note->share = hr_scope_share(scope, note->exposure.time);
     note->stress = hr_exposure_mean(&note->exposure, HR_METRIC_STRESS);
 
     g_autofree char *time = hr_format_time(exposure->time);
-    g_string_append_printf(note->details, "%s: %s, %s (%.1f%%)", hr_grouping_title(grouping),
+    g_string_append_printf(note->details, "%s: %s, %s (%.1f%%)", _(hr_groupings[grouping].title),
                            group->name, time, 100 * share);
     if (exposure->measured > 0)
         g_string_append_printf(note->details, ", %.1f GB/s",
@@ -51,16 +51,15 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
 GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **error)
 {
     g_autoptr(GHashTable) notes = g_hash_table_new_full(NULL, NULL, NULL, note_free);
-    if (!hr_program_get(query->run->recording))
-        return g_steal_pointer(&notes);
+
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return NULL;
 
     for (HrGrouping grouping = HR_BY_SITE; grouping < HR_N_GROUPINGS; grouping++) {
         /* Samples say better than a computation's first line where its time goes. */
-        if (!hr_grouping_available(scope->program, grouping) ||
-            (grouping == HR_BY_COMPUTATION && scope->program->n_samples > 0))
+        if (!hr_grouping_available(scope->query->run, grouping) ||
+            (grouping == HR_BY_COMPUTATION && hr_grouping_available(scope->query->run, HR_BY_LINE)))
             continue;
         g_autoptr(HrProfile) profile = hr_profile_new(scope, grouping, NULL, error);
         if (!profile)

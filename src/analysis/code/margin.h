@@ -1,8 +1,8 @@
 /* The figures that go beside the lines of one source file. */
 #pragma once
 
-#include "analysis/program/meter.h"
-#include "analysis/query.h"
+#include "analysis/query/query.h"
+#include "analysis/scope/meter.h"
 
 typedef struct {
     /* No moment is on two lines. A line that only has details has no time. */

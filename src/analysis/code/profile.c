@@ -1,6 +1,6 @@
 #include "analysis/code/profile.h"
 
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 #include "base/parallel.h"
 
 /* Threads are summed in blocks whose number does not depend on the cores, so that rounding does
@@ -51,7 +51,7 @@ void hr_tally_merge(HrTally *sum, const HrTally *more)
 
 typedef struct {
     const HrScope *scope;
-    const HrActivity *activity;
+    guint thread;
     HrMeter *meter;
     const guint32 *group_of_id;
     HrTally *tallies;
@@ -62,14 +62,14 @@ static inline HrTally *tally_of(const Walk *walk, guint32 id)
     return &walk->tallies[walk->group_of_id ? walk->group_of_id[id] : 0];
 }
 
-/* Adds the selected part of a stretch, with that part of its counters, and returns its length. */
-static inline guint64 add_stretch(const Walk *walk, HrTally *tally, guint64 begin, guint64 end,
-                                  const HrCounts *counts)
+/* Adds the selected part of a slice, with that part of its counters, and returns its length. */
+static inline guint64 add_slice(const Walk *walk, HrTally *tally, const HrSlice *slice)
 {
-    guint64 time = hr_meter_add(walk->meter, begin, end, &tally->exposure);
+    guint64 length = slice->end - slice->begin;
+    guint64 time = hr_meter_add(walk->meter, slice->begin, slice->end, &tally->exposure);
     if (time > 0)
-        counted_add(&tally->counted, counts, (double)(gint64)time,
-                    G_LIKELY(time == end - begin) ? 1 : (double)time / (double)(end - begin));
+        counted_add(&tally->counted, &slice->counts, (double)(gint64)time,
+                    G_LIKELY(time == length) ? 1 : (double)time / (double)length);
     return time;
 }
 
@@ -79,13 +79,17 @@ static inline void add_resolved(const Walk *walk, HrTally *tally, guint64 length
         tally->resolved += (double)(gint64)time;
 }
 
+static inline gboolean interrupted(const Walk *walk, const HrSlices *slices)
+{
+    return hr_scope_interrupted(walk->scope, hr_slices_index(slices));
+}
+
 static void walk_calls(const Walk *walk)
 {
-    HrSlice slice = hr_scope_slice(walk->scope, walk->activity->calls);
-    for (guint32 i = slice.first; i < slice.end && !hr_scope_interrupted(walk->scope, i); i++) {
-        const HrCall *call = &walk->activity->calls.at[i];
-        HrTally *tally = tally_of(walk, call->site);
-        guint64 time = add_stretch(walk, tally, call->begin, call->end, &call->counts);
+    HrSlices calls = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_CALLS);
+    for (const HrSlice *call; (call = hr_slices_next(&calls)) && !interrupted(walk, &calls);) {
+        HrTally *tally = tally_of(walk, call->name);
+        guint64 time = add_slice(walk, tally, call);
         tally->count += time > 0 || hr_meter_selects(walk->meter, call->begin);
         add_resolved(walk, tally, call->end - call->begin, time);
     }
@@ -93,50 +97,46 @@ static void walk_calls(const Walk *walk)
 
 static void walk_computations(const Walk *walk)
 {
-    const HrBurst *bursts = walk->activity->bursts.at;
-    HrSlice slice = hr_scope_slice(walk->scope, walk->activity->bursts);
-    for (guint32 i = slice.first; i < slice.end;) {
-        HrTally *tally = tally_of(walk, bursts[i].computation);
-        guint64 begin = bursts[i].begin, time = 0;
+    HrSlices slices = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_COMPUTING);
+    for (const HrSlice *slice = hr_slices_next(&slices); slice;) {
+        HrTally *tally = tally_of(walk, slice->name);
+        guint64 begin = slice->begin, end, time = 0;
         do {
-            if (hr_scope_interrupted(walk->scope, i))
+            if (interrupted(walk, &slices))
                 return;
-            time += add_stretch(walk, tally, bursts[i].begin, bursts[i].end, &bursts[i].counts);
-        } while (++i < slice.end && !bursts[i].first);
+            time += add_slice(walk, tally, slice);
+            end = slice->end;
+        } while ((slice = hr_slices_next(&slices)) && !slice->first);
         tally->count += time > 0;
-        add_resolved(walk, tally, bursts[i - 1].end - begin, time);
+        add_resolved(walk, tally, end - begin, time);
     }
 }
 
-/* Adds `share` of the counters that were read within from..to, looking from burst `*next` on. */
-static void add_counts_within(const HrActivity *activity, guint32 *next, HrSpan within,
-                              double share, HrCounted *counted)
+/* Adds `share` of the counters that were read within a span, and moves the cursor past them. */
+static void add_counts_within(HrSlices *computing, HrSpan within, double share, HrCounted *counted)
 {
-    for (; *next < activity->bursts.n && activity->bursts.at[*next].end <= within.to; ++*next) {
-        const HrBurst *burst = &activity->bursts.at[*next];
-        if (burst->begin >= within.from)
-            counted_add(counted, &burst->counts, (double)(burst->end - burst->begin) * share,
+    const HrSlice *slice;
+    for (; (slice = hr_slices_peek(computing)) && slice->end <= within.to;
+         hr_slices_next(computing))
+        if (slice->begin >= within.from)
+            counted_add(counted, &slice->counts, (double)(slice->end - slice->begin) * share,
                         share);
-    }
 }
 
-static void walk_regions(const Walk *walk, HrRegionKind kind)
+static void walk_regions(const Walk *walk, HrTrack track)
 {
-    const HrActivity *activity = walk->activity;
-    HrSlice slice = hr_scope_slice(walk->scope, activity->regions[kind]);
-    if (slice.first == slice.end)
-        return;
-
-    guint32 burst = hr_list_find(activity->bursts, activity->regions[kind].at[slice.first].begin);
-    for (guint32 i = slice.first; i < slice.end && !hr_scope_interrupted(walk->scope, i); i++) {
-        const HrRegion *region = &activity->regions[kind].at[i];
-        HrTally *tally = tally_of(walk, region->place);
+    HrSlices regions = hr_scope_slices(walk->scope, walk->thread, track);
+    HrSlices computing = hr_slices(walk->scope->activity, walk->thread, HR_TRACK_COMPUTING);
+    const HrSlice *region = hr_slices_peek(&regions);
+    hr_slices_seek(&computing, region ? region->begin : 0);
+    while ((region = hr_slices_next(&regions)) && !interrupted(walk, &regions)) {
+        HrTally *tally = tally_of(walk, region->name);
         guint64 length = region->end - region->begin;
         guint64 time = hr_meter_add(walk->meter, region->begin, region->end, &tally->exposure);
         tally->count += region->first && (time > 0 || hr_meter_selects(walk->meter, region->begin));
         add_resolved(walk, tally, length, time);
         if (time > 0)
-            add_counts_within(activity, &burst, (HrSpan){region->begin, region->end},
+            add_counts_within(&computing, (HrSpan){region->begin, region->end},
                               (double)time / (double)length, &tally->counted);
     }
 }
@@ -149,36 +149,34 @@ static inline guint64 sampled_instant(const HrCodeSample *sample)
 
 static void walk_samples(const Walk *walk)
 {
-    const HrActivity *activity = walk->activity;
     HrSpan window = walk->scope->window;
-    guint32 burst = hr_list_find(activity->bursts, window.from);
-    for (guint32 i = 0; i < activity->samples.n && !hr_scope_interrupted(walk->scope, i); i++) {
-        const HrCodeSample *sample = &activity->samples.at[i];
+    HrCodeSamples samples = hr_code_samples(walk->scope->activity, walk->thread);
+    HrSlices computing = hr_slices(walk->scope->activity, walk->thread, HR_TRACK_COMPUTING);
+    hr_slices_seek(&computing, window.from);
+    for (const HrCodeSample *sample;
+         (sample = hr_code_samples_next(&samples)) &&
+         !hr_scope_interrupted(walk->scope, hr_code_samples_left(&samples));) {
         guint64 instant = sampled_instant(sample);
         if (instant >= window.to)
             break;
         if (instant < window.from || !hr_meter_selects(walk->meter, instant))
             continue;
 
-        HrTally *tally = tally_of(walk, sample->place);
+        HrTally *tally = tally_of(walk, sample->region);
         hr_exposure_add(&tally->exposure, &walk->meter->rate, sample->weight);
         tally->count++;
         tally->resolved += sample->weight;
-        while (burst < activity->bursts.n && activity->bursts.at[burst].end < sample->time)
-            burst++;
-        add_counts_within(activity, &burst, (HrSpan){0, sample->time}, 1, &tally->counted);
+        const HrSlice *slice;
+        while ((slice = hr_slices_peek(&computing)) && slice->end < sample->time)
+            hr_slices_next(&computing);
+        add_counts_within(&computing, (HrSpan){0, sample->time}, 1, &tally->counted);
     }
-}
-
-static HrRegionKind region_kind(HrGrouping grouping)
-{
-    return grouping == HR_BY_OPENMP ? HR_REGION_OPENMP : HR_REGION_FUNCTION;
 }
 
 void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, HrMeter *meter,
                        const guint32 *group_of_id, HrTally *tallies)
 {
-    Walk walk = {scope, &scope->program->threads[thread], meter, group_of_id, tallies};
+    Walk walk = {scope, thread, meter, group_of_id, tallies};
     if (grouping <= HR_BY_SITE)
         walk_calls(&walk);
     else if (grouping == HR_BY_COMPUTATION)
@@ -186,7 +184,7 @@ void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, 
     else if (grouping == HR_BY_LINE)
         walk_samples(&walk);
     else
-        walk_regions(&walk, region_kind(grouping));
+        walk_regions(&walk, hr_groupings[grouping].track);
 }
 
 typedef struct {
@@ -203,7 +201,7 @@ static void sum_block(gsize block, gpointer data)
     const HrGroups *groups = job->profile->groups;
     for (gsize i = block * placement->n_selected / job->n_blocks;
          i < (block + 1) * placement->n_selected / job->n_blocks &&
-         hr_scope_check(job->scope, NULL);
+         hr_query_check(job->scope->query, NULL);
          i++) {
         guint thread = placement->selected[i];
         const GArray *spans = job->thread_spans ? job->thread_spans[thread] : job->scope->spans;
@@ -227,7 +225,7 @@ HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *con
     *profile = (HrProfile){grouping, groups, g_new0(HrTally, n * n_blocks)};
 
     hr_parallel_for(n_blocks, sum_block, &(Job){scope, profile, thread_spans, n_blocks});
-    if (!hr_scope_check(scope, error))
+    if (!hr_query_check(scope->query, error))
         return NULL;
 
     for (gsize group = 0; group < n; group++) {
@@ -250,40 +248,30 @@ static void add_moment(GArray *moments, guint64 begin, guint64 end)
     hr_spans_append(moments, (HrSpan){begin, MAX(end, begin + 1)});
 }
 
-static void add_moments(const HrActivity *activity, HrGrouping grouping, const guint32 *of_id,
-                        guint group, GArray *moments)
+static void add_moments(const HrScope *scope, guint thread, HrGrouping grouping,
+                        const guint32 *of_id, guint group, GArray *moments)
 {
-    if (grouping <= HR_BY_SITE) {
-        for (guint32 i = 0; i < activity->calls.n; i++)
-            if (of_id[activity->calls.at[i].site] == group)
-                add_moment(moments, activity->calls.at[i].begin, activity->calls.at[i].end);
-    } else if (grouping == HR_BY_COMPUTATION) {
-        for (guint32 i = 0; i < activity->bursts.n; i++)
-            if (of_id[activity->bursts.at[i].computation] == group)
-                add_moment(moments, activity->bursts.at[i].begin, activity->bursts.at[i].end);
-    } else if (grouping == HR_BY_LINE) {
-        for (guint32 i = 0; i < activity->samples.n; i++) {
-            const HrCodeSample *sample = &activity->samples.at[i];
-            guint64 since = i > 0 ? sample[-1].time : 0;
-            if (of_id[sample->place] == group)
-                add_moment(moments,
-                           sample->time - MIN(sample->time - since, (guint64)sample->weight + 1),
-                           sample->time);
-        }
-    } else {
-        const HrRegion *regions = activity->regions[region_kind(grouping)].at;
-        for (guint32 i = 0; i < activity->regions[region_kind(grouping)].n; i++)
-            if (of_id[regions[i].place] == group)
-                add_moment(moments, regions[i].begin, regions[i].end);
+    if (grouping != HR_BY_LINE) {
+        HrSlices slices = hr_slices(scope->activity, thread, hr_groupings[grouping].track);
+        for (const HrSlice *slice; (slice = hr_slices_next(&slices));)
+            if (of_id[slice->name] == group)
+                add_moment(moments, slice->begin, slice->end);
+        return;
     }
+    HrCodeSamples samples = hr_code_samples(scope->activity, thread);
+    const HrCodeSample *sample;
+    for (guint64 since = 0; (sample = hr_code_samples_next(&samples)); since = sample->time)
+        if (of_id[sample->region] == group)
+            add_moment(moments,
+                       sample->time - MIN(sample->time - since, (guint64)sample->weight + 1),
+                       sample->time);
 }
 
 HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, guint group)
 {
     const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint i = 0; i < scope->placement->n_selected && hr_scope_check(scope, NULL); i++)
-        add_moments(&scope->program->threads[scope->placement->selected[i]], grouping,
-                    groups->of_id, group, moments);
+    g_autoptr(GArray) moments = hr_spans_new();
+    for (guint i = 0; i < scope->placement->n_selected && hr_query_check(scope->query, NULL); i++)
+        add_moments(scope, scope->placement->selected[i], grouping, groups->of_id, group, moments);
     return hr_scope_select(scope, moments);
 }

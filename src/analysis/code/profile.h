@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/code/groups.h"
-#include "analysis/program/scope.h"
+#include "analysis/scope/scope.h"
 
 /* Sums of core counters. The ratios come only from readings that had both of their counters. */
 typedef struct {

@@ -59,8 +59,8 @@ static void search_folder(Search *search, const char *folder, guint levels)
 char *hr_source_find(const HrQuery *query, const char *file, GError **error)
 {
     g_autofree char *name = g_path_get_basename(file);
-    g_autofree char *beside_trace = g_path_get_dirname(query->run->trace->path);
-    const char *sources = hr_query_get(query, "sources", NULL);
+    g_autofree char *beside_trace = g_path_get_dirname(query->run->input->path);
+    const char *sources = hr_query_get(query, "sources");
     Search search = {file, name, query->cancellable};
     if (sources)
         search_folder(&search, sources, BELOW_SOURCES);

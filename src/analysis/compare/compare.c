@@ -3,39 +3,23 @@
 #include "analysis/compare/figures.h"
 #include "analysis/compare/matched.h"
 #include "analysis/findings/findings.h"
+#include "analysis/scope/placement.h"
 
 /* A smaller distance is within the noise between two runs of one program. */
 #define NOTABLE_DISTANCE 0.02
 
-static const HrOption options[] = {
-    {"placement-b", "HOW", N_("The placement of a comparison’s second trace")},
-    {NULL},
-};
-
-static const char *const placement_option[] = {"placement", "placement-b"};
-static const char *const topology_option[] = {"topology", "topology-b"};
-
 static gboolean is_placed(const HrQuery *query, gboolean second)
 {
-    return hr_query_get(query, placement_option[second], NULL) ||
-           hr_query_get(query, topology_option[second], NULL);
+    const HrOptions *options = query->runs[second].options;
+    return hr_options_given(options, "placement") || hr_options_given(options, "topology");
 }
 
-HrQuery *hr_compare_side(const HrQuery *query, gboolean second, GError **error)
+HrQuery *hr_compare_side(const HrQuery *query, gboolean second)
 {
-    if (!query->other) {
-        hr_fail(error, HR_ERROR_USAGE,
-                _("A comparison needs a second trace.\nUse “headroom-cli compare”."));
-        return NULL;
-    }
-    HrRun *runs[] = {query->run, query->other};
-    HrQuery *side = hr_query_copy(&(HrQuery){runs[second], runs[!second], query->selection,
-                                             query->options, query->cancellable});
-    gboolean both = is_placed(query, FALSE) && is_placed(query, TRUE);
-    hr_query_set(side, "placement",
-                 both ? hr_query_get(query, placement_option[second], NULL) : NULL);
-    hr_query_set(side, "topology",
-                 both ? hr_query_get(query, topology_option[second], NULL) : NULL);
+    HrQuery *side = hr_query_about(query, second);
+    for (const HrOption *option = hr_placement_options; option->name; option++)
+        if (is_placed(query, FALSE) != is_placed(query, TRUE))
+            hr_query_set(side, option->name, NULL, NULL);
     return side;
 }
 
@@ -51,8 +35,8 @@ void hr_compare_explain_placement(const HrQuery *query, HrNotices *notices)
 
 char *hr_compare_label(const HrQuery *query, gboolean second)
 {
-    const HrTrace *own = (second ? query->other : query->run)->trace;
-    const HrTrace *other = (second ? query->run : query->other)->trace;
+    const HrInput *own = query->runs[second].run->input;
+    const HrInput *other = query->runs[!second].run->input;
     if (!g_str_equal(own->name, other->name) || g_str_equal(own->path, other->path))
         return g_strdup_printf("%c: %s", "AB"[second], own -> name);
 
@@ -64,8 +48,8 @@ char *hr_compare_label(const HrQuery *query, gboolean second)
 static gboolean measure_both(const HrQuery *query, double *a, double *b, GError **error)
 {
     for (guint second = 0; second < 2; second++) {
-        g_autoptr(HrQuery) side = hr_compare_side(query, second, error);
-        if (!side || !hr_figures_measure(side, second ? b : a, error))
+        g_autoptr(HrQuery) side = hr_compare_side(query, second);
+        if (!hr_figures_measure(side, second ? b : a, error))
             return FALSE;
     }
     return TRUE;
@@ -73,13 +57,13 @@ static gboolean measure_both(const HrQuery *query, double *a, double *b, GError 
 
 static gboolean has_cut(const HrQuery *query)
 {
-    return query->run->trace->cut_source || query->other->trace->cut_source;
+    return query->run->input->cut_source || query->runs[1].run->input->cut_source;
 }
 
 static char *explain_past_end(const HrQuery *query)
 {
     char *text = hr_explain_past_end(query->run, query->selection);
-    return text ? text : hr_explain_past_end(query->other, query->selection);
+    return text ? text : hr_explain_past_end(query->runs[1].run, query->selection);
 }
 
 static char *platforms_of(const HrRun *run)
@@ -99,7 +83,7 @@ static void add_notices(HrTable *table, const HrQuery *query)
     g_autofree char *past_end = explain_past_end(query);
     if (past_end)
         hr_notices_add(table->notices, "past-end", "%s", past_end);
-    g_autofree char *a = platforms_of(query->run), *b = platforms_of(query->other);
+    g_autofree char *a = platforms_of(query->run), *b = platforms_of(query->runs[1].run);
     if (a && b && !g_str_equal(a, b))
         hr_notices_add(table->notices, "compare-platforms",
                        _("Each run’s latency and stress come from its own platform: %s for A, and "
@@ -114,10 +98,8 @@ static void add_notices(HrTable *table, const HrQuery *query)
         hr_notices_add(table->notices, "compare-selection",
                        _("The selection applies to both runs, counted from the start of each."));
 
-    g_autoptr(HrNotices) notices = hr_run_notices(query->other);
-    for (guint i = 0; i < notices->len; i++)
-        hr_notices_add(table->notices, hr_notices_get(notices, i)->kind, "%s: %s",
-                       query->other->trace->name, hr_notices_get(notices, i)->text);
+    g_autoptr(HrNotices) notices = hr_run_notices(query->runs[1].run);
+    hr_notices_extend_named(table->notices, query->runs[1].run->input->name, notices);
 }
 
 static HrTable *build_figures(const HrQuery *query, GError **error)
@@ -209,19 +191,27 @@ static HrTable *build_summary(const HrQuery *query, GError **error)
     return table;
 }
 
+#define PAIR HR_NEED_SECOND_RUN
+
 static const HrTableKind tables[] = {
-    {"compare-summary", N_("What changed most between two runs"), 0, build_summary},
-    {"compare", N_("The figures of two runs, and their difference"), 0, build_figures},
-    {"compare-findings", N_("The findings that came or went between two runs"), 0,
-     hr_compare_findings},
-    {"compare-mpi", N_("Each MPI call in two runs"), 0, hr_compare_mpi},
-    {"compare-call-sites", N_("Each place that calls MPI in two runs"), 0, hr_compare_call_sites},
-    {"compare-computations", N_("The code between MPI calls in two runs"), 0,
+    {"compare-summary", N_("What changed most between two runs"), PAIR, build_summary, NULL,
+     HR_TABLE_HEADLINE, HR_NEED_COMPUTING},
+    {"compare", N_("The figures of two runs, and their difference"), PAIR, build_figures,
+     .uses = HR_NEED_COMPUTING},
+    {"compare-findings", N_("The findings that came or went between two runs"), PAIR,
+     hr_compare_findings, .uses = HR_NEED_ACTIVITY | HR_NEED_ACCESSES},
+    {"compare-mpi", N_("Each MPI call in two runs"), PAIR | HR_NEED_CALLS, hr_compare_mpi},
+    {"compare-call-sites", N_("Each place that calls MPI in two runs"), PAIR | HR_NEED_CALLS,
+     hr_compare_call_sites},
+    {"compare-computations", N_("The code between MPI calls in two runs"), PAIR | HR_NEED_COMPUTING,
      hr_compare_computations},
-    {"compare-functions", N_("Each user function in two runs"), 0, hr_compare_functions},
-    {"compare-openmp", N_("Each OpenMP region in two runs"), 0, hr_compare_openmp},
-    {"compare-objects", N_("Each data object in two runs"), 0, hr_compare_objects},
+    {"compare-functions", N_("Each user function in two runs"), PAIR | HR_NEED_FUNCTIONS,
+     hr_compare_functions},
+    {"compare-openmp", N_("Each OpenMP region in two runs"), PAIR | HR_NEED_OPENMP,
+     hr_compare_openmp},
+    {"compare-objects", N_("Each data object in two runs"), PAIR | HR_NEED_ACCESSES,
+     hr_compare_objects},
     {NULL},
 };
 
-const HrArea hr_compare_area = {.tables = tables, .options = options};
+const HrArea hr_compare_area = {tables};

@@ -1,6 +1,7 @@
 #include "analysis/compare/figures.h"
 
-#include "analysis/area.h"
+#include "analysis/mpi/efficiency.h"
+#include "analysis/scope/needs.h"
 #include "base/units.h"
 
 const HrFigureKind hr_figure_kinds[HR_N_FIGURES] = {
@@ -33,7 +34,7 @@ typedef struct {
 static void measure_memory(const HrQuery *query, const GArray *spans, double *figures)
 {
     g_autoptr(GPtrArray) sockets = hr_query_series(query, HR_ROWS_SOCKETS);
-    gsize n_spreads = (gsize)query->run->trace->n_nodes * HR_CURVED_MEMORIES;
+    gsize n_spreads = (gsize)query->run->input->n_nodes * HR_CURVED_MEMORIES;
     g_autofree Spread *spreads = g_new0(Spread, n_spreads);
     HrSums all = {0};
     gboolean curves = TRUE;
@@ -76,24 +77,17 @@ gboolean hr_figures_measure(const HrQuery *query, double figures[HR_N_FIGURES], 
         figures[i] = NAN;
 
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    guint64 end = query->run->recording->end, selected = 0;
-    for (guint i = 0; i < spans->len; i++) {
-        HrSpan span = g_array_index(spans, HrSpan, i);
-        selected += MIN(span.to, end) - MIN(span.from, end);
-    }
-    figures[HR_FIGURE_SECONDS] = (double)selected / HR_SECOND;
+    figures[HR_FIGURE_SECONDS] =
+        (double)hr_spans_length(spans, query->run->recording->end) / HR_SECOND;
     figures[HR_FIGURE_RANKS] = hr_recording_ranks(query->run->recording);
     measure_memory(query, spans, figures);
 
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(HrTable) efficiency = hr_query_table(query, "efficiency", &cause);
-    for (guint i = HR_FIGURE_PARALLEL_EFFICIENCY;
-         efficiency && efficiency->n_rows && i <= HR_FIGURE_IPC; i++)
-        figures[i] = hr_table_number(efficiency, 0, hr_figure_kinds[i].name);
-    if (efficiency || g_error_matches(cause, HR_ERROR, HR_ERROR_MISSING))
+    if (!hr_recording_has(query->run->recording, HR_NEED_COMPUTING))
         return TRUE;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return FALSE;
+    g_autoptr(HrTable) efficiency = hr_efficiency_table(query, error);
+    for (guint i = HR_FIGURE_PARALLEL_EFFICIENCY; efficiency && i <= HR_FIGURE_IPC; i++)
+        figures[i] = hr_table_number(efficiency, 0, hr_figure_kinds[i].name);
+    return efficiency != NULL;
 }
 
 char *hr_figure_format(HrFigure figure, double value)

@@ -1,7 +1,7 @@
 /* The figures that sum up a run, for setting beside another run's. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 
 typedef enum {
     HR_FIGURE_SECONDS,

@@ -2,16 +2,20 @@
 
 #include "analysis/code/code.h"
 #include "analysis/compare/compare.h"
+#include "analysis/findings/findings.h"
+#include "analysis/objects/objects.h"
 
 #define ABSENT G_MAXSIZE
 
 /* Rows are compared by an amount, which is 0 in a run that lacks the row, and by a level. */
 typedef struct {
+    const HrArea *area;
     const char *amount, *level;
     HrColumn columns[6]; /* of each: A, B and the change */
 } Measures;
 
 static const Measures code_measures = {
+    &hr_code_area,
     "seconds",
     "stress",
     {
@@ -26,6 +30,7 @@ static const Measures code_measures = {
 };
 
 static const Measures object_measures = {
+    &hr_objects_area,
     "loads",
     "mean_latency_cycles",
     {
@@ -78,12 +83,12 @@ static char *row_key(const HrTable *table, gsize row, const char *const *columns
     return g_string_free(key, FALSE);
 }
 
-static gboolean match(const HrQuery *query, const char *name, const char *const *columns,
+static gboolean match(const HrQuery *query, const HrTableKind *kind, const char *const *columns,
                       Matching *matching, GError **error)
 {
     for (guint side = 0; side < 2; side++) {
-        g_autoptr(HrQuery) own = hr_compare_side(query, side, error);
-        matching->tables[side] = own ? hr_query_table(own, name, error) : NULL;
+        g_autoptr(HrQuery) own = hr_compare_side(query, side);
+        matching->tables[side] = hr_table_build(kind, own, error);
         if (!matching->tables[side])
             return FALSE;
     }
@@ -109,8 +114,7 @@ static gboolean match(const HrQuery *query, const char *name, const char *const 
 
 static int compare_pairs(gconstpointer a, gconstpointer b)
 {
-    double left = ((const Pair *)a)->rank, right = ((const Pair *)b)->rank;
-    return (left < right) - (left > right);
+    return HR_COMPARE(((const Pair *)b)->rank, ((const Pair *)a)->rank);
 }
 
 static double number_of(const Matching *matching, const Pair *pair, guint side, const char *column,
@@ -132,9 +136,7 @@ static void copy_place(HrTable *table, gsize row, const Matching *matching, cons
 {
     guint side = pair->row[1] != ABSENT;
     const HrRowInfo *source = hr_table_info(matching->tables[side], pair->row[side]);
-    HrRowInfo *info = hr_table_edit_info(table, row);
-    info->file = source->file ? hr_table_intern(table, source->file) : NULL;
-    info->line = source->line;
+    hr_table_set_source(table, row, source->file, source->line);
 }
 
 static void add_pair(HrTable *table, const Matching *matching, const Pair *pair,
@@ -171,7 +173,7 @@ static HrTable *compare_rows(const HrQuery *query, const char *name, const Measu
 {
     static const char *const key[] = {"name", "function", "location", NULL};
     g_auto(Matching) matching = {0};
-    if (!match(query, name, key, &matching, error))
+    if (!match(query, hr_area_table(measures->area, name), key, &matching, error))
         return NULL;
 
     for (guint i = 0; i < matching.pairs->len; i++) {
@@ -242,7 +244,7 @@ HrTable *hr_compare_findings(const HrQuery *query, GError **error)
     static const char *const statuses[] = {N_("still there"), N_("gone"), N_("new")};
     static const char *const key[] = {"kind", "subject", NULL};
     g_auto(Matching) matching = {0};
-    if (!match(query, "findings", key, &matching, error))
+    if (!match(query, hr_area_table(&hr_findings_area, "findings"), key, &matching, error))
         return NULL;
 
     for (guint i = 0; i < matching.pairs->len; i++) {

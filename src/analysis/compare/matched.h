@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 /* The tables compare-mpi, compare-call-sites and so on. */
 HrTable *hr_compare_mpi(const HrQuery *query, GError **error);

@@ -1,6 +1,6 @@
 #include "analysis/findings/balance.h"
 
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 
 /* The busiest socket against the mean of the others. */
 #define SOCKET_RATIO 2
@@ -39,7 +39,8 @@ static void peers_add(HrPeers *peers, const HrSeries *series, const GArray *span
 
 static guint busiest_curve(const HrPeers *peers)
 {
-    return hr_model_nearest(peers->busiest->row.model, 100 - hr_sums_write_percent(&peers->sums));
+    return hr_curve_model_nearest(peers->busiest->row.model,
+                                  100 - hr_sums_write_percent(&peers->sums));
 }
 
 static gboolean is_busy(const HrPeers *peers)
@@ -71,7 +72,7 @@ double hr_peers_stake(const HrPeers *peers)
     if (!row->model)
         return NAN;
     double even =
-        hr_model_load(row->model, busiest_curve(peers), peers->total / peers->n * row->scale)
+        hr_curve_model_load(row->model, busiest_curve(peers), peers->total / peers->n * row->scale)
             .latency;
     return peers->sums.seconds * MAX(0, 1 - even / hr_sums_mean(&peers->sums, HR_METRIC_LATENCY));
 }
@@ -121,7 +122,7 @@ GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     Survey survey = {g_array_new(FALSE, FALSE, sizeof(HrPeers))};
     if (hr_spans_length(spans, recording->end) <
-        MIN(recording->end, FEWEST_READINGS * hr_recording_period(recording))) {
+        MIN(recording->end, FEWEST_READINGS * hr_readings_period(recording->readings))) {
         hr_notices_add(notices, "short-selection",
                        _("The selection is too short to compare sockets or channels."));
         return survey.peers;
@@ -183,14 +184,12 @@ HrTable *hr_balance_table(const HrQuery *query, GError **error)
         {"balance_percent", N_("Balance"), "%", HR_COLUMN_REAL, 1, 0,
          N_("The mean bandwidth over that of the busiest; 100 is even.")},
     };
-    if (!hr_run_require_memory(query->run, FALSE, error))
-        return NULL;
 
     g_autoptr(HrTable) table =
         hr_table_new(_("Balance of sockets and channels"), columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) all = hr_peers_survey(query, HR_ROWS_SOCKETS, table->notices);
     g_autoptr(GArray) channels = hr_peers_survey(query, HR_ROWS_CHANNELS, table->notices);
-    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+    if (!hr_query_check(query, error))
         return NULL;
     g_array_append_vals(all, channels->data, channels->len);
     add_rows(table, all, TRUE);

@@ -1,7 +1,7 @@
 /* How evenly traffic is shared among each node's sockets, and among each socket's channels. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/memory/series-set.h"
 #include "base/table.h"
 
 /* The rows of one memory that should carry the same load. Rates are in GB/s. */

@@ -2,11 +2,12 @@
 
 #include "analysis/findings/balance.h"
 #include "analysis/findings/memory.h"
+#include "analysis/mpi/mpi.h"
 #include "analysis/mpi/waits.h"
 #include "analysis/objects/objects.h"
-#include "analysis/program/spans.h"
-#include "base/columns.h"
+#include "analysis/query/selection.h"
 #include "base/order.h"
+#include "base/table.h"
 #include "base/units.h"
 
 /* Most time at stake first, and unknown last. */
@@ -34,10 +35,10 @@ typedef struct {
 
 static Checks possible_checks(const HrQuery *query)
 {
-    const HrProgram *program = hr_program_get(query->run->recording);
+
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    Checks checks = {.program = program && program->n_bursts > 0 &&
+    Checks checks = {.program = hr_recording_has(query->run->recording, HR_NEED_COMPUTING) &&
                                 hr_spans_length(spans, query->run->recording->end) > 0};
     for (guint i = 0; i < rows->len && !checks.saturation; i++) {
         const HrSeries *series = rows->pdata[i];
@@ -83,18 +84,14 @@ static const char *all_clear(Checks checks)
 static void add_notices(const HrQuery *query, HrNotices *notices)
 {
     g_autoptr(GError) lack = NULL;
-    const HrAccesses *accesses = hr_accesses_get(query->run->recording);
-    if (accesses && accesses->from_perf)
-        hr_notices_add(notices, "unchecked",
-                       _("perf’s samples hold no memory counters or MPI calls, so saturation and "
-                         "waiting were not checked."));
-    else if (!hr_run_require_memory(query->run, FALSE, &lack))
+    if (!hr_query_require(query, HR_NEED_TRAFFIC, &lack))
         hr_notices_add(notices, "unchecked", "%s", lack->message);
-    else if (!hr_run_require_memory(query->run, TRUE, NULL))
+    else if (!hr_query_require(query, HR_NEED_STRESS, NULL))
         hr_notices_add(notices, "unchecked",
                        _("Saturation was not checked on memory for which no platform is chosen."));
-    if (hr_program_get(query->run->recording))
-        hr_notices_extend(notices, hr_waits_get(query->run)->notices);
+    const HrWaits *waits =
+        hr_recording_has(query->run->recording, HR_NEED_CALLS) ? hr_waits_get(query, NULL) : NULL;
+    hr_notices_extend(notices, waits ? waits->notices : NULL);
 }
 
 /* For when no finding is about saturation. NULL unless every selected memory could be checked. */
@@ -133,7 +130,7 @@ char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
         return NULL;
     g_autofree char *end = hr_format_time(run->recording->end);
     return g_strdup_printf(_("The selection lies past the end of %s, which lasts %s."),
-                           run->trace->name, end);
+                           run->input->name, end);
 }
 
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
@@ -148,10 +145,8 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
         return NULL;
     const HrFinding *saturation = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
     hr_find_imbalances(query, verdict->findings, verdict->notices);
-    for (const HrArea *const *area = hr_areas(); *area; area++)
-        if ((*area)->find && !(*area)->find(query, verdict->findings, error))
-            return NULL;
-    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+    if (!hr_mpi_find(query, verdict->findings, error) ||
+        !hr_objects_find(query, verdict->findings, error) || !hr_query_check(query, error))
         return NULL;
 
     g_ptr_array_sort(verdict->findings, compare_findings);
@@ -219,10 +214,11 @@ static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, 
 }
 
 static const HrTableKind tables[] = {
-    {"findings", N_("What is worth acting on, most serious first"), 0, build, select_evidence},
+    {"findings", N_("What is worth acting on, most serious first"), 0, build, select_evidence,
+     HR_TABLE_UNREPORTED, HR_NEED_ACTIVITY | HR_NEED_ACCESSES},
     {"balance", N_("How evenly each node’s sockets and each socket’s channels are loaded"),
-     HR_TABLE_MEMORY_ONLY, hr_balance_table, hr_balance_select},
+     HR_NEED_TRAFFIC, hr_balance_table, hr_balance_select, HR_TABLE_UNREPORTED},
     {NULL},
 };
 
-const HrArea hr_findings_area = {.tables = tables};
+const HrArea hr_findings_area = {tables};

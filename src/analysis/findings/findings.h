@@ -1,8 +1,8 @@
 /* Every area's findings, ranked, and the sentence that sums them up. */
 #pragma once
 
-#include "analysis/area.h"
-#include "analysis/finding.h"
+#include "analysis/query/area.h"
+#include "analysis/query/finding.h"
 
 typedef struct {
     char *sentence;      /* the most serious finding in brief, or that nothing is wrong */

@@ -1,7 +1,7 @@
 #include "analysis/findings/memory.h"
 
 #include "analysis/findings/balance.h"
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 
 /* Takes the sentences. */
 static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,
@@ -14,7 +14,7 @@ static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const c
     finding->seconds = hr_peers_stake(peers);
 
     /* Selecting the only node would change nothing, so there it is the busy socket. */
-    gboolean node = row->channel == HR_WHOLE && query->run->trace->n_nodes > 1;
+    gboolean node = row->channel == HR_WHOLE && query->run->input->n_nodes > 1;
     finding->evidence =
         hr_selection_of_memory(query->selection, row->node, node ? HR_WHOLE : row->socket);
     g_free(lead);

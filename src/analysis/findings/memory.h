@@ -1,8 +1,8 @@
 /* The findings that come from the memory counters. */
 #pragma once
 
-#include "analysis/finding.h"
-#include "analysis/query.h"
+#include "analysis/query/finding.h"
+#include "analysis/query/query.h"
 
 /* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how
  * code was placed. */

@@ -2,7 +2,7 @@
 #include "analysis/findings/memory.h"
 
 #include "analysis/code/culprit.h"
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 #include "base/units.h"
 
 #define NOTABLE_SHARE 0.05
@@ -33,7 +33,7 @@ static void consider(Limited *limited, HrSeries *series, const HrSums *sums, dou
 static gboolean find_culprit(const HrQuery *query, HrCulprit *culprit, HrNotices *notices,
                              GError **error)
 {
-    if (!hr_program_get(query->run->recording))
+    if (!query->run->recording->activity)
         return TRUE;
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope || !hr_culprit_of_saturation(scope, culprit, error))
@@ -125,7 +125,7 @@ gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices
     g_autoptr(GPtrArray) saturated_rows = g_ptr_array_new(), core_rows = g_ptr_array_new();
     Limited saturated = {saturated_rows}, cores = {core_rows};
     for (guint i = 0; i < rows->len; i++) {
-        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        if (!hr_query_check(query, error))
             return FALSE;
         HrSums sums = {0};
         hr_series_sum_spans(rows->pdata[i], spans, &sums);

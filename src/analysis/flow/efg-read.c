@@ -1,6 +1,6 @@
 #include "analysis/flow/efg.h"
 
-#include "trace/gzip.h"
+#include "import/text/gzip.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -11,7 +11,7 @@ typedef struct {
 } Passages;
 
 typedef struct {
-    const HrFlowScope *scope;
+    const HrFlowFocus *focus;
     guint n_blocks;
     Passages *passages; /* by block, then by edge */
 } Job;
@@ -22,31 +22,30 @@ static inline void tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *
                             : hr_meter_selects(meter, from);
 }
 
-static void sum_rank(const HrFlowScope *scope, const HrFlowRank *rank, Passages *passages)
+static void sum_rank(const HrFlowFocus *focus, const HrFlowRank *rank, Passages *passages)
 {
     HrMeter meter;
-    hr_meter_init(&meter, scope->base->placement->series[rank->thread], scope->base->spans);
-    HrSlice slice =
-        hr_stretch_slice(rank->calls, sizeof(HrCall), rank->n_calls, scope->base->window);
-
-    for (guint32 i = slice.first; i < slice.end && !hr_scope_interrupted(scope->base, i); i++) {
-        HrSpan span = hr_flow_passage(rank, i);
+    hr_meter_init(&meter, focus->scope->placement->series[rank->thread], focus->scope->spans);
+    HrSlices calls = hr_slices_within(rank->calls, focus->scope->window);
+    guint32 first = hr_slices_index(&calls), end = first + hr_slices_left(&calls);
+    for (guint32 i = first; i < end && !hr_scope_interrupted(focus->scope, i); i++) {
+        HrPassage passage = hr_flow_passage(&calls, i);
         Passages *sum = &passages[rank->path[i]];
-        tally(&meter, span.from, rank->calls[i].begin, &sum->computation);
-        if (i + 1 < rank->n_calls && hr_meter_selects(&meter, rank->calls[i].begin))
+        tally(&meter, passage.from, passage.begin, &sum->computation);
+        if (i + 1 < rank->n_calls && hr_meter_selects(&meter, passage.begin))
             passages[rank->path[i + 1]].departures++;
-        tally(&meter, rank->calls[i].begin, span.to, &sum->call);
+        tally(&meter, passage.begin, passage.end, &sum->call);
     }
 }
 
 static void sum_block(gsize block, gpointer data)
 {
     const Job *job = data;
-    const HrFlowScope *scope = job->scope;
-    Passages *passages = job->passages + block * scope->group->graph->edges->len;
-    for (guint i = block; i < scope->ranks->len; i += job->n_blocks) {
-        if (hr_scope_check(scope->base, NULL))
-            sum_rank(scope, scope->ranks->pdata[i], passages);
+    const HrFlowFocus *focus = job->focus;
+    Passages *passages = job->passages + block * focus->group->graph->edges->len;
+    for (guint i = block; i < focus->ranks->len; i += job->n_blocks) {
+        if (hr_query_check(focus->scope->query, NULL))
+            sum_rank(focus, focus->ranks->pdata[i], passages);
     }
 }
 
@@ -76,17 +75,18 @@ static void add_passages(HrFlowFigures *figures, const HrNest *nest, guint32 id,
 }
 
 /* No edge leaves a rank's last call, though it can end an iteration. */
-static void add_last_calls(HrFlowFigures *figures, const HrFlowScope *scope)
+static void add_last_calls(HrFlowFigures *figures, const HrFlowFocus *focus)
 {
-    const HrNest *nest = scope->group->nest;
+    const HrNest *nest = focus->group->nest;
     g_autofree guint *counts = g_new0(guint, nest->graph->nodes->len);
     HrMeter meter;
-    hr_meter_init(&meter, NULL, scope->base->spans);
-    for (guint i = 0; i < scope->ranks->len; i++) {
-        const HrFlowRank *rank = scope->ranks->pdata[i];
+    hr_meter_init(&meter, NULL, focus->scope->spans);
+    for (guint i = 0; i < focus->ranks->len; i++) {
+        const HrFlowRank *rank = focus->ranks->pdata[i];
+        HrSlices calls = rank->calls;
         guint32 last = rank->n_calls - 1;
         counts[hr_flow_edge(nest->graph, rank->path[last])->to] +=
-            hr_meter_selects(&meter, rank->calls[last].begin);
+            hr_meter_selects(&meter, hr_slices_at(&calls, last)->begin);
     }
     for (guint32 node = 0; node < nest->graph->nodes->len; node++) {
         if (counts[node] > 0)
@@ -94,14 +94,14 @@ static void add_last_calls(HrFlowFigures *figures, const HrFlowScope *scope)
     }
 }
 
-HrFlowFigures *hr_flow_figures_new(const HrFlowScope *scope, GError **error)
+HrFlowFigures *hr_flow_figures_new(const HrFlowFocus *focus, GError **error)
 {
-    const HrNest *nest = scope->group->nest;
+    const HrNest *nest = focus->group->nest;
     gsize n_edges = nest->graph->edges->len;
-    guint n_blocks = MIN(scope->ranks->len, BLOCKS);
+    guint n_blocks = MIN(focus->ranks->len, BLOCKS);
     g_autofree Passages *passages = g_new0(Passages, n_blocks * n_edges);
-    hr_parallel_for(n_blocks, sum_block, &(Job){scope, n_blocks, passages});
-    if (!hr_scope_check(scope->base, error))
+    hr_parallel_for(n_blocks, sum_block, &(Job){focus, n_blocks, passages});
+    if (!hr_query_check(focus->scope->query, error))
         return NULL;
 
     HrFlowFigures *figures = g_new(HrFlowFigures, 1);
@@ -110,7 +110,7 @@ HrFlowFigures *hr_flow_figures_new(const HrFlowScope *scope, GError **error)
                         g_new0(HrLoopTally, nest->loops->len)};
     for (gsize i = 0; i < n_blocks * n_edges; i++)
         add_passages(figures, nest, i % n_edges, &passages[i]);
-    add_last_calls(figures, scope);
+    add_last_calls(figures, focus);
     for (guint32 loop = nest->loops->len - 1; loop > 0; loop--) {
         hr_flow_tally_add(&figures->loops[hr_nest_loop(nest, loop)->parent].calls,
                           &figures->loops[loop].calls);

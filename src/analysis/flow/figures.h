@@ -1,8 +1,8 @@
 /* The counts, times and stress of a group's graph within a selection. */
 #pragma once
 
-#include "analysis/flow/scope.h"
-#include "analysis/program/meter.h"
+#include "analysis/flow/focus.h"
+#include "analysis/scope/meter.h"
 
 typedef struct {
     guint64 count;
@@ -23,7 +23,7 @@ typedef struct {
 } HrFlowFigures;
 
 /* Fails only when the query is cancelled. */
-HrFlowFigures *hr_flow_figures_new(const HrFlowScope *scope, GError **error);
+HrFlowFigures *hr_flow_figures_new(const HrFlowFocus *focus, GError **error);
 void hr_flow_figures_free(HrFlowFigures *figures);
 
 static inline void hr_flow_tally_add(HrFlowTally *sum, const HrFlowTally *more)
@@ -39,10 +39,10 @@ static inline double hr_flow_percent(const HrFlowFigures *figures, const HrExpos
 }
 
 /* Whether stretches of that many nanoseconds share their counter readings with other code. */
-static inline gboolean hr_flow_too_short(const HrFlowScope *scope, const HrExposure *exposure,
+static inline gboolean hr_flow_too_short(const HrFlowFocus *focus, const HrExposure *exposure,
                                          double length)
 {
-    return exposure->measured > 0 && length < (double)scope->base->placement->period;
+    return exposure->measured > 0 && length < (double)focus->scope->placement->period;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFlowFigures, hr_flow_figures_free)

@@ -5,40 +5,27 @@
 
 typedef struct {
     HrFlow *flow;
-    const HrTrace *trace;
+    const HrRecording *recording;
+    GCancellable *cancellable;
     GBytes **shapes; /* by rank */
 } Build;
 
-/* Makes one sequence of several threads' calls. Where calls overlap, the time is the first's. */
-static void merge_threads(HrFlowRank *rank, const HrActivity *threads, guint n_threads)
+static void gather_calls(HrFlowRank *rank, const HrActivity *activity, const HrRank *own)
 {
-    HrCall *calls = g_new(HrCall, rank->n_calls), *next = calls;
-    for (guint t = 0; t < n_threads; t++) {
-        for (guint32 i = 0; i < threads[t].calls.n; i++)
-            *next++ = threads[t].calls.at[i];
-    }
-    hr_sort_by_time(calls, rank->n_calls, sizeof *calls);
-    for (guint32 i = 1; i < rank->n_calls; i++) {
-        calls[i].begin = MAX(calls[i].begin, calls[i - 1].end);
-        calls[i].end = MAX(calls[i].end, calls[i].begin);
-    }
-    rank->calls = rank->merged = calls;
-}
-
-static void gather_calls(HrFlowRank *rank, const HrProgram *program, const HrTask *task)
-{
-    const HrActivity *threads = &program->threads[task->first_thread];
     guint callers = 0;
-    rank->thread = task->first_thread;
-    for (guint t = 0; t < task->n_threads; t++) {
-        if (threads[t].calls.n > 0 && callers++ == 0) {
-            rank->thread = task->first_thread + t;
-            rank->calls = threads[t].calls.at;
+    rank->thread = own->first_thread;
+    for (guint thread = own->first_thread + own->n_threads; thread-- > own->first_thread;) {
+        if (hr_activity_count(activity, thread, HR_TRACK_CALLS) > 0) {
+            rank->thread = thread;
+            rank->calls = hr_slices(activity, thread, HR_TRACK_CALLS);
+            callers++;
         }
-        rank->n_calls += threads[t].calls.n;
     }
-    if (callers > 1)
-        merge_threads(rank, threads, task->n_threads);
+    if (callers > 1) {
+        rank->merged = hr_activity_merge_calls(activity, own->first_thread, own->n_threads);
+        rank->calls = hr_slices(rank->merged, 0, HR_TRACK_CALLS);
+    }
+    rank->n_calls = hr_slices_left(&rank->calls);
 }
 
 /* `path` holds the rank's signatures until trace_path() turns them into edges. */
@@ -47,13 +34,14 @@ static void find_shape(gsize index, gpointer data)
     const Build *build = data;
     HrFlowRank *rank = &build->flow->ranks[index];
     rank->task = index;
-    gather_calls(rank, build->flow->program, &build->trace->tasks[index]);
-    if (rank->n_calls == 0)
+    gather_calls(rank, build->recording->activity, &build->recording->input->ranks[index]);
+    if (rank->n_calls == 0 || g_cancellable_is_cancelled(build->cancellable))
         return;
 
     rank->path = g_new(guint32, rank->n_calls);
+    HrSlices calls = rank->calls;
     for (guint32 i = 0; i < rank->n_calls; i++)
-        rank->path[i] = rank->calls[i].site;
+        rank->path[i] = hr_slices_next(&calls)->name;
     g_autoptr(HrFlowGraph) graph =
         hr_flow_graph_new(rank->path, rank->n_calls, build->flow->traits);
     build->shapes[index] = hr_flow_graph_shape(graph);
@@ -107,14 +95,16 @@ static void find_loops(gsize index, gpointer data)
     HrFlowGroup *group = flow->groups->pdata[index];
     const HrFlowGraph *graph = group->graph;
     const HrFlowRank *rank = group->ranks->pdata[0];
-    double unit = 1.0 / MAX(rank->calls[rank->n_calls - 1].end - rank->calls[0].begin, 1);
+    HrSlices calls = rank->calls;
+    guint64 end = hr_slices_at(&calls, rank->n_calls - 1)->end;
+    double unit = 1.0 / MAX(end - hr_slices_at(&calls, 0)->begin, 1);
 
     g_autofree double *passages = g_new0(double, graph->edges->len);
     group->edge_share = g_new0(double, graph->edges->len);
     for (guint32 i = 0; i < rank->n_calls; i++) {
-        HrSpan span = hr_flow_passage(rank, i);
-        passages[rank->path[i]] += (span.to - span.from) * unit;
-        group->edge_share[rank->path[i]] += (rank->calls[i].begin - span.from) * unit;
+        HrPassage passage = hr_flow_passage(&calls, i);
+        passages[rank->path[i]] += (passage.end - passage.from) * unit;
+        group->edge_share[rank->path[i]] += (passage.begin - passage.from) * unit;
     }
 
     const HrNest *nest = group->nest = hr_nest_new(graph, flow->traits, passages);
@@ -131,23 +121,20 @@ static void find_loops(gsize index, gpointer data)
         group->loop_share[hr_nest_loop(nest, loop)->parent] += group->loop_share[loop];
 }
 
-static void read_traits(HrFlow *flow)
+static void read_traits(HrFlow *flow, const HrRecording *recording)
 {
-    flow->traits = g_new0(guint8, flow->program->n_sites);
+    flow->traits = g_new0(guint8, flow->names->sites.n);
     guint unplaced = 0;
-    for (guint i = 0; i < flow->program->n_sites; i++) {
-        const HrSite *site = &flow->program->sites[i];
+    for (guint i = 0; i < flow->names->sites.n; i++) {
+        const HrSite *site = &flow->names->sites.at[i];
         flow->traits[i] = (site->collective ? HR_SIGNATURE_COLLECTIVE : 0) |
                           (site->n_frames == 0 ? HR_SIGNATURE_UNPLACED : 0);
         unplaced += site->n_frames == 0;
     }
-    if (unplaced == flow->program->n_sites) {
-        hr_notices_add(flow->notices, "no-call-sites",
-                       _("The trace has no call sites, so all calls of one MPI function are one "
-                         "node, and the loops may differ from those in the source. To record "
-                         "them, enable <mpi> under <callers> in Extrae’s XML file and compile "
-                         "with -g. For Extrae 4.2, also link with -no-pie."));
-    }
+    if (unplaced == flow->names->sites.n)
+        hr_recording_advise(recording, HR_NEED_LINES, flow->notices, "no-call-sites",
+                            _("The trace has no call sites, so all calls of one MPI function are "
+                              "one node, and the loops may differ from those in the source."));
 }
 
 static void note_merged_ranks(HrFlow *flow)
@@ -183,7 +170,7 @@ static void free_flow(gpointer data)
     HrFlow *flow = data;
     for (guint i = 0; i < flow->n_ranks; i++) {
         g_free(flow->ranks[i].path);
-        g_free(flow->ranks[i].merged);
+        g_clear_pointer(&flow->ranks[i].merged, hr_activity_free);
     }
     g_free(flow->ranks);
     g_free(flow->traits);
@@ -192,30 +179,35 @@ static void free_flow(gpointer data)
     g_free(flow);
 }
 
-static gpointer build_flow(HrRun *run, gpointer program)
+static gpointer build_flow(gconstpointer from, guint number, GCancellable *cancellable,
+                           GError **error)
 {
+    const HrRecording *recording = from;
     HrFlow *flow = g_new0(HrFlow, 1);
-    flow->program = program;
-    flow->n_ranks = run->trace->n_tasks;
+    flow->names = recording->names;
+    flow->n_ranks = recording->input->n_ranks;
     flow->ranks = g_new0(HrFlowRank, flow->n_ranks);
     flow->groups = g_ptr_array_new_with_free_func(free_group);
     flow->notices = hr_notices_new();
-    read_traits(flow);
+    read_traits(flow, recording);
 
     g_autofree GBytes **shapes = g_new0(GBytes *, flow->n_ranks);
-    hr_parallel_for(flow->n_ranks, find_shape, &(Build){flow, run->trace, shapes});
+    hr_parallel_for(flow->n_ranks, find_shape, &(Build){flow, recording, cancellable, shapes});
     group_ranks(flow, shapes);
     hr_parallel_for(flow->groups->len, make_graph, flow);
     hr_parallel_for(flow->n_ranks, trace_path, flow);
     hr_parallel_for(flow->groups->len, find_loops, flow);
     note_merged_ranks(flow);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        g_clear_pointer(&flow, free_flow);
     return flow;
 }
 
-const HrFlow *hr_run_flow(HrRun *run, GError **error)
+const HrFlow *hr_flow_get(const HrQuery *query, GError **error)
 {
-    const HrProgram *program = hr_program_require_calls(run, error);
-    return program ? hr_run_cached(run, "flow", build_flow, (gpointer)program, free_flow) : NULL;
+    static const HrCached flow = {build_flow, free_flow};
+    return hr_cache_get(query->run->cache, &flow, 0, query->run->recording, query->cancellable,
+                        error);
 }
 
 char *hr_flow_callers(const HrSite *site)

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "analysis/flow/nest.h"
-#include "analysis/program/program.h"
+#include "analysis/scope/scope.h"
 
 typedef struct HrFlowGroup HrFlowGroup;
 
 /* A call's signature is its site. */
 typedef struct {
     guint32 task;
-    guint32 thread;      /* the first that makes calls, if any does */
-    const HrCall *calls; /* of all its threads, in the order in which they begin, without overlap */
+    guint32 thread; /* the first that makes calls, if any does */
+    HrSlices calls; /* of all its threads, in the order in which they begin, without overlap */
     guint32 n_calls;
     guint32 *path;            /* the edge of the group's graph that leads to each call */
     const HrFlowGroup *group; /* NULL without calls */
 
-    HrCall *merged; /* the memory of `calls`, if several threads make them */
+    HrActivity *merged; /* what `calls` reads, if several threads make them */
 } HrFlowRank;
 
 struct HrFlowGroup {
@@ -30,29 +30,37 @@ struct HrFlowGroup {
 };
 
 typedef struct {
-    const HrProgram *program;
+    const HrNames *names;
     guint8 *traits; /* HrSignatureTraits, by site */
     guint n_ranks;
-    HrFlowRank *ranks; /* as in HrTrace.tasks */
+    HrFlowRank *ranks; /* as in HrInput.ranks */
     GPtrArray *groups; /* HrFlowGroup; never empty */
     HrNotices *notices;
 } HrFlow;
 
 extern const HrArea hr_flow_area;
 
-/* Built on first use and owned by the run. Fails as hr_program_require_calls() does. */
-const HrFlow *hr_run_flow(HrRun *run, GError **error);
+/* Built on first use and owned by the run, which must have calls. Fails only when cancelled. */
+const HrFlow *hr_flow_get(const HrQuery *query, GError **error);
 
 /* A call, with the computation that leads up to it. */
-static inline HrSpan hr_flow_passage(const HrFlowRank *rank, guint32 call)
+typedef struct {
+    guint64 from, begin, end; /* the computation's start, and the call's two ends */
+    guint32 site;
+} HrPassage;
+
+/* `calls` is a copy of a rank's cursor. */
+static inline HrPassage hr_flow_passage(HrSlices *calls, guint32 index)
 {
-    return (HrSpan){call > 0 ? rank->calls[call - 1].end : 0, rank->calls[call].end};
+    guint64 from = index > 0 ? hr_slices_at(calls, index - 1)->end : 0;
+    const HrSlice *call = hr_slices_at(calls, index);
+    return (HrPassage){from, call->begin, call->end, call->name};
 }
 
 /* The site of any node but HR_FLOW_START. */
 static inline const HrSite *hr_flow_site(const HrFlow *flow, const HrFlowGroup *group, guint32 node)
 {
-    return &flow->program->sites[hr_flow_node(group->graph, node)->signature];
+    return &flow->names->sites.at[hr_flow_node(group->graph, node)->signature];
 }
 
 /* "comm.cc:436 < main.cc:1158", innermost first; empty if the site is unknown. */

@@ -1,7 +1,5 @@
 #include "analysis/flow/graph.h"
 
-#include "analysis/flow/pairs.h"
-
 /* Most nodes are left the same way every time, which spares the hash table. */
 static inline guint32 find_exit(const HrFlowGraph *graph, guint32 node, guint32 signature)
 {
@@ -9,7 +7,7 @@ static inline guint32 find_exit(const HrFlowGraph *graph, guint32 node, guint32 
     if (usual != HR_FLOW_NONE &&
         hr_flow_node(graph, hr_flow_edge(graph, usual)->to)->signature == signature)
         return usual;
-    return hr_pairs_get(graph->exits, node, signature);
+    return hr_interner_find_pair(&graph->exits, node, signature);
 }
 
 static guint32 add_node(HrFlowGraph *graph, guint32 signature, guint32 context)
@@ -19,18 +17,17 @@ static guint32 add_node(HrFlowGraph *graph, guint32 signature, guint32 context)
     return graph->nodes->len - 1;
 }
 
-static guint32 add_exit(HrFlowGraph *graph, GHashTable *known, guint32 signature, guint8 traits)
+static guint32 add_exit(HrFlowGraph *graph, HrInterner *known, guint32 signature, guint8 traits)
 {
     HrFlowNode *from = hr_flow_node(graph, graph->last);
     from->n_exits++;
 
     guint32 context = traits & HR_SIGNATURE_UNPLACED ? from->context : signature;
-    HrFlowEdge edge = {graph->last, hr_pairs_get(known, signature, context), 0};
-    if (edge.to == HR_FLOW_NONE) {
-        edge.to = add_node(graph, signature, context);
-        hr_pairs_set(known, signature, context, edge.to);
-    }
-    hr_pairs_set(graph->exits, edge.from, signature, graph->edges->len);
+    /* The start is node 0, and no call's. */
+    HrFlowEdge edge = {graph->last, hr_intern_pair(known, signature, context) + 1, 0};
+    if (edge.to == graph->nodes->len)
+        add_node(graph, signature, context);
+    hr_intern_pair(&graph->exits, edge.from, signature);
     g_array_append_val(graph->edges, edge);
     return graph->edges->len - 1;
 }
@@ -40,15 +37,15 @@ HrFlowGraph *hr_flow_graph_new(const guint32 *signatures, guint32 n_calls, const
     HrFlowGraph *graph = g_new0(HrFlowGraph, 1);
     graph->nodes = g_array_new(FALSE, FALSE, sizeof(HrFlowNode));
     graph->edges = g_array_new(FALSE, FALSE, sizeof(HrFlowEdge));
-    graph->exits = hr_pairs_new();
+
     graph->n_calls = n_calls;
     graph->last = add_node(graph, HR_FLOW_NONE, HR_FLOW_NONE);
 
-    g_autoptr(GHashTable) known = hr_pairs_new();
+    g_auto(HrInterner) known = {0};
     for (guint32 i = 0; i < n_calls; i++) {
         guint32 edge = find_exit(graph, graph->last, signatures[i]);
         if (edge == HR_FLOW_NONE)
-            edge = add_exit(graph, known, signatures[i], traits[signatures[i]]);
+            edge = add_exit(graph, &known, signatures[i], traits[signatures[i]]);
         hr_flow_node(graph, graph->last)->last_exit = edge;
         hr_flow_edge(graph, edge)->count++;
         graph->last = hr_flow_edge(graph, edge)->to;
@@ -60,7 +57,7 @@ void hr_flow_graph_free(HrFlowGraph *graph)
 {
     g_array_unref(graph->nodes);
     g_array_unref(graph->edges);
-    g_hash_table_unref(graph->exits);
+    hr_interner_clear(&graph->exits);
     g_free(graph);
 }
 

@@ -2,7 +2,7 @@
  * stands for an MPI function at a call site. */
 #pragma once
 
-#include "base/common.h"
+#include "base/interner.h"
 
 #define HR_FLOW_NONE G_MAXUINT32
 
@@ -36,7 +36,7 @@ typedef struct {
     guint32 n_calls;
     guint32 last; /* the node at which the sequence ends */
 
-    GHashTable *exits;
+    HrInterner exits; /* numbers the edges by their node and the next signature */
 } HrFlowGraph;
 
 static inline HrFlowNode *hr_flow_node(const HrFlowGraph *graph, guint32 node)

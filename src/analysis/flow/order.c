@@ -1,6 +1,5 @@
 #include "analysis/flow/order.h"
 
-#include "analysis/flow/pairs.h"
 #include "base/order.h"
 
 /* A node's current run. */
@@ -62,18 +61,36 @@ struct HrReplay {
     const HrFlowGraph *graph;
     const GArray *branches;
     Run *runs;            /* by node; `length` is what is left */
-    GHashTable *upcoming; /* node and run to label, for the next run of every label */
+    Run *nexts;           /* by label: its next run; `edge` holds the node that it leaves */
+    GHashTable *upcoming; /* those that are still to come */
     guint32 node;
 };
+
+static guint run_hash(gconstpointer data)
+{
+    const Run *run = data;
+    return ((guint64)run->edge << 32 | run->number) * HR_GOLDEN >> 32;
+}
+
+static gboolean run_equal(gconstpointer a, gconstpointer b)
+{
+    return ((const Run *)a)->number == ((const Run *)b)->number &&
+           ((const Run *)a)->edge == ((const Run *)b)->edge;
+}
 
 HrReplay *hr_replay_new(const HrFlowGraph *graph, const GArray *branches)
 {
     HrReplay *replay = g_new(HrReplay, 1);
-    *replay =
-        (HrReplay){graph, branches, g_new0(Run, graph->nodes->len), hr_pairs_new(), HR_FLOW_START};
+    *replay = (HrReplay){graph,
+                         branches,
+                         g_new0(Run, graph->nodes->len),
+                         g_new(Run, branches->len),
+                         g_hash_table_new(run_hash, run_equal),
+                         HR_FLOW_START};
     for (guint i = 0; i < branches->len; i++) {
         const HrBranch *branch = &g_array_index(branches, HrBranch, i);
-        hr_pairs_set(replay->upcoming, hr_flow_edge(graph, branch->edge)->from, branch->first, i);
+        replay->nexts[i] = (Run){branch->first, hr_flow_edge(graph, branch->edge)->from};
+        g_hash_table_add(replay->upcoming, &replay->nexts[i]);
     }
     return replay;
 }
@@ -81,6 +98,7 @@ HrReplay *hr_replay_new(const HrFlowGraph *graph, const GArray *branches)
 void hr_replay_free(HrReplay *replay)
 {
     g_free(replay->runs);
+    g_free(replay->nexts);
     g_hash_table_unref(replay->upcoming);
     g_free(replay);
 }
@@ -90,14 +108,15 @@ static guint32 take_branch(HrReplay *replay)
     Run *run = &replay->runs[replay->node];
     if (run->length == 0) {
         guint32 number = run->number + 1;
-        guint32 label = hr_pairs_get(replay->upcoming, replay->node, number);
-        if (label == HR_FLOW_NONE)
+        Run *next = g_hash_table_lookup(replay->upcoming, &(Run){number, replay->node});
+        if (!next)
             return HR_FLOW_NONE;
 
-        const HrBranch *branch = &g_array_index(replay->branches, HrBranch, label);
-        g_hash_table_remove(replay->upcoming, hr_pair_key(replay->node, number));
+        const HrBranch *branch = &g_array_index(replay->branches, HrBranch, next - replay->nexts);
+        g_hash_table_remove(replay->upcoming, next);
+        next->number += branch->stride;
         if (number < branch->last)
-            hr_pairs_set(replay->upcoming, replay->node, number + branch->stride, label);
+            g_hash_table_add(replay->upcoming, next);
         *run = (Run){number, branch->edge, branch->length};
     }
     run->length--;

@@ -1,6 +1,6 @@
 #include "analysis/flow/phases.h"
 #include "analysis/flow/tables.h"
-#include "base/columns.h"
+#include "base/table.h"
 
 // clang-format off
 #define SPAN_COLUMNS \
@@ -55,57 +55,56 @@ static GArray *find_memories(const HrPlacement *placement)
 }
 
 /* What the average selected thread ran under during each item, whose HrSpan is at `offset`. */
-static HrExposure *measure(const HrFlowScope *scope, GArray *items, gsize offset, GError **error)
+static HrExposure *measure(const HrFlowFocus *focus, GArray *items, gsize offset, GError **error)
 {
     g_autofree HrExposure *sums = g_new0(HrExposure, items->len + 1);
-    g_autoptr(GArray) memories = find_memories(scope->base->placement);
+    g_autoptr(GArray) memories = find_memories(focus->scope->placement);
     gsize size = g_array_get_element_size(items);
 
     for (guint m = 0; m < memories->len; m++) {
-        if (!hr_scope_check(scope->base, error))
+        if (!hr_query_check(focus->scope->query, error))
             return NULL;
         const Memory *memory = &g_array_index(memories, Memory, m);
         HrMeter meter;
-        hr_meter_init(&meter, memory->series, scope->base->spans);
-        for (guint i = 0; i < items->len && !hr_scope_interrupted(scope->base, i); i++) {
+        hr_meter_init(&meter, memory->series, focus->scope->spans);
+        for (guint i = 0; i < items->len && !hr_scope_interrupted(focus->scope, i); i++) {
             HrSpan span = G_STRUCT_MEMBER(HrSpan, items->data, i * size + offset);
             HrExposure part = {0};
             hr_meter_add(&meter, span.from, span.to, &part);
             hr_exposure_add(&sums[i], &part,
-                            (double)memory->threads / scope->base->placement->n_selected);
+                            (double)memory->threads / focus->scope->placement->n_selected);
         }
     }
-    return hr_scope_check(scope->base, error) ? g_steal_pointer(&sums) : NULL;
+    return hr_query_check(focus->scope->query, error) ? g_steal_pointer(&sums) : NULL;
 }
 
-static HrTable *finish_table(HrTable *table, const HrFlowScope *scope)
+static HrTable *finish_table(HrTable *table, const HrFlowFocus *focus)
 {
     hr_notices_add(table->notices, "lead-rank",
-                   _("Phases and iterations are cut by the calls of rank %u."), scope->lead->task);
-    return hr_flow_table_finish(table, scope);
+                   _("Phases and iterations are cut by the calls of rank %u."), focus->lead->task);
+    return hr_flow_table_finish(table, focus);
 }
 
 /* How many of a phase's iterations are selected. `*next` is the first of them, and moves past. */
-static guint count_selected(const HrFlowScope *scope, const HrPhase *phase,
+static guint count_selected(const HrFlowFocus *focus, const HrPhase *phase,
                             const GArray *iterations, guint *next)
 {
     HrMeter meter;
-    hr_meter_init(&meter, NULL, scope->base->spans);
+    hr_meter_init(&meter, NULL, focus->scope->spans);
     guint count = 0;
-    for (guint i = 0; i < phase->n_iterations; i++) {
-        guint32 last = g_array_index(iterations, HrIteration, (*next)++).last;
-        count += hr_meter_selects(&meter, scope->lead->calls[last].begin);
-    }
+    for (guint i = 0; i < phase->n_iterations; i++)
+        count += hr_meter_selects(&meter,
+                                  g_array_index(iterations, HrIteration, (*next)++).ending.begin);
     return count;
 }
 
 HrTable *hr_phases_table(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
-    if (!scope)
+    g_autoptr(HrFlowFocus) focus = hr_flow_focus_new(query, error);
+    if (!focus)
         return NULL;
-    g_autoptr(GArray) phases = hr_flow_phases(scope->lead, query->run->recording->end);
-    g_autofree HrExposure *sums = measure(scope, phases, offsetof(HrPhase, span), error);
+    g_autoptr(GArray) phases = hr_flow_phases(focus->lead, query->run->recording->end);
+    g_autofree HrExposure *sums = measure(focus, phases, offsetof(HrPhase, span), error);
     if (!sums)
         return NULL;
 
@@ -114,37 +113,37 @@ HrTable *hr_phases_table(const HrQuery *query, GError **error)
         total += sums[i].time;
 
     HrTable *table = hr_table_new(_("Phases"), phase_columns, G_N_ELEMENTS(phase_columns));
-    g_autoptr(GArray) iterations = hr_flow_iterations(scope->lead, 0);
+    g_autoptr(GArray) iterations = hr_flow_iterations(focus->lead, 0);
     for (guint i = 0, next = 0; i < phases->len; i++) {
         const HrPhase *phase = &g_array_index(phases, HrPhase, i);
-        guint count = count_selected(scope, phase, iterations, &next);
+        guint count = count_selected(focus, phase, iterations, &next);
         if (sums[i].time == 0)
             continue;
         hr_table_append(table, HR_TEXT(phase->name), hr_integer_if(phase->loop, count),
                         SPAN_CELLS(phase->span, &sums[i]), HR_REAL(100 * sums[i].time / total),
-                        HR_FLOW_MEMORY_CELLS(scope, &sums[i], phase->span.to - phase->span.from));
+                        HR_FLOW_MEMORY_CELLS(focus, &sums[i], phase->span.to - phase->span.from));
     }
-    return finish_table(table, scope);
+    return finish_table(table, focus);
 }
 
-static GArray *find_iterations(const HrFlowScope *scope, GError **error)
+static GArray *find_iterations(const HrFlowFocus *focus, GError **error)
 {
-    const char *number = hr_query_get(scope->base->query, HR_OPTION_LOOP, NULL);
-    guint32 loop = number ? hr_nest_find(scope->group->nest, number) : 0;
+    const char *number = hr_query_get(focus->scope->query, HR_OPTION_LOOP);
+    guint32 loop = number ? hr_nest_find(focus->group->nest, number) : 0;
     if (loop != HR_FLOW_NONE)
-        return hr_flow_iterations(scope->lead, loop);
+        return hr_flow_iterations(focus->lead, loop);
     hr_fail(error, HR_ERROR_USAGE,
             _("Rank group %u has no loop “%s”. The table of loops lists them."),
-            scope->group->number, number);
+            focus->group->number, number);
     return NULL;
 }
 
 HrTable *hr_iterations_table(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
-    g_autoptr(GArray) iterations = scope ? find_iterations(scope, error) : NULL;
+    g_autoptr(HrFlowFocus) focus = hr_flow_focus_new(query, error);
+    g_autoptr(GArray) iterations = focus ? find_iterations(focus, error) : NULL;
     g_autofree HrExposure *sums =
-        iterations ? measure(scope, iterations, offsetof(HrIteration, span), error) : NULL;
+        iterations ? measure(focus, iterations, offsetof(HrIteration, span), error) : NULL;
     if (!sums)
         return NULL;
 
@@ -158,14 +157,14 @@ HrTable *hr_iterations_table(const HrQuery *query, GError **error)
         const HrIteration *iteration = &g_array_index(iterations, HrIteration, i);
         if (sums[i].time == 0)
             continue;
-        const HrSite *last = &scope->flow->program->sites[scope->lead->calls[iteration->last].site];
+        const HrSite *last = &focus->flow->names->sites.at[iteration->ending.site];
         hr_table_append(
-            table, HR_TEXT(hr_nest_loop(scope->group->nest, iteration->loop)->number),
+            table, HR_TEXT(hr_nest_loop(focus->group->nest, iteration->loop)->number),
             HR_INTEGER(iteration->number), SPAN_CELLS(iteration->span, &sums[i]),
             HR_INTEGER(iteration->last - iteration->first + 1), HR_TEXT(last->name),
-            HR_FLOW_MEMORY_CELLS(scope, &sums[i], iteration->span.to - iteration->span.from));
+            HR_FLOW_MEMORY_CELLS(focus, &sums[i], iteration->span.to - iteration->span.from));
     }
-    return finish_table(table, scope);
+    return finish_table(table, focus);
 }
 
 HrSelection *hr_phases_select(const HrQuery *query, const HrTable *table, gsize row)

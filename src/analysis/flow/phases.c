@@ -18,9 +18,10 @@ static guint32 *find_wanted(const HrFlowGroup *group, guint32 wanted)
 static guint64 iteration_start(const HrFlowRank *rank, guint32 loop, guint32 first)
 {
     const HrNest *nest = rank->group->nest;
-    return hr_nest_holds(nest, loop, hr_nest_owner(nest, rank->path[first]))
-               ? hr_flow_passage(rank, first).from
-               : rank->calls[first].begin;
+    HrSlices calls = rank->calls;
+    HrPassage passage = hr_flow_passage(&calls, first);
+    return hr_nest_holds(nest, loop, hr_nest_owner(nest, rank->path[first])) ? passage.from
+                                                                             : passage.begin;
 }
 
 GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
@@ -29,6 +30,7 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
     g_autofree guint32 *around = find_wanted(rank->group, loop);
     GArray *iterations = g_array_new(FALSE, FALSE, sizeof(HrIteration));
     HrIteration current = {0};
+    HrSlices calls = rank->calls;
 
     for (guint32 i = 0; i < rank->n_calls; i++) {
         guint32 node = hr_flow_edge(nest->graph, rank->path[i])->to;
@@ -37,7 +39,8 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
         if (here && !hr_nest_ends_iteration(nest, here, node, next))
             continue;
         if (here) {
-            current.span = (HrSpan){iteration_start(rank, here, current.first), rank->calls[i].end};
+            current.ending = hr_flow_passage(&calls, i);
+            current.span = (HrSpan){iteration_start(rank, here, current.first), current.ending.end};
             current.number = here == current.loop ? current.number + 1 : 1;
             current.loop = here;
             current.last = i;
@@ -97,17 +100,17 @@ GArray *hr_flow_phases(const HrFlowRank *rank, guint64 end)
     return phases;
 }
 
-static gpointer build_phases(HrRun *run, gpointer flow)
+static gpointer build_phases(gconstpointer from, guint number, GCancellable *cancellable,
+                             GError **error)
 {
-    const HrFlowGroup *largest = ((const HrFlow *)flow)->groups->pdata[0];
-    return hr_flow_phases(largest->ranks->pdata[0], run->recording->end);
+    const HrQuery *query = from;
+    const HrFlow *flow = hr_flow_get(query, error);
+    const HrFlowGroup *largest = flow ? flow->groups->pdata[0] : NULL;
+    return largest ? hr_flow_phases(largest->ranks->pdata[0], query->run->recording->end) : NULL;
 }
 
-const GArray *hr_run_phases(HrRun *run, GError **error)
+const GArray *hr_phases_get(const HrQuery *query, GError **error)
 {
-    const HrFlow *flow = hr_run_flow(run, error);
-    if (!flow)
-        return NULL;
-    return hr_run_cached(run, "phases", build_phases, (gpointer)flow,
-                         (GDestroyNotify)g_array_unref);
+    static const HrCached phases = {build_phases, (GDestroyNotify)g_array_unref};
+    return hr_cache_get(query->run->cache, &phases, 0, query, query->cancellable, error);
 }

@@ -17,6 +17,7 @@ typedef struct {
     guint32 loop;
     guint32 number;      /* from 1, counting on through all entries into the loop */
     guint32 first, last; /* into the rank's calls */
+    HrPassage ending;    /* its last call */
 } HrIteration;
 
 /* The HrIteration of a loop. Loop 0 gives those of all loops that are phases: the outermost ones
@@ -26,6 +27,5 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop);
 /* The HrPhase by one rank's clock. They follow each other from 0 to `end`. */
 GArray *hr_flow_phases(const HrFlowRank *rank, guint64 end);
 
-/* Those of the first rank of the largest group, which the run owns. Fails with HR_ERROR_MISSING,
- * naming the Extrae setting, if the trace has no MPI calls. */
-const GArray *hr_run_phases(HrRun *run, GError **error);
+/* Those of the first rank of the largest group, which the run owns. It must have calls. */
+const GArray *hr_phases_get(const HrQuery *query, GError **error);

@@ -1,9 +1,9 @@
 #include "analysis/flow/sequences.h"
 
 #include "analysis/flow/efg.h"
+#include "analysis/flow/focus.h"
 #include "analysis/flow/pack.h"
-#include "analysis/flow/scope.h"
-#include "analysis/program/meter.h"
+#include "analysis/scope/meter.h"
 
 #define TEXT_BLOCK (1 << 18)
 
@@ -23,13 +23,13 @@ static void append_printable(GString *line, const char *text)
     }
 }
 
-static GStrv site_lines(const HrProgram *program)
+static GStrv site_lines(const HrNames *names)
 {
-    GStrv lines = g_new0(char *, program->n_sites + 1);
-    for (guint i = 0; i < program->n_sites; i++) {
-        g_autofree char *callers = hr_flow_callers(&program->sites[i]);
+    GStrv lines = g_new0(char *, names->sites.n + 1);
+    for (guint i = 0; i < names->sites.n; i++) {
+        g_autofree char *callers = hr_flow_callers(&names->sites.at[i]);
         GString *line = g_string_new(NULL);
-        append_printable(line, program->sites[i].name);
+        append_printable(line, names->sites.at[i].name);
         g_string_append(line, *callers ? "\t" : "");
         append_printable(line, callers);
         lines[i] = g_string_free(line, FALSE);
@@ -38,34 +38,34 @@ static GStrv site_lines(const HrProgram *program)
 }
 
 /* The sites of the calls that begin in the selected time. */
-static guint32 *selected_sites(const HrFlowScope *scope, const HrFlowRank *rank, guint32 *n)
+static guint32 *selected_sites(const HrFlowFocus *focus, const HrFlowRank *rank, guint32 *n)
 {
     HrMeter meter;
-    hr_meter_init(&meter, NULL, scope->base->spans);
+    hr_meter_init(&meter, NULL, focus->scope->spans);
     guint32 *sites = g_new(guint32, rank->n_calls);
     *n = 0;
-    for (guint32 i = 0; i < rank->n_calls; i++) {
-        if (hr_meter_selects(&meter, rank->calls[i].begin))
-            sites[(*n)++] = rank->calls[i].site;
-    }
+    HrSlices calls = rank->calls;
+    for (const HrSlice *call; (call = hr_slices_next(&calls));)
+        if (hr_meter_selects(&meter, call->begin))
+            sites[(*n)++] = call->name;
     return sites;
 }
 
 GBytes *hr_flow_efg(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
-    if (!scope)
+    g_autoptr(HrFlowFocus) focus = hr_flow_focus_new(query, error);
+    if (!focus)
         return NULL;
-    g_auto(GStrv) lines = site_lines(scope->flow->program);
+    g_auto(GStrv) lines = site_lines(focus->flow->names);
     g_autoptr(HrEfgWriter) writer =
-        hr_efg_writer_new((const char *const *)lines, scope->flow->traits);
+        hr_efg_writer_new((const char *const *)lines, focus->flow->traits);
 
-    for (guint i = 0; i < scope->selected->len; i++) {
-        if (!hr_scope_check(scope->base, error))
+    for (guint i = 0; i < focus->selected->len; i++) {
+        if (!hr_query_check(focus->scope->query, error))
             return NULL;
-        const HrFlowRank *rank = scope->selected->pdata[i];
+        const HrFlowRank *rank = focus->selected->pdata[i];
         guint32 n = 0;
-        g_autofree guint32 *sites = selected_sites(scope, rank, &n);
+        g_autofree guint32 *sites = selected_sites(focus, rank, &n);
         hr_efg_writer_add(writer, rank->task, sites, n);
     }
     return hr_efg_writer_finish(writer, error);
@@ -86,18 +86,18 @@ static void pack_block(Text *text)
     g_string_truncate(text->block, 0);
 }
 
-static gboolean add_rank(Text *text, const HrFlowScope *scope, const HrFlowRank *rank,
+static gboolean add_rank(Text *text, const HrFlowFocus *focus, const HrFlowRank *rank,
                          GError **error)
 {
     guint32 n = 0;
-    g_autofree guint32 *sites = selected_sites(scope, rank, &n);
+    g_autofree guint32 *sites = selected_sites(focus, rank, &n);
     text->calls += n;
     for (guint32 i = 0; i < n; i++) {
         g_string_append_c(g_string_append(text->block, text->lines[sites[i]]), '\n');
         if (text->block->len < TEXT_BLOCK)
             continue;
         pack_block(text);
-        if (!hr_scope_check(scope->base, error))
+        if (!hr_query_check(focus->scope->query, error))
             return FALSE;
     }
     return TRUE;
@@ -111,15 +111,15 @@ static void add_size(HrTable *table, const char *form, guint64 calls, guint64 si
 
 HrTable *hr_flow_sizes(const HrQuery *query, GBytes *efg, GError **error)
 {
-    g_autoptr(HrFlowScope) scope = hr_flow_scope_new(query, error);
-    if (!scope)
+    g_autoptr(HrFlowFocus) focus = hr_flow_focus_new(query, error);
+    if (!focus)
         return NULL;
-    g_auto(GStrv) lines = site_lines(scope->flow->program);
+    g_auto(GStrv) lines = site_lines(focus->flow->names);
     g_autoptr(GOutputStream) packer = hr_packer_new();
     g_autoptr(GString) block = g_string_new(NULL);
     Text text = {lines, packer, block};
-    for (guint i = 0; i < scope->selected->len; i++) {
-        if (!add_rank(&text, scope, scope->selected->pdata[i], error))
+    for (guint i = 0; i < focus->selected->len; i++) {
+        if (!add_rank(&text, focus, focus->selected->pdata[i], error))
             return NULL;
     }
     pack_block(&text);

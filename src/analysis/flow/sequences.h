@@ -1,7 +1,7 @@
 /* The selected ranks' selected calls, as an .efg file and as plain text. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "base/table.h"
 
 GBytes *hr_flow_efg(const HrQuery *query, GError **error);

@@ -16,13 +16,13 @@
 // clang-format on
 
 /* Their cells, for time that came in stretches of `length` nanoseconds. */
-#define HR_FLOW_MEMORY_CELLS(scope, exposure, length)                                              \
+#define HR_FLOW_MEMORY_CELLS(focus, exposure, length)                                              \
     HR_EXPOSURE_CELLS(exposure),                                                                   \
         HR_REAL(100 * HR_SECOND * hr_exposure_saturated_seconds(exposure) / (exposure)->time),     \
-        HR_TEXT(hr_flow_too_short(scope, exposure, length) ? _("too short") : NULL)
+        HR_TEXT(hr_flow_too_short(focus, exposure, length) ? _("too short") : NULL)
 
 /* Adds the notices that such a table needs, hides its empty columns, and returns it. */
-HrTable *hr_flow_table_finish(HrTable *table, const HrFlowScope *scope);
+HrTable *hr_flow_table_finish(HrTable *table, const HrFlowFocus *focus);
 
 HrTable *hr_phases_table(const HrQuery *query, GError **error);
 HrTable *hr_iterations_table(const HrQuery *query, GError **error);

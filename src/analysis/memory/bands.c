@@ -2,11 +2,36 @@
 
 #define HIGH_SHARE_OF_PEAK 0.7
 
+/* The value is an HrBandLimits, whose `high` is NAN if it is not given. */
+static gpointer parse_limits(const char *text, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+    double limits[2] = {NAN, NAN};
+    gboolean valid = parts[0] != NULL;
+    for (guint i = 0; valid && parts[i]; i++) {
+        char *end = NULL;
+        limits[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        valid = end != parts[i] && !*end && limits[i] >= 0 && isfinite(limits[i]);
+    }
+    if (valid)
+        return g_memdup2(&(HrBandLimits){limits[0], limits[1]}, sizeof(HrBandLimits));
+    hr_fail(error, HR_ERROR_USAGE,
+            _("“%s” does not suit a limit of bands. Give the GB/s at which Medium and High start, "
+              "as in 30,80."),
+            text);
+    return NULL;
+}
+
+#define BANDS_OPTION(name, help)                                                                   \
+    {                                                                                              \
+        name, "MEDIUM[,HIGH]", help, .parse = parse_limits, .free = g_free                         \
+    }
+
 const HrOption hr_band_options[] = {
-    [HR_MEMORY_DDR] = {"bands", "MEDIUM[,HIGH]",
-                       N_("Where Medium and High bandwidth start, in GB/s per socket")},
-    [HR_MEMORY_HBM] = {"hbm-bands", "MEDIUM[,HIGH]", N_("The same for high-bandwidth memory")},
-    [HR_MEMORY_LINK] = {"link-bands", "MEDIUM[,HIGH]", N_("The same for links between sockets")},
+    [HR_MEMORY_DDR] =
+        BANDS_OPTION("bands", N_("Where Medium and High bandwidth start, in GB/s per socket")),
+    [HR_MEMORY_HBM] = BANDS_OPTION("hbm-bands", N_("The same for high-bandwidth memory")),
+    [HR_MEMORY_LINK] = BANDS_OPTION("link-bands", N_("The same for links between sockets")),
     {NULL},
 };
 
@@ -25,9 +50,12 @@ static HrSums memory_sums(HrRun *run, HrMemoryKind memory)
 
 double hr_memory_peak(const HrQuery *query, HrMemoryKind memory, HrMetric metric)
 {
-    HrSums sums = memory_sums(query->run, memory);
-    HrSums other = query->other ? memory_sums(query->other, memory) : (HrSums){0};
-    return fmax(hr_sums_peak(&sums, metric), hr_sums_peak(&other, metric));
+    double peak = NAN;
+    for (guint i = 0; i < query->n_runs; i++) {
+        HrSums sums = memory_sums(query->runs[i].run, memory);
+        peak = fmax(peak, hr_sums_peak(&sums, metric));
+    }
+    return peak;
 }
 
 static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
@@ -37,20 +65,13 @@ static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
     if (sums.seconds == 0)
         return (HrBandLimits){0.5, 1};
 
-    const HrModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
+    const HrCurveModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
     double high = HIGH_SHARE_OF_PEAK * hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH);
     if (model)
-        high =
-            model->curves[hr_model_nearest(model, 100 - hr_sums_write_percent(&sums))].saturation;
+        high = model->curves[hr_curve_model_nearest(model, 100 - hr_sums_write_percent(&sums))]
+                   .saturation;
     high = high > 0 ? high : 1;
     return (HrBandLimits){high / 2, high, model != NULL, model && !model->has_knee};
-}
-
-static gboolean parse_bandwidth(char *text, double *bandwidth)
-{
-    char *end = NULL;
-    *bandwidth = g_ascii_strtod(g_strstrip(text), &end);
-    return end != text && !*end && *bandwidth >= 0 && isfinite(*bandwidth);
 }
 
 gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
@@ -58,19 +79,11 @@ gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLi
 {
     *limits = default_limits(query, memory);
     const char *option = hr_band_options[memory].name;
-    const char *text = hr_query_get(query, option, NULL);
-    if (!text)
-        return TRUE;
-
-    g_auto(GStrv) parts = g_strsplit(text, ",", 2);
-    if (!parts[0] || !parse_bandwidth(parts[0], &limits->medium) ||
-        (parts[1] && !parse_bandwidth(parts[1], &limits->high)))
-        return hr_fail(error, HR_ERROR_USAGE,
-                       _("“%s” does not suit --%s. Give the GB/s at which Medium and High start, "
-                         "as in 30,80."),
-                       text, option);
-    limits->saturation &= !parts[1];
-
+    const HrBandLimits *given = hr_options_value(query->options, option);
+    if (given)
+        *limits = isnan(given->high)
+                      ? (HrBandLimits){given->medium, limits->high, limits->saturation}
+                      : *given;
     return limits->medium <= limits->high ||
            hr_fail(error, HR_ERROR_USAGE,
                    _("--%s starts Medium at %g GB/s, which is above High at %g GB/s. Give two "

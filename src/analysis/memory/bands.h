@@ -2,7 +2,7 @@
  * table grouped by band agree. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/memory/series-set.h"
 
 typedef enum {
     HR_BAND_LOW,

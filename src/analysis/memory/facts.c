@@ -21,20 +21,20 @@ static void add_fact(HrTable *table, const char *key, const char *name, const ch
 
 static void add_machine(HrTable *table, const HrRecording *recording)
 {
-    const HrTrace *trace = recording->trace;
+    const HrInput *input = recording->input;
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < MIN(trace->n_nodes, NODES_NAMED); i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", trace->node_names[i]);
-    add_fact(table, "nodes", _("Nodes"), "%u (%s%s)", trace->n_nodes, names->str,
-             trace->n_nodes > NODES_NAMED ? ", …" : "");
+    for (guint i = 0; i < MIN(input->n_nodes, NODES_NAMED); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", input->node_names[i]);
+    add_fact(table, "nodes", _("Nodes"), "%u (%s%s)", input->n_nodes, names->str,
+             input->n_nodes > NODES_NAMED ? ", …" : "");
 
     guint ranks = hr_recording_ranks(recording), threads = 0;
-    for (guint i = 0; i < trace->n_threads; i++)
-        threads += !recording->is_reader[trace->threads[i].app];
+    for (guint i = 0; i < input->n_threads; i++)
+        threads += !recording->is_reader[input->threads[i].program];
     add_fact(table, "ranks", _("Ranks"), "%u", ranks);
     add_fact(table, "threads", _("Threads"), "%u", threads);
-    if (ranks < trace->n_tasks && !trace->is_result)
-        add_fact(table, "readers", _("Counter readers"), "%u", trace->n_tasks - ranks);
+    if (ranks < input->n_ranks && !input->is_result)
+        add_fact(table, "readers", _("Counter readers"), "%u", input->n_ranks - ranks);
 }
 
 static void add_memory(HrTable *table, const HrRun *run)
@@ -49,7 +49,7 @@ static void add_memory(HrTable *table, const HrRun *run)
             channels = MAX(channels, live ? live : counter->channel + 1);
         }
     }
-    if (used == 0 || run->trace->is_result)
+    if (used == 0 || run->input->is_result)
         add_fact(table, "counters", _("Memory counters"), "%s", _("none"));
     else if (run->mapping->doubt)
         add_fact(table, "counters", _("Memory counters"), _("%u (sockets per node: unknown)"),
@@ -75,22 +75,22 @@ HrTable *hr_facts_table(const HrQuery *query, GError **error)
         {"fact", N_("Fact"), NULL, HR_COLUMN_TEXT},
         {"value", N_("Value"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_PROSE},
     };
-    const HrTrace *trace = query->run->trace;
+    const HrInput *input = query->run->input;
     HrTable *table = hr_table_new(_("Trace and machine"), columns, G_N_ELEMENTS(columns));
-    g_autofree char *file = g_filename_display_basename(trace->path);
-    g_autofree char *size = g_format_size(trace->size);
+    g_autofree char *file = g_filename_display_basename(input->path);
+    g_autofree char *size = g_format_size(input->size);
     g_autofree char *duration = hr_format_time(query->run->recording->end);
-    g_autofree char *offset = hr_format_time(trace->cut_offset);
+    g_autofree char *offset = hr_format_time(input->cut_offset);
 
     add_fact(table, "trace", _("Trace"), "%s (%s)", file, size);
-    if (trace->synthetic)
+    if (input->synthetic)
         add_fact(table, "origin", _("Origin"), "%s", _("synthetic: generated, not measured"));
-    else if (trace->is_result)
+    else if (input->is_result)
         add_fact(table, "origin", _("Origin"), "%s", _("a result of Headroom or Mess-Paraver"));
-    else if (*trace->date)
-        add_fact(table, "date", _("Recorded"), "%s", trace->date);
-    if (trace->cut_source) {
-        g_autofree char *source = g_filename_display_basename(trace->cut_source);
+    else if (input->date)
+        add_fact(table, "date", _("Recorded"), "%s", input->date);
+    if (input->cut_source) {
+        g_autofree char *source = g_filename_display_basename(input->cut_source);
         add_fact(table, "cut", _("Cut from"), _("%s, at %s"), source, offset);
     }
     add_fact(table, "duration", _("Duration"), "%s", duration);
@@ -115,7 +115,7 @@ HrTable *hr_counters_table(const HrQuery *query, GError **error)
     };
     const HrMapping *mapping = query->run->mapping;
     if (mapping->counters->len == 0) {
-        hr_run_lacks_traffic(query->run->trace, mapping, NULL, error);
+        hr_recording_lacks_traffic(query->run->recording, mapping, NULL, error);
         return NULL;
     }
 
@@ -125,12 +125,12 @@ HrTable *hr_counters_table(const HrQuery *query, GError **error)
         gboolean used = counter->used;
         double bytes = used ? counter->bytes_per_count : NAN;
         hr_table_append(
-            table, HR_TEXT(counter->name), HR_INTEGER(counter->type), HR_INTEGER(used),
+            table, HR_TEXT(counter->name), HR_INTEGER(counter->id), HR_INTEGER(used),
             HR_INTEGER(used ? (gint64)counter->socket : HR_NO_INTEGER),
             HR_TEXT(used ? hr_memory_kind_name(counter->memory) : NULL),
             HR_INTEGER(used ? (gint64)counter->channel : HR_NO_INTEGER),
             HR_TEXT(used ? hr_direction_name(counter->direction) : NULL), HR_REAL(bytes),
-            HR_REAL(hr_recording_total(query->run->recording, counter->type) * bytes / 1e9),
+            HR_REAL(hr_readings_total(query->run->recording->readings, counter->id) * bytes / 1e9),
             HR_TEXT(used ? NULL : counter->reason));
         if (!used)
             table->columns[table->n_columns - 1].flags = HR_COLUMN_PROSE;

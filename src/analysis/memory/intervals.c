@@ -120,9 +120,9 @@ HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval)
         return metrics;
 
     double read_percent = 100 - metrics.write_percent;
-    metrics.curve = hr_model_nearest(row->model, read_percent);
-    const HrModelCurve *curve = &row->model->curves[metrics.curve];
-    HrLoad load = hr_model_load(row->model, metrics.curve, bandwidth * row->scale);
+    metrics.curve = hr_curve_model_nearest(row->model, read_percent);
+    const HrCurveModelCurve *curve = &row->model->curves[metrics.curve];
+    HrLoad load = hr_curve_model_load(row->model, metrics.curve, bandwidth * row->scale);
     gboolean far = bandwidth > 0 && fabs(read_percent - curve->read_percent) > FAR_RATIO_POINTS;
 
     metrics.latency = load.latency;

@@ -78,10 +78,10 @@ static HrTable *table_new(const char *title, HrRowKind kind, const HrColumn *fig
     return hr_table_new(title, columns, n_places + n);
 }
 
-static gsize append(HrTable *table, const HrTrace *trace, const HrRow *row, const HrCell *figures,
+static gsize append(HrTable *table, const HrInput *input, const HrRow *row, const HrCell *figures,
                     guint n)
 {
-    HrCell cells[MAX_COLUMNS] = {HR_TEXT(trace->node_names[row->node]), HR_INTEGER(row->socket),
+    HrCell cells[MAX_COLUMNS] = {HR_TEXT(input->node_names[row->node]), HR_INTEGER(row->socket),
                                  HR_TEXT(hr_memory_kind_name(row->memory)),
                                  HR_INTEGER(row->channel)};
     /* The last column of a table with curves is the cores' limit. */
@@ -97,7 +97,7 @@ HrTable *hr_rows_table_new(HrRowKind kind)
                      row_columns, G_N_ELEMENTS(row_columns));
 }
 
-gsize hr_rows_table_append(HrTable *table, const HrTrace *trace, const HrRow *row,
+gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *row,
                            const HrSums *sums, gsize intervals, HrSpan window)
 {
     gboolean measured = sums->seconds > 0;
@@ -125,7 +125,7 @@ gsize hr_rows_table_append(HrTable *table, const HrTrace *trace, const HrRow *ro
 
     if (row->write_assumed)
         table->columns[hr_table_column(table, "write_percent")].title = N_("Writes, assumed");
-    gsize index = append(table, trace, row, figures, G_N_ELEMENTS(figures));
+    gsize index = append(table, input, row, figures, G_N_ELEMENTS(figures));
     hr_table_edit_info(table, index)->key = (guint64)row->node << 32 | row->socket;
     return index;
 }
@@ -152,8 +152,6 @@ static gsize visit_intervals(const HrSeries *series, const GArray *spans,
 
 static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
 {
-    if (!hr_run_require_memory(query->run, FALSE, error))
-        return NULL;
 
     g_autoptr(HrTable) table = hr_rows_table_new(kind);
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
@@ -164,9 +162,9 @@ static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
                          MIN(series->time[series->n], query->selection->to)};
         HrSums sums = {0};
         hr_series_sum_spans(series, spans, &sums);
-        hr_rows_table_append(table, query->run->trace, &series->row, &sums,
+        hr_rows_table_append(table, query->run->input, &series->row, &sums,
                              visit_intervals(series, spans, NULL, NULL), window);
-        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        if (!hr_query_check(query, error))
             return NULL;
     }
     return g_steal_pointer(&table);
@@ -184,16 +182,6 @@ static HrTable *build_channels(const HrQuery *query, GError **error)
 
 static HrTable *build_links(const HrQuery *query, GError **error)
 {
-    if (hr_run_series(query->run, HR_ROWS_LINKS)->len == 0) {
-        hr_fail(error, HR_ERROR_MISSING,
-                _("%s has no counters of the links between sockets. To record them, add "
-                  "to <uncore> in extrae.xml: UNC_UPI_TxL_FLITS:ALL_DATA from Ice Lake to Sapphire "
-                  "Rapids, UNC_UPI_TXL_FLITS:ALL_DATA on Skylake and Cascade Lake, or "
-                  "UNC_Q_TXL_FLITS_G0:DATA before those."),
-                query->run->trace->name);
-        return NULL;
-    }
-
     HrTable *table = table_new(_("Links between sockets"), HR_ROWS_LINKS, link_columns,
                                G_N_ELEMENTS(link_columns));
     table->columns[MEMORY].flags = HR_COLUMN_DETAIL;
@@ -206,14 +194,14 @@ static HrTable *build_links(const HrQuery *query, GError **error)
         const HrCell figures[] = {HR_REAL(hr_sums_mean(&sums, HR_METRIC_BANDWIDTH)),
                                   HR_REAL(hr_sums_peak(&sums, HR_METRIC_BANDWIDTH)),
                                   HR_REAL(sums.integral[HR_METRIC_BANDWIDTH])};
-        append(table, query->run->trace, &series->row, figures, G_N_ELEMENTS(figures));
+        append(table, query->run->input, &series->row, figures, G_N_ELEMENTS(figures));
     }
     return table;
 }
 
 typedef struct {
     HrTable *table;
-    const HrTrace *trace;
+    const HrInput *input;
 } Listing;
 
 static void list_interval(const HrSeries *series, gsize i, gpointer data)
@@ -234,57 +222,43 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
         HR_INTEGER(series->row.model ? saturated : HR_NO_INTEGER),
         HR_INTEGER(series->row.model ? core_limit : HR_NO_INTEGER),
     };
-    append(listing->table, listing->trace, &series->row, figures, G_N_ELEMENTS(figures));
+    append(listing->table, listing->input, &series->row, figures, G_N_ELEMENTS(figures));
 }
 
 static HrTable *build_intervals(const HrQuery *query, GError **error)
 {
-    if (!hr_run_require_memory(query->run, FALSE, error))
-        return NULL;
 
-    HrRowKind kind = hr_query_get(query, "per-channel", NULL) ? HR_ROWS_CHANNELS : HR_ROWS_SOCKETS;
+    HrRowKind kind = hr_rows_asked(query);
     HrTable *table =
         table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     for (guint i = 0; i < rows->len; i++)
-        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query->run->trace});
+        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query->run->input});
     return table;
-}
-
-static GArray *set_of_one(guint number)
-{
-    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), number);
 }
 
 static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gsize row)
 {
     guint64 key = hr_table_info(table, row)->key;
-    g_autoptr(GArray) nodes = set_of_one(key >> 32), sockets = set_of_one(key & G_MAXUINT32);
-    HrSelection selection = *query->selection;
-    selection.nodes = nodes;
-    selection.sockets = sockets;
-    return hr_selection_copy(&selection);
+    return hr_selection_of_memory(query->selection, key >> 32, (gint32)key);
 }
 
 static const HrTableKind tables[] = {
-    {"facts", N_("The trace, the machine and the platform"), HR_TABLE_MEMORY_ONLY, hr_facts_table},
-    {"sockets", N_("Bandwidth, latency and stress of each socket’s memory"), HR_TABLE_MEMORY_ONLY,
-     build_sockets, select_socket},
-    {"channels", N_("The same for each memory channel"), HR_TABLE_MEMORY_ONLY, build_channels,
-     select_socket},
-    {"links", N_("Traffic that each socket sends to the others"), HR_TABLE_MEMORY_ONLY,
-     build_links},
-    {"intervals", N_("Every interval between two readings"),
-     HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, build_intervals},
-    {"counters", N_("The counter mapping, with each counter’s traffic"),
-     HR_TABLE_MEMORY_ONLY | HR_TABLE_UNREPORTED, hr_counters_table},
+    {"facts", N_("The trace, the machine and the platform"), 0, hr_facts_table},
+    {"sockets", N_("Bandwidth, latency and stress of each socket’s memory"), HR_NEED_TRAFFIC,
+     build_sockets, select_socket, HR_TABLE_BY_PLACE},
+    {"channels", N_("The same for each memory channel"), HR_NEED_TRAFFIC, build_channels,
+     select_socket, HR_TABLE_BY_PLACE},
+    {"links", N_("Traffic that each socket sends to the others"), HR_NEED_LINKS, build_links,
+     .flags = HR_TABLE_BY_PLACE},
+    {"intervals", N_("Every interval between two readings"), HR_NEED_TRAFFIC, build_intervals,
+     .flags = HR_TABLE_UNREPORTED},
+    {"counters", N_("The counter mapping, with each counter’s traffic"), 0, hr_counters_table,
+     .flags = HR_TABLE_UNREPORTED},
     {NULL},
 };
 
-static const HrOption options[] = {
-    {"per-channel", NULL, N_("One row per memory channel, not per socket")},
-    {NULL},
-};
+static const HrOption options[] = {HR_PER_CHANNEL_OPTION, {NULL}};
 
-const HrArea hr_memory_area = {.tables = tables, .options = options};
+const HrArea hr_memory_area = {tables, options};

@@ -42,7 +42,7 @@ static void plan_free(gpointer data)
 static void add_case(Planner *planner, Cause cause, guint node, const HrCounter *counter)
 {
     Cases *cases = &planner->cases[cause];
-    const char *place = planner->run->trace->node_names[node];
+    const char *place = planner->run->input->node_names[node];
     if (++cases->n > NAMES_SHOWN + 1)
         return;
     if (cases->n > 1)
@@ -81,14 +81,14 @@ static void report_cases(const Cases *cases, HrNotices *notices)
                            cases[i].names->str);
 }
 
-char *hr_rows_node_label(const HrTrace *trace, guint node)
+char *hr_rows_node_label(const HrInput *input, guint node)
 {
-    return g_strdelimit(g_strdup(trace->node_names[node]), ".", '-');
+    return g_strdelimit(g_strdup(input->node_names[node]), ".", '-');
 }
 
 static char *row_label(const HrRun *run, const HrRow *row)
 {
-    g_autofree char *node = hr_rows_node_label(run->trace, row->node);
+    g_autofree char *node = hr_rows_node_label(run->input, row->node);
     GString *label = g_string_new(NULL);
     g_string_printf(label, "%s.Skt%d", node, row->socket);
     if (row->memory == HR_MEMORY_LINK ||
@@ -128,7 +128,7 @@ static void add_counter(Planner *planner, guint node, guint socket, const HrCoun
 {
     guint n = 0;
     const HrStream *const *streams =
-        hr_readings_find(planner->run->recording->readings, node, counter->type, &n);
+        hr_readings_find(planner->run->recording->readings, node, counter->id, &n);
     if (n == 0) {
         add_case(planner, MISSING, node, counter);
         return;
@@ -166,7 +166,7 @@ static void survey_node(const HrRun *run, guint node, const GPtrArray *counters,
         const HrCounter *counter = counters->pdata[i];
         guint n = 0;
         const HrStream *const *streams =
-            hr_readings_find(run->recording->readings, node, counter->type, &n);
+            hr_readings_find(run->recording->readings, node, counter->id, &n);
         if (n == 0)
             continue;
         survey->longest = MAX(survey->longest, hr_stream_span(streams[0]));
@@ -181,7 +181,7 @@ static gboolean nodes_differ(const HrRun *run, const GPtrArray *counters)
 {
     Survey all = {0};
     guint most = 0;
-    for (guint node = 0; node < run->trace->n_nodes; node++) {
+    for (guint node = 0; node < run->input->n_nodes; node++) {
         Survey own = {0};
         survey_node(run, node, counters, &own);
         survey_node(run, node, counters, &all);
@@ -262,13 +262,13 @@ GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices)
     for (guint i = 0; i < N_CAUSES; i++)
         planner.cases[i].names = g_string_new(NULL);
     gboolean renumber = counters->len > 0 && nodes_differ(run, counters);
-    for (guint node = 0; counters->len > 0 && node < run->trace->n_nodes; node++)
+    for (guint node = 0; counters->len > 0 && node < run->input->n_nodes; node++)
         plan_node(&planner, node, counters, renumber);
     scale_channels(planner.plans);
     for (guint i = 0; i < planner.plans->len; i++)
         mark_one_way(&planner, planner.plans->pdata[i]);
 
-    if (!run->trace->is_result || planner.plans->len > 0)
+    if (!run->input->is_result || planner.plans->len > 0)
         report_cases(planner.cases, notices);
     for (guint i = 0; i < N_CAUSES; i++)
         g_string_free(planner.cases[i].names, TRUE);

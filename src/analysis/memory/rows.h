@@ -1,8 +1,18 @@
 /* Which readings make up each row. */
 #pragma once
 
-#include "analysis/memory/readings.h"
-#include "analysis/run.h"
+#include "analysis/memory/series.h"
+#include "model/readings.h"
+#include "model/run.h"
+
+typedef enum {
+    HR_ROWS_SOCKETS,  /* by node, socket and memory; no links */
+    HR_ROWS_CHANNELS, /* by node, socket, memory and channel */
+    HR_ROWS_LINKS,    /* by node and socket */
+    /* By node. Bandwidth is the sum of the node's sockets; latency, stress and saturation are those
+     * of the most stressed at each moment. */
+    HR_ROWS_NODES,
+} HrRowKind;
 
 typedef struct {
     const HrCounter *counter;
@@ -20,4 +30,4 @@ typedef struct {
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices);
 
 /* A node's name as it stands in row labels. */
-char *hr_rows_node_label(const HrTrace *trace, guint node);
+char *hr_rows_node_label(const HrInput *input, guint node);

@@ -1,3 +1,4 @@
+/* Builds the series of all rows of one kind, and keeps them with the run. */
 #include "analysis/memory/series-set.h"
 
 #include "analysis/memory/intervals.h"
@@ -11,16 +12,23 @@ typedef struct {
 } Values;
 
 typedef struct {
+    GPtrArray *series; /* HrSeries */
+    HrNotices *notices;
+    HrArena *arena;
+} HrSeriesSet;
+
+typedef struct {
     HrSeriesSet *set;
-    const HrTrace *trace;
+    const HrInput *input;
     const GPtrArray *sources; /* HrRowPlan, or for nodes the sockets' HrSeries */
     HrRowTally *tallies;
     GArray *node_starts; /* guint: each node's first socket, then the end */
+    GCancellable *cancellable;
 } Builder;
 
 static void series_free(gpointer data)
 {
-    g_free(((HrSeries *)data)->row.label);
+    g_free(data ? ((HrSeries *)data)->row.label : NULL);
     g_free(data);
 }
 
@@ -60,6 +68,8 @@ static void build_row(gsize index, gpointer data)
 {
     const Builder *builder = data;
     const HrRowPlan *plan = builder->sources->pdata[index];
+    if (g_cancellable_is_cancelled(builder->cancellable))
+        return;
     HrSeries *series = series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
 
     g_auto(HrIntervalCursor) cursor = {0};
@@ -119,7 +129,7 @@ static void build_node(gsize index, gpointer data)
     guint n = g_array_index(builder->node_starts, guint, index + 1) - first;
     const HrSeries *const *sockets = (const HrSeries *const *)builder->sources->pdata + first;
 
-    g_autofree char *label = hr_rows_node_label(builder->trace, sockets[0]->row.node);
+    g_autofree char *label = hr_rows_node_label(builder->input, sockets[0]->row.node);
     HrRow row = {sockets[0]->row.node,   HR_WHOLE, HR_WHOLE,
                  sockets[0]->row.memory, 1,        .label = label};
     gsize capacity = 0;
@@ -146,38 +156,84 @@ static void build_nodes(HrSeriesSet *set, HrRun *run)
 
     g_ptr_array_set_size(set->series, starts->len - 1);
     hr_parallel_for(starts->len - 1, build_node,
-                    &(Builder){set, run->trace, sockets, NULL, starts});
+                    &(Builder){set, run->input, sockets, NULL, starts});
 }
 
-static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind)
+static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind,
+                       GCancellable *cancellable)
 {
     g_autoptr(GPtrArray) plans = hr_rows_plan(run, kind, set->notices);
     g_autofree HrRowTally *tallies = g_new0(HrRowTally, plans->len);
     g_ptr_array_set_size(set->series, plans->len);
-    hr_parallel_for(plans->len, build_row, &(Builder){set, run->trace, plans, tallies});
+    hr_parallel_for(plans->len, build_row,
+                    &(Builder){set, run->input, plans, tallies, NULL, cancellable});
     hr_tallies_report(plans, tallies, set->notices);
 }
 
-HrSeriesSet *hr_series_set_new(HrRun *run, HrRowKind kind)
+static void set_free(gpointer data)
+{
+    HrSeriesSet *set = data;
+    g_ptr_array_unref(set->series);
+    g_ptr_array_unref(set->notices);
+    hr_arena_free(set->arena);
+    g_free(set);
+}
+
+static gpointer set_new(gconstpointer run, guint kind, GCancellable *cancellable, GError **error)
 {
     HrSeriesSet *set = g_new(HrSeriesSet, 1);
     *set = (HrSeriesSet){g_ptr_array_new_with_free_func(series_free), hr_notices_new(),
                          hr_arena_new()};
     if (kind == HR_ROWS_NODES)
-        build_nodes(set, run);
+        build_nodes(set, (HrRun *)run);
     else
-        build_rows(set, run, kind);
-
+        build_rows(set, run, kind, cancellable);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error)) {
+        set_free(set);
+        return NULL;
+    }
     for (guint i = set->series->len; i-- > 0;)
         if (((const HrSeries *)set->series->pdata[i])->n == 0)
             g_ptr_array_remove_index(set->series, i);
     return set;
 }
 
-void hr_series_set_free(HrSeriesSet *set)
+static const HrSeriesSet *get_set(HrRun *run, HrRowKind kind, GCancellable *cancellable,
+                                  GError **error)
 {
-    g_ptr_array_unref(set->series);
-    g_ptr_array_unref(set->notices);
-    hr_arena_free(set->arena);
-    g_free(set);
+    static const HrCached sets = {set_new, set_free};
+    return hr_cache_get(run->cache, &sets, kind, run, cancellable, error);
+}
+
+const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind)
+{
+    return get_set(run, kind, NULL, NULL)->series;
+}
+
+GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind)
+{
+    const GPtrArray *all = hr_run_series(query->run, kind);
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (hr_row_selected(&((const HrSeries *)all->pdata[i])->row, query->selection))
+            g_ptr_array_add(selected, all->pdata[i]);
+    return selected;
+}
+
+gboolean hr_run_require_series(HrRun *run, HrRowKind kind, GCancellable *cancellable,
+                               GError **error)
+{
+    const HrSeriesSet *set = get_set(run, kind, cancellable, error);
+    if (!set || set->series->len > 0)
+        return set != NULL;
+    return kind == HR_ROWS_LINKS
+               ? hr_recording_require(run->recording, HR_NEED_LINKS, error)
+               : hr_recording_lacks_traffic(run->recording, run->mapping, set->notices, error);
+}
+
+HrNotices *hr_run_notices(HrRun *run)
+{
+    HrNotices *notices = hr_run_input_notices(run);
+    hr_notices_extend(notices, get_set(run, HR_ROWS_SOCKETS, NULL, NULL)->notices);
+    return notices;
 }

@@ -1,13 +1,29 @@
-/* Building the series of all rows of one kind. */
+/* A run's series: the memory metrics of all its rows, computed when first asked for. */
 #pragma once
 
-#include "analysis/run.h"
+#include "analysis/memory/rows.h"
+#include "analysis/query/query.h"
 
-typedef struct {
-    GPtrArray *series; /* HrSeries */
-    HrNotices *notices;
-    HrArena *arena;
-} HrSeriesSet;
+/* The HrSeries of all rows of a kind that have values, owned by the run. The first call for a kind
+ * takes time, so the window makes it off the main thread. */
+const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind);
+/* The selected ones. Free the array with g_ptr_array_unref(). */
+GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind);
 
-HrSeriesSet *hr_series_set_new(HrRun *run, HrRowKind kind);
-void hr_series_set_free(HrSeriesSet *set);
+#define HR_PER_CHANNEL_OPTION                                                                      \
+    {                                                                                              \
+        "per-channel", NULL, N_("One row per memory channel, not per socket")                      \
+    }
+
+/* Sockets or, with that option, channels. */
+static inline HrRowKind hr_rows_asked(const HrQuery *query)
+{
+    return hr_query_get(query, "per-channel") ? HR_ROWS_CHANNELS : HR_ROWS_SOCKETS;
+}
+
+/* Fails with HR_ERROR_MISSING, saying why, unless the run has sockets' or links' series. */
+gboolean hr_run_require_series(HrRun *run, HrRowKind kind, GCancellable *cancellable,
+                               GError **error);
+
+/* All notices about the input, mapping, platforms and readings. Free with g_ptr_array_unref(). */
+HrNotices *hr_run_notices(HrRun *run);

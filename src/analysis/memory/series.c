@@ -169,7 +169,7 @@ static GArray *moments_of(const HrSeries *const *rows, guint n_rows, HrIntervalT
         return hr_spans_unite(first, second);
     }
 
-    GArray *moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    GArray *moments = hr_spans_new();
     for (gsize i = 0; n_rows > 0 && i < rows[0]->n; i++) {
         gsize first = i;
         while (i < rows[0]->n && !(rows[0]->flags[i] & HR_INTERVAL_GAP) && test(rows[0], i, data))

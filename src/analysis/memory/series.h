@@ -2,11 +2,9 @@
  * logarithmic time. */
 #pragma once
 
-#include "analysis/selection.h"
+#include "analysis/query/selection.h"
 #include "base/arena.h"
-#include "platform/model.h"
-
-#define HR_WHOLE (-1)
+#include "platform/curve-model.h"
 
 /* A socket's memory, one channel of it, or a whole node. */
 typedef struct {
@@ -14,11 +12,11 @@ typedef struct {
     int socket;  /* HR_WHOLE for a node */
     int channel; /* HR_WHOLE for a socket or node */
     HrMemoryKind memory;
-    guint scale;            /* its bandwidth times this is looked up on the curves */
-    gboolean write_assumed; /* its counters do not split reads from writes */
-    const HrModel *model;   /* NULL for a link or node, or when no platform was chosen */
-    char *label;            /* "NODE.Skt0.MC1" */
-    gboolean one_way;       /* only its reads, or only its writes, are counted */
+    guint scale;               /* its bandwidth times this is looked up on the curves */
+    gboolean write_assumed;    /* its counters do not split reads from writes */
+    const HrCurveModel *model; /* NULL for a link or node, or when no platform was chosen */
+    char *label;               /* "NODE.Skt0.MC1" */
+    gboolean one_way;          /* only its reads, or only its writes, are counted */
 } HrRow;
 
 typedef enum {

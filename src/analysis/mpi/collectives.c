@@ -35,7 +35,7 @@ static Pattern pattern_of(const char *name)
 typedef struct {
     guint64 begin, end;
     guint32 thread;
-    guint32 collective; /* into the thread's */
+    guint32 collective, call; /* among the thread's */
     guint32 site : 31;
     guint32 root : 1;
 } Entry;
@@ -46,7 +46,7 @@ typedef struct {
 } Member;
 
 typedef struct {
-    const HrProgram *program;
+    const HrNames *names;
     const Pattern *patterns; /* by site */
     HrWait *const *waits;
     guint64 unmatched;
@@ -56,10 +56,9 @@ static void charge(const Matcher *matcher, const Entry *waiter, const Entry *lat
 {
     if (late->begin <= waiter->begin)
         return;
-    const HrActivity *activity = &matcher->program->threads[waiter->thread];
+
     matcher->waits[waiter->thread][waiter->collective] =
-        (HrWait){MIN(late->begin, waiter->end) - waiter->begin,
-                 activity->collectives.at[waiter->collective].call, late->thread};
+        (HrWait){MIN(late->begin, waiter->end) - waiter->begin, waiter->call, late->thread};
 }
 
 static void charge_all(Matcher *matcher, Member *members, guint n, const Entry *last)
@@ -103,7 +102,7 @@ static void drop_earliest(Matcher *matcher, Member *members, guint n)
     for (guint i = 1; i < n; i++)
         earliest = members[i].next->end < earliest->end ? members[i].next : earliest;
 
-    const HrSite *sites = matcher->program->sites;
+    const HrSite *sites = matcher->names->sites.at;
     for (guint i = 0; i < n; i++) {
         if (sites[members[i].next->site].name == sites[earliest->site].name) {
             members[i].next++;
@@ -115,7 +114,7 @@ static void drop_earliest(Matcher *matcher, Member *members, guint n)
 /* While `unsure`, the ranks may be out of step; an operation that all must join settles it. */
 static void match_members(Matcher *matcher, Member *members, guint n, gboolean unsure)
 {
-    const HrSite *sites = matcher->program->sites;
+    const HrSite *sites = matcher->names->sites.at;
     for (;;) {
         const Entry *last = members[0].next;
         gboolean agree = TRUE;
@@ -140,14 +139,14 @@ static void match_members(Matcher *matcher, Member *members, guint n, gboolean u
 }
 
 /* `entries` are one communicator's, by thread and then time. */
-static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *entries, gsize n,
+static void match_communicator(Matcher *matcher, const HrInput *input, Entry *entries, gsize n,
                                gboolean named)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Member));
     gboolean uneven = FALSE;
     for (gsize first = 0, end = 0; first < n; first = end) {
-        guint rank = trace->threads[entries[first].thread].task;
-        while (end < n && trace->threads[entries[end].thread].task == rank)
+        guint rank = input->threads[entries[first].thread].rank;
+        while (end < n && input->threads[entries[end].thread].rank == rank)
             end++;
         if (entries[first].thread != entries[end - 1].thread)
             hr_sort_by_time(entries + first, end - first, sizeof *entries);
@@ -157,26 +156,26 @@ static void match_communicator(Matcher *matcher, const HrTrace *trace, Entry *en
     /* Calls that name no communicator are taken for one only if every rank made as many. */
     Member *members = (Member *)(gpointer)list->data;
     if (named || !uneven)
-        match_members(matcher, members, list->len, uneven || trace->cut_source);
+        match_members(matcher, members, list->len, uneven || input->cut_source);
     for (guint i = 0; i < list->len; i++)
         matcher->unmatched += members[i].end - members[i].next;
 }
 
-static guint32 communicator_of(HrInterner *known, const HrTrace *trace, guint thread,
+static guint32 communicator_of(HrInterner *known, const HrInput *input, guint thread,
                                const HrCollective *collective)
 {
-    return hr_intern_pair(known, trace->threads[thread].app, collective->communicator);
+    return hr_intern_pair(known, input->threads[thread].program, collective->communicator);
 }
 
 /* Where each communicator's entries start when they are laid end to end; then their total. */
-static GArray *lay_out(const HrProgram *program, const HrTrace *trace, HrInterner *known)
+static GArray *lay_out(const HrActivity *activity, const HrInput *input, HrInterner *known)
 {
     GArray *starts = g_array_new(FALSE, TRUE, sizeof(gsize));
     g_array_set_size(starts, 1);
-    for (guint thread = 0; thread < program->n_threads; thread++) {
-        const HrActivity *activity = &program->threads[thread];
-        for (guint32 i = 0; i < activity->collectives.n; i++) {
-            guint32 id = communicator_of(known, trace, thread, &activity->collectives.at[i]);
+    for (guint thread = 0; thread < input->n_threads; thread++) {
+        HrCollectives all = hr_collectives(activity, thread);
+        for (const HrCollective *collective; (collective = hr_collectives_next(&all));) {
+            guint32 id = communicator_of(known, input, thread, collective);
             if (id + 1 == starts->len)
                 g_array_set_size(starts, id + 2);
             g_array_index(starts, gsize, id + 1)++;
@@ -187,30 +186,33 @@ static GArray *lay_out(const HrProgram *program, const HrTrace *trace, HrInterne
     return starts;
 }
 
-guint64 hr_collectives_match(const HrProgram *program, const HrTrace *trace, HrWait *const *waits)
+guint64 hr_collectives_match(const HrRecording *recording, HrWait *const *waits)
 {
+    const HrInput *input = recording->input;
+    const HrNames *names = recording->names;
     g_auto(HrInterner) known = {0};
-    g_autoptr(GArray) layout = lay_out(program, trace, &known);
+    g_autoptr(GArray) layout = lay_out(recording->activity, input, &known);
     const gsize *starts = (const gsize *)(gconstpointer)layout->data;
     g_autofree gsize *filled = g_memdup2(starts, layout->len * sizeof *starts);
     g_autofree Entry *entries = g_new0(Entry, starts[known.n]);
-    for (guint thread = 0; thread < program->n_threads; thread++) {
-        const HrActivity *activity = &program->threads[thread];
-        for (guint32 i = 0; i < activity->collectives.n; i++) {
-            const HrCollective *collective = &activity->collectives.at[i];
-            const HrCall *call = &activity->calls.at[collective->call];
-            entries[filled[communicator_of(&known, trace, thread, collective)]++] =
-                (Entry){call->begin, call->end, thread, i, call->site, collective->root};
+    for (guint thread = 0; thread < input->n_threads; thread++) {
+        HrCollectives all = hr_collectives(recording->activity, thread);
+        HrSlices calls = hr_slices(recording->activity, thread, HR_TRACK_CALLS);
+        const HrCollective *collective;
+        for (guint32 i = 0; (collective = hr_collectives_next(&all)); i++) {
+            const HrSlice *call = hr_slices_at(&calls, collective->call);
+            entries[filled[communicator_of(&known, input, thread, collective)]++] = (Entry){
+                call->begin, call->end, thread, i, collective->call, call->name, collective->root};
         }
     }
 
-    g_autofree Pattern *patterns = g_new(Pattern, program->n_sites);
-    for (guint i = 0; i < program->n_sites; i++)
-        patterns[i] = pattern_of(program->sites[i].name);
+    g_autofree Pattern *patterns = g_new(Pattern, names->sites.n);
+    for (guint i = 0; i < names->sites.n; i++)
+        patterns[i] = pattern_of(names->sites.at[i].name);
 
-    Matcher matcher = {program, patterns, waits};
+    Matcher matcher = {names, patterns, waits};
     for (guint32 id = 0; id < known.n; id++)
-        match_communicator(&matcher, trace, entries + starts[id], starts[id + 1] - starts[id],
+        match_communicator(&matcher, input, entries + starts[id], starts[id + 1] - starts[id],
                            (guint32)*hr_interner_key(&known, id, 1) != HR_NO_COMMUNICATOR);
     return matcher.unmatched;
 }

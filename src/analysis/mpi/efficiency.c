@@ -2,8 +2,8 @@
 
 #include "analysis/code/culprit.h"
 #include "analysis/code/profile.h"
-#include "base/columns.h"
 #include "base/parallel.h"
+#include "base/table.h"
 #include "base/units.h"
 
 /* POP calls an efficiency good from here on. */
@@ -39,7 +39,7 @@ static void tally_thread(gsize index, gpointer data)
     const Job *job = data;
     const HrPlacement *placement = job->scope->placement;
     guint thread = placement->selected[index];
-    if (!hr_scope_check(job->scope, NULL))
+    if (!hr_query_check(job->scope->query, NULL))
         return;
 
     /* Neighbours in the array belong to other workers, so the sum is kept apart until done. */
@@ -60,8 +60,8 @@ static HrTally *tally_threads(const HrScope *scope, HrGrouping grouping)
 
 static gboolean ever_ran(const HrScope *scope, guint thread)
 {
-    const HrActivity *activity = &scope->program->threads[thread];
-    return activity->bursts.n > 0 || activity->calls.n > 0;
+    HrSpan extent = hr_activity_extent(scope->activity, thread);
+    return extent.from <= extent.to;
 }
 
 static gboolean measure(const HrScope *scope, Efficiency *efficiency, GError **error)
@@ -85,21 +85,16 @@ static gboolean measure(const HrScope *scope, Efficiency *efficiency, GError **e
     found.ipc = hr_counted_ipc(&total.counted);
     found.gigahertz = isnan(found.ipc) ? NAN : total.counted.cycles / total.counted.counted_time;
     *efficiency = found;
-    return hr_scope_check(scope, error);
+    return hr_query_check(scope->query, error);
 }
 
 /* From a rank's first call or burst to its last; backwards if it has none. */
-static HrSpan traced_time(const HrProgram *program, const HrTask *task)
+static HrSpan traced_time(const HrActivity *activity, const HrRank *task)
 {
     HrSpan traced = {HR_TIME_END, 0};
     for (guint i = 0; i < task->n_threads; i++) {
-        const HrActivity *activity = &program->threads[task->first_thread + i];
-        if (activity->calls.n > 0)
-            traced = (HrSpan){MIN(traced.from, activity->calls.at[0].begin),
-                              MAX(traced.to, activity->calls.at[activity->calls.n - 1].end)};
-        if (activity->bursts.n > 0)
-            traced = (HrSpan){MIN(traced.from, activity->bursts.at[0].begin),
-                              MAX(traced.to, activity->bursts.at[activity->bursts.n - 1].end)};
+        HrSpan extent = hr_activity_extent(activity, task->first_thread + i);
+        traced = (HrSpan){MIN(traced.from, extent.from), MAX(traced.to, extent.to)};
     }
     return traced;
 }
@@ -108,14 +103,14 @@ static HrSpan traced_time(const HrProgram *program, const HrTask *task)
  * it was not. Leaves such ends out of the scope, and says whether there were any. */
 static gboolean trim_ragged_ends(HrScope *scope)
 {
-    const HrTrace *trace = scope->query->run->trace;
-    if (!trace->cut_source)
+    const HrInput *input = scope->query->run->input;
+    if (!input->cut_source)
         return FALSE;
 
     guint64 end = scope->query->run->recording->end;
     HrSpan common = {0, end};
-    for (guint rank = 0; rank < trace->n_tasks; rank++) {
-        HrSpan traced = traced_time(scope->program, &trace->tasks[rank]);
+    for (guint rank = 0; rank < input->n_ranks; rank++) {
+        HrSpan traced = traced_time(scope->activity, &input->ranks[rank]);
         if (traced.from < traced.to)
             common = (HrSpan){MAX(common.from, traced.from), MIN(common.to, traced.to)};
     }
@@ -128,21 +123,16 @@ static gboolean trim_ragged_ends(HrScope *scope)
 
 /* When the last rank entered MPI_Init, or 0. Before that, ranks differ by how they were launched.
  */
-static guint64 launched_at(const HrProgram *program)
+static guint64 launched_at(const HrScope *scope)
 {
     guint64 latest = 0;
-    for (guint i = 0; i < program->n_threads; i++) {
-        const HrCall *first = program->threads[i].calls.at;
-        if (first && g_str_has_prefix(program->sites[first->site].name, "MPI_Init"))
+    for (guint i = 0; i < scope->query->run->input->n_threads; i++) {
+        HrSlices calls = hr_slices(scope->activity, i, HR_TRACK_CALLS);
+        const HrSlice *first = hr_slices_next(&calls);
+        if (first && g_str_has_prefix(scope->names->sites.at[first->name].name, "MPI_Init"))
             latest = MAX(latest, first->begin);
     }
     return latest;
-}
-
-static HrScope *scope_with_bursts(const HrQuery *query, GError **error)
-{
-    return hr_grouping_require(query->run, HR_BY_COMPUTATION, error) ? hr_scope_new(query, error)
-                                                                     : NULL;
 }
 
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
@@ -163,7 +153,7 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
          N_("Instructions per cycle during useful time.")},
         {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
     };
-    g_autoptr(HrScope) scope = scope_with_bursts(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return NULL;
     scope->time_only = TRUE;
@@ -204,31 +194,31 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
          N_("During its useful time.")},
         {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2},
     };
-    g_autoptr(HrScope) scope = scope_with_bursts(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return NULL;
     g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION);
     scope->time_only = TRUE;
     g_autofree HrTally *calls = tally_threads(scope, HR_BY_CALL);
-    if (!hr_scope_check(scope, error))
+    if (!hr_query_check(scope->query, error))
         return NULL;
 
-    const HrTrace *trace = query->run->trace;
+    const HrInput *input = query->run->input;
     HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < scope->placement->n_selected; i++) {
-        guint thread = scope->placement->selected[i], rank = trace->threads[thread].task;
+        guint thread = scope->placement->selected[i], rank = input->threads[thread].rank;
         const HrSeries *series = scope->placement->series[thread];
         gboolean placed = series && series->row.socket != HR_WHOLE;
         hr_table_append(table, HR_INTEGER(rank),
-                        HR_INTEGER(thread - trace->tasks[rank].first_thread),
-                        HR_TEXT(trace->node_names[trace->threads[thread].node]),
+                        HR_INTEGER(thread - input->ranks[rank].first_thread),
+                        HR_TEXT(input->node_names[input->threads[thread].node]),
                         HR_INTEGER(placed ? series->row.socket : HR_NO_INTEGER),
                         HR_REAL(useful[i].exposure.time / HR_SECOND),
                         HR_REAL(calls[i].exposure.time / HR_SECOND), HR_INTEGER(calls[i].count),
                         HR_REAL(hr_exposure_mean(&useful[i].exposure, HR_METRIC_STRESS)),
                         HR_REAL(hr_counted_ipc(&useful[i].counted)));
     }
-    hr_table_hide_if(table, "thread", trace->n_threads == trace->n_tasks);
+    hr_table_hide_if(table, "thread", input->n_threads == input->n_ranks);
     hr_table_hide_unknown(table);
     hr_notices_extend(table->notices, scope->placement->notices);
     return table;
@@ -248,7 +238,7 @@ gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **
     scope->time_only = TRUE;
     trim_ragged_ends(scope);
     double selected = (double)scope->duration;
-    hr_scope_restrict(scope, (HrSpan){launched_at(scope->program), HR_TIME_END});
+    hr_scope_restrict(scope, (HrSpan){launched_at(scope), HR_TIME_END});
 
     Efficiency found;
     if (!measure(scope, &found, error))
@@ -282,7 +272,7 @@ gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **
     finding->seconds = excess / HR_SECOND;
     hr_finding_locate(finding, culprit.place);
 
-    guint rank = run->trace->threads[found.slowest].task;
+    guint rank = run->input->threads[found.slowest].rank;
     finding->evidence = hr_selection_of_ranks(scope->query->selection, rank, rank);
     return TRUE;
 }

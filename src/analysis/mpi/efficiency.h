@@ -1,7 +1,7 @@
 /* The POP efficiencies, from each thread's useful time. */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 /* The tables `efficiency` and `ranks`. */
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error);

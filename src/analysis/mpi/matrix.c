@@ -1,6 +1,6 @@
 #include "analysis/mpi/matrix.h"
 
-#include "analysis/program/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/order.h"
 
 static int compare_senders(gconstpointer a, gconstpointer b, gpointer data)
@@ -11,8 +11,8 @@ static int compare_senders(gconstpointer a, gconstpointer b, gpointer data)
 /* `entries` remembers where in the matrix each sender was last put. */
 static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArray *matrix)
 {
-    const HrTrace *trace = scope->query->run->trace;
-    const HrTask *task = &trace->tasks[rank];
+    const HrInput *input = scope->query->run->input;
+    const HrRank *task = &input->ranks[rank];
     const guint8 *selected = scope->placement->is_selected;
     guint first = matrix->len;
     HrMeter meter;
@@ -20,14 +20,14 @@ static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArra
 
     for (guint thread = task->first_thread; thread < task->first_thread + task->n_threads;
          thread++) {
-        const HrActivity *activity = &scope->program->threads[thread];
-        for (guint32 i = 0; i < activity->arrivals.n && !hr_scope_interrupted(scope, i); i++) {
-            const HrArrival *arrival = &activity->arrivals.at[i];
+        HrArrivals arrivals = hr_arrivals(scope->activity, thread);
+        for (const HrArrival *arrival; (arrival = hr_arrivals_next(&arrivals)) &&
+                                       !hr_scope_interrupted(scope, hr_arrivals_left(&arrivals));) {
             if (!(selected[thread] || selected[arrival->sender]) ||
                 !hr_meter_selects(&meter, arrival->sent))
                 continue;
 
-            guint sender = trace->threads[arrival->sender].task;
+            guint sender = input->threads[arrival->sender].rank;
             if (entries[sender] <= first) {
                 g_array_append_vals(matrix, &(HrTraffic){sender, rank}, 1);
                 entries[sender] = matrix->len;
@@ -44,24 +44,16 @@ static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArra
 
 GArray *hr_matrix_new(const HrQuery *query, GError **error)
 {
-    const HrTrace *trace = query->run->trace;
+    const HrInput *input = query->run->input;
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return NULL;
-    if (scope->program->n_arrivals == 0) {
-        if (hr_program_require_calls(query->run, error))
-            hr_fail(error, HR_ERROR_MISSING,
-                    _("%s has no point-to-point messages. If the program sends any, keep the "
-                      "communication records when you filter the trace."),
-                    trace->name);
-        return NULL;
-    }
 
-    g_autofree guint *entries = g_new0(guint, trace->n_tasks);
+    g_autofree guint *entries = g_new0(guint, input->n_ranks);
     g_autoptr(GArray) matrix = g_array_new(FALSE, FALSE, sizeof(HrTraffic));
-    for (guint rank = 0; rank < trace->n_tasks && hr_scope_check(scope, NULL); rank++)
+    for (guint rank = 0; rank < input->n_ranks && hr_query_check(scope->query, NULL); rank++)
         add_receiver(scope, rank, entries, matrix);
-    return hr_scope_check(scope, error) ? g_steal_pointer(&matrix) : NULL;
+    return hr_query_check(scope->query, error) ? g_steal_pointer(&matrix) : NULL;
 }
 
 HrTable *hr_matrix_table(const HrQuery *query, GError **error)

@@ -1,7 +1,7 @@
 /* The communication matrix: who sent how much to whom. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "base/table.h"
 
 typedef struct {
@@ -10,8 +10,7 @@ typedef struct {
 } HrTraffic;
 
 /* The HrTraffic of each pair of ranks, by receiver and then sender: the messages that were sent in
- * the selected time, from or to a selected rank. Fails with HR_ERROR_MISSING if the trace has no
- * messages at all. */
+ * the selected time, from or to a selected rank.  */
 GArray *hr_matrix_new(const HrQuery *query, GError **error);
 
 /* The table `messages`. */

@@ -2,6 +2,9 @@
  * the findings `load-imbalance`, `late-sender` and `collective-wait`. */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 extern const HrArea hr_mpi_area;
+
+/* Appends its HrFinding for the query's selection. */
+gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error);

@@ -3,9 +3,9 @@
 #include "analysis/code/culprit.h"
 #include "analysis/code/groups.h"
 #include "analysis/mpi/waits.h"
-#include "analysis/program/spans.h"
-#include "base/columns.h"
+#include "analysis/query/selection.h"
 #include "base/interner.h"
+#include "base/table.h"
 
 /* Waiting of one kind is reported from this share of the ranks' time. */
 #define NOTABLE_SHARE 0.05
@@ -25,6 +25,7 @@ typedef struct {
 } Site;
 
 typedef struct {
+    const HrWaits *waits;
     const HrGroups *groups;
     Site *sites;      /* by group */
     double rank_time; /* the selected time of all threads that call MPI */
@@ -60,43 +61,45 @@ static void blame(Blame *all, Site *sites, guint group, guint rank, double time)
 static void sum_thread(const HrScope *scope, guint thread, const HrThreadWaits *waits,
                        Summary *summary, Blame *all)
 {
-    const HrCall *calls = scope->program->threads[thread].calls.at;
-    const HrThread *threads = scope->query->run->trace->threads;
+    HrSlices calls = hr_slices(scope->activity, thread, HR_TRACK_CALLS);
+    const HrThread *threads = scope->query->run->input->threads;
     HrMeter meter;
     HrExposure unused = {0};
     hr_meter_init(&meter, NULL, scope->spans);
     for (guint32 i = 0; i < waits->n && !hr_scope_interrupted(scope, i); i++) {
         const HrWait *wait = &waits->at[i];
-        const HrCall *call = &calls[wait->call];
+        const HrSlice *call = hr_slices_at(&calls, wait->call);
         double time =
             (double)hr_meter_add(&meter, call->begin, call->begin + wait->length, &unused);
         if (time == 0)
             continue;
 
-        guint group = summary->groups->of_id[call->site];
+        guint group = summary->groups->of_id[call->name];
         summary->sites[group].time += time;
         summary->sites[group].count++;
-        summary->sites[group].collective = scope->program->sites[call->site].collective;
-        blame(all, summary->sites, group, threads[wait->late].task, time);
+        summary->sites[group].collective = scope->names->sites.at[call->name].collective;
+        blame(all, summary->sites, group, threads[wait->late].rank, time);
     }
 }
 
 static gboolean summarise(const HrScope *scope, Summary *summary, GError **error)
 {
-    const HrWaits *waits = hr_waits_get(scope->query->run);
+    const HrWaits *waits = summary->waits = hr_waits_get(scope->query, error);
+    if (!waits)
+        return FALSE;
     summary->groups = hr_groups_get(scope->query->run, HR_BY_SITE);
     summary->sites = g_new0(Site, summary->groups->n_groups);
 
     Blame all = {.times = g_array_new(FALSE, TRUE, sizeof(double))};
-    for (guint i = 0; i < scope->placement->n_selected && hr_scope_check(scope, NULL); i++) {
+    for (guint i = 0; i < scope->placement->n_selected && hr_query_check(scope->query, NULL); i++) {
         guint thread = scope->placement->selected[i];
-        summary->n_callers += scope->program->threads[thread].calls.n > 0;
+        summary->n_callers += hr_activity_count(scope->activity, thread, HR_TRACK_CALLS) > 0;
         sum_thread(scope, thread, &waits->threads[thread], summary, &all);
     }
     hr_interner_clear(&all.pairs);
     g_array_unref(all.times);
     summary->rank_time = (double)scope->duration * summary->n_callers;
-    return hr_scope_check(scope, error);
+    return hr_query_check(scope->query, error);
 }
 
 HrTable *hr_waits_table(const HrQuery *query, GError **error)
@@ -115,8 +118,7 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
         {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER},
         {"function", N_("Function"), NULL, HR_COLUMN_TEXT},
     };
-    g_autoptr(HrScope) scope =
-        hr_program_require_calls(query->run, error) ? hr_scope_new(query, error) : NULL;
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_auto(Summary) summary = {0};
     if (!scope || !summarise(scope, &summary, error))
         return NULL;
@@ -141,22 +143,24 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
     }
     hr_table_sort(table, "seconds");
     hr_table_hide_unknown(table);
-    hr_notices_extend(table->notices, hr_waits_get(query->run)->notices);
+    hr_notices_extend(table->notices, summary.waits->notices);
     return table;
 }
 
 /* The times at which a selected thread waited at that site, for at least `shortest`. */
 static HrSelection *evidence(const HrScope *scope, guint group, double shortest)
 {
-    const HrWaits *waits = hr_waits_get(scope->query->run);
+    const HrWaits *waits = hr_waits_get(scope->query, NULL);
     const HrGroups *groups = hr_groups_get(scope->query->run, HR_BY_SITE);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    for (guint i = 0; i < scope->placement->n_selected && hr_scope_check(scope, NULL); i++) {
+    g_autoptr(GArray) moments = hr_spans_new();
+    for (guint i = 0;
+         waits && i < scope->placement->n_selected && hr_query_check(scope->query, NULL); i++) {
         guint thread = scope->placement->selected[i];
+        HrSlices calls = hr_slices(scope->activity, thread, HR_TRACK_CALLS);
         for (guint32 j = 0; j < waits->threads[thread].n; j++) {
             const HrWait *wait = &waits->threads[thread].at[j];
-            const HrCall *call = &scope->program->threads[thread].calls.at[wait->call];
-            if ((double)wait->length >= shortest && groups->of_id[call->site] == group)
+            const HrSlice *call = hr_slices_at(&calls, wait->call);
+            if ((double)wait->length >= shortest && groups->of_id[call->name] == group)
                 g_array_append_vals(moments, &(HrSpan){call->begin, call->begin + wait->length}, 1);
         }
     }

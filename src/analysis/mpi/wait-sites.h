@@ -1,7 +1,7 @@
 /* Waiting time by call site: the table `waits`, and its findings. */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 HrTable *hr_waits_table(const HrQuery *query, GError **error);
 HrSelection *hr_waits_select(const HrQuery *query, const HrTable *table, gsize row);

@@ -9,21 +9,13 @@ typedef struct {
 } Oddities;
 
 typedef struct {
-    const HrProgram *program;
+    const HrRecording *recording;
     gboolean *receives; /* by site: it cannot return without a message */
     HrWait **at_collectives;
     Oddities *oddities;
     HrWaits *waits;
+    GCancellable *cancellable;
 } Job;
-
-/* The call in which a message arrived, or the number of calls. Messages come nearly in order, so
- * the search widens from the last answer. */
-static guint32 enclosing_call(const HrActivity *activity, guint64 time, guint32 near)
-{
-    guint32 n = activity->calls.n;
-    guint32 call = time > 0 ? hr_list_find_near(activity->calls, time - 1, near) : 0;
-    return call < n && activity->calls.at[call].begin <= time ? call : n;
-}
 
 static int compare_calls(gconstpointer a, gconstpointer b)
 {
@@ -33,27 +25,30 @@ static int compare_calls(gconstpointer a, gconstpointer b)
 
 static void add_late_senders(const Job *job, guint thread, GArray *waits)
 {
-    const HrActivity *activity = &job->program->threads[thread];
-    g_autofree guint8 *has_message = g_new0(guint8, activity->calls.n + 1);
+    const HrNames *names = job->recording->names;
+    const HrSlices all_calls = hr_slices(job->recording->activity, thread, HR_TRACK_CALLS);
+    HrSlices calls = all_calls;
+    HrArrivals arrivals = hr_arrivals(job->recording->activity, thread);
+    g_autofree guint8 *has_message = g_new0(guint8, hr_slices_left(&calls));
     Oddities oddities = {0};
-    guint32 near = 0;
-    for (guint32 i = 0; i < activity->arrivals.n; i++) {
-        const HrArrival *arrival = &activity->arrivals.at[i];
-        guint32 number = enclosing_call(activity, arrival->received, near);
+    for (const HrArrival *arrival; (arrival = hr_arrivals_next(&arrivals));) {
         oddities.early += arrival->received < arrival->sent;
-        if (number == activity->calls.n)
+        /* A message that arrives just as a call ends belongs to it. */
+        const HrSlice *call = hr_slices_seek(&calls, MAX(arrival->received, 1) - 1);
+        if (!call || call->begin > arrival->received)
             continue;
-
-        const HrCall *call = &activity->calls.at[near = number];
-        has_message[number] = TRUE;
+        has_message[hr_slices_index(&calls)] = TRUE;
         if (arrival->sent > call->begin && arrival->sent <= arrival->received &&
-            !job->program->sites[call->site].collective)
-            g_array_append_vals(waits,
-                                &(HrWait){arrival->sent - call->begin, number, arrival->sender}, 1);
+            !names->sites.at[call->name].collective)
+            g_array_append_vals(
+                waits,
+                &(HrWait){arrival->sent - call->begin, hr_slices_index(&calls), arrival->sender},
+                1);
     }
-    gboolean any_receive = job->receives[job->program->n_sites];
-    for (guint32 i = 0; any_receive && i < activity->calls.n; i++)
-        oddities.unmatched += !has_message[i] && job->receives[activity->calls.at[i].site];
+    calls = all_calls;
+    const HrSlice *call;
+    for (guint32 i = 0; job->receives[names->sites.n] && (call = hr_slices_next(&calls)); i++)
+        oddities.unmatched += !has_message[i] && job->receives[call->name];
     job->oddities[thread] = oddities;
 }
 
@@ -75,13 +70,15 @@ static void keep_longest(GArray *waits)
 static void find_thread_waits(gsize thread, gpointer data)
 {
     const Job *job = data;
-    const HrActivity *activity = &job->program->threads[thread];
-    if (activity->calls.n == 0)
+    const HrActivity *activity = job->recording->activity;
+    HrCollectives collectives = hr_collectives(activity, thread);
+    if (hr_activity_count(activity, thread, HR_TRACK_CALLS) == 0 ||
+        g_cancellable_is_cancelled(job->cancellable))
         return;
 
     GArray *waits = g_array_new(FALSE, FALSE, sizeof(HrWait));
     add_late_senders(job, thread, waits);
-    for (guint32 i = 0; i < activity->collectives.n; i++)
+    for (guint32 i = 0; i < hr_collectives_left(&collectives); i++)
         if (job->at_collectives[thread][i].length > 0)
             g_array_append_val(waits, job->at_collectives[thread][i]);
     keep_longest(waits);
@@ -91,13 +88,13 @@ static void find_thread_waits(gsize thread, gpointer data)
 }
 
 /* By site, and after those whether any is. */
-static gboolean *find_receives(const HrProgram *program)
+static gboolean *find_receives(const HrNames *names)
 {
-    gboolean *receives = g_new0(gboolean, program->n_sites + 1);
-    for (guint i = 0; i < program->n_sites; i++) {
-        const char *name = program->sites[i].name;
+    gboolean *receives = g_new0(gboolean, names->sites.n + 1);
+    for (guint i = 0; i < names->sites.n; i++) {
+        const char *name = names->sites.at[i].name;
         receives[i] = g_str_equal(name, "MPI_Recv") || g_str_has_prefix(name, "MPI_Sendrecv");
-        receives[program->n_sites] |= receives[i];
+        receives[names->sites.n] |= receives[i];
     }
     return receives;
 }
@@ -131,32 +128,6 @@ static void add_notices(HrNotices *notices, Oddities oddities, gulong collective
                        collectives);
 }
 
-static gpointer waits_new(HrRun *run, gpointer data)
-{
-    const HrProgram *program = hr_program_get(run->recording);
-    guint n = program->n_threads;
-    HrWaits *waits = g_new(HrWaits, 1);
-    *waits = (HrWaits){n, g_new0(HrThreadWaits, n), hr_notices_new()};
-
-    g_autofree gboolean *receives = find_receives(program);
-    g_autofree Oddities *oddities = g_new0(Oddities, n);
-    g_autofree HrWait **at_collectives = g_new(HrWait *, n);
-    for (guint i = 0; i < n; i++)
-        at_collectives[i] = g_new0(HrWait, program->threads[i].collectives.n);
-    guint64 unmatched = hr_collectives_match(program, run->trace, at_collectives);
-    hr_parallel_for(n, find_thread_waits,
-                    &(Job){program, receives, at_collectives, oddities, waits});
-
-    Oddities total = {0};
-    for (guint i = 0; i < n; i++) {
-        g_free(at_collectives[i]);
-        total.early += oddities[i].early;
-        total.unmatched += oddities[i].unmatched;
-    }
-    add_notices(waits->notices, total, unmatched);
-    return waits;
-}
-
 static void waits_free(gpointer data)
 {
     HrWaits *waits = data;
@@ -167,7 +138,40 @@ static void waits_free(gpointer data)
     g_free(waits);
 }
 
-const HrWaits *hr_waits_get(HrRun *run)
+static gpointer waits_new(gconstpointer from, guint number, GCancellable *cancellable,
+                          GError **error)
 {
-    return hr_run_cached(run, "mpi-waits", waits_new, NULL, waits_free);
+    const HrRecording *recording = from;
+    guint n = recording->input->n_threads;
+    HrWaits *waits = g_new(HrWaits, 1);
+    *waits = (HrWaits){n, g_new0(HrThreadWaits, n), hr_notices_new()};
+
+    g_autofree gboolean *receives = find_receives(recording->names);
+    g_autofree Oddities *oddities = g_new0(Oddities, n);
+    g_autofree HrWait **at_collectives = g_new(HrWait *, n);
+    for (guint i = 0; i < n; i++) {
+        HrCollectives collectives = hr_collectives(recording->activity, i);
+        at_collectives[i] = g_new0(HrWait, hr_collectives_left(&collectives));
+    }
+    guint64 unmatched = hr_collectives_match(recording, at_collectives);
+    hr_parallel_for(n, find_thread_waits,
+                    &(Job){recording, receives, at_collectives, oddities, waits, cancellable});
+
+    Oddities total = {0};
+    for (guint i = 0; i < n; i++) {
+        g_free(at_collectives[i]);
+        total.early += oddities[i].early;
+        total.unmatched += oddities[i].unmatched;
+    }
+    add_notices(waits->notices, total, unmatched);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        g_clear_pointer(&waits, waits_free);
+    return waits;
+}
+
+const HrWaits *hr_waits_get(const HrQuery *query, GError **error)
+{
+    static const HrCached waits = {waits_new, waits_free};
+    return hr_cache_get(query->run->cache, &waits, 0, query->run->recording, query->cancellable,
+                        error);
 }

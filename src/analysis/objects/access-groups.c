@@ -13,11 +13,12 @@ static gboolean has(const HrAccessKeys *groupings, HrAccessKey grouping)
     return FALSE;
 }
 
-gboolean hr_access_keys_parse(const char *text, HrAccessKeys *groupings, GError **error)
+gpointer hr_access_keys_parse(const char *text, GError **error)
 {
+    g_autofree HrAccessKeys *groupings = g_new0(HrAccessKeys, 1);
     g_auto(GStrv) words = g_strsplit_set(text, ",;/ \t", -1);
     gboolean valid = TRUE;
-    groupings->n = 0;
+
     for (GStrv word = words; *word && valid; word++) {
         HrAccessKey grouping = 0;
         while (grouping < HR_N_ACCESS_KEYS &&
@@ -28,11 +29,14 @@ gboolean hr_access_keys_parse(const char *text, HrAccessKeys *groupings, GError 
         else if (!has(groupings, grouping))
             groupings->levels[groupings->n++] = grouping;
     }
-    return (valid && groupings->n > 0) ||
-           hr_fail(error, HR_ERROR_USAGE,
-                   _("“%s” is not a grouping. List any of object, site, function, line, thread and "
-                     "band, as in function,object."),
-                   text);
+    if (valid && groupings->n > 0)
+        return g_steal_pointer(&groupings);
+
+    hr_fail(error, HR_ERROR_USAGE,
+            _("“%s” is not a grouping. List any of object, site, function, line, thread and "
+              "band, as in function,object."),
+            text);
+    return NULL;
 }
 
 typedef struct {
@@ -118,8 +122,8 @@ static int compare_cells(gconstpointer a, gconstpointer b)
     return 0;
 }
 
-static gboolean group_finely(const HrAccessScope *scope, const HrAccessKeys *groupings,
-                             HrInterner *names, GArray *cells, GError **error)
+static gboolean group_finely(const HrScope *scope, const HrAccessKeys *groupings, HrInterner *names,
+                             GArray *cells, GError **error)
 {
     g_autoptr(HrBandTimes) bands = NULL;
     if (has(groupings, HR_ACCESS_BY_BAND) &&
@@ -139,7 +143,7 @@ static gboolean group_finely(const HrAccessScope *scope, const HrAccessKeys *gro
     return done;
 }
 
-static gboolean group_by_context(const HrAccessScope *scope, const HrAccessKeys *groupings,
+static gboolean group_by_context(const HrScope *scope, const HrAccessKeys *groupings,
                                  HrInterner *names, GArray *cells, GError **error)
 {
     g_autofree HrContextSum *sums = hr_accesses_sum(scope, error);
@@ -149,7 +153,7 @@ static gboolean group_by_context(const HrAccessScope *scope, const HrAccessKeys 
     return sums != NULL;
 }
 
-GArray *hr_accesses_group(const HrAccessScope *scope, const HrAccessKeys *groupings, GError **error)
+GArray *hr_accesses_group(const HrScope *scope, const HrAccessKeys *groupings, GError **error)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(HrAccessCell));
     g_auto(HrInterner) names = {0};

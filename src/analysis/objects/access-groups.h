@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/memory/bands.h"
-#include "analysis/objects/access-scope.h"
+#include "analysis/objects/access-sums.h"
 
 typedef enum {
     HR_ACCESS_BY_OBJECT,
@@ -26,7 +26,8 @@ typedef struct {
 /* As in the option `group-by`, NULL-terminated. */
 extern const char *const hr_access_key_names[];
 
-gboolean hr_access_keys_parse(const char *text, HrAccessKeys *groupings, GError **error);
+/* Gives that option its HrAccessKeys. */
+gpointer hr_access_keys_parse(const char *text, GError **error);
 
 typedef struct {
     guint32 keys[HR_N_ACCESS_KEYS]; /* by level; for objects, threads and bands, their number */
@@ -35,5 +36,4 @@ typedef struct {
 } HrAccessCell;
 
 /* HrAccessCell, in the order of their keys. */
-GArray *hr_accesses_group(const HrAccessScope *scope, const HrAccessKeys *groupings,
-                          GError **error);
+GArray *hr_accesses_group(const HrScope *scope, const HrAccessKeys *groupings, GError **error);

@@ -1,9 +1,9 @@
-#include "analysis/objects/bottom-up.h"
+#include "analysis/objects/objects.h"
 
 #include "analysis/code/code.h"
 #include "analysis/objects/access-groups.h"
-#include "base/columns.h"
 #include "base/order.h"
+#include "base/table.h"
 
 #define FEW_SAMPLES 10
 
@@ -66,7 +66,7 @@ typedef struct {
 } Group;
 
 typedef struct {
-    const HrAccessScope *scope;
+    const HrScope *scope;
     const HrAccessKeys *groupings;
     HrTable *table;
     HrAccessTally all;
@@ -267,7 +267,7 @@ static void finish_table(const Builder *builder)
 static HrTable *build(const HrQuery *query, const char *title, const HrAccessKeys *groupings,
                       GError **error)
 {
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(GArray) cells = scope ? hr_accesses_group(scope, groupings, error) : NULL;
     if (!cells)
         return NULL;
@@ -275,7 +275,7 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
     const HrAccesses *accesses = scope->accesses;
     g_autoptr(HrTable) table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     g_autofree guint64 *weights =
-        g_new0(guint64, accesses->objects->len + accesses->places->all->len);
+        g_new0(guint64, accesses->objects->len + accesses->names->places.n);
     Builder builder = {scope, groupings, table, .weights = weights};
     const HrAccessCell *first = (const HrAccessCell *)(gpointer)cells->data;
     for (guint i = 0; i < cells->len; i++)
@@ -283,7 +283,7 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
                             first[i].sum);
     if (cells->len > 0)
         add_rows(&builder, first, first + cells->len, 0);
-    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+    if (!hr_query_check(query, error))
         return NULL;
     finish_table(&builder);
     return g_steal_pointer(&table);
@@ -296,11 +296,7 @@ HrTable *hr_objects_table(const HrQuery *query, GError **error)
 
 HrTable *hr_accesses_table(const HrQuery *query, GError **error)
 {
-    HrAccessKeys groupings;
-    if (!hr_access_keys_parse(hr_query_get(query, "group-by", "object,function"), &groupings,
-                              error))
-        return NULL;
-    return build(query, _("Memory accesses"), &groupings, error);
+    return build(query, _("Memory accesses"), hr_options_value(query->options, "group-by"), error);
 }
 
 HrSelection *hr_accesses_select(const HrQuery *query, const HrTable *table, gsize row)
@@ -308,7 +304,7 @@ HrSelection *hr_accesses_select(const HrQuery *query, const HrTable *table, gsiz
     guint64 key = hr_table_info(table, row)->key;
     guint32 number = (guint32)key;
     if (key >> 32 == HR_ACCESS_BY_THREAD) {
-        guint rank = query->run->trace->threads[number].task;
+        guint rank = query->run->input->threads[number].rank;
         return hr_selection_of_ranks(query->selection, rank, rank);
     }
     if (key >> 32 != HR_ACCESS_BY_BAND || number == HR_NO_BAND)

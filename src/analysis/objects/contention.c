@@ -1,6 +1,6 @@
 /* Loads that queue for DRAM, by PerfMemPlus's rule. */
 #include "analysis/objects/survey.h"
-#include "analysis/program/meter.h"
+#include "analysis/scope/meter.h"
 
 #define FEW_SAMPLES 10
 #define HIGH_STRESS 0.5
@@ -29,7 +29,7 @@ static void hear_load(Hearing *hearing, Witness *witness, guint32 thread, guint6
         g_hash_table_add(witness->threads, GUINT_TO_POINTER(thread + 1));
     witness->last_thread = thread + 1;
 
-    const HrAccessScope *scope = hearing->survey->scope;
+    const HrScope *scope = hearing->survey->scope;
     const HrSeries *series = scope->placement->series[thread];
     if (!series)
         return;

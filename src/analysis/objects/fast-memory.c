@@ -1,9 +1,9 @@
-#include "analysis/objects/fast-memory.h"
+#include "analysis/objects/objects.h"
 
-#include "analysis/objects/access-scope.h"
-#include "base/columns.h"
+#include "analysis/objects/access-sums.h"
 #include "base/order.h"
-#include "base/sizes.h"
+#include "base/table.h"
+#include "base/units.h"
 
 #define MIB 1048576.0
 
@@ -94,11 +94,8 @@ static void place(HrTable *table, const GArray *candidates, double all_cycles, g
 
 HrTable *hr_fast_memory_table(const HrQuery *query, GError **error)
 {
-    const char *size = hr_query_get(query, "fast-memory", NULL);
-    guint64 capacity = 0;
-    if (size && !hr_parse_size(size, &capacity, error))
-        return NULL;
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    guint64 capacity = hr_options_number(query->options, "fast-memory", 0);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autofree HrAccessTally *tallies = scope ? hr_accesses_tally_objects(scope, error) : NULL;
     if (!tallies)
         return NULL;

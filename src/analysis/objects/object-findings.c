@@ -1,6 +1,5 @@
-#include "analysis/objects/object-findings.h"
-
 #include "analysis/objects/objects.h"
+
 #include "analysis/objects/sharing.h"
 #include "analysis/objects/survey.h"
 
@@ -50,7 +49,7 @@ static void find_unclassified(const HrSurvey *survey, const HrCandidate *candida
 {
     const HrLoads *loads = &candidate->levels[HR_LEVEL_UNCLASSIFIED];
     double unloaded = hr_accesses_unloaded_cycles(survey->scope, 0);
-    if (survey->scope->accesses->from_perf || !is_frequent(candidate, HR_LEVEL_UNCLASSIFIED) ||
+    if (!survey->scope->accesses->remote_doubt || !is_frequent(candidate, HR_LEVEL_UNCLASSIFIED) ||
         !(hr_loads_mean_cycles(loads) > (isnan(unloaded) ? DRAM_LIKE_CYCLES : unloaded)))
         return;
     g_autofree char *where = hr_survey_describe(loads->place);
@@ -62,10 +61,8 @@ static void find_unclassified(const HrSurvey *survey, const HrCandidate *candida
           "from another socket."),
         where, 100.0 * candidate->tally.served[HR_LEVEL_UNCLASSIFIED] / candidate->tally.loads,
         candidate->object->name, hr_loads_mean_cycles(loads));
-    finding->meaning = _("On recent Intel processors, Extrae probably gives no level for loads "
-                         "from another socket.");
-    finding->advice = _("Run the program under perf mem record, whose samples tell remote from "
-                        "local.");
+    finding->meaning = survey->scope->accesses->remote_doubt;
+    finding->advice = survey->scope->accesses->remote_advice;
 }
 
 static char *describe_sharing(const HrSharing *sharing, const char *subject)
@@ -112,9 +109,9 @@ static void report_sharing(const HrSurvey *survey, const HrSharing *sharing)
 
 gboolean hr_objects_find(const HrQuery *query, GPtrArray *findings, GError **error)
 {
-    if (!hr_accesses_get(query->run->recording))
+    if (!query->run->recording->accesses)
         return TRUE;
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(GArray) shared = scope ? hr_sharing_find(scope, error) : NULL;
     g_autoptr(HrSurvey) survey = shared ? hr_survey_new(scope, findings, error) : NULL;
     if (!survey || !hr_survey_find_contention(survey, error))

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     const HrAccesses *accesses;
-    HrProcess *process;
+    const HrProcess *process;
+    GArray *pairs;
     guint32 mask;
     Chains all, stores;
     guint32 oldest; /* the first access that is still recent */
@@ -44,7 +45,7 @@ static void pair_up(const Search *search, const Chains *chains, guint32 slot, gu
         if (!paired[same] && earlier->thread != later->thread &&
             (earlier->address ^ later->address) < HR_CACHE_LINE &&
             !is_reuse(search->accesses, earlier, later)) {
-            g_array_append_vals(search->process->pairs, &(HrAccessPair){link - 1, index}, 1);
+            g_array_append_vals(search->pairs, &(HrAccessPair){link - 1, index}, 1);
             paired[same] = TRUE;
         }
         link = chains->before[link & search->mask];
@@ -58,29 +59,31 @@ static void remember(const Search *search, const Chains *chains, guint32 slot, g
 }
 
 typedef struct {
-    HrAccesses *accesses;
-    const HrTrace *trace;
-    HrProgress *progress;
+    const HrAccesses *accesses;
+    const HrInput *input;
+    GCancellable *cancellable;
+    GPtrArray *pairs;
 } Job;
 
 static void search_process(gsize task, gpointer data)
 {
     const Job *job = data;
-    HrProcess *process = hr_accesses_process(job->accesses, task);
-    if (job->trace->tasks[task].n_threads < 2 || process->accesses.n < 2)
+    const HrProcess *process = hr_accesses_process(job->accesses, task);
+    GArray *pairs = job->pairs->pdata[task] = g_array_new(FALSE, FALSE, sizeof(HrAccessPair));
+    if (job->input->ranks[task].n_threads < 2 || process->accesses.n < 2)
         return;
 
     gsize size = MIN((gsize)2 << g_bit_storage(process->accesses.n), LARGEST_TABLE);
     g_autofree guint32 *tables = g_new0(guint32, 4 * size);
     Search search = {job->accesses,
                      process,
+                     pairs,
                      size - 1,
                      {tables, tables + size},
                      {tables + 2 * size, tables + 3 * size}};
-    process->pairs = g_array_new(FALSE, FALSE, sizeof(HrAccessPair));
 
     for (guint32 i = 0; i < process->accesses.n; i++) {
-        if (i % BETWEEN_CHECKS == 0 && !hr_progress_report(job->progress, 1, NULL))
+        if (i % BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled(job->cancellable))
             return;
         const HrAccess *access = &process->accesses.at[i];
         while (access->time - process->accesses.at[search.oldest].time >= HR_SHARING_WINDOW ||
@@ -89,7 +92,7 @@ static void search_process(gsize task, gpointer data)
         HrAccessFlags flags = hr_accesses_context(job->accesses, access->context)->flags;
         if (!(flags & (HR_ACCESS_LOAD | HR_ACCESS_STORE)))
             continue;
-        guint32 slot = (access->address / HR_CACHE_LINE * 0x9e3779b97f4a7c15 >> 40) & search.mask;
+        guint32 slot = (access->address / HR_CACHE_LINE * HR_GOLDEN >> 40) & search.mask;
         pair_up(&search, flags & HR_ACCESS_STORE ? &search.all : &search.stores, slot, i);
         remember(&search, &search.all, slot, i);
         if (flags & HR_ACCESS_STORE)
@@ -97,9 +100,21 @@ static void search_process(gsize task, gpointer data)
     }
 }
 
-gboolean hr_accesses_pair(HrAccesses *accesses, const HrTrace *trace, HrProgress *progress,
-                          GError **error)
+static gpointer find_pairs(gconstpointer from, guint number, GCancellable *cancellable,
+                           GError **error)
 {
-    hr_parallel_for(accesses->processes->len, search_process, &(Job){accesses, trace, progress});
-    return hr_progress_report(progress, 1, error);
+    const HrRecording *recording = from;
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_ptr_array_set_size(pairs, recording->input->n_ranks);
+    hr_parallel_for(pairs->len, search_process,
+                    &(Job){recording->accesses, recording->input, cancellable, pairs});
+    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
+                                                                    : g_steal_pointer(&pairs);
+}
+
+const GPtrArray *hr_access_pairs_get(const HrQuery *query, GError **error)
+{
+    static const HrCached pairs = {find_pairs, (GDestroyNotify)g_ptr_array_unref};
+    return hr_cache_get(query->run->cache, &pairs, 0, query->run->recording, query->cancellable,
+                        error);
 }

@@ -1,5 +1,6 @@
 #include "analysis/objects/sharing.h"
 
+#include "analysis/objects/pairs.h"
 #include "base/order.h"
 
 /* PerfMemPlus's: a case needs more than this many pairs. */
@@ -23,7 +24,7 @@ typedef struct {
 } Kin;
 
 typedef struct {
-    const HrAccessScope *scope;
+    const HrScope *scope;
     HrInterner case_ids, kin_ids;
     GArray *cases, *kins;
 } Count;
@@ -105,14 +106,17 @@ static void count_pair(Count *count, guint32 task, const HrAccess *a, const HrAc
 
 static gboolean count_process(Count *count, guint32 task, GError **error)
 {
-    const HrAccessScope *scope = count->scope;
+    const HrScope *scope = count->scope;
     const HrProcess *process = hr_accesses_process(scope->accesses, task);
     gboolean all = hr_selection_is_all(scope->query->selection);
-    for (guint i = 0; process->pairs && i < process->pairs->len; i++) {
-        if (i % BETWEEN_CHECKS == 0 &&
-            g_cancellable_set_error_if_cancelled(scope->query->cancellable, error))
+    const GPtrArray *all_pairs = hr_access_pairs_get(scope->query, error);
+    if (!all_pairs)
+        return FALSE;
+    const GArray *pairs = all_pairs->pdata[task];
+    for (guint i = 0; i < pairs->len; i++) {
+        if (i % BETWEEN_CHECKS == 0 && !hr_query_check(scope->query, error))
             return FALSE;
-        const HrAccessPair *pair = &g_array_index(process->pairs, HrAccessPair, i);
+        const HrAccessPair *pair = &g_array_index(pairs, HrAccessPair, i);
         const HrAccess *a = &process->accesses.at[pair->earlier];
         const HrAccess *b = &process->accesses.at[pair->later];
         if (all || (hr_accesses_selects(scope, task, a) && hr_accesses_selects(scope, task, b)))
@@ -165,7 +169,7 @@ static void count_clear(Count *count)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
 
-GArray *hr_sharing_find(const HrAccessScope *scope, GError **error)
+GArray *hr_sharing_find(const HrScope *scope, GError **error)
 {
     g_auto(Count) count = {scope, .cases = g_array_new(FALSE, FALSE, sizeof(Case)),
                            .kins = g_array_new(FALSE, FALSE, sizeof(Kin))};
@@ -237,7 +241,7 @@ static void add_row(HrTable *table, const HrSharing *sharing)
 
 HrTable *hr_sharing_table(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(GArray) found = scope ? hr_sharing_find(scope, error) : NULL;
     if (!found)
         return NULL;

@@ -1,7 +1,7 @@
 /* Cases of threads taking a cache line from each other. */
 #pragma once
 
-#include "analysis/objects/access-scope.h"
+#include "analysis/objects/access-sums.h"
 
 typedef struct {
     gboolean same_address;      /* true sharing; otherwise false sharing */
@@ -18,7 +18,7 @@ typedef struct {
 } HrSharing;
 
 /* The HrSharing in scope, most pairs first. */
-GArray *hr_sharing_find(const HrAccessScope *scope, GError **error);
+GArray *hr_sharing_find(const HrScope *scope, GError **error);
 
 /* "false-sharing" or "true-sharing". */
 const char *hr_sharing_kind(const HrSharing *sharing);

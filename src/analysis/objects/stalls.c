@@ -1,134 +1,30 @@
-#include "analysis/objects/stalls.h"
-
-#include "analysis/program/meter.h"
-#include "analysis/program/placement.h"
+/* Memory Bound and its parts, from the cores' stall counters. */
+#include "analysis/objects/objects.h"
 
 /* Above any processor's, so that more is garbage. Counters are not read at quite one instant. */
 #define MOST_SLOTS_PER_NS 100
 #define MOST_OF_WHOLE 1.1
-
-typedef enum {
-    CYCLES,
-    SLOTS,
-    MEMORY_SLOTS,
-    LOADS,
-    L1_MISSES,
-    L2_MISSES,
-    L3_MISSES,
-    STORES,
-    N_COUNTERS,
-} Counter;
-
-/* The first name that a trace has is used. */
-static const char *const names[N_COUNTERS][6] = {
-    [CYCLES] = {"PAPI_TOT_CYC", "CPU_CLK_UNHALTED:THREAD", "CPU_CLK_UNHALTED:THREAD_P",
-                "UNHALTED_CORE_CYCLES", "CPU_CLK_THREAD_UNHALTED:THREAD_P"},
-    [SLOTS] = {"TOPDOWN:SLOTS", "TOPDOWN:SLOTS_P"},
-    [MEMORY_SLOTS] = {"TOPDOWN:MEMORY_BOUND_SLOTS"},
-    [LOADS] = {"EXE_ACTIVITY:BOUND_ON_LOADS", "CYCLE_ACTIVITY:STALLS_MEM_ANY",
-               "CYCLE_ACTIVITY:STALLS_LDM_PENDING"},
-    [L1_MISSES] = {"MEMORY_ACTIVITY:STALLS_L1D_MISS", "CYCLE_ACTIVITY:STALLS_L1D_MISS",
-                   "CYCLE_ACTIVITY:STALLS_L1D_PENDING"},
-    [L2_MISSES] = {"MEMORY_ACTIVITY:STALLS_L2_MISS", "CYCLE_ACTIVITY:STALLS_L2_MISS",
-                   "CYCLE_ACTIVITY:STALLS_L2_PENDING"},
-    [L3_MISSES] = {"MEMORY_ACTIVITY:STALLS_L3_MISS", "CYCLE_ACTIVITY:STALLS_L3_MISS"},
-    [STORES] = {"EXE_ACTIVITY:BOUND_ON_STORES", "RESOURCE_STALLS:SB"},
-};
-
-/* Counts since the thread's reading before; negative for a counter that was not read. */
-typedef struct {
-    guint64 time;
-    float counts[N_COUNTERS];
-} Reading;
-
-struct HrStalls {
-    guint n_threads;
-    GArray **readings; /* per thread, or NULL */
-};
-
-/* Names may start with their unit, as in "skx::", and have dots for colons. */
-static char *plain_name(const char *label)
-{
-    g_autofree char *name = hr_label_counter_name(label);
-    const char *unit = g_str_has_prefix(name, "Absolute ") ? NULL : strstr(name, "::");
-    return g_strdelimit(g_ascii_strup(unit ? unit + 2 : name, -1), ".", ':');
-}
-
-static void find_counters(const HrLabels *labels, guint32 *types)
-{
-    guint ranks[N_COUNTERS] = {0};
-    for (guint i = 0; i < labels->types->len; i++) {
-        const HrEventType *type = &g_array_index(labels->types, HrEventType, i);
-        g_autofree char *name = plain_name(type->label);
-        for (Counter counter = 0; counter < N_COUNTERS; counter++)
-            for (guint rank = 0; names[counter][rank]; rank++)
-                if (g_str_equal(name, names[counter][rank]) &&
-                    (!types[counter] || rank < ranks[counter])) {
-                    types[counter] = type->type;
-                    ranks[counter] = rank;
-                }
-    }
-}
-
-static void consume(const HrBatch *batch, gpointer data)
-{
-    HrStalls *stalls = data;
-    for (const HrEvent *event = batch->events; event < batch->events + batch->n_events; event++) {
-        GArray *readings = stalls->readings[event->thread];
-        if (!readings)
-            readings = stalls->readings[event->thread] = g_array_new(FALSE, FALSE, sizeof(Reading));
-        if (readings->len == 0 ||
-            g_array_index(readings, Reading, readings->len - 1).time != event->time)
-            g_array_append_vals(readings, &(Reading){event->time, {-1, -1, -1, -1, -1, -1, -1, -1}},
-                                1);
-        float *count = &g_array_index(readings, Reading, readings->len - 1).counts[event->tag];
-        *count = MAX(*count, 0) + (float)event->value;
-    }
-}
-
-HrStalls *hr_stalls_collect(const HrTrace *trace, HrScan *scan)
-{
-    guint32 types[N_COUNTERS] = {0};
-    find_counters(trace->labels, types);
-    gboolean any = FALSE;
-    for (Counter counter = MEMORY_SLOTS; counter < N_COUNTERS; counter++)
-        any |= types[counter] != 0;
-    if (!any)
-        return NULL;
-
-    HrStalls *stalls = g_new(HrStalls, 1);
-    *stalls = (HrStalls){trace->n_threads, g_new0(GArray *, trace->n_threads)};
-    guint consumer = hr_scan_add(scan, HR_SCAN_ORDERED, consume, stalls);
-    for (Counter counter = 0; counter < N_COUNTERS; counter++)
-        if (types[counter])
-            hr_scan_want(scan, consumer, types[counter], counter);
-    return stalls;
-}
-
-void hr_stalls_free(HrStalls *stalls)
-{
-    for (guint i = 0; i < stalls->n_threads; i++)
-        g_clear_pointer(&stalls->readings[i], g_array_unref);
-    g_free(stalls->readings);
-    g_free(stalls);
-}
 
 /* A counter and the cycles or slots read with it, since counter sets can take turns. */
 typedef struct {
     double part, whole;
 } Ratio;
 
-static void add_thread(const GArray *readings, const GArray *spans, Ratio *ratios)
+static void add_thread(HrStallReadings readings, const GArray *spans, Ratio *ratios)
 {
     HrMeter meter;
     hr_meter_init(&meter, NULL, spans);
-    for (guint i = 1; i < readings->len; i++) {
-        const Reading *reading = &g_array_index(readings, Reading, i);
-        double length = reading->time - reading[-1].time;
-        double selected = hr_meter_add(&meter, reading[-1].time, reading->time, &(HrExposure){0});
-        for (Counter counter = MEMORY_SLOTS; selected > 0 && counter < N_COUNTERS; counter++) {
+    const HrStallReading *reading = hr_stall_readings_next(&readings);
+    for (guint64 since = reading ? reading->time : 0; (reading = hr_stall_readings_next(&readings));
+         since = reading->time) {
+        double length = reading->time - since;
+        double selected = hr_meter_add(&meter, since, reading->time, &(HrExposure){0});
+        for (HrStall counter = HR_STALL_MEMORY_SLOTS; selected > 0 && counter < HR_N_STALLS;
+             counter++) {
             double part = reading->counts[counter];
-            double whole = reading->counts[counter == MEMORY_SLOTS ? SLOTS : CYCLES];
+            double whole =
+                reading
+                    ->counts[counter == HR_STALL_MEMORY_SLOTS ? HR_STALL_SLOTS : HR_STALL_CYCLES];
             if (part < 0 || part > MOST_OF_WHOLE * whole || whole > MOST_SLOTS_PER_NS * length)
                 continue;
             ratios[counter].part += part * selected / length;
@@ -138,33 +34,22 @@ static void add_thread(const GArray *readings, const GArray *spans, Ratio *ratio
 }
 
 /* The percentages of each counter; NAN for one that was not read. */
-static gboolean measure(const HrQuery *query, const HrStalls *stalls, double *percent,
-                        GError **error)
+static gboolean measure(const HrQuery *query, double *percent, GError **error)
 {
-    g_autoptr(HrPlacement) placement = hr_placement_new(query, error);
-    if (!placement)
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
+    if (!scope)
         return FALSE;
-    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    Ratio ratios[N_COUNTERS] = {0};
-    for (guint i = 0; i < placement->n_selected; i++) {
-        if (stalls->readings[placement->selected[i]])
-            add_thread(stalls->readings[placement->selected[i]], spans, ratios);
-        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+    Ratio ratios[HR_N_STALLS] = {0};
+    for (guint i = 0; i < scope->placement->n_selected; i++) {
+        add_thread(hr_stall_readings(scope->activity, scope->placement->selected[i]), scope->spans,
+                   ratios);
+        if (!hr_query_check(scope->query, error))
             return FALSE;
     }
-    for (Counter counter = 0; counter < N_COUNTERS; counter++)
+    for (HrStall counter = 0; counter < HR_N_STALLS; counter++)
         percent[counter] =
             ratios[counter].whole > 0 ? 100 * ratios[counter].part / ratios[counter].whole : NAN;
     return TRUE;
-}
-
-static char *counters_to_record(void)
-{
-    return g_strdup_printf(
-        _("Add PAPI_TOT_CYC, %s, %s, %s, %s and %s to a set under <counters> in extrae.xml. On "
-          "Sapphire Rapids, the first of those stall counters is called %s."),
-        names[LOADS][1], names[L1_MISSES][1], names[L2_MISSES][1], names[L3_MISSES][1],
-        names[STORES][0], names[LOADS][0]);
 }
 
 static const HrColumn columns[] = {
@@ -189,27 +74,21 @@ static const struct {
      N_("The store buffer is full, as with streams of stores or false sharing.")},
 };
 
-HrTable *hr_memory_bound_table(const HrQuery *query, const HrStalls *stalls, GError **error)
+HrTable *hr_memory_bound_table(const HrQuery *query, GError **error)
 {
-    g_autofree char *remedy = counters_to_record();
-    double stalled[N_COUNTERS];
-    if (!stalls) {
-        hr_fail(error, HR_ERROR_MISSING,
-                _("%s has no stall counters, which Memory Bound needs. %s"),
-                query->run->trace->name, remedy);
-        return NULL;
-    }
-    if (!measure(query, stalls, stalled, error))
+    double stalled[HR_N_STALLS];
+    if (!measure(query, stalled, error))
         return NULL;
 
-    gboolean by_slots = !isnan(stalled[MEMORY_SLOTS]);
+    gboolean by_slots = !isnan(stalled[HR_STALL_MEMORY_SLOTS]);
     const double values[] = {
-        by_slots ? stalled[MEMORY_SLOTS] : stalled[LOADS] + stalled[STORES],
-        stalled[LOADS] - stalled[L1_MISSES],
-        stalled[L1_MISSES] - stalled[L2_MISSES],
-        stalled[L2_MISSES] - stalled[L3_MISSES],
-        stalled[L3_MISSES],
-        stalled[STORES],
+        by_slots ? stalled[HR_STALL_MEMORY_SLOTS]
+                 : stalled[HR_STALL_LOADS] + stalled[HR_STALL_STORES],
+        stalled[HR_STALL_LOADS] - stalled[HR_STALL_L1_MISSES],
+        stalled[HR_STALL_L1_MISSES] - stalled[HR_STALL_L2_MISSES],
+        stalled[HR_STALL_L2_MISSES] - stalled[HR_STALL_L3_MISSES],
+        stalled[HR_STALL_L3_MISSES],
+        stalled[HR_STALL_STORES],
     };
     HrTable *table = hr_table_new(_("Memory Bound"), columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < G_N_ELEMENTS(metrics); i++) {
@@ -221,8 +100,9 @@ HrTable *hr_memory_bound_table(const HrQuery *query, const HrStalls *stalls, GEr
         if (values[i] > metrics[i].threshold && !(values[0] <= metrics[0].threshold))
             hr_table_highlight(table, row, "percent", _("This is above its threshold."));
         if (isnan(values[i]))
-            hr_notices_add(table->notices, "missing-stalls",
-                           _("Some stall counters were not read in this selection. %s"), remedy);
+            hr_recording_advise(query->run->recording, HR_NEED_STALLS, table->notices,
+                                "missing-stalls",
+                                _("Some stall counters were not read in this selection."));
     }
     if (!by_slots && !isnan(values[0]))
         hr_notices_add(table->notices, "bound-by-cycles",

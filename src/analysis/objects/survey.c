@@ -90,7 +90,7 @@ static int compare_candidates(gconstpointer a, gconstpointer b, gpointer candida
     return HR_COMPARE(y, x);
 }
 
-HrSurvey *hr_survey_new(const HrAccessScope *scope, GPtrArray *findings, GError **error)
+HrSurvey *hr_survey_new(const HrScope *scope, GPtrArray *findings, GError **error)
 {
     g_autofree HrContextSum *sums = hr_accesses_sum(scope, error);
     if (!sums)

@@ -1,8 +1,8 @@
 /* The selected samples summed by function and object: the candidates that the rules look at. */
 #pragma once
 
-#include "analysis/finding.h"
-#include "analysis/objects/access-scope.h"
+#include "analysis/objects/access-sums.h"
+#include "analysis/query/finding.h"
 
 /* No rule goes by fewer. */
 #define HR_LEAST_SAMPLES 3
@@ -25,7 +25,7 @@ typedef struct {
 } HrCandidate;
 
 typedef struct {
-    const HrAccessScope *scope;
+    const HrScope *scope;
     GPtrArray *findings;
     GArray *candidates;
     guint32 *order;        /* of the candidates, by falling latency */
@@ -35,7 +35,7 @@ typedef struct {
 } HrSurvey;
 
 /* Findings are appended to `findings`. NULL when cancelled. */
-HrSurvey *hr_survey_new(const HrAccessScope *scope, GPtrArray *findings, GError **error);
+HrSurvey *hr_survey_new(const HrScope *scope, GPtrArray *findings, GError **error);
 void hr_survey_free(HrSurvey *survey);
 
 /* NAN with too few samples. */

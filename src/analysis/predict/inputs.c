@@ -1,31 +1,30 @@
 #include "analysis/predict/inputs.h"
 
-#include "analysis/predict/prediction.h"
-#include "analysis/program/program.h"
 #include "platform/library.h"
 
 const HrOption hr_predict_options[] = {
+    {"reorder-buffer", "N", N_("The instructions that the core’s reorder buffer holds"),
+     HR_OPTION_NUMBER, 1, 10000},
+    {"ipc-max", "N", N_("The most instructions that the core completes in a cycle"),
+     HR_OPTION_NUMBER, 0.1, 100},
+    {"llc-cycles", "N", N_("The latency of a hit in the last-level cache, in cycles"),
+     HR_OPTION_NUMBER, 1, 10000},
+    {"miss-registers", "N", N_("The cache misses that the core can have under way"),
+     HR_OPTION_NUMBER, 1, 10000},
     {"on", "PLATFORM", N_("Predict for the memory of this platform")},
-    {"on-clock", "GHZ", N_("The clock of that platform’s curves, if they are in cycles")},
-    {"reorder-buffer", "N", N_("The instructions that the core’s reorder buffer holds")},
-    {"ipc-max", "N", N_("The most instructions that the core completes in a cycle")},
-    {"llc-cycles", "N", N_("The latency of a hit in the last-level cache, in cycles")},
-    {"miss-registers", "N", N_("The cache misses that the core can have under way")},
+    HR_CLOCK_OPTION("on-clock", N_("The clock of that platform’s curves, if they are in cycles")),
     {NULL},
 };
 
 const HrCoreParameter hr_core_parameters[HR_CORE_PARAMETERS] = {
-    {"reorder-buffer", N_("Reorder buffer"), G_STRUCT_OFFSET(HrCore, reorder_buffer), 1, 10000},
-    {"ipc-max", N_("Highest IPC"), G_STRUCT_OFFSET(HrCore, ipc_max), 0.1, 100},
-    {"llc-cycles", N_("Last-level cache cycles"), G_STRUCT_OFFSET(HrCore, llc_cycles), 1, 10000},
-    {"miss-registers", N_("Miss registers"), G_STRUCT_OFFSET(HrCore, miss_registers), 1, 10000},
+    {N_("Reorder buffer"), G_STRUCT_OFFSET(HrCore, reorder_buffer)},
+    {N_("Highest IPC"), G_STRUCT_OFFSET(HrCore, ipc_max)},
+    {N_("Last-level cache cycles"), G_STRUCT_OFFSET(HrCore, llc_cycles)},
+    {N_("Miss registers"), G_STRUCT_OFFSET(HrCore, miss_registers)},
 };
 
-HrPlatform *hr_predict_own_platform(HrRun *run, GError **error)
+HrPlatform *hr_predict_own_platform(HrRun *run)
 {
-    if (!hr_run_require_memory(run, TRUE, error))
-        return NULL;
-
     HrSums sums[HR_CURVED_MEMORIES] = {0};
     const GPtrArray *sockets = hr_run_series(run, HR_ROWS_SOCKETS);
     HrMemoryKind most = ((const HrSeries *)sockets->pdata[0])->row.memory;
@@ -39,20 +38,10 @@ HrPlatform *hr_predict_own_platform(HrRun *run, GError **error)
     return run->models[most]->platform;
 }
 
-gboolean hr_predict_require_target(const HrQuery *query, GError **error)
-{
-    return hr_query_get(query, "on", NULL) ||
-           hr_fail(error, HR_ERROR_USAGE,
-                   _("Choose the platform whose memory to predict for.\nGive it with --on."));
-}
-
 HrPlatform *hr_predict_target(const HrQuery *query, HrPlatform *own, GError **error)
 {
-    const char *spec = hr_query_get(query, "on", NULL);
-    double clock_ghz = 0;
-    if (!hr_query_number(query, "on-clock", HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ, &clock_ghz, error))
-        return NULL;
-
+    const char *spec = hr_query_get(query, "on");
+    double clock_ghz = hr_options_number(query->options, "on-clock", 0);
     /* The run's own curves need no second clock. */
     g_autofree char *path = g_canonicalize_filename(spec, NULL);
     if (clock_ghz == 0 && g_strcmp0(path, own->spec) == 0)
@@ -68,36 +57,12 @@ HrPlatform *hr_predict_target(const HrQuery *query, HrPlatform *own, GError **er
     return target;
 }
 
-gboolean hr_predict_core(const HrQuery *query, const HrPlatform *own, HrCore *core, GError **error)
+HrCore hr_predict_core(const HrQuery *query, const HrPlatform *own)
 {
-    *core = own->core;
-    core->source = NULL;
-    for (guint i = 0; i < HR_CORE_PARAMETERS; i++) {
-        const HrCoreParameter *parameter = &hr_core_parameters[i];
-        if (!hr_query_number(query, parameter->option, parameter->min, parameter->max,
-                             hr_core_value(core, i), error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-gboolean hr_predict_require_counters(const HrRun *run, GError **error)
-{
-    const HrProgram *program = hr_program_get(run->recording);
-    const char *lacking[4] = {NULL};
-    guint n = 0;
-    if (!program || !program->has_instructions)
-        lacking[n++] = "PAPI_TOT_INS";
-    if (!program || !program->has_cycles)
-        lacking[n++] = "PAPI_TOT_CYC";
-    if (!program || !program->has_misses)
-        lacking[n++] = "PAPI_L3_TCM";
-
-    g_autofree char *names = g_strjoinv(", ", (char **)lacking);
-    return n == 0 ||
-           hr_fail(error, HR_ERROR_MISSING,
-                   _("A prediction needs instructions, cycles and last-level cache misses, and %s "
-                     "lacks %s. Put PAPI_TOT_INS, PAPI_TOT_CYC and PAPI_L3_TCM in one <set> under "
-                     "<counters><cpu> in extrae.xml, and record again."),
-                   run->trace->name, names);
+    HrCore core = own->core;
+    core.source = NULL;
+    for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
+        *hr_core_value(&core, i) =
+            hr_options_number(query->options, hr_predict_options[i].name, *hr_core_value(&core, i));
+    return core;
 }

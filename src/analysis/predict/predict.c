@@ -82,11 +82,8 @@ static Totals add_row(HrTable *table, const HrPrediction *prediction, const guin
     if (totals.known == 0)
         return totals;
 
-    double seconds = 0, mean = 0, low = INFINITY, high = 0;
-    for (guint i = 0; i < spans->len; i++)
-        seconds +=
-            (double)(g_array_index(spans, HrSpan, i).to - g_array_index(spans, HrSpan, i).from) /
-            HR_SECOND;
+    double seconds = (double)hr_spans_length(spans, HR_TIME_END) / HR_SECOND;
+    double mean = 0, low = INFINITY, high = 0;
     for (guint step = 0; step < HR_PROFET_STEPS; step++) {
         double speedup = totals.time / totals.new_time[step];
         mean += speedup;
@@ -119,11 +116,11 @@ static HrTable *build_predict(const HrQuery *query, GError **error)
     Totals totals =
         add_row(table, prediction, weights, query->selection, whole, (HrSpan){0, prediction->end});
     if (totals.known == 0) {
-        hr_fail(error, HR_ERROR_MISSING,
-                _("No selected moment of %s has memory traffic, instructions, cycles and "
-                  "last-level cache misses together. Select more, or record the three core "
-                  "counters in one <set>."),
-                query->run->trace->name);
+        hr_fail(
+            error, HR_ERROR_MISSING,
+            _("No selected moment of %s has memory traffic, instructions, cycles and "
+              "last-level cache misses. Select more, or record the three core counters together."),
+            query->run->input->name);
         return NULL;
     }
     if (totals.unpredicted_busy > NOTABLE_SHARE * totals.busy)
@@ -132,13 +129,14 @@ static HrTable *build_predict(const HrQuery *query, GError **error)
                        100 * totals.unpredicted_busy / totals.busy);
 
     /* A program without MPI calls has no phases. */
-    const GArray *phases = hr_run_phases(query->run, NULL);
+    const GArray *phases =
+        hr_recording_has(query->run->recording, HR_NEED_CALLS) ? hr_phases_get(query, NULL) : NULL;
     for (guint i = 0; phases && phases->len > 1 && i < phases->len; i++) {
         const HrPhase *phase = &g_array_index(phases, HrPhase, i);
         add_row(table, prediction, weights, query->selection, phase->name,
                 (HrSpan){phase->span.from, MIN(phase->span.to, prediction->end)});
     }
-    return g_steal_pointer(&table);
+    return hr_query_check(query, error) ? g_steal_pointer(&table) : NULL;
 }
 
 static HrSelection *select_phase(const HrQuery *query, const HrTable *table, gsize row)
@@ -150,21 +148,17 @@ static HrSelection *select_phase(const HrQuery *query, const HrTable *table, gsi
 
 static HrTable *build_core(const HrQuery *query, GError **error)
 {
-    HrCore core;
-    const HrPlatform *own = hr_predict_own_platform(query->run, error);
-    if (!own || !hr_predict_require_target(query, error) ||
-        !hr_predict_core(query, own, &core, error))
-        return NULL;
-
+    const HrPlatform *own = hr_predict_own_platform(query->run);
+    HrCore core = hr_predict_core(query, own);
     HrTable *table =
         hr_table_new(_("The core in the estimate"), core_columns, G_N_ELEMENTS(core_columns));
     for (guint i = 0; i < HR_CORE_PARAMETERS; i++) {
         const HrCoreParameter *parameter = &hr_core_parameters[i];
         double value = *hr_core_value(&core, i);
-        const char *source = hr_query_get(query, parameter->option, NULL) ? _("Your setting")
-                             : value > 0                                  ? own->name
-                                                                          : NULL;
-        hr_table_append(table, HR_TEXT(parameter->option), HR_TEXT(_(parameter->title)),
+        const char *source = hr_query_get(query, hr_predict_options[i].name) ? _("Your setting")
+                             : value > 0                                     ? own->name
+                                                                             : NULL;
+        hr_table_append(table, HR_TEXT(hr_predict_options[i].name), HR_TEXT(_(parameter->title)),
                         HR_REAL(value > 0 ? value : NAN), HR_TEXT(source));
     }
     if (own->core.source)
@@ -192,10 +186,10 @@ char *hr_predict_headline(const HrTable *table)
 
 static const HrTableKind tables[] = {
     {"predict", N_("Estimated speed-up on another memory, for the run and each phase"),
-     HR_TABLE_CURVES, build_predict, select_phase},
+     HR_NEED_PREDICTION, build_predict, select_phase},
     {"predict-core", N_("The core’s parameters in that estimate, with their source"),
-     HR_TABLE_CURVES, build_core},
+     HR_NEED_STRESS | HR_NEED_TARGET, build_core},
     {NULL},
 };
 
-const HrArea hr_predict_area = {.tables = tables, .options = hr_predict_options};
+const HrArea hr_predict_area = {tables, hr_predict_options};

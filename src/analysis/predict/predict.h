@@ -1,7 +1,7 @@
 /* "What if this ran on that memory?": the tables `predict` and `predict-core`. */
 #pragma once
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 
 extern const HrArea hr_predict_area;
 

@@ -1,7 +1,7 @@
 #include "analysis/predict/prediction.h"
 
 #include "analysis/predict/inputs.h"
-#include "analysis/program/program.h"
+#include "analysis/scope/scope.h"
 #include "base/parallel.h"
 #include "base/units.h"
 
@@ -22,12 +22,6 @@ typedef struct {
     GCancellable *cancellable;
 } Job;
 
-typedef struct {
-    GMutex lock;
-    char *key;
-    HrPrediction *prediction;
-} Latest;
-
 static void tenants_clear(gpointer data)
 {
     HrTenants *group = data;
@@ -38,8 +32,8 @@ static void tenants_clear(gpointer data)
 static void prediction_clear(gpointer data)
 {
     HrPrediction *prediction = data;
-    hr_model_free(prediction->own);
-    hr_model_free(prediction->target);
+    hr_curve_model_free(prediction->own);
+    hr_curve_model_free(prediction->target);
     g_array_unref(prediction->groups);
     g_ptr_array_unref(prediction->notices);
 }
@@ -49,17 +43,17 @@ void hr_prediction_unref(HrPrediction *prediction)
     g_atomic_rc_box_release_full(prediction, prediction_clear);
 }
 
-static gboolean leads_rank(const HrTrace *trace, guint32 thread)
+static gboolean leads_rank(const HrInput *input, guint32 thread)
 {
-    return trace->tasks[trace->threads[thread].task].first_thread == thread;
+    return input->ranks[input->threads[thread].rank].first_thread == thread;
 }
 
-static GArray *find_groups(const HrTrace *trace, const HrPlacement *placement)
+static GArray *find_groups(const HrInput *input, const HrPlacement *placement)
 {
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(HrTenants));
     g_array_set_clear_func(groups, tenants_clear);
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
-    for (guint32 thread = 0; thread < trace->n_threads; thread++) {
+    for (guint32 thread = 0; thread < input->n_threads; thread++) {
         const HrSeries *series = placement->series[thread];
         if (!series)
             continue;
@@ -76,12 +70,11 @@ static GArray *find_groups(const HrTrace *trace, const HrPlacement *placement)
 }
 
 /* A burst's counts are spread evenly over its time. */
-static void add_bursts(const HrPrediction *prediction, const HrActivity *activity, gboolean leads,
+static void add_bursts(const HrPrediction *prediction, HrSlices computing, gboolean leads,
                        Work *work)
 {
     guint64 index = 0, edge = prediction->window;
-    for (guint32 i = 0; i < activity->bursts.n; i++) {
-        const HrBurst *burst = &activity->bursts.at[i];
+    for (const HrSlice *burst; (burst = hr_slices_next(&computing));) {
         HrCounts counts = burst->counts;
         gboolean counted = counts.instructions > 0 && counts.cycles > 0 && counts.misses >= 0;
         for (guint64 from = burst->begin; from < MIN(burst->end, prediction->end);) {
@@ -122,20 +115,20 @@ static void predict_window(const HrPrediction *prediction, const Work *work, con
 {
     double bandwidth = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
     double read_percent = bandwidth > 0 ? 100 - hr_sums_write_percent(sums) : 100;
-    guint own = hr_model_nearest(prediction->own, read_percent);
-    guint target = hr_model_nearest(prediction->target, read_percent);
+    guint own = hr_curve_model_nearest(prediction->own, read_percent);
+    guint target = hr_curve_model_nearest(prediction->target, read_percent);
 
     /* Past its own curve's end, a window is taken to be at that end. */
     bandwidth = CLAMP(bandwidth, 0, prediction->own->curves[own].max_bandwidth);
-    HrStretch stretch = {
+    HrWorkload workload = {
         .cycles_per_instruction = work->cycles / work->instructions,
         .misses_per_instruction = work->misses / work->instructions,
         .clock_ghz = work->cycles / work->time,
         .busy = window->busy,
-        .load = {bandwidth, hr_model_load(prediction->own, own, bandwidth).latency},
+        .load = {bandwidth, hr_curve_model_load(prediction->own, own, bandwidth).latency},
     };
     HrOutcome outcomes[HR_PROFET_STEPS];
-    hr_profet_solve(&prediction->core, &stretch, &prediction->target->curves[target], outcomes);
+    hr_profet_solve(&prediction->core, &workload, &prediction->target->curves[target], outcomes);
 
     double duration = 0;
     for (guint step = 0; step < HR_PROFET_STEPS; step++) {
@@ -144,10 +137,10 @@ static void predict_window(const HrPrediction *prediction, const Work *work, con
     }
     window->predicted = TRUE;
     window->bandwidth = (float)bandwidth;
-    window->latency = (float)stretch.load.latency;
+    window->latency = (float)workload.load.latency;
     window->new_bandwidth = (float)(bandwidth / duration);
     window->new_latency =
-        (float)hr_model_load(prediction->target, target, bandwidth / duration).latency;
+        (float)hr_curve_model_load(prediction->target, target, bandwidth / duration).latency;
 }
 
 static GPtrArray *sockets_of(const Job *job, const HrRow *row)
@@ -166,7 +159,7 @@ static void predict_group(gsize index, gpointer data)
 {
     const Job *job = data;
     const HrPrediction *prediction = job->prediction;
-    const HrProgram *program = hr_program_get(job->run->recording);
+    const HrActivity *activity = job->run->recording->activity;
     HrTenants *group = &g_array_index(prediction->groups, HrTenants, index);
     g_autofree Work *work = g_new0(Work, prediction->n_windows);
     guint ranks = 0;
@@ -174,9 +167,9 @@ static void predict_group(gsize index, gpointer data)
         if (g_cancellable_is_cancelled(job->cancellable))
             return;
         guint32 thread = g_array_index(group->threads, guint32, i);
-        gboolean leads = leads_rank(job->run->trace, thread);
+        gboolean leads = leads_rank(job->run->input, thread);
         ranks += leads;
-        add_bursts(prediction, &program->threads[thread], leads, work);
+        add_bursts(prediction, hr_slices(activity, thread, HR_TRACK_COMPUTING), leads, work);
     }
 
     g_autoptr(GPtrArray) sockets = sockets_of(job, &group->series->row);
@@ -224,8 +217,7 @@ static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
 
 static gboolean read_core(const HrQuery *query, const HrPlatform *own, HrCore *core, GError **error)
 {
-    if (!hr_predict_core(query, own, core, error))
-        return FALSE;
+    *core = hr_predict_core(query, own);
     for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
         if (*hr_core_value(core, i) == 0)
             return hr_fail(error, HR_ERROR_CHOICE,
@@ -236,12 +228,14 @@ static gboolean read_core(const HrQuery *query, const HrPlatform *own, HrCore *c
     return TRUE;
 }
 
-static HrPrediction *prediction_new(const HrQuery *query, GError **error)
+static gpointer prediction_new(gconstpointer from, guint number, GCancellable *cancellable,
+                               GError **error)
 {
+    const HrQuery *query = from;
     HrRun *run = query->run;
     HrCore core;
-    HrPlatform *own = hr_predict_own_platform(run, error);
-    if (!own || !read_core(query, own, &core, error))
+    HrPlatform *own = hr_predict_own_platform(run);
+    if (!read_core(query, own, &core, error))
         return NULL;
     g_autoptr(HrPlatform) target = hr_predict_target(query, own, error);
     g_autoptr(HrPlacement) placement = target ? hr_placement_new(query, error) : NULL;
@@ -250,10 +244,10 @@ static HrPrediction *prediction_new(const HrQuery *query, GError **error)
 
     /* Never the classic curves: their noise would give the equations several solutions. */
     g_autoptr(HrPrediction) prediction = g_atomic_rc_box_new0(HrPrediction);
-    prediction->own = hr_model_new(own, FALSE);
-    prediction->target = hr_model_new(target, FALSE);
+    prediction->own = hr_curve_model_new(own, FALSE);
+    prediction->target = hr_curve_model_new(target, FALSE);
     prediction->core = core;
-    prediction->groups = find_groups(run->trace, placement);
+    prediction->groups = find_groups(run->input, placement);
     prediction->notices = hr_notices_new();
     prediction->end = MAX(run->recording->end, 1);
     guint most = MAX(MAX_WINDOWS / MAX(prediction->groups->len, 1), MIN_GROUP_WINDOWS);
@@ -268,54 +262,27 @@ static HrPrediction *prediction_new(const HrQuery *query, GError **error)
             g_ptr_array_add(sockets, all->pdata[i]);
     hr_parallel_for(prediction->groups->len, predict_group,
                     &(Job){prediction, run, sockets, query->cancellable});
-    if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+    if (!hr_query_check(query, error))
         return NULL;
     return g_steal_pointer(&prediction);
 }
 
-static gpointer latest_new(HrRun *run, gpointer data)
+static void add_to_key(GString *key, const HrQuery *query, const HrOption *options)
 {
-    Latest *latest = g_new0(Latest, 1);
-    g_mutex_init(&latest->lock);
-    return latest;
-}
-
-static void latest_free(gpointer data)
-{
-    Latest *latest = data;
-    g_mutex_clear(&latest->lock);
-    g_clear_pointer(&latest->prediction, hr_prediction_unref);
-    g_free(latest->key);
-    g_free(latest);
-}
-
-/* Every option that the prediction depends on. */
-static char *options_key(const HrQuery *query)
-{
-    GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s\n%s", hr_query_get(query, "placement", ""),
-                    hr_query_get(query, "topology", ""));
-    for (const HrOption *option = hr_predict_options; option->name; option++)
-        g_string_append_printf(key, "\n%s", hr_query_get(query, option->name, ""));
-    return g_string_free(key, FALSE);
+    for (; options->name; options++)
+        if (hr_query_get(query, options->name))
+            g_string_append_printf(key, "%s=%s\n", options->name,
+                                   hr_query_get(query, options->name));
 }
 
 HrPrediction *hr_prediction_get(const HrQuery *query, GError **error)
 {
-    if (!hr_run_require_memory(query->run, FALSE, error) ||
-        !hr_predict_require_counters(query->run, error) || !hr_predict_require_target(query, error))
-        return NULL;
-
-    Latest *latest = hr_run_cached(query->run, "prediction", latest_new, NULL, latest_free);
-    g_autofree char *key = options_key(query);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&latest->lock);
-    if (!latest->prediction || !g_str_equal(key, latest->key)) {
-        g_clear_pointer(&latest->prediction, hr_prediction_unref);
-        g_free(latest->key);
-        latest->key = g_steal_pointer(&key);
-        latest->prediction = prediction_new(query, error);
-    }
-    return latest->prediction ? g_atomic_rc_box_acquire(latest->prediction) : NULL;
+    static const HrCached prediction = {prediction_new, (GDestroyNotify)hr_prediction_unref};
+    g_autoptr(GString) key = g_string_new(NULL);
+    add_to_key(key, query, hr_placement_options);
+    add_to_key(key, query, hr_predict_options);
+    return hr_cache_get_variant(query->run->cache, &prediction, 0, key->str, query,
+                                query->cancellable, error);
 }
 
 guint *hr_prediction_weights(const HrPrediction *prediction, const HrQuery *query, GError **error)
@@ -324,10 +291,10 @@ guint *hr_prediction_weights(const HrPrediction *prediction, const HrQuery *quer
     if (!placement)
         return NULL;
 
-    const HrTrace *trace = query->run->trace;
-    g_autofree gboolean *selected = g_new0(gboolean, trace->n_threads);
+    const HrInput *input = query->run->input;
+    g_autofree gboolean *selected = g_new0(gboolean, input->n_threads);
     for (guint i = 0; i < placement->n_selected; i++)
-        selected[placement->selected[i]] = leads_rank(trace, placement->selected[i]);
+        selected[placement->selected[i]] = leads_rank(input, placement->selected[i]);
 
     guint *weights = g_new0(guint, prediction->groups->len + 1);
     for (guint g = 0; g < prediction->groups->len; g++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/predict/profet.h"
-#include "analysis/program/placement.h"
+#include "analysis/scope/placement.h"
 
 /* What was measured in one window of time on one memory, and what is predicted for it. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
 /* Shared by reference, and never changed. It must not outlive its run. */
 typedef struct {
-    HrModel *own, *target;
+    HrCurveModel *own, *target;
     HrCore core; /* without its source */
 
     guint64 window; /* nanoseconds each, from time 0 */
@@ -31,11 +31,8 @@ typedef struct {
     HrNotices *notices;
 } HrPrediction;
 
-/* The option "on" names the other memory; the rest adjust it and the core. */
-extern const HrOption hr_predict_options[];
-
 /* The prediction for the query's options. The run keeps the latest, so that a new selection costs
- * little. Fails with HR_ERROR_MISSING, naming them, if the trace lacks the counters. */
+ * little. The query must have HR_NEED_PREDICTION. */
 HrPrediction *hr_prediction_get(const HrQuery *query, GError **error);
 void hr_prediction_unref(HrPrediction *prediction);
 

@@ -26,7 +26,8 @@ static double traffic(Response response, HrPoint load)
 }
 
 /* The load that moves `wanted`. `*place` is where the search starts and ends: a point's number. */
-static HrPoint find_load(const HrModelCurve *curve, Response response, double wanted, guint *place)
+static HrPoint find_load(const HrCurveModelCurve *curve, Response response, double wanted,
+                         guint *place)
 {
     const HrPoint *line = curve->line;
     guint next = *place;
@@ -54,7 +55,7 @@ static HrPoint find_load(const HrModelCurve *curve, Response response, double wa
     return (HrPoint){x, low.latency + slope * (x - low.bandwidth)};
 }
 
-void hr_profet_solve(const HrCore *core, const HrStretch *stretch, const HrModelCurve *target,
+void hr_profet_solve(const HrCore *core, const HrWorkload *stretch, const HrCurveModelCurve *target,
                      HrOutcome outcomes[HR_PROFET_STEPS])
 {
     double best_cpi = 1 / core->ipc_max, cpi = MAX(stretch->cycles_per_instruction, best_cpi);

@@ -2,7 +2,7 @@
  * another memory with the same core. docs/predict.md gives the equations. */
 #pragma once
 
-#include "platform/model.h"
+#include "platform/curve-model.h"
 
 /* How much of a miss a core hides is unknown, so the model tries this many steps from none of it to
  * as much as its reorder buffer allows. They give the range. */
@@ -13,7 +13,7 @@ typedef struct {
     double clock_ghz;
     double busy;  /* the share of the time that is computation, above 0; the rest is not scaled */
     HrPoint load; /* where the stretch is on its own memory's curve */
-} HrStretch;
+} HrWorkload;
 
 typedef struct {
     double duration; /* as a multiple of the measured one */
@@ -21,5 +21,5 @@ typedef struct {
 } HrOutcome;
 
 /* The latency of `target` must never fall as bandwidth rises. */
-void hr_profet_solve(const HrCore *core, const HrStretch *stretch, const HrModelCurve *target,
+void hr_profet_solve(const HrCore *core, const HrWorkload *stretch, const HrCurveModelCurve *target,
                      HrOutcome outcomes[HR_PROFET_STEPS]);

@@ -1,17 +1,15 @@
-#include "app/views/code-view.h"
-
 #include "analysis/code/groups.h"
 #include "app/dialogs.h"
+#include "app/view.h"
 
 #define BY_BAND "code-by-band"
 
 static void show_chosen_table(GtkStack *tables, HrChange what, HrSession *session)
 {
     const HrQuery *query = hr_session_query(session);
-    HrGrouping grouping;
-    hr_grouping_read(query, &grouping, NULL);
+    HrGrouping grouping = hr_grouping_chosen(query);
     gtk_stack_set_visible_child_name(
-        tables, hr_query_get(query, "by-band", NULL) ? BY_BAND : hr_grouping_names[grouping]);
+        tables, hr_query_get(query, "by-band") ? BY_BAND : hr_groupings[grouping].name);
 }
 
 static GtkWidget *tables_new(HrSession *session)
@@ -20,10 +18,10 @@ static GtkWidget *tables_new(HrSession *session)
                                         "time_percent", "stress",     "bandwidth_gb_s",
                                         "latency_ns",   "resolution", NULL};
     GtkStack *tables = g_object_new(GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
-    for (const char *const *name = hr_grouping_names; *name; name++) {
-        GtkWidget *table = hr_table_panel_new(session, *name);
+    for (guint i = 0; i < HR_N_GROUPINGS; i++) {
+        GtkWidget *table = hr_table_panel_new(session, hr_groupings[i].name);
         hr_table_panel_put_first(table, first);
-        gtk_stack_add_named(tables, table, *name);
+        gtk_stack_add_named(tables, table, hr_groupings[i].name);
     }
     gtk_stack_add_named(tables, hr_table_panel_new(session, BY_BAND), BY_BAND);
 
@@ -36,12 +34,12 @@ static GtkWidget *tables_new(HrSession *session)
 /* The control's default comes first, and is the finest grouping that the trace has. */
 static GtkWidget *grouping_control(HrSession *session)
 {
-    HrGrouping finest =
-        hr_grouping_finest(hr_program_get(hr_session_query(session)->run->recording));
-    HrChoice choices[HR_N_GROUPINGS + 1] = {{hr_grouping_names[finest], hr_grouping_title(finest)}};
+    HrGrouping finest = hr_grouping_finest(hr_session_query(session)->run);
+    HrChoice choices[HR_N_GROUPINGS + 1] = {
+        {hr_groupings[finest].name, _(hr_groupings[finest].title)}};
     for (guint grouping = 0, n = 1; grouping < HR_N_GROUPINGS; grouping++)
         if (grouping != finest)
-            choices[n++] = (HrChoice){hr_grouping_names[grouping], hr_grouping_title(grouping)};
+            choices[n++] = (HrChoice){hr_groupings[grouping].name, _(hr_groupings[grouping].title)};
     return hr_control_choice(session, "code", _("Group by"), choices);
 }
 
@@ -53,7 +51,7 @@ static void on_topology_chosen(gpointer button, const char *path, gpointer sessi
 
 static void on_topology_clicked(GtkWidget *button, HrSession *session)
 {
-    if (hr_query_get(hr_session_query(session), "topology", NULL)) {
+    if (hr_query_get(hr_session_query(session), "topology")) {
         hr_session_set_option(session, "topology", NULL);
         return;
     }
@@ -64,7 +62,7 @@ static void on_topology_clicked(GtkWidget *button, HrSession *session)
 
 static void label_topology(GtkButton *button, HrChange what, HrSession *session)
 {
-    gboolean chosen = hr_query_get(hr_session_query(session), "topology", NULL) != NULL;
+    gboolean chosen = hr_query_get(hr_session_query(session), "topology") != NULL;
     gtk_button_set_label(button, chosen ? _("Forget Topology") : _("Topology…"));
 }
 
@@ -89,8 +87,7 @@ static void add_memory_controls(GtkWidget *page, HrSession *session)
     hr_page_add_control(page,
                         hr_control_text(session, "placement", _("Each rank’s socket"), "0,0,1,1"));
 
-    const HrProgram *program = hr_program_get(hr_session_query(session)->run->recording);
-    if (program && program->n_cpus > 0)
+    if (hr_query_require(hr_session_query(session), HR_NEED_CPUS, NULL))
         hr_page_add_control(page, topology_control(session));
 }
 
@@ -98,7 +95,7 @@ static GtkWidget *create(HrSession *session)
 {
     GtkWidget *page = hr_page_new();
     hr_page_add_control(page, grouping_control(session));
-    if (hr_run_require_memory(hr_session_query(session)->run, FALSE, NULL))
+    if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL))
         add_memory_controls(page, session);
 
     GtkWidget *ranks = hr_plot_panel_new(session, "ranks");

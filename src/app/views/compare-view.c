@@ -1,7 +1,6 @@
-#include "app/views/compare-view.h"
-
 #include "analysis/predict/inputs.h"
 #include "analysis/predict/predict.h"
+#include "app/view.h"
 #include "platform/library.h"
 
 static GtkWidget *code_tabs_new(HrSession *session)
@@ -27,7 +26,7 @@ static char *summary_sentence(const HrTable *table)
 
 static void show_if_comparing(GtkWidget *widget, HrChange what, HrSession *session)
 {
-    gtk_widget_set_visible(widget, hr_session_query(session)->other != NULL);
+    gtk_widget_set_visible(widget, hr_session_query(session)->n_runs > 1);
 }
 
 static GtkWidget *placements_new(HrSession *session)
@@ -87,24 +86,26 @@ static GtkWidget *target_control_new(HrSession *session)
     return hr_control_choice(session, "on", _("With the memory of"), choices);
 }
 
-static GtkWidget *core_control_new(HrSession *session, const HrCoreParameter *parameter,
-                                   double value)
+static GtkWidget *core_control_new(HrSession *session, guint parameter, double value)
 {
-    const char *title = _(parameter->title);
-    return value > 0 ? hr_control_number(session, parameter->option, title, parameter->min,
-                                         parameter->max, parameter->min, value)
-                     : hr_control_text(session, parameter->option, title, _("unknown"));
+    const HrOption *option = &hr_predict_options[parameter];
+    const char *title = _(hr_core_parameters[parameter].title);
+    return value > 0 ? hr_control_number(session, option->name, title, option->min, option->max,
+                                         option->min, value)
+                     : hr_control_text(session, option->name, title, _("unknown"));
 }
 
 static GtkWidget *core_column_new(HrSession *session)
 {
-    const HrPlatform *own = hr_predict_own_platform(hr_session_query(session)->run, NULL);
-    HrCore core = own ? own->core : (HrCore){0};
+    const HrQuery *query = hr_session_query(session);
+    HrCore core = hr_query_require(query, HR_NEED_STRESS, NULL)
+                      ? hr_predict_own_platform(query->run)->core
+                      : (HrCore){0};
     GtkWidget *column = hr_column_new(6, 12);
     gtk_container_add(GTK_CONTAINER(column), hr_label_new(_("The core"), "heading"));
     for (guint i = 0; i < HR_CORE_PARAMETERS; i++)
-        gtk_container_add(GTK_CONTAINER(column), core_control_new(session, &hr_core_parameters[i],
-                                                                  *hr_core_value(&core, i)));
+        gtk_container_add(GTK_CONTAINER(column),
+                          core_control_new(session, i, *hr_core_value(&core, i)));
 
     GtkWidget *source = hr_label_new(core.source ? core.source : "", "dim-label");
     gtk_label_set_max_width_chars(GTK_LABEL(source), 1);

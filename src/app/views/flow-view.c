@@ -1,13 +1,12 @@
-#include "app/views/flow-view.h"
-
 #include "analysis/flow/sequences.h"
 #include "analysis/flow/tables.h"
 #include "app/export.h"
 #include "app/job.h"
+#include "app/view.h"
 #include "plot/export.h"
 #include "plot/flow/diagram.h"
 #include "plot/flow/dot.h"
-#include "plot/flow/flow-plot.h"
+#include "report/features.h"
 
 /* A longer menu is of no use; the table of groups reaches the others. */
 #define LISTED_GROUPS 100
@@ -25,14 +24,16 @@ static const HrChoice foldings[] = {{"auto", N_("The longest loops")},
 /* The groups are known only once the graphs are built, so their menu is made by a job. */
 typedef struct {
     HrSession *session;
-    HrRun *run;
+    HrQuery *query;
     const HrFlow *flow;
 } GroupMenu;
 
 static gboolean find_groups(gpointer data, HrProgress *progress, GError **error)
 {
     GroupMenu *menu = data;
-    menu->flow = hr_run_flow(menu->run, error);
+    g_set_object(&menu->query->cancellable, progress->cancellable);
+    if (hr_query_require(menu->query, HR_NEED_CALLS, error))
+        menu->flow = hr_flow_get(menu->query, error);
     return menu->flow != NULL;
 }
 
@@ -67,7 +68,7 @@ static void free_group_menu(gpointer data)
 {
     GroupMenu *menu = data;
     g_object_unref(menu->session);
-    hr_run_unref(menu->run);
+    hr_query_free(menu->query);
     g_free(menu);
 }
 
@@ -76,7 +77,7 @@ static GtkWidget *group_control_new(HrSession *session)
     static const HrJobKind job = {find_groups, show_groups, free_group_menu};
     GtkWidget *holder = g_object_new(GTK_TYPE_BOX, "visible", TRUE, NULL);
     GroupMenu *menu = g_new(GroupMenu, 1);
-    *menu = (GroupMenu){g_object_ref(session), hr_run_ref(hr_session_query(session)->run)};
+    *menu = (GroupMenu){g_object_ref(session), hr_query_copy(hr_session_query(session))};
     hr_job_start(&job, holder, menu, NULL);
     return holder;
 }
@@ -90,7 +91,7 @@ static gboolean write_export(const HrExport *export, const char *path, HrProgres
     } else if (g_str_equal(export->suffix, "dot")) {
         content = hr_flow_dot(export->query, export->canvas.style, error);
     } else {
-        g_autoptr(HrPlot) plot = hr_plot_new(hr_flow_plots, export->query, error);
+        g_autoptr(HrPlot) plot = hr_plot_new(&hr_flow_plot, export->query, error);
         HrCanvas whole = plot ? hr_plot_canvas(plot, export->canvas.style) : export->canvas;
         content = plot ? hr_plot_render(plot, &whole, HR_PICTURE_SVG, error) : NULL;
     }

@@ -1,6 +1,5 @@
-#include "app/views/memory-views.h"
-
 #include "analysis/memory/bands.h"
+#include "app/view.h"
 
 static GtkWidget *page_of_plot(HrSession *session, const char *name)
 {
@@ -58,7 +57,7 @@ static GtkWidget *create_curves(HrSession *session)
 static GtkWidget *create_timeline(HrSession *session)
 {
     GtkWidget *page = page_of_plot(session, "timeline");
-    if (hr_run_require_memory(hr_session_query(session)->run, FALSE, NULL))
+    if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL))
         hr_page_add_control(page, per_channel_switch(session));
     hr_page_add_control(page,
                         hr_hint_new(_("Drag to select, scroll to zoom, and drag with Shift to "

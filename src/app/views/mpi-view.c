@@ -1,4 +1,4 @@
-#include "app/views/mpi-view.h"
+#include "app/view.h"
 
 static GtkWidget *matrix_new(HrSession *session)
 {

@@ -1,6 +1,5 @@
-#include "app/views/objects-view.h"
-
 #include "app/source-viewer.h"
+#include "app/view.h"
 #include "base/table.h"
 
 static const HrChoice groupings[] = {

@@ -1,5 +1,5 @@
+#include "app/view.h"
 #include "app/views/findings-panel.h"
-#include "app/views/memory-views.h"
 #include "app/widgets/facts-panel.h"
 
 static void add(GtkWidget *column, GtkWidget *child)
@@ -25,8 +25,7 @@ static GtkWidget *folded_table(HrSession *session, const char *name, const char 
 static GtkWidget *create(HrSession *session)
 {
     const HrMapping *mapping = hr_session_query(session)->run->mapping;
-    gboolean memory =
-        hr_mapping_has(mapping, HR_MEMORY_DDR) || hr_mapping_has(mapping, HR_MEMORY_HBM);
+    gboolean memory = hr_mapping_has_memory(mapping);
     GtkWidget *column = hr_column_new(14, 18);
     GtkWidget *verdict = hr_label_new(NULL, "verdict");
     g_object_set(verdict, "selectable", TRUE, "can-focus", FALSE, NULL);

@@ -35,8 +35,11 @@ static void pull(GtkWidget *widget, HrChange what)
     if (!(what & (HR_CHANGE_OPTIONS | HR_CHANGE_STYLE)))
         return;
     const HrQuery *query = hr_session_query(binding->session);
+    const char *text = hr_query_get(query, binding->option);
+    const HrOption *option = hr_options_find(query->options, binding->option);
+    gboolean given = text && (!option || g_strcmp0(text, option->fallback) != 0);
     binding->writing = TRUE;
-    binding->write(widget, hr_query_get(query, binding->option, binding->fallback));
+    binding->write(widget, given ? text : binding->fallback);
     binding->writing = FALSE;
 }
 

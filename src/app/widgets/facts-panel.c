@@ -1,6 +1,6 @@
 #include "app/widgets/facts-panel.h"
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
 
@@ -17,7 +17,7 @@ G_DEFINE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR_TYPE_PANEL)
 static gpointer hr_facts_panel_build(const HrQuery *query, const char *name, GError **error)
 {
     HrTable *table = hr_query_table(query, name, error);
-    g_autoptr(HrNotices) notices = hr_query_get(query, ANALYSED, NULL)
+    g_autoptr(HrNotices) notices = hr_query_get(query, ANALYSED)
                                        ? hr_run_notices(query->run)
                                        : g_ptr_array_ref(query->run->recording->notices);
     if (table)

@@ -35,15 +35,15 @@ static guint count_choices(HrFilterButton *self)
         if (counter->used)
             sockets = MAX(sockets, counter->socket + 1);
     }
-    return self->filter == HR_FILTER_NODES ? run->trace->n_nodes : sockets;
+    return self->filter == HR_FILTER_NODES ? run->input->n_nodes : sockets;
 }
 
 static char *choice_name(HrFilterButton *self, guint number)
 {
-    const HrTrace *trace = hr_session_query(self->session)->run->trace;
+    const HrInput *input = hr_session_query(self->session)->run->input;
     if (self->filter == HR_FILTER_SOCKETS)
         return g_strdup_printf(_("Socket %u"), number);
-    return g_strdup(number < trace->n_nodes ? trace->node_names[number] : "?");
+    return g_strdup(number < input->n_nodes ? input->node_names[number] : "?");
 }
 
 static char *summary(HrFilterButton *self)

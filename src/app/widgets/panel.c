@@ -291,6 +291,6 @@ HrQuery *hr_panel_query(HrPanel *panel)
     gpointer name, value;
     g_hash_table_iter_init(&iter, priv->options);
     while (g_hash_table_iter_next(&iter, &name, &value))
-        hr_query_set(query, name, value);
+        hr_query_set(query, name, value, NULL);
     return query;
 }

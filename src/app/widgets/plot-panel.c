@@ -38,7 +38,7 @@ static gboolean shares_time(HrPlotPanel *self)
 
 static gpointer hr_plot_panel_build(const HrQuery *query, const char *name, GError **error)
 {
-    const HrPlotKind *kind = hr_plot_kind_find(name);
+    const HrPlotKind *kind = hr_plot_kind_find(name, NULL);
     if (!kind)
         hr_fail(error, HR_ERROR_USAGE, _("There is no plot called “%s”."), name);
     return kind ? hr_plot_new(kind, query, error) : NULL;
@@ -188,7 +188,7 @@ static void hr_plot_panel_init(HrPlotPanel *self)
 GtkWidget *hr_plot_panel_new(HrSession *session, const char *name)
 {
     HrPlotPanel *self = g_object_new(HR_TYPE_PLOT_PANEL, NULL);
-    self->kind = hr_plot_kind_find(name);
+    self->kind = hr_plot_kind_find(name, NULL);
 
     GtkWidget *body = GTK_WIDGET(self->view);
     if (has_flag(self, HR_PLOT_TALL))

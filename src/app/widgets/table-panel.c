@@ -1,6 +1,6 @@
 #include "app/widgets/table-panel.h"
 
-#include "analysis/area.h"
+#include "analysis/query/area.h"
 #include "app/export.h"
 #include "app/job.h"
 #include "app/source-viewer.h"
@@ -153,7 +153,7 @@ static void evidence_free(gpointer data)
 static void on_picked(HrTablePanel *self, guint row)
 {
     static const HrJobKind job = {evidence_work, evidence_done, evidence_free};
-    const HrTableKind *kind = hr_table_kind_find(hr_panel_name(HR_PANEL(self)));
+    const HrTableKind *kind = hr_table_kind_find(hr_panel_name(HR_PANEL(self)), NULL);
     const HrTable *table = self->built->table;
     if (kind->select) {
         Evidence *evidence = g_new(Evidence, 1);
@@ -238,7 +238,7 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     gtk_widget_show(self->scroller);
     hr_panel_start(HR_PANEL(self), session, name, body);
 
-    const HrTableKind *kind = hr_table_kind_find(name);
+    const HrTableKind *kind = hr_table_kind_find(name, NULL);
     if (kind)
         hr_panel_set_help(HR_PANEL(self), _(kind->summary));
     g_signal_connect_swapped(self->view, "picked", G_CALLBACK(on_picked), self);

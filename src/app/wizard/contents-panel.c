@@ -1,6 +1,5 @@
 #include "app/wizard/contents-panel.h"
 
-#include "analysis/area.h"
 #include "app/widgets/layout.h"
 
 struct _HrContentsPanel {
@@ -10,29 +9,26 @@ struct _HrContentsPanel {
 
 G_DEFINE_FINAL_TYPE(HrContentsPanel, hr_contents_panel, HR_TYPE_PANEL)
 
-/* Each analysis is judged by one of its tables. */
 static const struct {
-    const char *table, *title;
+    HrNeeds needs;
+    const char *title;
 } analyses[] = {
-    {"sockets", N_("Memory bandwidth and stress")},
-    {"mpi", N_("MPI calls and waiting")},
-    {"computations", N_("The code between MPI calls")},
-    {"functions", N_("User functions")},
-    {"lines", N_("Source lines")},
-    {"objects", N_("Memory objects")},
+    {HR_NEED_TRAFFIC, N_("Memory bandwidth and stress")},
+    {HR_NEED_CALLS, N_("MPI calls and waiting")},
+    {HR_NEED_COMPUTING, N_("The code between MPI calls")},
+    {HR_NEED_FUNCTIONS, N_("User functions")},
+    {HR_NEED_SAMPLES, N_("Source lines")},
+    {HR_NEED_ACCESSES, N_("Memory objects")},
 };
 
 /* Per analysis, why the trace cannot feed it, or NULL. */
 static gpointer hr_contents_panel_build(const HrQuery *query, const char *name, GError **error)
 {
-    g_autoptr(HrQuery) instant = hr_query_copy(query);
-    hr_query_select(instant, &(HrSelection){0, 1});
-
     GPtrArray *lacks = g_ptr_array_new_with_free_func(g_free);
     for (gsize i = 0; i < G_N_ELEMENTS(analyses); i++) {
         g_autoptr(GError) lack = NULL;
-        g_autoptr(HrTable) table = hr_query_table(instant, analyses[i].table, &lack);
-        g_ptr_array_add(lacks, table ? NULL : g_strdup(lack->message));
+        gboolean found = hr_query_require(query, analyses[i].needs, &lack);
+        g_ptr_array_add(lacks, found ? NULL : g_strdup(lack->message));
     }
     return lacks;
 }

@@ -250,7 +250,7 @@ void hr_counter_list_show(HrCounterList *list, HrPlan *plan)
     list->plan = plan;
     for (guint i = 0; i < plan->mapping->counters->len; i++) {
         double counts =
-            hr_recording_total(plan->recording, hr_mapping_counter(plan->mapping, i)->type);
+            hr_readings_total(plan->recording->readings, hr_mapping_counter(plan->mapping, i)->id);
         g_array_append_val(list->counts, counts);
         gtk_list_store_insert_with_values(list->store, NULL, -1, -1);
     }

@@ -4,7 +4,7 @@
  *   "edited" ()   the mapping was changed */
 #pragma once
 
-#include "app/plan.h"
+#include "app/opening.h"
 
 #include <gtk/gtk.h>
 

@@ -4,6 +4,7 @@
 #include "app/widgets/layout.h"
 #include "app/wizard/counter-list.h"
 #include "app/wizard/wizard.h"
+#include "platform/mapping-file.h"
 #include "platform/topology.h"
 
 #define SOCKETS_KEY "hr-sockets"
@@ -61,7 +62,8 @@ static void replace_mapping(HrWizard *wizard, HrMapping *mapping, const GError *
 static void load_mapping(gpointer wizard, const char *path, gpointer data)
 {
     g_autoptr(GError) error = NULL;
-    HrMapping *mapping = hr_mapping_new(hr_wizard_plan(wizard)->recording->trace, path, &error);
+    HrMapping *mapping =
+        hr_mapping_new(hr_wizard_plan(wizard)->recording->input->counters, path, &error);
     replace_mapping(wizard, mapping, error);
 }
 
@@ -78,14 +80,14 @@ static void save_mapping(gpointer wizard, const char *path, gpointer data)
 {
     const HrPlan *plan = hr_wizard_plan(wizard);
     g_autoptr(GError) error = NULL;
-    if (!hr_mapping_save(plan->mapping, plan->recording->trace, path, &error))
+    if (!hr_mapping_save(plan->mapping, path, plan->recording->input->files, &error))
         hr_show_error(wizard, _("The file was not saved"), error);
 }
 
 static void ask(HrMappingEditor *self, GtkFileChooserAction action, const char *title,
                 HrFileChosen chosen)
 {
-    g_autofree char *folder = hr_results_folder(self->plan->recording->trace);
+    g_autofree char *folder = hr_results_folder(self->plan->recording->input);
     HrFileQuestion question = {action, title, folder, "mapping.xml", _("XML files"), "*.xml"};
     hr_ask_file(self->wizard, &question, chosen, NULL, NULL);
 }
@@ -180,16 +182,15 @@ static GtkWidget *create(HrWizard *wizard)
     return GTK_WIDGET(self);
 }
 
-static char *obstacle(const HrPlan *plan)
+static char *obstacle(HrWizard *wizard)
 {
+    const HrPlan *plan = hr_wizard_plan(wizard);
     if (hr_mapping_needs_write_share(plan->mapping) && isnan(plan->mapping->write_share))
         return g_strdup(_("State the share of writes, from 0 to 100."));
     if (plan->mapping->doubt)
         return g_strdup(_("Say how many sockets a node has."));
     g_autoptr(GError) error = NULL;
-    return hr_mapping_check(plan->mapping, plan->recording->trace, &error)
-               ? NULL
-               : g_strdup(error->message);
+    return hr_mapping_check(plan->mapping, &error) ? NULL : g_strdup(error->message);
 }
 
 const HrWizardPage hr_mapping_page = {N_("Memory controllers"),

@@ -26,7 +26,7 @@ G_DEFINE_FINAL_TYPE(HrPlatformChooser, hr_platform_chooser, GTK_TYPE_BOX)
 static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
 {
     const HrPlatform *platform = self->plan->platforms[self->memory];
-    if (!hr_plan_has_memory(self->plan)) {
+    if (!hr_mapping_has_memory(self->plan->mapping)) {
         hr_notices_add(notices, "choice", "%s",
                        _("This is optional. The platform says how long a load takes from idle "
                          "memory, which the trace’s address samples are judged against."));
@@ -45,12 +45,12 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
                          "result."));
         return;
     }
-    if (self->plan->sources[self->memory] == HR_SOURCE_GUESS)
+    if (self->plan->chosen[self->memory] == HR_CHOSEN_BY_GUESS)
         hr_notices_add(notices, "choice", "%s",
                        _("This fits what the trace shows, but a trace does not name its "
                          "processor. Click the right platform, and Headroom will remember it for "
                          "this machine."));
-    else if (self->plan->sources[self->memory] == HR_SOURCE_REMEMBERED)
+    else if (self->plan->chosen[self->memory] == HR_CHOSEN_EARLIER)
         hr_notices_add(notices, "choice", "%s", _("You chose this for the same machine before."));
     if (hr_platform_fit(platform, self->plan->mapping) == HR_FIT_NO)
         hr_notices_add(notices, "misfit", "%s",
@@ -94,7 +94,7 @@ static void on_row_selected(HrPlatformChooser *self, GtkListBoxRow *row)
 /* A click on the guessed platform confirms it, and Enter moves on as it does everywhere. */
 static void on_row_activated(HrPlatformChooser *self, GtkListBoxRow *row)
 {
-    if (self->plan->sources[self->memory] == HR_SOURCE_GUESS)
+    if (self->plan->chosen[self->memory] == HR_CHOSEN_BY_GUESS)
         choose_row(self, row);
     g_autoptr(GdkEvent) event = gtk_get_current_event();
     if (event && event->type == GDK_KEY_PRESS)
@@ -120,7 +120,7 @@ static void add_row(HrPlatformChooser *self, HrPlatform *platform, const char *n
 /* One of the right family but another size may still be the nearest there is. */
 static HrFit fit_of(HrPlatformChooser *self, HrPlatform *platform)
 {
-    if (!hr_plan_has_memory(self->plan))
+    if (!hr_mapping_has_memory(self->plan->mapping))
         return HR_FIT_UNKNOWN;
     if (platform->memory != self->memory && !platform->any_memory)
         return HR_FIT_NO;
@@ -232,8 +232,9 @@ static GtkWidget *create(HrWizard *wizard)
     return GTK_WIDGET(self);
 }
 
-static char *obstacle(const HrPlan *plan)
+static char *obstacle(HrWizard *wizard)
 {
+    const HrPlan *plan = hr_wizard_plan(wizard);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         if (hr_plan_is_open(plan, memory))
             return g_strdup_printf(_("Choose the platform of the %s memory, or “None of these”."),

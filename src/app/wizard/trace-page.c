@@ -115,9 +115,9 @@ static GtkWidget *no_counters_card(const HrPlan *plan)
     return card;
 }
 
-static GtkWidget *no_labels_card(const HrTrace *trace)
+static GtkWidget *no_labels_card(const HrInput *input)
 {
-    g_autofree char *heading = g_strdup_printf(_("%s.pcf is missing or empty"), trace->name);
+    g_autofree char *heading = g_strdup_printf(_("%s.pcf is missing or empty"), input->name);
     GtkWidget *card = hr_column_new(8, 0);
     gtk_container_add(GTK_CONTAINER(card), hr_label_new(heading, "heading"));
     gtk_container_add(
@@ -132,16 +132,16 @@ static GtkWidget *no_labels_card(const HrTrace *trace)
 static GtkWidget *create(HrWizard *wizard)
 {
     const HrPlan *plan = hr_wizard_plan(wizard);
-    const HrTrace *trace = plan->recording->trace;
+    const HrInput *input = plan->recording->input;
     GtkWidget *column = hr_column_new(14, 0);
-    if (trace->is_result)
+    if (input->is_result)
         gtk_container_add(GTK_CONTAINER(column),
                           hr_label_new(_("This is a result, written for Paraver. To analyse "
                                          "memory, open the trace that it was made from."),
                                        "warning-card"));
-    else if (!hr_plan_has_memory(plan) && hr_notices_find(trace->notices, "no-labels"))
-        gtk_container_add(GTK_CONTAINER(column), no_labels_card(trace));
-    else if (!hr_plan_has_memory(plan))
+    else if (!hr_mapping_has_memory(plan->mapping) && hr_notices_find(input->notices, "no-labels"))
+        gtk_container_add(GTK_CONTAINER(column), no_labels_card(input));
+    else if (!hr_mapping_has_memory(plan->mapping))
         gtk_container_add(GTK_CONTAINER(column), no_counters_card(plan));
 
     g_autoptr(HrSession) session = hr_wizard_preview(wizard);

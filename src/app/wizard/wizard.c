@@ -35,7 +35,7 @@ static gboolean is_needed(HrWizard *self, Page page)
         return hr_plan_has_curves(plan) && !self->opening->compare_with;
     if (page == PLATFORM && hr_plan_uses_platform(plan, HR_MEMORY_DDR))
         return TRUE;
-    return page == TRACE || hr_plan_has_memory(plan);
+    return page == TRACE || hr_mapping_has_memory(plan->mapping);
 }
 
 /* N_PAGES at the end. Counters mapped by hand raise the question of the platform late. */
@@ -51,7 +51,7 @@ static Page next_page(HrWizard *self)
 
 static char *obstacle_of(HrWizard *self, Page page)
 {
-    return pages[page]->obstacle ? pages[page]->obstacle(self->opening->plan) : NULL;
+    return pages[page]->obstacle ? pages[page]->obstacle(self) : NULL;
 }
 
 static GtkListBoxRow *step_row(HrWizard *self, Page page)
@@ -141,9 +141,9 @@ void hr_wizard_forward(HrWizard *wizard)
     if (next == N_PAGES)
         next = first_obstacle(wizard);
 
-    const HrPlan *plan = wizard->opening->plan;
-    gboolean writes = next == N_PAGES && is_needed(wizard, OUTPUT) && plan->write;
-    g_autofree char *endangered = writes ? hr_plan_endangered(plan) : NULL;
+    const HrOutput *output = hr_wizard_output(wizard);
+    gboolean writes = next == N_PAGES && is_needed(wizard, OUTPUT) && output->write;
+    g_autofree char *endangered = writes ? hr_output_endangered(output) : NULL;
     if (next < N_PAGES)
         show_page(wizard, next);
     else if (endangered)
@@ -207,7 +207,7 @@ HrWizard *hr_wizard_new(HrOpening *opening)
 {
     HrWizard *self = g_object_new(HR_TYPE_WIZARD, NULL);
     self->opening = opening;
-    gtk_label_set_text(self->name_label, opening->plan->recording->trace->name);
+    gtk_label_set_text(self->name_label, opening->plan->recording->input->name);
     show_page(self, opening->earlier && is_needed(self, PLATFORM) ? PLATFORM : TRACE);
     return self;
 }
@@ -217,20 +217,25 @@ HrPlan *hr_wizard_plan(HrWizard *wizard)
     return wizard->opening->plan;
 }
 
+HrOutput *hr_wizard_output(HrWizard *wizard)
+{
+    return &wizard->opening->output;
+}
+
 HrSession *hr_wizard_preview(HrWizard *wizard)
 {
     HrPlan *plan = wizard->opening->plan;
     g_autoptr(HrPlan) stand_in = hr_plan_run(plan, NULL) ? NULL : hr_plan_copy(plan);
     if (stand_in) {
         stand_in->mapping->write_share = 0;
-        stand_in->unchecked = stand_in->mapping->doubt != NULL;
+        stand_in->lenient = stand_in->mapping->doubt != NULL;
         plan = stand_in;
     }
     HrRun *run = hr_plan_run(plan, NULL);
     if (!run)
         return NULL;
 
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
     if (stand_in)
         hr_query_select(query, &(HrSelection){0});
     return hr_session_new(query);

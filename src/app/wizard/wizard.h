@@ -23,12 +23,13 @@ typedef struct {
     GtkWidget *(*create)(HrWizard *wizard);
 
     /* What stops the user from going on, or NULL. The function may be NULL. */
-    char *(*obstacle)(const HrPlan *plan);
+    char *(*obstacle)(HrWizard *wizard);
 } HrWizardPage;
 
 extern const HrWizardPage hr_trace_page, hr_platform_page, hr_mapping_page, hr_output_page;
 
 HrPlan *hr_wizard_plan(HrWizard *wizard);
+HrOutput *hr_wizard_output(HrWizard *wizard);
 
 /* Call it after changing the plan. */
 void hr_wizard_update(HrWizard *wizard);

@@ -1,9 +1,9 @@
-#include "plot/code/plots.h"
-
 #include "analysis/code/groups.h"
-#include "analysis/program/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/units.h"
 #include "plot/legend.h"
+#include "plot/panel.h"
+#include "plot/plot.h"
 
 typedef enum {
     DOING_COMPUTING, /* where no stress is known */
@@ -21,11 +21,6 @@ static HrColour colour_of(const HrStyle *style, Doing doing)
     return colours[style->dark != FALSE][doing];
 }
 
-/* Moves a cursor on to the first stretch that ends after `time`, and says whether it holds it. */
-#define holds(list, cursor, time)                                                                  \
-    ((*(cursor) = hr_list_find_near(list, time, *(cursor))) < (list).n &&                          \
-     (list).at[*(cursor)].begin <= (time))
-
 typedef struct {
     HrScope *scope;
     GArray *always; /* HrSpan: rows are painted outside the selected time too */
@@ -42,26 +37,27 @@ static void paint(gconstpointer data, const HrStyle *style, guint first, guint c
                   const guint64 *edges, guint n, guint32 *pixels)
 {
     const Ranks *ranks = data;
-    const HrProgram *program = ranks->scope->program;
+    const HrScope *scope = ranks->scope;
     guint thread = thread_of(ranks, first);
-    const HrActivity *activity = &program->threads[thread];
     guint32 plain[N_DOINGS], ramp[HR_RAMP_STEPS] = {0};
     for (guint doing = 0; doing < N_DOINGS; doing++)
         plain[doing] = hr_colour_pixel(colour_of(style, doing));
 
     HrMeter meter;
     hr_meter_init(&meter, ranks->scope->placement->series[thread], ranks->always);
-    guint32 call = 0, burst = 0;
+    HrSlices computing = hr_slices(scope->activity, thread, HR_TRACK_COMPUTING);
+    HrSlices calls = hr_slices(scope->activity, thread, HR_TRACK_CALLS);
     for (guint i = 0; i < n; i++) {
         guint64 time = edges[i] + (edges[i + 1] - edges[i]) / 2;
-        if (holds(activity->bursts, &burst, time)) {
+        const HrSlice *call = NULL;
+        if (hr_slices_find(&computing, time)) {
             double stress = hr_meter_stress(&meter, time);
             guint step = isnan(stress) ? 0 : (guint)(stress * (HR_RAMP_STEPS - 1));
             if (!ramp[step])
                 ramp[step] = hr_colour_pixel(hr_stress_colour(style, step / (HR_RAMP_STEPS - 1.0)));
             pixels[i] = isnan(stress) ? plain[DOING_COMPUTING] : ramp[step];
-        } else if (holds(activity->calls, &call, time)) {
-            gboolean collective = program->sites[activity->calls.at[call].site].collective;
+        } else if ((call = hr_slices_find(&calls, time))) {
+            gboolean collective = scope->names->sites.at[call->name].collective;
             pixels[i] = plain[collective ? DOING_COLLECTIVE : DOING_MPI];
         }
     }
@@ -79,22 +75,27 @@ static void legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double
     x = ranks->stressed
             ? hr_draw_scale(cr, style, x, y, hr_stress_colour, _("Computing, at stress"), "0", "1")
             : hr_draw_key(cr, style, x, y, colour_of(style, DOING_COMPUTING), _("Computing"));
-    if (ranks->scope->program->n_calls > 0) {
+    if (hr_grouping_available(ranks->scope->query->run, HR_BY_CALL)) {
         x = hr_draw_key(cr, style, x, y, colour_of(style, DOING_COLLECTIVE), _("Collective"));
         hr_draw_key(cr, style, x, y, colour_of(style, DOING_MPI), _("Other MPI"));
     }
 }
 
-static void add_line(GString *text, const Ranks *ranks, HrGrouping grouping, guint32 id,
-                     guint64 length)
+/* Says what the thread did at that time, in the terms of one grouping. */
+static void add_line(GString *text, const HrScope *scope, HrGrouping grouping, guint thread,
+                     guint64 time)
 {
-    const HrGroups *groups = hr_groups_get(ranks->scope->query->run, grouping);
-    const HrGroup *group = &groups->groups[groups->of_id[id]];
+    HrSlices slices = hr_slices(scope->activity, thread, hr_groupings[grouping].track);
+    const HrSlice *slice = hr_slices_find(&slices, time);
+    if (!slice)
+        return;
+    const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
+    const HrGroup *group = &groups->groups[groups->of_id[slice->name]];
     g_autofree char *what = hr_group_describe(group, grouping);
-    g_autofree char *time = hr_format_time((double)length);
+    g_autofree char *length = hr_format_time((double)(slice->end - slice->begin));
     g_string_append_c(text, '\n');
     if (grouping != HR_BY_COMPUTATION)
-        g_string_append_printf(text, "%s, %s", what, time);
+        g_string_append_printf(text, "%s, %s", what, length);
     else if (hr_place_is_known(group->place))
         g_string_append_printf(text, _("Computing in %s"), what);
     else
@@ -105,25 +106,12 @@ static char *describe(gconstpointer data, guint row, guint64 time)
 {
     const Ranks *ranks = data;
     guint thread = thread_of(ranks, row);
-    const HrActivity *activity = &ranks->scope->program->threads[thread];
+
     g_autofree char *name = label(ranks, row);
     GString *text = g_string_new(name);
 
-    guint32 burst = 0, call = 0;
-    if (holds(activity->bursts, &burst, time)) {
-        add_line(text, ranks, HR_BY_COMPUTATION, activity->bursts.at[burst].computation, 0);
-    } else if (holds(activity->calls, &call, time)) {
-        const HrCall *found = &activity->calls.at[call];
-        add_line(text, ranks, HR_BY_SITE, found->site, found->end - found->begin);
-    }
-    for (guint kind = 0; kind < HR_N_REGION_KINDS; kind++) {
-        guint32 region = 0;
-        if (holds(activity->regions[kind], &region, time)) {
-            const HrRegion *found = &activity->regions[kind].at[region];
-            add_line(text, ranks, kind == HR_REGION_OPENMP ? HR_BY_OPENMP : HR_BY_FUNCTION,
-                     found->place, found->end - found->begin);
-        }
-    }
+    for (HrGrouping grouping = HR_BY_SITE; grouping <= HR_BY_OPENMP; grouping++)
+        add_line(text, ranks->scope, grouping, thread, time);
 
     HrMeter meter;
     hr_meter_init(&meter, ranks->scope->placement->series[thread], ranks->always);
@@ -145,7 +133,7 @@ static void select_rows(gconstpointer data, guint first, guint count, HrSelectio
 
     GArray *set = selection->ranks = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint row = first; row < first + count; row++) {
-        guint rank = ranks->scope->query->run->trace->threads[thread_of(ranks, row)].task;
+        guint rank = ranks->scope->query->run->input->threads[thread_of(ranks, row)].rank;
         if (set->len == 0 || g_array_index(set, guint, set->len - 1) != rank)
             g_array_append_val(set, rank);
     }
@@ -159,9 +147,10 @@ static void ranks_free(gpointer data)
     g_free(ranks);
 }
 
-gboolean hr_timeline_add_ranks(HrTimeline *timeline, const HrQuery *query, GError **error)
+gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error)
 {
-    if (!hr_grouping_available(hr_program_get(query->run->recording), HR_BY_COMPUTATION))
+    const HrQuery *query = hr_timeline_query(timeline);
+    if (!hr_grouping_available(query->run, HR_BY_COMPUTATION))
         return TRUE;
     HrScope *scope = hr_scope_new(query, error);
     if (!scope)
@@ -170,7 +159,7 @@ gboolean hr_timeline_add_ranks(HrTimeline *timeline, const HrQuery *query, GErro
     g_autoptr(HrSelection) everything = hr_selection_new();
     Ranks *ranks = g_new(Ranks, 1);
     *ranks = (Ranks){scope, hr_selection_spans(everything),
-                     hr_run_require_memory(query->run, TRUE, NULL)};
+                     hr_query_require(query, HR_NEED_STRESS, NULL)};
     gboolean whole_nodes =
         ranks->stressed && hr_notices_find(scope->placement->notices, "node-figures");
     HrLane lane = {
@@ -191,20 +180,16 @@ gboolean hr_timeline_add_ranks(HrTimeline *timeline, const HrQuery *query, GErro
 static gpointer prepare(const HrQuery *query, GError **error)
 {
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
-    if (!hr_grouping_require(query->run, HR_BY_COMPUTATION, error) ||
-        !hr_timeline_add_ranks(timeline, query, error))
-        return NULL;
-    return g_steal_pointer(&timeline);
+    return hr_timeline_add_ranks(timeline, error) ? g_steal_pointer(&timeline) : NULL;
 }
 
-const HrPlotKind hr_code_plots[] = {
-    {
-        .name = "ranks",
-        .title = N_("Ranks over time"),
-        .summary = N_("When each rank computed, under what stress, and when it was in MPI"),
-        .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
-        .prepare = prepare,
-        HR_TIMELINE_FUNCTIONS,
-    },
-    {NULL},
+const HrPlotKind hr_ranks_plot = {
+    .name = "ranks",
+    .title = N_("Ranks over time"),
+    .summary = N_("When each rank computed, under what stress, and when it was in MPI"),
+    .needs = HR_NEED_COMPUTING,
+    .uses = HR_NEED_ACTIVITY,
+    .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
+    .prepare = prepare,
+    HR_TIMELINE_FUNCTIONS,
 };

@@ -1,9 +1,9 @@
 /* Two runs on the curves, over time, and by bandwidth. */
-#include "plot/compare/plots.h"
-
 #include "analysis/compare/compare.h"
 #include "plot/draw.h"
-#include "plot/memory/plots.h"
+#include "plot/memory/curves.h"
+#include "plot/memory/histogram.h"
+#include "plot/plot.h"
 #include "plot/timeline.h"
 
 /* In font sizes. */
@@ -37,13 +37,10 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
 {
     g_autoptr(Pair) pair = g_new0(Pair, 1);
     for (guint side = 0; side < 2; side++) {
-        g_autoptr(HrQuery) plain = hr_compare_side(query, side, error);
-        if (!plain)
-            return NULL;
-
+        g_autoptr(HrQuery) plain = hr_compare_side(query, side);
         /* The options of the plot on its own would split up what is compared. */
         for (const HrOption *option = hr_curves_plot.options; option->name; option++)
-            hr_query_set(plain, option->name, NULL);
+            hr_query_set(plain, option->name, NULL, NULL);
         pair->labels[side] = hr_compare_label(query, side);
         pair->plots[side] = hr_plot_new(kind, plain, error);
         if (!pair->plots[side])
@@ -54,18 +51,12 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
 
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrQuery) other = hr_compare_side(query, TRUE, error);
-    if (!other || !hr_run_require_memory(query->run, FALSE, error) ||
-        !hr_run_require_memory(query->other, FALSE, error))
-        return NULL;
-
     static const HrMemoryPanels panels[] = {HR_PANEL_STRESS, HR_PANEL_BANDWIDTH};
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
     for (guint i = 0; i < G_N_ELEMENTS(panels); i++) {
         for (guint side = 0; side < 2; side++) {
             g_autofree char *label = hr_compare_label(query, side);
-            if (!hr_timeline_add_memory(timeline, side ? query->other : query->run, label,
-                                        panels[i], error))
+            if (!hr_timeline_add_memory(timeline, query->runs[side].run, label, panels[i], error))
                 return NULL;
         }
     }
@@ -179,30 +170,31 @@ static void pair_size(gconstpointer data, const HrStyle *style, double *width, d
     .free = pair_free, .draw = pair_draw, .area = pair_area, .describe = pair_describe,            \
     .handle = pair_handle, .pick = pair_pick, .size = pair_size
 
-const HrPlotKind hr_compare_plots[] = {
-    {
-        .name = "compare-curves",
-        .title = N_("Both runs on the curves"),
-        .summary = N_("Every interval of two runs on the bandwidth–latency curves"),
-        .flags = HR_PLOT_ZOOM | HR_PLOT_MEMORY_ONLY | HR_PLOT_CURVES,
-        .prepare = curves_prepare,
-        PAIR_FUNCTIONS,
-    },
-    {
-        .name = "compare-timeline",
-        .title = N_("Both runs over time"),
-        .summary = N_("The stress and bandwidth of two runs, one above the other"),
-        .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS | HR_PLOT_MEMORY_ONLY,
-        .prepare = timeline_prepare,
-        HR_TIMELINE_FUNCTIONS,
-    },
-    {
-        .name = "compare-histogram",
-        .title = N_("Both runs’ time by bandwidth"),
-        .summary = N_("The bandwidth histograms of two runs"),
-        .flags = HR_PLOT_MEMORY_ONLY,
-        .prepare = histograms_prepare,
-        PAIR_FUNCTIONS,
-    },
-    {NULL},
+const HrPlotKind hr_compare_curves_plot = {
+    .name = "compare-curves",
+    .title = N_("Both runs on the curves"),
+    .summary = N_("Every interval of two runs on the bandwidth–latency curves"),
+    .needs = HR_NEED_SECOND_RUN | HR_NEED_CURVES,
+    .flags = HR_PLOT_ZOOM,
+    .prepare = curves_prepare,
+    PAIR_FUNCTIONS,
+};
+
+const HrPlotKind hr_compare_timeline_plot = {
+    .name = "compare-timeline",
+    .title = N_("Both runs over time"),
+    .summary = N_("The stress and bandwidth of two runs, one above the other"),
+    .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC,
+    .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS,
+    .prepare = timeline_prepare,
+    HR_TIMELINE_FUNCTIONS,
+};
+
+const HrPlotKind hr_compare_histogram_plot = {
+    .name = "compare-histogram",
+    .title = N_("Both runs’ time by bandwidth"),
+    .summary = N_("The bandwidth histograms of two runs"),
+    .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_ANY_ONE,
+    .prepare = histograms_prepare,
+    PAIR_FUNCTIONS,
 };

@@ -1,10 +1,10 @@
 /* A run's windows moving from its own curves to another memory's. */
-#include "plot/compare/plots.h"
-
+#include "analysis/predict/inputs.h"
 #include "analysis/predict/prediction.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
 #include "plot/memory/family.h"
+#include "plot/plot.h"
 #include "plot/scatter.h"
 
 /* One window in each of this many equal ranges of bandwidth gets an arrow. */
@@ -22,7 +22,7 @@
 /* The run as it was, or its estimate. */
 typedef struct {
     char *label;
-    const HrModel *model;
+    const HrCurveModel *model;
     HrScale colour;
     GArray *dots; /* HrDot; the two sides' correspond */
 } Side;
@@ -71,7 +71,7 @@ static void moves_free(gpointer data)
     g_free(moves);
 }
 
-static Side side_new(const char *format, const HrModel *model, HrScale colour, HrPoint *top)
+static Side side_new(const char *format, const HrCurveModel *model, HrScale colour, HrPoint *top)
 {
     g_autofree char *platform = hr_platform_describe(model->platform);
     for (guint i = 0; i < model->n_curves; i++) {
@@ -194,17 +194,15 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
     return NULL;
 }
 
-const HrPlotKind hr_predict_plots[] = {
-    {
-        .name = "predict",
-        .title = N_("Estimate on another memory"),
-        .summary = N_("The run moving from its own curves to those of another memory"),
-        .flags = HR_PLOT_ZOOM | HR_PLOT_CURVES,
-        .prepare = prepare,
-        .free = moves_free,
-        .draw = draw,
-        .area = area,
-        .describe = describe,
-    },
-    {NULL},
+const HrPlotKind hr_predict_plot = {
+    .name = "predict",
+    .title = N_("Estimate on another memory"),
+    .summary = N_("The run moving from its own curves to those of another memory"),
+    .needs = HR_NEED_PREDICTION,
+    .flags = HR_PLOT_ZOOM,
+    .prepare = prepare,
+    .free = moves_free,
+    .draw = draw,
+    .area = area,
+    .describe = describe,
 };

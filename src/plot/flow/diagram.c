@@ -7,18 +7,18 @@
 
 static const HrSite *site_at(const HrDiagram *diagram, guint32 node)
 {
-    return hr_flow_site(diagram->scope->flow, diagram->scope->group, node);
+    return hr_flow_site(diagram->focus->flow, diagram->focus->group, node);
 }
 
 static double per_rank(const HrDiagram *diagram, double sum)
 {
-    return sum / diagram->scope->ranks->len;
+    return sum / diagram->focus->ranks->len;
 }
 
 /* A mean count, with a decimal only where ranks differ. */
 static char *format_count(const HrDiagram *diagram, guint64 sum)
 {
-    return g_strdup_printf("%.*f", sum % diagram->scope->ranks->len != 0, per_rank(diagram, sum));
+    return g_strdup_printf("%.*f", sum % diagram->focus->ranks->len != 0, per_rank(diagram, sum));
 }
 
 /* "×5 · 12.0 ms · 3%". A count of 0 is left out. */
@@ -84,7 +84,7 @@ static char *format_names(const Names *names)
 
 static char *loop_title(const HrDiagram *diagram, guint32 loop)
 {
-    return g_strdup_printf(_("Loop %s"), hr_nest_loop(diagram->scope->group->nest, loop)->number);
+    return g_strdup_printf(_("Loop %s"), hr_nest_loop(diagram->focus->group->nest, loop)->number);
 }
 
 static void caption_box(const HrDiagram *diagram, const HrBox *box, const Names *names,
@@ -117,11 +117,11 @@ static void caption_box(const HrDiagram *diagram, const HrBox *box, const Names 
 
 const HrPlace *hr_diagram_link_place(const HrDiagram *diagram, guint32 link)
 {
-    const HrProgram *program = diagram->scope->flow->program;
-    const HrFlowGraph *graph = diagram->scope->group->graph;
+    const HrNames *names = diagram->focus->flow->names;
+    const HrFlowGraph *graph = diagram->focus->group->graph;
     const HrFlowEdge *edge = hr_flow_edge(graph, hr_folding_link(diagram->folding, link)->edge);
-    for (guint i = 0; i < program->n_computations; i++) {
-        const HrComputation *computation = &program->computations[i];
+    for (guint i = 0; i < names->computations.n; i++) {
+        const HrComputation *computation = &names->computations.at[i];
         if (computation->from == hr_flow_node(graph, edge->from)->signature &&
             computation->to == hr_flow_node(graph, edge->to)->signature)
             return computation->start && computation->start->file ? computation->start : NULL;
@@ -166,29 +166,24 @@ static gboolean choose_colour(HrDiagram *diagram, const HrQuery *query, GError *
         TIME,
         STRESS
     };
-    static const char *const choices[] = {"auto", "time", "stress", NULL};
-    guint choice = AUTO;
-    if (!hr_query_choice(query, HR_OPTION_FLOW_COLOUR, choices, &choice, error))
-        return FALSE;
+    guint choice = hr_options_number(query->options, HR_OPTION_FLOW_COLOUR, AUTO);
     diagram->by_stress =
-        choice != TIME && hr_run_require_memory(query->run, TRUE, choice == STRESS ? error : NULL);
+        choice != TIME && hr_query_require(query, HR_NEED_STRESS, choice == STRESS ? error : NULL);
     return diagram->by_stress || choice != STRESS;
 }
 
 HrDiagram *hr_diagram_new(const HrQuery *query, const char *unfold, GError **error)
 {
     g_autoptr(HrDiagram) diagram = g_new0(HrDiagram, 1);
-    diagram->scope = hr_flow_scope_new(query, error);
-    if (!diagram->scope || !choose_colour(diagram, query, error))
+    diagram->focus = hr_flow_focus_new(query, error);
+    if (!diagram->focus || !choose_colour(diagram, query, error))
         return NULL;
-    diagram->figures = hr_flow_figures_new(diagram->scope, error);
+    diagram->figures = hr_flow_figures_new(diagram->focus, error);
     if (!diagram->figures)
         return NULL;
-    const HrFlowGroup *group = diagram->scope->group;
-    diagram->folding = hr_folding_new(group, hr_query_get(query, HR_OPTION_UNFOLD, unfold), error);
-    if (!diagram->folding)
-        return NULL;
-
+    const HrFlowGroup *group = diagram->focus->group;
+    const char *const *asked = hr_options_value(query->options, HR_OPTION_UNFOLD);
+    diagram->folding = hr_folding_new(group, asked ? asked : (const char *[]){unfold, NULL});
     diagram->boxes = g_new0(HrCaption, diagram->folding->boxes->len);
     diagram->links = g_new0(HrCaption, diagram->folding->links->len);
     diagram->frames = g_new0(HrCaption, group->nest->loops->len);
@@ -216,7 +211,7 @@ void hr_diagram_free(HrDiagram *diagram)
         hr_folding_free(diagram->folding);
     }
     g_clear_pointer(&diagram->figures, hr_flow_figures_free);
-    g_clear_pointer(&diagram->scope, hr_flow_scope_free);
+    g_clear_pointer(&diagram->focus, hr_flow_focus_free);
     g_free(diagram);
 }
 
@@ -239,7 +234,7 @@ double hr_diagram_thickness(const HrDiagram *diagram, const HrFlowTally *tally)
 
 char *hr_diagram_heading(const HrDiagram *diagram)
 {
-    const GPtrArray *ranks = diagram->scope->ranks;
+    const GPtrArray *ranks = diagram->focus->ranks;
     g_autofree char *list = hr_flow_describe_ranks(ranks);
     return g_strdup_printf(ranks->len == 1 ? _("Rank %s") : _("Mean of ranks %s"), list);
 }
@@ -265,7 +260,7 @@ static char *finish_description(const HrDiagram *diagram, GString *text, const H
         g_string_append_printf(text, _("Stress: %.2f"),
                                hr_exposure_mean(exposure, HR_METRIC_STRESS));
     }
-    if (hr_flow_too_short(diagram->scope, exposure, exposure->time / MAX(stretches, 1))) {
+    if (hr_flow_too_short(diagram->focus, exposure, exposure->time / MAX(stretches, 1))) {
         g_string_append_printf(text, "\n%s",
                                _("Shorter than a counter reading, so it shares these figures with "
                                  "what ran around it."));
@@ -282,7 +277,7 @@ static void append_count(const HrDiagram *diagram, GString *text, const char *la
 static void append_node(const HrDiagram *diagram, GString *text, const char *label, guint32 node)
 {
     g_autofree char *call =
-        hr_flow_describe_node(diagram->scope->flow, diagram->scope->group, node);
+        hr_flow_describe_node(diagram->focus->flow, diagram->focus->group, node);
     g_string_append_printf(text, "\n%s %s", label, call);
 }
 
@@ -292,7 +287,7 @@ char *hr_diagram_describe_loop(const HrDiagram *diagram, guint32 loop)
     g_autofree char *title = loop_title(diagram, loop);
     GString *text = g_string_new(title);
     append_node(diagram, text, _("Starts with:"),
-                hr_nest_loop(diagram->scope->group->nest, loop)->header);
+                hr_nest_loop(diagram->focus->group->nest, loop)->header);
     append_count(diagram, text, _("Iterations:"), tally->iterations);
     append_count(diagram, text, _("Calls:"), tally->calls.count);
     return finish_description(diagram, text, &tally->calls.exposure, tally->entries);
@@ -305,7 +300,7 @@ char *hr_diagram_describe_box(const HrDiagram *diagram, guint32 id)
     if (box->kind == HR_BOX_LOOP)
         return hr_diagram_describe_loop(diagram, box->loop);
     if (box->kind == HR_BOX_START)
-        return hr_flow_describe_node(diagram->scope->flow, diagram->scope->group, box->node);
+        return hr_flow_describe_node(diagram->focus->flow, diagram->focus->group, box->node);
 
     GString *text = g_string_new(caption->title);
     if (box->kind == HR_BOX_STRETCH)
@@ -323,7 +318,7 @@ char *hr_diagram_describe_link(const HrDiagram *diagram, guint32 link)
 {
     const HrFlowTally *tally = &diagram->links[link].tally;
     const HrFlowEdge *edge =
-        hr_flow_edge(diagram->scope->group->graph, hr_folding_link(diagram->folding, link)->edge);
+        hr_flow_edge(diagram->focus->group->graph, hr_folding_link(diagram->folding, link)->edge);
     GString *text = g_string_new(_("Computation"));
     append_node(diagram, text, _("After:"), edge->from);
     append_node(diagram, text, _("Before:"), edge->to);

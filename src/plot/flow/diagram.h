@@ -16,7 +16,7 @@ typedef struct {
 } HrCaption;
 
 typedef struct {
-    HrFlowScope *scope;
+    HrFlowFocus *focus;
     HrFlowFigures *figures;
     HrFolding *folding;
     HrCaption *boxes, *links;

@@ -42,7 +42,7 @@ static void append_colour(GString *text, const char *attribute, HrColour colour)
 /* Ends a node or an edge with its figures, for scripts. */
 static void append_figures(const Dot *dot, const HrFlowTally *tally)
 {
-    double ranks = dot->diagram->scope->ranks->len;
+    double ranks = dot->diagram->focus->ranks->len;
     double stress = hr_exposure_mean(&tally->exposure, HR_METRIC_STRESS);
     g_string_append_printf(dot->text, ", count=\"%.10g\", seconds=\"%.9f\"", tally->count / ranks,
                            tally->exposure.time / ranks / HR_SECOND);
@@ -65,7 +65,7 @@ static void append_box(const Dot *dot, guint32 box, int indent)
 /* `boxes` holds a list of box numbers for each loop. */
 static void append_loop(const Dot *dot, GSList *const *boxes, guint32 id)
 {
-    const HrNest *nest = dot->diagram->scope->group->nest;
+    const HrNest *nest = dot->diagram->focus->group->nest;
     const HrLoop *loop = hr_nest_loop(nest, id);
     int indent = 2 * ((int)loop->depth + 1);
     for (const GSList *box = boxes[id]; box; box = box->next)
@@ -117,11 +117,11 @@ GBytes *hr_flow_dot(const HrQuery *query, const HrStyle *style, GError **error)
     if (!diagram)
         return NULL;
 
-    const HrTrace *trace = query->run->trace;
+    const HrInput *input = query->run->input;
     g_autofree char *heading = hr_diagram_heading(diagram);
     Dot dot = {diagram, style, g_string_new("digraph flow {\n  labelloc=t;\n  ")};
     append_label(dot.text,
-                 &(HrCaption){trace->name, heading, trace->synthetic ? _("Synthetic data") : NULL});
+                 &(HrCaption){input->name, heading, input->synthetic ? _("Synthetic data") : NULL});
     g_string_append(dot.text, ";\n  node [shape=box, style=\"rounded,filled\"];\n");
     append_boxes(&dot);
     for (guint i = 0; i < diagram->folding->links->len; i++)

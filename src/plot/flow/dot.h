@@ -1,7 +1,7 @@
 /* A flow graph in Graphviz's DOT language. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "plot/style.h"
 
 /* Everything is unfolded, unless the query says otherwise. */

@@ -1,9 +1,8 @@
-#include "plot/flow/flow-plot.h"
-
 #include "base/units.h"
 #include "plot/draw.h"
 #include "plot/flow/picture.h"
 #include "plot/legend.h"
+#include "plot/plot.h"
 
 #define SMALLEST_TEXT 4.0
 #define NARROWEST 44.0  /* font sizes, which the legend needs */
@@ -18,13 +17,14 @@ static void free_picture(gpointer data)
 {
     HrFlowPicture *picture = data;
     hr_diagram_free(picture->diagram);
+    hr_flow_layout_unref(picture->layout);
     g_free(picture);
 }
 
 static gpointer prepare(const HrQuery *query, GError **error)
 {
     g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", error);
-    const HrFlowLayout *layout = diagram ? hr_flow_layout(diagram, error) : NULL;
+    HrFlowLayout *layout = diagram ? hr_flow_layout(diagram, error) : NULL;
     if (!layout)
         return NULL;
     HrFlowPicture *picture = g_new(HrFlowPicture, 1);
@@ -84,7 +84,7 @@ static void draw_legend(const HrDiagram *diagram, cairo_t *cr, const HrCanvas *c
 {
     const HrStyle *style = canvas->style;
     double x = style->font_size, y = legend_height(style) / 2;
-    g_autofree char *longest = hr_format_time(diagram->longest / diagram->scope->ranks->len);
+    g_autofree char *longest = hr_format_time(diagram->longest / diagram->focus->ranks->len);
     x = diagram->by_stress
             ? hr_draw_stress_scale(cr, style, x, y)
             : hr_draw_scale(cr, style, x, y, hr_amount_colour, _("Time"), "0", longest);
@@ -147,7 +147,7 @@ static HrSelection *select_spot(const HrDiagram *diagram, HrSpot spot)
     if (box && box->kind == HR_BOX_START)
         return NULL;
     if (spot.kind == HR_SPOT_FRAME || (box && box->kind == HR_BOX_LOOP))
-        return hr_flow_select_loop(diagram->scope, box ? box->loop : spot.index);
+        return hr_flow_select_loop(diagram->focus, box ? box->loop : spot.index);
 
     const HrFlowGraph *graph = folding->group->graph;
     g_autofree guint8 *parts = g_new0(guint8, graph->edges->len);
@@ -158,19 +158,19 @@ static HrSelection *select_spot(const HrDiagram *diagram, HrSpot spot)
         else if (folding->node_box[hr_flow_edge(graph, edge)->to] == spot.index)
             parts[edge] = HR_FLOW_CALL | (link == HR_FLOW_NONE ? HR_FLOW_COMPUTATION : 0);
     }
-    return hr_flow_select_parts(diagram->scope, parts);
+    return hr_flow_select_parts(diagram->focus, parts);
 }
 
 static void show_source(const HrDiagram *diagram, HrSpot spot, HrPick *result)
 {
-    const HrFlowScope *scope = diagram->scope;
+    const HrFlowFocus *focus = diagram->focus;
     guint32 node = spot.kind == HR_SPOT_BOX ? hr_folding_box(diagram->folding, spot.index)->node
                    : spot.kind == HR_SPOT_FRAME
-                       ? hr_nest_loop(scope->group->nest, spot.index)->header
+                       ? hr_nest_loop(focus->group->nest, spot.index)->header
                        : HR_FLOW_START;
     const HrPlace *place = spot.kind == HR_SPOT_LINK ? hr_diagram_link_place(diagram, spot.index)
                            : node != HR_FLOW_START
-                               ? hr_flow_site(scope->flow, scope->group, node)->place
+                               ? hr_flow_site(focus->flow, focus->group, node)->place
                                : NULL;
     if (place) {
         result->file = g_strdup(place->file);
@@ -198,16 +198,26 @@ static void pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *ge
 }
 
 static const HrOption options[] = {
-    {HR_OPTION_FLOW_COLOUR, "time|stress", N_("What the flow graph’s colours show")},
+    {HR_OPTION_FLOW_COLOUR, "auto|time|stress", N_("What the flow graph’s colours show"),
+     HR_OPTION_CHOICE},
     {HR_OPTION_UNFOLD, "LOOPS",
-     N_("What to unfold in the flow graph: auto, none, loops, all, or a list such as 2,2.1")},
+     N_("What to unfold in the flow graph: auto, none, loops, all, or a list such as 2,2.1"),
+     .parse = hr_unfold_parse, .free = (GDestroyNotify)g_strfreev},
     {NULL},
 };
 
-const HrPlotKind hr_flow_plots[] = {
-    {"flow", N_("Event flow graph"),
-     N_("The MPI calls, the computation between them and the loops that they form"),
-     HR_PLOT_ZOOM | HR_PLOT_TALL, options, prepare, free_picture, draw, area, describe,
-     .pick = pick, .size = size},
-    {NULL},
+const HrPlotKind hr_flow_plot = {
+    .name = "flow",
+    .title = N_("Event flow graph"),
+    .summary = N_("The MPI calls, the computation between them and the loops that they form"),
+    .needs = HR_NEED_CALLS,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_TALL,
+    .options = options,
+    .prepare = prepare,
+    .free = free_picture,
+    .draw = draw,
+    .area = area,
+    .describe = describe,
+    .pick = pick,
+    .size = size,
 };

@@ -1,6 +1,6 @@
 #include "plot/flow/folding.h"
 
-#include "analysis/flow/pairs.h"
+#include "base/interner.h"
 #include "base/order.h"
 
 /* Shares of the time: what a stretch may hide, and the loops that "auto" tries to unfold. */
@@ -105,7 +105,7 @@ static void add_stretch(const Pass *pass, guint32 first)
 static void add_links(HrFolding *folding)
 {
     const HrFlowGroup *group = folding->group;
-    g_autoptr(GHashTable) known = hr_pairs_new();
+    g_auto(HrInterner) known = {0};
     for (guint32 id = 0; id < group->graph->edges->len; id++) {
         const HrFlowEdge *edge = hr_flow_edge(group->graph, id);
         HrLink link = {folding->node_box[edge->from], folding->node_box[edge->to], id};
@@ -114,11 +114,9 @@ static void add_links(HrFolding *folding)
             (link.from == link.to && !group->nest->repeats[id]))
             continue;
 
-        if (hr_pairs_get(known, link.from, link.to) == HR_FLOW_NONE) {
-            hr_pairs_set(known, link.from, link.to, folding->links->len);
+        folding->edge_link[id] = hr_intern_pair(&known, link.from, link.to);
+        if (folding->edge_link[id] == folding->links->len)
             g_array_append_val(folding->links, link);
-        }
-        folding->edge_link[id] = hr_pairs_get(known, link.from, link.to);
         HrLink *joined = hr_folding_link(folding, folding->edge_link[id]);
         joined->share += group->edge_share[id];
         if (group->edge_share[id] > group->edge_share[joined->edge])
@@ -175,33 +173,41 @@ static void unfold_longest(HrFolding *folding)
     }
 }
 
-static gboolean unfold_listed(HrFolding *folding, const char *list, GError **error)
+gpointer hr_unfold_parse(const char *text, GError **error)
 {
-    const HrNest *nest = folding->group->nest;
-    g_auto(GStrv) words = g_strsplit_set(list, ", ", -1);
-    for (GStrv word = words; *word; word++) {
-        guint64 node = 0;
-        if (**word == 's' && g_ascii_string_to_unsigned(*word + 1, 10, 0, G_MAXUINT, &node, NULL)) {
-            if (node < nest->graph->nodes->len)
-                folding->spread[node] = TRUE;
-        } else if (strspn(*word, "0123456789.") == strlen(*word)) {
-            guint32 loop = hr_nest_find(nest, *word);
-            for (; loop != HR_FLOW_NONE && loop > 0; loop = hr_nest_loop(nest, loop)->parent)
-                folding->open[loop] = TRUE;
-        } else {
-            return hr_fail(error, HR_ERROR_USAGE,
-                           _("“%s” does not say what to unfold. Give auto, none, loops, all, or "
-                             "loops by number, as in 2,2.1."),
-                           list);
-        }
-    }
-    return TRUE;
+    if (g_regex_match_simple("^(auto|none|loops|all|([, ]|s[0-9]++|[0-9.]++)*+)$", text, 0, 0))
+        return g_strsplit_set(text, ", ", -1);
+    hr_fail(error, HR_ERROR_USAGE,
+            _("“%s” does not say what to unfold. Give auto, none, loops, all, or loops by number, "
+              "as in 2,2.1."),
+            text);
+    return NULL;
 }
 
-HrFolding *hr_folding_new(const HrFlowGroup *group, const char *unfold, GError **error)
+static void unfold_one(HrFolding *folding, const char *word)
+{
+    const HrNest *nest = folding->group->nest;
+    guint n_nodes = nest->graph->nodes->len;
+    guint64 node = 0;
+    if (g_str_equal(word, "auto")) {
+        unfold_longest(folding);
+    } else if (g_str_equal(word, "all") || g_str_equal(word, "loops")) {
+        memset(folding->open, TRUE, nest->loops->len);
+        memset(folding->spread, g_str_equal(word, "all"), n_nodes);
+    } else if (*word == 's' &&
+               g_ascii_string_to_unsigned(word + 1, 10, 0, n_nodes - 1, &node, NULL)) {
+        folding->spread[node] = TRUE;
+    } else {
+        guint32 loop = hr_nest_find(nest, word);
+        for (; loop != HR_FLOW_NONE && loop > 0; loop = hr_nest_loop(nest, loop)->parent)
+            folding->open[loop] = TRUE;
+    }
+}
+
+HrFolding *hr_folding_new(const HrFlowGroup *group, const char *const *unfold)
 {
     guint n_loops = group->nest->loops->len, n_nodes = group->graph->nodes->len;
-    g_autoptr(HrFolding) folding = g_new(HrFolding, 1);
+    HrFolding *folding = g_new(HrFolding, 1);
     *folding = (HrFolding){group,
                            g_new0(guint8, n_loops),
                            g_new0(guint8, n_nodes),
@@ -211,16 +217,10 @@ HrFolding *hr_folding_new(const HrFlowGroup *group, const char *unfold, GError *
                            g_new(guint32, group->graph->edges->len)};
     folding->open[0] = TRUE;
 
-    if (g_str_equal(unfold, "auto")) {
-        unfold_longest(folding);
-    } else if (g_str_equal(unfold, "all") || g_str_equal(unfold, "loops")) {
-        memset(folding->open, TRUE, n_loops);
-        memset(folding->spread, g_str_equal(unfold, "all"), n_nodes);
-    } else if (!g_str_equal(unfold, "none") && !unfold_listed(folding, unfold, error)) {
-        return NULL;
-    }
+    for (; *unfold; unfold++)
+        unfold_one(folding, *unfold);
     fold(folding);
-    return g_steal_pointer(&folding);
+    return folding;
 }
 
 void hr_folding_free(HrFolding *folding)

@@ -48,9 +48,12 @@ static inline HrLink *hr_folding_link(const HrFolding *folding, guint32 link)
     return &g_array_index(folding->links, HrLink, link);
 }
 
-/* `unfold` is "auto" (the longest loops, while the picture stays small), "none", "loops", "all", or
- * a list of loops and stretches such as "2,2.1,s14". Those that the group lacks are passed over. */
-HrFolding *hr_folding_new(const HrFlowGroup *group, const char *unfold, GError **error);
+/* Splits the option's text into its words: "auto" (the longest loops, while the picture stays
+ * small), "none", "loops", "all", or a list of loops and stretches such as "2,2.1,s14". */
+gpointer hr_unfold_parse(const char *text, GError **error);
+
+/* Loops and stretches that the group lacks are passed over. */
+HrFolding *hr_folding_new(const HrFlowGroup *group, const char *const *unfold);
 void hr_folding_free(HrFolding *folding);
 
 /* The list that unfolds the same, but for one loop or one stretch. */

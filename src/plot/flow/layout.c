@@ -192,28 +192,34 @@ static guint read_parts(JsonObject *graph, const char *list, const HrFolding *fo
     return placed;
 }
 
-static void layout_free(HrFlowLayout *layout)
+static void layout_clear(gpointer data)
 {
+    HrFlowLayout *layout = data;
     for (guint i = 0; i < layout->n_routes; i++)
         g_free(layout->routes[i].points);
     g_free(layout->routes);
     g_free(layout->frames);
     g_free(layout->boxes);
-    g_free(layout);
+    g_clear_error(&layout->failure);
+}
+
+void hr_flow_layout_unref(HrFlowLayout *layout)
+{
+    g_atomic_rc_box_release_full(layout, layout_clear);
 }
 
 static HrFlowLayout *lay_out(const HrDiagram *diagram, const char *effort, GError **error)
 {
     g_autofree char *text = write_graph(diagram, effort);
     g_autoptr(JsonObject) graph =
-        hr_graphviz_run(text, diagram->scope->base->query->cancellable, error);
+        hr_graphviz_run(text, diagram->focus->scope->query->cancellable, error);
     if (!graph)
         return NULL;
 
     const HrFolding *folding = diagram->folding;
     guint n_boxes = folding->boxes->len, n_links = folding->links->len;
     HrRect whole = read_bounds(graph);
-    HrFlowLayout *layout = g_new(HrFlowLayout, 1);
+    HrFlowLayout *layout = g_atomic_rc_box_new(HrFlowLayout);
     *layout =
         (HrFlowLayout){whole.width + 2 * MARGIN, whole.height + 2 * MARGIN,
                        g_new0(HrRect, n_boxes),  g_new0(HrRect, folding->group->nest->loops->len),
@@ -221,52 +227,33 @@ static HrFlowLayout *lay_out(const HrDiagram *diagram, const char *effort, GErro
     if (read_parts(graph, "objects", folding, layout) == n_boxes &&
         read_parts(graph, "edges", folding, layout) == n_links)
         return layout;
-    layout_free(layout);
+    hr_flow_layout_unref(layout);
     hr_fail(error, HR_ERROR_LIMIT, _("dot: A box or an arrow got no place."));
     return NULL;
 }
 
-/* What the run keeps of one way of folding: its layout, or why dot gives none. */
-typedef struct {
-    GMutex lock;
-    HrFlowLayout *layout;
-    GError *failure;
-} Slot;
-
-static gpointer slot_new(HrRun *run, gpointer data)
+/* A graph that dot has given up on is kept too, with its failure, so that it is not tried again. */
+static gpointer layout_new(gconstpointer diagram, guint group, GCancellable *cancellable,
+                           GError **error)
 {
-    Slot *slot = g_new0(Slot, 1);
-    g_mutex_init(&slot->lock);
-    return slot;
+    g_autoptr(GError) cause = NULL;
+    HrFlowLayout *layout = lay_out(diagram, CAREFUL, &cause);
+    if (g_error_matches(cause, HR_ERROR, HR_ERROR_LIMIT)) {
+        g_clear_error(&cause);
+        layout = lay_out(diagram, ROUGH, &cause);
+    }
+    if (g_error_matches(cause, HR_ERROR, HR_ERROR_LIMIT)) {
+        layout = g_atomic_rc_box_new0(HrFlowLayout);
+        layout->failure = g_steal_pointer(&cause);
+    }
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return layout;
 }
 
-static void slot_free(gpointer data)
+HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
 {
-    Slot *slot = data;
-    g_mutex_clear(&slot->lock);
-    g_clear_pointer(&slot->layout, layout_free);
-    g_clear_error(&slot->failure);
-    g_free(slot);
-}
-
-/* Only a graph that dot has failed on is not tried again. */
-static void fill_slot(Slot *slot, const HrDiagram *diagram)
-{
-    if (slot->layout || g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
-        return;
-    g_clear_error(&slot->failure);
-    slot->layout = lay_out(diagram, CAREFUL, &slot->failure);
-    if (!g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
-        return;
-    g_clear_error(&slot->failure);
-    slot->layout = lay_out(diagram, ROUGH, &slot->failure);
-    if (g_error_matches(slot->failure, HR_ERROR, HR_ERROR_LIMIT))
-        g_prefix_error(&slot->failure, "%s ",
-                       _("Graphviz could not lay out the graph. Unfold less of it."));
-}
-
-const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
-{
+    static const HrCached cached = {layout_new, (GDestroyNotify)hr_flow_layout_unref};
     guint n_boxes = diagram->folding->boxes->len, n_links = diagram->folding->links->len;
     if (n_boxes > HR_FLOW_MAX_BOXES || n_links > n_boxes + HR_FLOW_MAX_BRANCHES) {
         hr_fail(error, HR_ERROR_LIMIT,
@@ -275,13 +262,16 @@ const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error)
                 n_boxes, n_links);
         return NULL;
     }
-    const HrQuery *query = diagram->scope->base->query;
-    g_autofree char *key = g_strdup_printf("flow-layout %u %s", diagram->scope->group->number,
-                                           hr_query_get(query, HR_OPTION_UNFOLD, ""));
-    Slot *slot = hr_run_cached(query->run, key, slot_new, NULL, slot_free);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&slot->lock);
-    fill_slot(slot, diagram);
-    if (slot->failure)
-        g_propagate_error(error, g_error_copy(slot->failure));
-    return slot->layout;
+    const HrQuery *query = diagram->focus->scope->query;
+    const char *unfold = hr_query_get(query, HR_OPTION_UNFOLD);
+    HrFlowLayout *layout =
+        hr_cache_get_variant(query->run->cache, &cached, diagram->focus->group->number,
+                             unfold ? unfold : "auto", diagram, query->cancellable, error);
+    if (layout && layout->failure) {
+        hr_fail(error, HR_ERROR_LIMIT, "%s %s",
+                _("Graphviz could not lay out the graph. Unfold less of it."),
+                layout->failure->message);
+        g_clear_pointer(&layout, hr_flow_layout_unref);
+    }
+    return layout;
 }

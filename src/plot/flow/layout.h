@@ -31,11 +31,13 @@ typedef struct {
     HrRect *frames;  /* by loop */
     HrRoute *routes; /* by link */
     guint n_routes;
+    GError *failure; /* private */
 } HrFlowLayout;
 
 /* The style at the layout's font size. */
 HrStyle hr_flow_style(const HrStyle *style);
 
-/* The run keeps it, so that a new selection moves nothing. Fails with HR_ERROR_LIMIT, or
- * with HR_ERROR_MISSING where dot is not installed. */
-const HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error);
+/* A new reference. The run keeps the latest of each group, so that a new selection moves nothing.
+ * Fails with HR_ERROR_LIMIT, or with HR_ERROR_MISSING where dot is not installed. */
+HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error);
+void hr_flow_layout_unref(HrFlowLayout *layout);

@@ -87,7 +87,7 @@ static void draw_button(const Painter *painter, HrRect rect, gboolean plus)
 
 static HrColour frame_fill(const Painter *painter, guint32 loop)
 {
-    guint depth = hr_nest_loop(painter->diagram->scope->group->nest, loop)->depth;
+    guint depth = hr_nest_loop(painter->diagram->focus->group->nest, loop)->depth;
     return hr_colour_mix(painter->style.background, painter->style.accent, depth % 2 ? 0.07 : 0.14);
 }
 

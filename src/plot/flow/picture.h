@@ -7,7 +7,7 @@
 
 typedef struct {
     HrDiagram *diagram;
-    const HrFlowLayout *layout;
+    HrFlowLayout *layout;
 } HrFlowPicture;
 
 /* Draws in the layout's units what is within the clip. Text is left out when it is too small. */

@@ -10,7 +10,7 @@ typedef struct {
     const GArray *list;
     const HrSpan *spans;
     guint64 *before; /* the selected time before each span, and after the last */
-    void (*visit)(const HrStretch *stretch, gpointer data);
+    void (*visit)(const HrCovered *stretch, gpointer data);
     gpointer data;
 } Cover;
 
@@ -29,7 +29,7 @@ static inline guint64 selected_before(const Cover *cover, guint64 time, guint *n
            (at < n && time > cover->spans[at].from ? time - cover->spans[at].from : 0);
 }
 
-static void measure(const Cover *cover, const HrStretch *stretch, guint next, float *seconds)
+static void measure(const Cover *cover, const HrCovered *stretch, guint next, float *seconds)
 {
     const guint64 *time = &stretch->series->time[stretch->first];
     const guint8 *flags = &stretch->series->flags[stretch->first];
@@ -58,7 +58,7 @@ static void visit_share(gsize share, gpointer data)
 
         for (gsize first = low + (high - low) * share / HR_COVER_SHARES; first < end;
              first += STRETCH) {
-            HrStretch stretch = {share, row, series, first, MIN(STRETCH, end - first), seconds};
+            HrCovered stretch = {share, row, series, first, MIN(STRETCH, end - first), seconds};
             guint next = hr_spans_find(cover->list, series->time[first]);
             if (next == cover->list->len ||
                 cover->spans[next].from >= series->time[first + stretch.n])
@@ -70,7 +70,7 @@ static void visit_share(gsize share, gpointer data)
 }
 
 void hr_cover_visit(const GPtrArray *rows, const GArray *spans,
-                    void (*visit)(const HrStretch *stretch, gpointer data), gpointer data)
+                    void (*visit)(const HrCovered *stretch, gpointer data), gpointer data)
 {
     if (spans->len == 0)
         return;

@@ -13,9 +13,9 @@ typedef struct {
     const HrSeries *series;
     gsize first, n;
     const float *seconds; /* how much of each is selected; 0 for a gap */
-} HrStretch;
+} HrCovered;
 
 /* Calls `visit` on stretches that together hold every interval that the joined spans touch. Those
  * of one share come in order, from one thread. */
 void hr_cover_visit(const GPtrArray *rows, const GArray *spans,
-                    void (*visit)(const HrStretch *stretch, gpointer data), gpointer data);
+                    void (*visit)(const HrCovered *stretch, gpointer data), gpointer data);

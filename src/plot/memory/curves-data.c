@@ -24,7 +24,7 @@ void hr_curves_free(gpointer data)
 
 static void make_room(HrFacet *facet, HrRun *run, HrRowKind kind, HrMemoryKind memory)
 {
-    const HrModel *model = run->models[memory];
+    const HrCurveModel *model = run->models[memory];
     for (guint i = 0; model && i < model->n_curves; i++) {
         facet->top_bandwidth = MAX(facet->top_bandwidth, model->curves[i].max_bandwidth);
         facet->top_latency = MAX(facet->top_latency, model->curves[i].max_latency);
@@ -40,13 +40,12 @@ static void make_room(HrFacet *facet, HrRun *run, HrRowKind kind, HrMemoryKind m
     }
 }
 
-/* The axes hold the curves and all dots of both runs, so they do not move with the selection. */
+/* The axes hold the curves and all dots of all runs, so they do not move with the selection. */
 static HrFacet empty_facet(const HrQuery *query, HrMemoryKind memory)
 {
     HrFacet facet = {.model = query->run->models[memory]};
-    make_room(&facet, query->run, hr_rows_asked(query), memory);
-    if (query->other)
-        make_room(&facet, query->other, hr_rows_asked(query), memory);
+    for (guint i = 0; i < query->n_runs; i++)
+        make_room(&facet, query->runs[i].run, hr_rows_asked(query), memory);
     facet.top_bandwidth = hr_axis_ceiling(facet.top_bandwidth);
     facet.top_latency = hr_axis_ceiling(facet.top_latency);
     return facet;
@@ -94,15 +93,6 @@ static void keep_most_stressed(HrCurves *curves)
             g_array_remove_index(curves->facets, i);
 }
 
-static gboolean has_curves(HrRun *run)
-{
-    const GPtrArray *sockets = hr_run_series(run, HR_ROWS_SOCKETS);
-    for (guint i = 0; i < sockets->len; i++)
-        if (((const HrSeries *)sockets->pdata[i])->row.model)
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean fill(HrCurves *curves, GError **error)
 {
     const HrQuery *query = curves->query;
@@ -111,14 +101,12 @@ static gboolean fill(HrCurves *curves, GError **error)
             add_facets(curves, memory);
     if (curves->facets->len > MOST_FACETS)
         keep_most_stressed(curves);
-    if (!hr_windows_read(query, curves->grid ? curves->facets->len : curves->n_rows,
-                         &curves->windows, error))
-        return FALSE;
+    curves->windows = hr_windows_read(query, curves->grid ? curves->facets->len : curves->n_rows);
 
     for (guint i = 0; i < curves->facets->len; i++) {
         HrFacet *facet = &g_array_index(curves->facets, HrFacet, i);
         hr_marks_init(&facet->marks);
-        if (g_cancellable_set_error_if_cancelled(query->cancellable, error))
+        if (!hr_query_check(query, error))
             return FALSE;
         if (curves->windows.length)
             hr_marks_add_windows(&facet->marks, facet->rows, curves->spans, &curves->windows);
@@ -131,14 +119,11 @@ static gboolean fill(HrCurves *curves, GError **error)
 
 gpointer hr_curves_prepare(const HrQuery *query, GError **error)
 {
-    if (!has_curves(query->run) && !hr_run_require_memory(query->run, TRUE, error))
-        return NULL;
-
     HrCurves *curves = g_new(HrCurves, 1);
     *curves = (HrCurves){
         .query = query,
         .spans = hr_selection_spans(query->selection),
-        .grid = g_str_equal(hr_query_get(query, "grid", ""), "true"),
+        .grid = hr_options_given(query->options, "grid"),
         .per_channel = hr_rows_asked(query) == HR_ROWS_CHANNELS,
         .facets = g_array_new(FALSE, FALSE, sizeof(HrFacet)),
     };

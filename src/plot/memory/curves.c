@@ -1,12 +1,12 @@
 /* Every interval as a dot on the platform's bandwidth-latency curves. */
 #include "plot/memory/curves.h"
 
-#include "analysis/program/spans.h"
+#include "analysis/query/selection.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
 #include "plot/memory/family.h"
-#include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
+#include "plot/plot.h"
 #include "plot/times.h"
 
 /* In font sizes. */
@@ -39,7 +39,7 @@ static gboolean has_titles(const HrCurves *curves)
     return curves->grid || curves->facets->len > 1;
 }
 
-static const HrModel *model_of(const HrCurves *curves, gboolean last)
+static const HrCurveModel *model_of(const HrCurves *curves, gboolean last)
 {
     return g_array_index(curves->facets, HrFacet, last ? curves->facets->len - 1 : 0).model;
 }
@@ -119,7 +119,7 @@ static gboolean draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *s
 
 /* Where room is short the credit goes first, so that "modelled" or "measured" stays. */
 static void draw_platform(cairo_t *cr, const HrStyle *style, double x, double room,
-                          const HrModel *model)
+                          const HrCurveModel *model)
 {
     const HrTextFlags flags = HR_TEXT_SMALL | HR_TEXT_BOLD;
     HrPlatform uncredited = {.name = model->platform->name, .measured = model->platform->measured};
@@ -158,7 +158,7 @@ static void draw_labels(const HrCurves *curves, cairo_t *cr, const HrCanvas *can
     const HrStyle *style = canvas->style;
     double em = style->font_size;
     HrRect body = body_of(canvas);
-    const HrModel *first = model_of(curves, FALSE), *last = model_of(curves, TRUE);
+    const HrCurveModel *first = model_of(curves, FALSE), *last = model_of(curves, TRUE);
     draw_platform(cr, style, body.x, first == last ? body.width : body.width / 2, first);
     if (first != last)
         draw_platform(cr, style, body.x + body.width / 2 + 2 * em, body.width / 2 - 2 * em, last);
@@ -262,7 +262,7 @@ static GArray *moments_in_box(const HrCurves *curves, const View *view, HrRect b
     if (!curves->windows.length)
         return hr_series_moments(view->facet->rows, holds_interval, &bounds);
 
-    GArray *moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
+    GArray *moments = hr_spans_new();
     for (guint i = 0; i < view->facet->marks.dots->len; i++) {
         HrSpan window = time_of(curves, view->facet, i);
         if (holds(&bounds, g_array_index(view->facet->marks.dots, HrDot, i)))
@@ -308,8 +308,8 @@ static void curves_size(gconstpointer data, const HrStyle *style, double *width,
 static const HrOption curves_options[] = {
     {"grid", NULL, N_("Give each socket or channel its own axes")},
     HR_PER_CHANNEL_OPTION,
-    {"window", "TIME", N_("Draw one dot for each window of this length")},
-    {"statistic", "maximum|mean|median|mode", N_("What a window’s dot shows")},
+    {"window", "TIME", N_("Draw one dot for each window of this length"), HR_OPTION_TIME},
+    {"statistic", "maximum|mean|median|mode", N_("What a window’s dot shows"), HR_OPTION_CHOICE},
     {NULL},
 };
 
@@ -317,7 +317,8 @@ const HrPlotKind hr_curves_plot = {
     .name = "curves",
     .title = N_("Bandwidth–latency curves"),
     .summary = N_("Every interval on the platform’s curves, coloured by stress"),
-    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX | HR_PLOT_MEMORY_ONLY | HR_PLOT_CURVES,
+    .needs = HR_NEED_CURVES,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX,
     .options = curves_options,
     .prepare = hr_curves_prepare,
     .free = hr_curves_free,

@@ -7,7 +7,7 @@
 /* One set of axes: all rows of a memory, or one row of a grid. */
 typedef struct {
     GPtrArray *rows;
-    const HrModel *model;
+    const HrCurveModel *model;
     double top_bandwidth, top_latency;
     HrMarks marks;
 } HrFacet;
@@ -23,3 +23,5 @@ typedef struct {
 
 gpointer hr_curves_prepare(const HrQuery *query, GError **error);
 void hr_curves_free(gpointer curves);
+
+extern const HrPlotKind hr_curves_plot;

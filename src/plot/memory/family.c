@@ -15,12 +15,12 @@ HrColour hr_family_colour(const HrStyle *style, double place)
     return hr_colour_mix(ends[style->dark][0], ends[style->dark][1], place);
 }
 
-double hr_family_top(const HrModel *model)
+double hr_family_top(const HrCurveModel *model)
 {
     return model->curves[0].read_percent >= 50 ? 50 : 100;
 }
 
-double hr_family_place(const HrModel *model, guint curve)
+double hr_family_place(const HrCurveModel *model, guint curve)
 {
     return (100 - model->curves[curve].read_percent) / hr_family_top(model);
 }
@@ -31,7 +31,8 @@ static double near(double place)
 }
 
 /* Only the part within the axis's bandwidths. */
-static void trace_line(cairo_t *cr, const HrAxis *x, const HrAxis *y, const HrModelCurve *curve)
+static void trace_line(cairo_t *cr, const HrAxis *x, const HrAxis *y,
+                       const HrCurveModelCurve *curve)
 {
     gboolean joined = FALSE;
     for (guint i = 0; i + 1 < curve->n_points; i++) {
@@ -54,7 +55,7 @@ static void trace_line(cairo_t *cr, const HrAxis *x, const HrAxis *y, const HrMo
 }
 
 void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
-                    const HrAxis *latency, const HrModel *model, guint most, HrScale scale)
+                    const HrAxis *latency, const HrCurveModel *model, guint most, HrScale scale)
 {
     guint n = MIN(model->n_curves, most);
     cairo_save(cr);
@@ -71,7 +72,7 @@ void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis
 }
 
 double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
-                            const HrModel *model)
+                            const HrCurveModel *model)
 {
     g_autofree char *top = g_strdup_printf("%.0f%%", hr_family_top(model));
     return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), "0%", top);

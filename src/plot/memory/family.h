@@ -1,20 +1,20 @@
 /* A platform's curves, shaded by their share of writes. */
 #pragma once
 
-#include "platform/model.h"
+#include "platform/curve-model.h"
 #include "plot/axis.h"
 
 /* The latency lines of at most `most` of the curves, evenly chosen, clipped to the area. Each takes
  * the scale's colour at hr_family_place(). */
 void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
-                    const HrAxis *latency, const HrModel *model, guint most, HrScale scale);
+                    const HrAxis *latency, const HrCurveModel *model, guint most, HrScale scale);
 
 /* The usual scale, and its legend; see legend.h. */
 HrColour hr_family_colour(const HrStyle *style, double place);
 double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
-                            const HrModel *model);
+                            const HrCurveModel *model);
 
 /* A scale runs from no writes to this percentage: 50 where that is enough, so that platforms can
  * share a legend, and otherwise 100. */
-double hr_family_top(const HrModel *model);
-double hr_family_place(const HrModel *model, guint curve);
+double hr_family_top(const HrCurveModel *model);
+double hr_family_place(const HrCurveModel *model, guint curve);

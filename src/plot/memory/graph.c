@@ -20,46 +20,46 @@ typedef struct {
 
 typedef struct {
     const Design *design;
-    HrTrack *track;
+    HrTrend *trend;
     double top;
 } Graph;
 
-static float slice_read(const HrSlice *slice)
+static float bin_read(const HrBin *bin)
 {
-    return slice->mean[HR_MEAN_READ];
+    return bin->mean[HR_MEAN_READ];
 }
 
-static float slice_write(const HrSlice *slice)
+static float bin_write(const HrBin *bin)
 {
-    return slice->mean[HR_MEAN_WRITE];
+    return bin->mean[HR_MEAN_WRITE];
 }
 
-static float slice_latency(const HrSlice *slice)
+static float bin_latency(const HrBin *bin)
 {
-    return slice->mean[HR_MEAN_LATENCY];
+    return bin->mean[HR_MEAN_LATENCY];
 }
 
-static float slice_peak_latency(const HrSlice *slice)
+static float bin_peak_latency(const HrBin *bin)
 {
-    return slice->peak[HR_PEAK_LATENCY];
+    return bin->peak[HR_PEAK_LATENCY];
 }
 
 static const Design bandwidth_design = {
     9,
-    hr_slice_peak,
+    hr_bin_peak,
     {
-        {N_("Total"), hr_slice_total, offsetof(HrStyle, total)},
-        {N_("Read"), slice_read, offsetof(HrStyle, read)},
-        {N_("Write"), slice_write, offsetof(HrStyle, write)},
+        {N_("Total"), hr_bin_total, offsetof(HrStyle, total)},
+        {N_("Read"), bin_read, offsetof(HrStyle, read)},
+        {N_("Write"), bin_write, offsetof(HrStyle, write)},
     },
 };
 /* For counters that do not tell reads from writes. */
 static const Design total_design = {
-    9, hr_slice_peak, {{N_("Total"), hr_slice_total, offsetof(HrStyle, total)}}};
+    9, hr_bin_peak, {{N_("Total"), hr_bin_total, offsetof(HrStyle, total)}}};
 static const Design latency_design = {
-    6, slice_peak_latency, {{N_("Mean"), slice_latency, offsetof(HrStyle, latency)}}};
+    6, bin_peak_latency, {{N_("Mean"), bin_latency, offsetof(HrStyle, latency)}}};
 static const Design link_design = {
-    6, hr_slice_peak, {{N_("Mean"), hr_slice_total, offsetof(HrStyle, accent)}}};
+    6, hr_bin_peak, {{N_("Mean"), hr_bin_total, offsetof(HrStyle, accent)}}};
 
 static HrColour line_colour(const HrStyle *style, const Line *line)
 {
@@ -78,12 +78,12 @@ static void graph_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *fram
     HrAxis axis = hr_axis_y(HR_AXIS_NUMBER, 0, graph->top, area, (HrRange){0, 1});
     hr_draw_y_axis(cr, frame->style, &axis, area, NULL);
 
-    g_autofree HrSlice *slices =
-        hr_track_slices(graph->track, frame->time.from, frame->time.to, area.width);
-    hr_draw_step_fill(cr, area, &axis, slices, graph->design->peak,
+    g_autofree HrBin *bins =
+        hr_trend_bins(graph->trend, frame->time.from, frame->time.to, area.width);
+    hr_draw_step_fill(cr, area, &axis, bins, graph->design->peak,
                       peak_colour(frame->style, graph->design));
     for (const Line *line = graph->design->lines; line->label; line++)
-        hr_draw_step_line(cr, area, &axis, slices, line->value, line_colour(frame->style, line));
+        hr_draw_step_line(cr, area, &axis, bins, line->value, line_colour(frame->style, line));
 }
 
 static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
@@ -92,16 +92,16 @@ static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, 
     for (const Line *line = graph->design->lines; line->label; line++)
         x = hr_draw_key(cr, style, x, y, line_colour(style, line), _(line->label));
     hr_draw_key(cr, style, x, y, peak_colour(style, graph->design),
-                hr_track_rows(graph->track)->len > 1 ? _("Peak of any socket") : _("Peak"));
+                hr_trend_rows(graph->trend)->len > 1 ? _("Peak of any socket") : _("Peak"));
 }
 
-char *hr_describe_column(const HrTrack *track, const HrAxis *time, double x)
+char *hr_describe_column(const HrTrend *trend, const HrAxis *time, double x)
 {
     guint64 from = hr_time_at(time, floor(x)), to = MAX(hr_time_at(time, floor(x) + 1), from + 1);
-    g_autofree char *label = hr_track_name(track);
-    HrSums sums = hr_track_sums(track, from, to);
+    g_autofree char *label = hr_trend_name(trend);
+    HrSums sums = hr_trend_sums(trend, from, to);
     g_autofree char *means =
-        hr_describe_sums(label, hr_first_row(hr_track_rows(track)), from, to, &sums);
+        hr_describe_sums(label, hr_first_row(hr_trend_rows(trend)), from, to, &sums);
     if (sums.seconds == 0)
         return g_steal_pointer(&means);
     g_autofree char *peak =
@@ -111,24 +111,24 @@ char *hr_describe_column(const HrTrack *track, const HrAxis *time, double x)
 
 static char *graph_describe(gconstpointer data, const HrPanelFrame *frame, double x, double y)
 {
-    return hr_describe_column(((const Graph *)data)->track, &frame->time, x);
+    return hr_describe_column(((const Graph *)data)->trend, &frame->time, x);
 }
 
 static void graph_free(gpointer data)
 {
-    hr_track_unref(((Graph *)data)->track);
+    hr_trend_unref(((Graph *)data)->trend);
     g_free(data);
 }
 
-void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrack *track, double top)
+void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrend *trend, double top)
 {
-    gboolean assumed = hr_first_row(hr_track_rows(track))->write_assumed;
+    gboolean assumed = hr_first_row(hr_trend_rows(trend))->write_assumed;
     const Design *design = kind == HR_PANEL_LATENCY ? &latency_design
                            : kind == HR_PANEL_LINKS ? &link_design
                            : assumed                ? &total_design
                                                     : &bandwidth_design;
     Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){design, hr_track_ref(track), top};
+    *graph = (Graph){design, hr_trend_ref(trend), top};
     *panel = (HrPanel){
         .height = design->height,
         .stretches = TRUE,

@@ -23,7 +23,7 @@
 /* Every row's levels in equal cells of time. It serves all selections. */
 typedef struct {
     const GPtrArray *rows;
-    double top;
+    double top, duration;
     guint cells;
     double cells_per_ns;
     HrArena *arena;
@@ -36,7 +36,7 @@ typedef struct {
     double top;
     gboolean stress;
     double intervals_per_ns; /* of the shown rows together */
-    const Summary *summary;  /* NULL for a small run */
+    Summary *summary;        /* NULL for a small run */
 } Heat;
 
 static inline guint8 level_at(const HrSeries *series, gsize i, float per_gb)
@@ -73,12 +73,14 @@ static void summarise_row(gsize row, gpointer data)
                  &summary->levels[row * summary->cells]);
 }
 
-static gpointer summary_new(HrRun *run, gpointer data)
+static gpointer summary_new(gconstpointer from, guint number, GCancellable *cancellable,
+                            GError **error)
 {
-    Summary *summary = g_memdup2(data, sizeof *summary);
+    Summary *summary = g_atomic_rc_box_new(Summary);
+    *summary = *(const Summary *)from;
     guint cells = CLAMP(SUMMARY_BYTES / summary->rows->len, FEWEST_CELLS, MOST_CELLS);
     summary->cells = cells / BLOCK * BLOCK;
-    summary->cells_per_ns = (double)summary->cells / MAX(run->recording->end, 1);
+    summary->cells_per_ns = (double)summary->cells / summary->duration;
     summary->arena = hr_arena_new();
     summary->levels = hr_arena_alloc(summary->arena, (gsize)summary->rows->len * summary->cells);
     hr_parallel_for(summary->rows->len, summarise_row, summary);
@@ -86,10 +88,14 @@ static gpointer summary_new(HrRun *run, gpointer data)
     return summary;
 }
 
-static void summary_free(gpointer summary)
+static void summary_clear(gpointer summary)
 {
     hr_arena_free(((Summary *)summary)->arena);
-    g_free(summary);
+}
+
+static void summary_unref(gpointer summary)
+{
+    g_atomic_rc_box_release_full(summary, summary_clear);
 }
 
 static inline void raise_block(guint8 *restrict levels, const guint8 *restrict more)
@@ -223,6 +229,7 @@ static void heat_free(gpointer data)
     Heat *heat = data;
     g_ptr_array_unref(heat->rows);
     g_array_unref(heat->places);
+    g_clear_pointer(&heat->summary, summary_unref);
     g_free(heat);
 }
 
@@ -245,9 +252,12 @@ void hr_heat_lane(HrLane *lane, HrRun *run, HrRowKind kind, HrMemoryKind memory,
     }
     heat->intervals_per_ns = (double)intervals / MAX(run->recording->end, 1);
 
-    g_autofree char *key = g_strdup_printf("heat-%u-%u-%g", kind, memory, heat->stress ? 0 : top);
+    static const HrCached summary = {summary_new, summary_unref};
+    g_autofree char *scale = g_strdup_printf("%g", heat->stress ? 0 : top);
     if (intervals > MOST_INTERVALS)
-        heat->summary = hr_run_cached(run, key, summary_new, &(Summary){all, top}, summary_free);
+        heat->summary =
+            hr_cache_get_variant(run->cache, &summary, kind * HR_CURVED_MEMORIES + memory, scale,
+                                 &(Summary){all, top, MAX(run->recording->end, 1)}, NULL, NULL);
 
     *lane = (HrLane){
         .n_rows = heat->rows->len,

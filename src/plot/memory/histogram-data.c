@@ -8,7 +8,7 @@ typedef struct {
     HrBars shares[HR_COVER_SHARES];
 } Tally;
 
-static void tally_stretch(const HrStretch *stretch, gpointer data)
+static void tally_stretch(const HrCovered *stretch, gpointer data)
 {
     Tally *tally = data;
     const HrSeries *series = stretch->series;
@@ -36,7 +36,7 @@ static void tally_bars(const HrChart *chart, const HrSelection *selection, HrBar
 
 static double widest_curve(const HrRun *run, HrMemoryKind memory)
 {
-    const HrModel *model = run && memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
+    const HrCurveModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
     double top = 0;
     for (guint i = 0; model && i < model->n_curves; i++)
         top = fmax(top, model->curves[i].max_bandwidth);
@@ -46,8 +46,9 @@ static double widest_curve(const HrRun *run, HrMemoryKind memory)
 /* The axis holds both runs' peaks and curves, and does not move while a limit is dragged. */
 static void choose_bars(HrChart *chart, const HrQuery *query)
 {
-    double curves =
-        fmax(widest_curve(query->run, chart->memory), widest_curve(query->other, chart->memory));
+    double curves = 0;
+    for (guint i = 0; i < query->n_runs; i++)
+        curves = fmax(curves, widest_curve(query->runs[i].run, chart->memory));
     double top =
         hr_axis_ceiling(fmax(curves, hr_memory_peak(query, chart->memory, HR_METRIC_BANDWIDTH)));
     chart->step = hr_round_step(top / HR_MOST_BARS);
@@ -86,7 +87,7 @@ void hr_histogram_free(gpointer data)
 gpointer hr_histogram_prepare(const HrQuery *query, GError **error)
 {
     HrBands bands;
-    if (!hr_rows_require(query->run, error) || !hr_bands_read(query, &bands, error))
+    if (!hr_bands_read(query, &bands, error))
         return NULL;
 
     HrHistogram *histogram = g_new(HrHistogram, 1);

@@ -4,8 +4,8 @@
 #include "base/units.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
-#include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
+#include "plot/plot.h"
 #include "plot/times.h"
 
 /* In font sizes. */
@@ -268,7 +268,8 @@ const HrPlotKind hr_histogram_plot = {
     .name = "histogram",
     .title = N_("Bandwidth histogram"),
     .summary = N_("Time by bandwidth, in Low, Medium and High bands"),
-    .flags = HR_PLOT_BOX_X | HR_PLOT_MEMORY_ONLY,
+    .needs = HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_ANY_ONE,
+    .flags = HR_PLOT_BOX_X,
     .options = hr_band_options,
     .prepare = hr_histogram_prepare,
     .free = hr_histogram_free,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/memory/bands.h"
+#include "plot/plot.h"
 
 #define HR_MOST_BARS 100
 
@@ -36,3 +37,5 @@ double hr_band_seconds(const HrChart *chart, HrBand band);
 
 gpointer hr_histogram_prepare(const HrQuery *query, GError **error);
 void hr_histogram_free(gpointer histogram);
+
+extern const HrPlotKind hr_histogram_plot;

@@ -31,7 +31,7 @@ void hr_marks_extend(HrMarks *marks, const HrMarks *more)
     marks->count += more->count;
 }
 
-static void list_stretch(const HrStretch *stretch, gpointer data)
+static void list_stretch(const HrCovered *stretch, gpointer data)
 {
     HrMarks *marks = (HrMarks *)data + stretch->share;
     for (gsize i = stretch->first; i < stretch->first + stretch->n; i++)
@@ -77,7 +77,7 @@ static inline void widen(Range *range, const Range *more)
     range->count += more->count;
 }
 
-static void sort_stretch(const HrStretch *stretch, gpointer data)
+static void sort_stretch(const HrCovered *stretch, gpointer data)
 {
     const Ranges *ranges = data;
     const HrSeries *series = stretch->series;

@@ -1,11 +1,11 @@
 /* Which memory panels a run gives a timeline, with their titles and scales. */
 #include "analysis/memory/bands.h"
-#include "analysis/program/program.h"
-#include "plot/code/plots.h"
+#include "analysis/scope/scope.h"
 #include "plot/memory/graph.h"
 #include "plot/memory/heat.h"
-#include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
+#include "plot/plot.h"
+#include "plot/timeline.h"
 
 #define MOST_SEPARATE_SOCKETS 2
 
@@ -46,30 +46,30 @@ static void add_heat(const Source *source)
     hr_timeline_add_lane(source->timeline, &lane);
 }
 
-static void add_graph(const Source *source, HrTrack *track, HrMemoryPanels kind, const char *what)
+static void add_graph(const Source *source, HrTrend *trend, HrMemoryPanels kind, const char *what)
 {
     HrPanel panel;
     hr_graph_panel(
-        &panel, kind, track,
+        &panel, kind, trend,
         top_of(source, kind == HR_PANEL_LATENCY ? HR_METRIC_LATENCY : HR_METRIC_BANDWIDTH));
-    g_autofree char *rows = hr_track_name(track);
+    g_autofree char *rows = hr_trend_name(trend);
     g_autofree char *title = g_strdup_printf("%s · %s", what, rows);
     panel.title = title_of(source, title);
     hr_timeline_add_panel(source->timeline, &panel);
 }
 
 /* A few sockets get a graph each, unless the timeline has to make room for two runs. */
-static void add_bandwidth(const Source *source, HrTrack *track)
+static void add_bandwidth(const Source *source, HrTrend *trend)
 {
-    const GPtrArray *rows = hr_track_rows(track);
+    const GPtrArray *rows = hr_trend_rows(trend);
     if (rows->len > MOST_SEPARATE_SOCKETS || source->name) {
-        add_graph(source, track, HR_PANEL_BANDWIDTH, _("Bandwidth (GB/s)"));
+        add_graph(source, trend, HR_PANEL_BANDWIDTH, _("Bandwidth (GB/s)"));
         return;
     }
     for (guint i = 0; i < rows->len; i++) {
         g_autoptr(GPtrArray) one = g_ptr_array_new();
         g_ptr_array_add(one, rows->pdata[i]);
-        g_autoptr(HrTrack) own = hr_track_new(source->run, one);
+        g_autoptr(HrTrend) own = hr_trend_new(source->run, one);
         add_graph(source, own, HR_PANEL_BANDWIDTH, _("Bandwidth (GB/s)"));
     }
 }
@@ -83,16 +83,16 @@ static void add_graphs(const Source *source, HrMemoryPanels panels)
 
     g_autoptr(GPtrArray) rows = hr_rows_of(source->run, HR_ROWS_SOCKETS, source->memory,
                                            hr_timeline_query(source->timeline)->selection);
-    g_autoptr(HrTrack) track = panels ? hr_track_new(source->run, rows) : NULL;
-    if (!track)
+    g_autoptr(HrTrend) trend = panels ? hr_trend_new(source->run, rows) : NULL;
+    if (!trend)
         return;
 
     if (panels & HR_PANEL_BANDWIDTH)
-        add_bandwidth(source, track);
+        add_bandwidth(source, trend);
     if (panels & HR_PANEL_LATENCY)
-        add_graph(source, track, HR_PANEL_LATENCY, _("Latency (ns)"));
+        add_graph(source, trend, HR_PANEL_LATENCY, _("Latency (ns)"));
     if (panels & HR_PANEL_LINKS)
-        add_graph(source, track, HR_PANEL_LINKS, _("Sent to other sockets (GB/s)"));
+        add_graph(source, trend, HR_PANEL_LINKS, _("Sent to other sockets (GB/s)"));
 }
 
 gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *name,
@@ -102,16 +102,15 @@ gboolean hr_timeline_add_memory(HrTimeline *timeline, HrRun *run, const char *na
         add_heat(&(Source){timeline, run, memory, name});
     for (HrMemoryKind memory = 0; memory <= HR_MEMORY_LINK; memory++)
         add_graphs(&(Source){timeline, run, memory, name}, panels);
-    return !g_cancellable_set_error_if_cancelled(hr_timeline_query(timeline)->cancellable, error);
+    return hr_query_check(hr_timeline_query(timeline), error);
 }
 
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
     HrMemoryPanels graphs = HR_PANEL_BANDWIDTH | HR_PANEL_LATENCY | HR_PANEL_LINKS;
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
-    if ((!hr_program_get(query->run->recording) && !hr_rows_require(query->run, error)) ||
-        !hr_timeline_add_memory(timeline, query->run, NULL, HR_PANEL_STRESS, error) ||
-        !hr_timeline_add_ranks(timeline, query, error) ||
+    if (!hr_timeline_add_memory(timeline, query->run, NULL, HR_PANEL_STRESS, error) ||
+        !hr_timeline_add_ranks(timeline, error) ||
         !hr_timeline_add_memory(timeline, query->run, NULL, graphs, error))
         return NULL;
     return g_steal_pointer(&timeline);
@@ -121,6 +120,8 @@ const HrPlotKind hr_timeline_plot = {
     .name = "timeline",
     .title = N_("Timeline"),
     .summary = N_("Stress, what each rank did, bandwidth and latency over time"),
+    .needs = HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_COMPUTING | HR_NEED_ANY_ONE,
+    .uses = HR_NEED_ACTIVITY,
     .flags = HR_TIMELINE_FLAGS,
     .options = (const HrOption[]){HR_PER_CHANNEL_OPTION, {NULL}},
     .prepare = timeline_prepare,

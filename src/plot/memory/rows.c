@@ -3,17 +3,6 @@
 #include "base/units.h"
 #include "plot/times.h"
 
-gboolean hr_rows_require(HrRun *run, GError **error)
-{
-    return hr_run_series(run, HR_ROWS_LINKS)->len > 0 || hr_run_require_memory(run, FALSE, error);
-}
-
-HrRowKind hr_rows_asked(const HrQuery *query)
-{
-    return g_str_equal(hr_query_get(query, "per-channel", ""), "true") ? HR_ROWS_CHANNELS
-                                                                       : HR_ROWS_SOCKETS;
-}
-
 GPtrArray *hr_rows_of(HrRun *run, HrRowKind kind, HrMemoryKind memory, const HrSelection *selection)
 {
     const GPtrArray *all = hr_run_series(run, memory == HR_MEMORY_LINK ? HR_ROWS_LINKS : kind);

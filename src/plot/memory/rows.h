@@ -1,18 +1,7 @@
 /* The series that the memory plots show, and what they say about them. */
 #pragma once
 
-#include "analysis/query.h"
-
-#define HR_PER_CHANNEL_OPTION                                                                      \
-    {                                                                                              \
-        "per-channel", NULL, N_("Show each channel instead of each socket")                        \
-    }
-
-/* Fails, saying how to record them, unless the run has memory or link traffic. */
-gboolean hr_rows_require(HrRun *run, GError **error);
-
-/* Sockets, or channels with the option above. */
-HrRowKind hr_rows_asked(const HrQuery *query);
+#include "analysis/scope/needs.h"
 
 /* The series of one memory, or of the links, on the selection's nodes and sockets; on all of them
  * if `selection` is NULL. */

@@ -2,35 +2,35 @@
 
 #include "plot/draw.h"
 
-float hr_slice_total(const HrSlice *slice)
+float hr_bin_total(const HrBin *bin)
 {
-    return slice->mean[HR_MEAN_READ] + slice->mean[HR_MEAN_WRITE];
+    return bin->mean[HR_MEAN_READ] + bin->mean[HR_MEAN_WRITE];
 }
 
-float hr_slice_peak(const HrSlice *slice)
+float hr_bin_peak(const HrBin *bin)
 {
-    return slice->peak[HR_PEAK_BANDWIDTH];
+    return bin->peak[HR_PEAK_BANDWIDTH];
 }
 
-/* The row of pixels that holds a slice's value, or NAN in a gap. */
-static double step_y(HrRect area, const HrAxis *axis, const HrSlice *slice, HrSliceValue value)
+/* The row of pixels that holds a bin's value, or NAN in a gap. */
+static double step_y(HrRect area, const HrAxis *axis, const HrBin *bin, HrSliceValue value)
 {
-    if (slice->mean[HR_MEAN_KNOWN] == 0)
+    if (bin->mean[HR_MEAN_KNOWN] == 0)
         return NAN;
-    double y = floor(hr_axis_place(axis, value(slice)));
+    double y = floor(hr_axis_place(axis, value(bin)));
     return CLAMP(y, area.y, area.y + area.height - 1);
 }
 
 /* Rectangles on whole pixels that do not overlap fill many times faster than a line is stroked. */
-static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
                        HrSliceValue value, HrColour colour, gboolean filled)
 {
     guint n = area.width;
     double before = NAN;
     hr_set_colour(cr, colour);
     for (guint start = 0, end = 1; start < n; start = end++) {
-        double y = step_y(area, axis, &slices[start], value), x = area.x + start;
-        while (end < n && step_y(area, axis, &slices[end], value) == y)
+        double y = step_y(area, axis, &bins[start], value), x = area.x + start;
+        while (end < n && step_y(area, axis, &bins[end], value) == y)
             end++;
 
         if (!isnan(y))
@@ -42,14 +42,14 @@ static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSli
     cairo_fill(cr);
 }
 
-void hr_draw_step_line(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+void hr_draw_step_line(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
                        HrSliceValue value, HrColour colour)
 {
-    draw_steps(cr, area, axis, slices, value, colour, FALSE);
+    draw_steps(cr, area, axis, bins, value, colour, FALSE);
 }
 
-void hr_draw_step_fill(cairo_t *cr, HrRect area, const HrAxis *axis, const HrSlice *slices,
+void hr_draw_step_fill(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
                        HrSliceValue value, HrColour colour)
 {
-    draw_steps(cr, area, axis, slices, value, colour, TRUE);
+    draw_steps(cr, area, axis, bins, value, colour, TRUE);
 }

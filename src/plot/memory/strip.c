@@ -2,9 +2,9 @@
 #include "analysis/memory/bands.h"
 #include "plot/draw.h"
 #include "plot/memory/graph.h"
-#include "plot/memory/plots.h"
 #include "plot/memory/rows.h"
 #include "plot/memory/steps.h"
+#include "plot/plot.h"
 #include "plot/times.h"
 
 #define STRESS_HEIGHT 6
@@ -18,7 +18,7 @@ enum {
 typedef struct {
     const HrQuery *query;
     GArray *spans;
-    HrTrack *tracks[HR_CURVED_MEMORIES]; /* NULL where the run has no such memory */
+    HrTrend *trends[HR_CURVED_MEMORIES]; /* NULL where the run has no such memory */
     double top;
 } Strip;
 
@@ -29,7 +29,7 @@ static gpointer strip_prepare(const HrQuery *query, GError **error)
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         g_autoptr(GPtrArray) rows =
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
-        strip->tracks[memory] = hr_track_new(query->run, rows);
+        strip->trends[memory] = hr_trend_new(query->run, rows);
         strip->top = fmax(strip->top, hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH));
     }
     return strip;
@@ -39,7 +39,7 @@ static void strip_free(gpointer data)
 {
     Strip *strip = data;
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        g_clear_pointer(&strip->tracks[memory], hr_track_unref);
+        g_clear_pointer(&strip->trends[memory], hr_trend_unref);
     g_array_unref(strip->spans);
     g_free(strip);
 }
@@ -66,19 +66,19 @@ static void draw_tracks(const Strip *strip, cairo_t *cr, const HrStyle *style, H
     g_autofree float *highest = g_new0(float, n);
 
     for (HrMemoryKind memory = HR_CURVED_MEMORIES; memory-- > 0;) {
-        if (!strip->tracks[memory])
+        if (!strip->trends[memory])
             continue;
-        g_autofree HrSlice *slices =
-            hr_track_slices(strip->tracks[memory], 0, hr_plot_duration(strip->query), n);
+        g_autofree HrBin *bins =
+            hr_trend_bins(strip->trends[memory], 0, hr_plot_duration(strip->query), n);
         HrColour colour = memory == HR_MEMORY_DDR ? style->muted : style->latency;
-        hr_draw_step_fill(cr, below, &axis, slices, hr_slice_peak,
+        hr_draw_step_fill(cr, below, &axis, bins, hr_bin_peak,
                           hr_colour_mix(style->background, colour, 0.3));
-        hr_draw_step_fill(cr, below, &axis, slices, hr_slice_total,
+        hr_draw_step_fill(cr, below, &axis, bins, hr_bin_total,
                           hr_colour_mix(style->background, colour, 0.75));
         for (guint i = 0; i < n; i++) {
-            if (slices[i].peak[HR_PEAK_STRESS] < highest[i])
+            if (bins[i].peak[HR_PEAK_STRESS] < highest[i])
                 continue;
-            highest[i] = slices[i].peak[HR_PEAK_STRESS];
+            highest[i] = bins[i].peak[HR_PEAK_STRESS];
             pixels[i] = hr_colour_pixel(hr_stress_colour(style, highest[i]));
         }
     }
@@ -118,8 +118,8 @@ static char *strip_describe(gconstpointer data, const HrCanvas *canvas, double x
     if (x < axis.start || x >= axis.end)
         return NULL;
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        if (strip->tracks[memory])
-            return hr_describe_column(strip->tracks[memory], &axis, x);
+        if (strip->trends[memory])
+            return hr_describe_column(strip->trends[memory], &axis, x);
     return hr_format_moment(hr_time_at(&axis, x), axis.to / (axis.end - axis.start));
 }
 
@@ -155,7 +155,7 @@ const HrPlotKind hr_strip_plot = {
     .name = "strip",
     .title = N_("Time strip"),
     .summary = N_("Stress and bandwidth over the whole run, in one thin strip"),
-    .flags = HR_PLOT_TIME | HR_PLOT_BOX_X | HR_PLOT_MEMORY_ONLY | HR_PLOT_UNREPORTED,
+    .flags = HR_PLOT_TIME | HR_PLOT_BOX_X | HR_PLOT_UNREPORTED,
     .prepare = strip_prepare,
     .free = strip_free,
     .draw = strip_draw,

@@ -8,23 +8,15 @@
 #define MOST_DOTS 100000
 #define MODE_CLASSES 50
 
-gboolean hr_windows_read(const HrQuery *query, guint n_rows, HrWindows *windows, GError **error)
+HrWindows hr_windows_read(const HrQuery *query, guint n_rows)
 {
-    static const char *const statistics[] = {"maximum", "mean", "median", "mode", NULL};
-    const char *length = hr_query_get(query, "window", NULL);
-    *windows = (HrWindows){0};
-    if (!length && !hr_query_get(query, "statistic", NULL))
-        return TRUE;
+    if (!hr_query_get(query, "window") && !hr_query_get(query, "statistic"))
+        return (HrWindows){0};
 
-    guint64 duration = query->run->recording->end;
-    windows->length = duration / DEFAULT_WINDOWS;
-    if ((length && !hr_parse_time(length, &windows->length, error)) ||
-        !hr_query_choice(query, "statistic", statistics, &windows->statistic, error))
-        return FALSE;
-
+    guint64 duration = query->run->recording->end, usual = duration / DEFAULT_WINDOWS;
+    guint64 length = hr_options_number(query->options, "window", usual);
     guint64 shortest = duration / MAX(MOST_DOTS / MAX(n_rows, 1), 1) + 1;
-    windows->length = MAX(windows->length, shortest);
-    return TRUE;
+    return (HrWindows){MAX(length, shortest), hr_options_number(query->options, "statistic", 0)};
 }
 
 char *hr_windows_describe(const HrWindows *windows)
@@ -44,20 +36,12 @@ HrSpan hr_window_of(const HrWindows *windows, HrOrigin origin)
     return (HrSpan){origin.index * windows->length, (origin.index + 1) * windows->length};
 }
 
-gboolean hr_next_part(const GArray *spans, HrSpan window, guint *next, HrSpan *part)
-{
-    if (*next >= spans->len)
-        return FALSE;
-    HrSpan span = g_array_index(spans, HrSpan, (*next)++);
-    *part = (HrSpan){MAX(span.from, window.from), MIN(span.to, window.to)};
-    return part->from < part->to;
-}
-
 static HrSums window_sums(const HrSeries *series, const GArray *spans, HrSpan window)
 {
     HrSums sums = {0};
     HrSpan part;
-    for (guint next = hr_spans_find(spans, window.from); hr_next_part(spans, window, &next, &part);)
+    for (guint next = hr_spans_find(spans, window.from);
+         hr_spans_next_part(spans, window, &next, &part);)
         hr_series_sum(series, part.from, part.to, &sums);
     return sums;
 }
@@ -72,7 +56,7 @@ static void gather(const HrSeries *series, const GArray *spans, HrSpan window, G
     HrSpan part;
     g_array_set_size(samples, 0);
     for (guint next = hr_spans_find(spans, window.from);
-         hr_next_part(spans, window, &next, &part);) {
+         hr_spans_next_part(spans, window, &next, &part);) {
         for (gsize i = hr_series_find(series, part.from);
              i < series->n && series->time[i] < part.to; i++) {
             guint64 time = MIN(series->time[i + 1], part.to) - MAX(series->time[i], part.from);

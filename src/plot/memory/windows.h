@@ -1,7 +1,7 @@
 /* One dot for each window of time, in place of one for each interval. */
 #pragma once
 
-#include "analysis/query.h"
+#include "analysis/query/query.h"
 #include "plot/memory/marks.h"
 
 typedef enum {
@@ -19,7 +19,7 @@ typedef struct {
 
 /* Reads the options "window" and "statistic"; either turns windows on. Windows that would give
  * `n_rows` rows too many dots are made longer. */
-gboolean hr_windows_read(const HrQuery *query, guint n_rows, HrWindows *windows, GError **error);
+HrWindows hr_windows_read(const HrQuery *query, guint n_rows);
 
 /* "The mean of every 20 ms". */
 char *hr_windows_describe(const HrWindows *windows);
@@ -30,7 +30,3 @@ void hr_marks_add_windows(HrMarks *marks, const GPtrArray *rows, const GArray *s
 
 /* The window that gave a dot. */
 HrSpan hr_window_of(const HrWindows *windows, HrOrigin origin);
-
-/* The next part of a window that lies in the joined spans. `*next` starts as hr_spans_find() of the
- * window's beginning. */
-gboolean hr_next_part(const GArray *spans, HrSpan window, guint *next, HrSpan *part);

@@ -1,9 +1,8 @@
-#include "plot/mpi/plots.h"
-
 #include "analysis/mpi/matrix.h"
 #include "plot/axis.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
+#include "plot/plot.h"
 
 /* Ranks share a cell rather than get a smaller one, so that a single pair stays visible. */
 #define SMALLEST_CELL 3
@@ -42,17 +41,15 @@ static guint64 amount_of(const Matrix *matrix, const HrTraffic *traffic)
 
 static gpointer prepare(const HrQuery *query, GError **error)
 {
-    Matrix matrix = {query, .n_ranks = 1, .least = G_MAXUINT64};
-    if (!hr_query_choice(query, "amount", (const char *const[]){"bytes", "messages", NULL},
-                         &matrix.amount, error))
-        return NULL;
+    Matrix matrix = {query, .n_ranks = 1, hr_options_number(query->options, "amount", AMOUNT_BYTES),
+                     G_MAXUINT64};
     matrix.traffic = hr_matrix_new(query, error);
     if (!matrix.traffic)
         return NULL;
 
-    const HrTrace *trace = query->run->trace;
-    for (guint rank = 0; rank < trace->n_tasks; rank++)
-        if (!query->run->recording->is_reader[trace->tasks[rank].app])
+    const HrInput *input = query->run->input;
+    for (guint rank = 0; rank < input->n_ranks; rank++)
+        if (!query->run->recording->is_reader[input->ranks[rank].program])
             matrix.n_ranks = rank + 1;
     for (guint i = 0; i < matrix.traffic->len; i++) {
         guint64 amount = amount_of(&matrix, &g_array_index(matrix.traffic, HrTraffic, i));
@@ -250,24 +247,22 @@ static void size(gconstpointer data, const HrStyle *style, double *width, double
     *width = *height = 45 * style->font_size;
 }
 
-const HrPlotKind hr_mpi_plots[] = {
-    {
-        .name = "messages",
-        .title = N_("Communication matrix"),
-        .summary = N_("How much each rank sent to each other"),
-        .flags = HR_PLOT_ZOOM | HR_PLOT_BOX,
-        .options =
-            (const HrOption[]){
-                {"amount", "WHAT", N_("What colours the matrix: bytes or messages")},
-                {NULL},
-            },
-        .prepare = prepare,
-        .free = matrix_free,
-        .draw = draw,
-        .area = area_of,
-        .describe = describe,
-        .pick = pick,
-        .size = size,
-    },
-    {NULL},
+const HrPlotKind hr_messages_plot = {
+    .name = "messages",
+    .title = N_("Communication matrix"),
+    .summary = N_("How much each rank sent to each other"),
+    .needs = HR_NEED_MESSAGES,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX,
+    .options =
+        (const HrOption[]){
+            {"amount", "bytes|messages", N_("What colours the matrix"), HR_OPTION_CHOICE},
+            {NULL},
+        },
+    .prepare = prepare,
+    .free = matrix_free,
+    .draw = draw,
+    .area = area_of,
+    .describe = describe,
+    .pick = pick,
+    .size = size,
 };

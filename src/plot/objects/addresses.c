@@ -1,8 +1,8 @@
 /* One object's samples by time and by their offset within it. */
-#include "analysis/program/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/units.h"
 #include "plot/draw.h"
-#include "plot/objects/plots.h"
+#include "plot/objects/shades.h"
 #include "plot/scatter.h"
 #include "plot/times.h"
 
@@ -48,7 +48,7 @@ static guint64 offset_of(const Addresses *plot, const Source *source)
     const HrAccess *access = source->access;
     return access->address -
            (access->block == HR_NO_BLOCK
-                ? plot->lowest[plot->query->run->trace->threads[source->thread].task]
+                ? plot->lowest[plot->query->run->input->threads[source->thread].rank]
                 : hr_accesses_block(plot->accesses, access->block)->address);
 }
 
@@ -76,7 +76,7 @@ static void make_dots(Addresses *plot)
 }
 
 /* Without a choice, the object with most of the latency. */
-static gboolean choose_object(Addresses *plot, const HrAccessScope *scope, GError **error)
+static gboolean choose_object(Addresses *plot, const HrScope *scope, GError **error)
 {
     g_autofree HrAccessTally *tallies = NULL;
     if (!hr_accesses_chosen(scope, &plot->object, error) ||
@@ -100,7 +100,7 @@ static gboolean choose_object(Addresses *plot, const HrAccessScope *scope, GErro
     return TRUE;
 }
 
-void hr_addresses_free(gpointer data)
+static void addresses_free(gpointer data)
 {
     Addresses *plot = data;
     g_array_unref(plot->dots);
@@ -110,33 +110,33 @@ void hr_addresses_free(gpointer data)
     g_free(plot);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, hr_addresses_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, addresses_free)
 
-gpointer hr_addresses_prepare(const HrQuery *query, GError **error)
+static gpointer addresses_prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     if (!scope)
         return NULL;
-    guint n_tasks = query->run->trace->n_tasks;
+    guint n_ranks = query->run->input->n_ranks;
     g_autoptr(Addresses) plot = g_new(Addresses, 1);
     *plot = (Addresses){query, scope->accesses, .dots = g_array_new(FALSE, FALSE, sizeof(HrDot)),
                         .sources = g_array_new(FALSE, FALSE, sizeof(Source)),
-                        .lowest = g_new(guint64, n_tasks)};
-    memset(plot->lowest, 0xff, n_tasks * sizeof *plot->lowest);
+                        .lowest = g_new(guint64, n_ranks)};
+    memset(plot->lowest, 0xff, n_ranks * sizeof *plot->lowest);
     if (!choose_object(plot, scope, error) || !hr_accesses_visit(scope, collect_run, plot, error))
         return NULL;
     make_dots(plot);
     return g_steal_pointer(&plot);
 }
 
-HrRect hr_addresses_area(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static HrRect addresses_area(gconstpointer data, const HrCanvas *canvas, double x, double y)
 {
     return hr_draw_object_heading(NULL, canvas, NULL, ((const Addresses *)data)->shades);
 }
 
 static HrRect make_axes(const Addresses *plot, const HrCanvas *canvas, HrAxis *x, HrAxis *y)
 {
-    HrRect area = hr_addresses_area(plot, canvas, 0, 0);
+    HrRect area = addresses_area(plot, canvas, 0, 0);
     *x = hr_axis_x(HR_AXIS_TIME, 0, hr_plot_duration(plot->query), area, canvas->viewport.x);
     *y = hr_axis_y(plot->unit == 1 ? HR_AXIS_INTEGER : HR_AXIS_NUMBER, -0.03 * plot->extent,
                    1.03 * plot->extent, area, canvas->viewport.y);
@@ -148,7 +148,7 @@ static HrColour shade_scale(const HrStyle *style, double value)
     return hr_shade_colour(style, CLAMP(value * HR_N_SHADES, 0, HR_N_SHADES - 1));
 }
 
-void hr_addresses_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+static void addresses_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Addresses *plot = data;
     HrAxis x, y;
@@ -173,7 +173,7 @@ static const Source *source_at(const Addresses *plot, const HrCanvas *canvas, do
     return index < plot->dots->len ? &g_array_index(plot->sources, Source, index) : NULL;
 }
 
-char *hr_addresses_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static char *addresses_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
 {
     const Addresses *plot = data;
     const Source *source = source_at(plot, canvas, x, y);
@@ -196,8 +196,8 @@ char *hr_addresses_describe(gconstpointer data, const HrCanvas *canvas, double x
     return g_string_free(text, FALSE);
 }
 
-void hr_addresses_pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
-                       HrPick *pick)
+static void addresses_pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
+                           HrPick *pick)
 {
     const Addresses *plot = data;
     const Source *source = source_at(plot, canvas, gesture->x, gesture->y);
@@ -211,3 +211,18 @@ void hr_addresses_pick(gconstpointer data, const HrCanvas *canvas, const HrGestu
         pick->selection = hr_select_by_gesture(plot->query->selection, &x, gesture);
     }
 }
+
+const HrPlotKind hr_addresses_plot = {
+    .name = "addresses",
+    .title = N_("Addresses over time"),
+    .summary = N_("Where in one object each sample fell, and when"),
+    .needs = HR_NEED_ACCESSES,
+    .flags = HR_PLOT_TIME | HR_PLOT_ZOOM | HR_PLOT_BOX_X,
+    .options = hr_object_choice_options,
+    .prepare = addresses_prepare,
+    .free = addresses_free,
+    .draw = addresses_draw,
+    .area = addresses_area,
+    .describe = addresses_describe,
+    .pick = addresses_pick,
+};

@@ -1,10 +1,10 @@
 /* One cache line, with its bytes across and the threads that touch it down. */
 #include "analysis/objects/sharing.h"
-#include "analysis/program/scope.h"
+#include "analysis/scope/scope.h"
 #include "base/order.h"
 #include "plot/draw.h"
 #include "plot/legend.h"
-#include "plot/objects/plots.h"
+#include "plot/objects/shades.h"
 
 #define MOST_ROWS 32
 #define WORD 8 /* the width of an access is not recorded; few are wider */
@@ -94,13 +94,11 @@ static void describe_line(CacheLine *plot)
 }
 
 /* The option `case` picks a row of the sharing table; failing that, `object` picks its first. */
-static gboolean choose_case(const HrAccessScope *scope, const GArray *found, guint *index,
-                            GError **error)
+static gboolean choose_case(const HrScope *scope, const GArray *found, guint *index, GError **error)
 {
-    double number = 0;
+    double number = hr_options_number(scope->query->options, "case", 0);
     guint32 object = HR_ALL_OBJECTS;
-    if (!hr_query_number(scope->query, "case", 1, G_MAXINT, &number, error) ||
-        !hr_accesses_chosen(scope, &object, error))
+    if (!hr_accesses_chosen(scope, &object, error))
         return FALSE;
     *index = number > 0 ? number - 1 : 0;
     if (number > 0 || object == HR_ALL_OBJECTS)
@@ -113,7 +111,7 @@ static gboolean choose_case(const HrAccessScope *scope, const GArray *found, gui
     return TRUE;
 }
 
-void hr_cache_line_free(gpointer data)
+static void cache_line_free(gpointer data)
 {
     CacheLine *plot = data;
     g_array_unref(plot->rows);
@@ -123,11 +121,11 @@ void hr_cache_line_free(gpointer data)
     g_free(plot);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheLine, hr_cache_line_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheLine, cache_line_free)
 
-gpointer hr_cache_line_prepare(const HrQuery *query, GError **error)
+static gpointer cache_line_prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autoptr(GArray) found = scope ? hr_sharing_find(scope, error) : NULL;
     guint index = 0;
     if (!found || !choose_case(scope, found, &index, error))
@@ -206,7 +204,7 @@ static void draw_row(cairo_t *cr, const HrStyle *style, const CacheLine *plot, H
                      HR_TEXT_RIGHT | HR_TEXT_SMALL, name);
 }
 
-void hr_cache_line_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+static void cache_line_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const CacheLine *plot = data;
     const HrStyle *style = canvas->style;
@@ -251,7 +249,7 @@ static const Cell *cell_at(const CacheLine *plot, const HrCanvas *canvas, double
     return cell->context ? cell : NULL;
 }
 
-char *hr_cache_line_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static char *cache_line_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
 {
     const CacheLine *plot = data;
     guint offset = 0;
@@ -266,8 +264,8 @@ char *hr_cache_line_describe(gconstpointer data, const HrCanvas *canvas, double 
                            counts, place ? "\n" : "", place ? place : "");
 }
 
-void hr_cache_line_pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
-                        HrPick *pick)
+static void cache_line_pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
+                            HrPick *pick)
 {
     const CacheLine *plot = data;
     const Cell *cell = cell_at(plot, canvas, gesture->x, gesture->y, &(guint){0});
@@ -278,8 +276,22 @@ void hr_cache_line_pick(gconstpointer data, const HrCanvas *canvas, const HrGest
     }
 }
 
-void hr_cache_line_size(gconstpointer data, const HrStyle *style, double *width, double *height)
+static void cache_line_size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
     const CacheLine *plot = data;
     *height = (TOP + BOTTOM + ROW * MIN(plot->rows->len, 16)) * style->font_size;
 }
+
+const HrPlotKind hr_cache_line_plot = {
+    .name = "cache-line",
+    .title = N_("A shared cache line"),
+    .summary = N_("Which thread touches which bytes of a line that they share"),
+    .needs = HR_NEED_ACCESSES,
+    .options = hr_object_choice_options,
+    .prepare = cache_line_prepare,
+    .free = cache_line_free,
+    .draw = cache_line_draw,
+    .describe = cache_line_describe,
+    .pick = cache_line_pick,
+    .size = cache_line_size,
+};

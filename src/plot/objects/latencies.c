@@ -1,7 +1,7 @@
 /* Loads by latency, on a logarithmic scale, stacked by what served them. */
 #include "plot/axis.h"
 #include "plot/draw.h"
-#include "plot/objects/plots.h"
+#include "plot/objects/shades.h"
 
 #define BARS_PER_OCTAVE 4
 #define N_BARS (16 * BARS_PER_OCTAVE)
@@ -51,9 +51,9 @@ static guint64 bar_loads(const Latencies *plot, guint bar)
     return loads;
 }
 
-gpointer hr_latencies_prepare(const HrQuery *query, GError **error)
+static gpointer latencies_prepare(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrAccessScope) scope = hr_access_scope_new(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
     g_autofree Latencies *plot = g_new0(Latencies, 1);
     Count count = {plot, scope ? scope->accesses : NULL};
     if (!scope || !hr_accesses_chosen(scope, &count.object, error) ||
@@ -99,7 +99,7 @@ static void draw_bar(cairo_t *cr, const HrStyle *style, const HrAxis *x, const H
     }
 }
 
-void hr_latencies_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
+static void latencies_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Latencies *plot = data;
     const HrStyle *style = canvas->style;
@@ -124,7 +124,7 @@ void hr_latencies_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     }
 }
 
-char *hr_latencies_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static char *latencies_describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
 {
     const Latencies *plot = data;
     HrRect area = hr_draw_object_heading(NULL, canvas, NULL, plot->shades);
@@ -142,3 +142,15 @@ char *hr_latencies_describe(gconstpointer data, const HrCanvas *canvas, double x
                                    plot->loads[bar][level]);
     return g_string_free(text, FALSE);
 }
+
+const HrPlotKind hr_access_latency_plot = {
+    .name = "access-latency",
+    .title = N_("Latency of loads"),
+    .summary = N_("Sampled loads by their latency and by what served them"),
+    .needs = HR_NEED_ACCESSES,
+    .options = hr_object_choice_options,
+    .prepare = latencies_prepare,
+    .draw = latencies_draw,
+    .describe = latencies_describe,
+    .free = g_free,
+};

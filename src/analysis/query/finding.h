@@ -1,0 +1,28 @@
+/* Something in the run that is worth acting on, in plain words. */
+#pragma once
+
+#include "analysis/query/selection.h"
+#include "model/names.h"
+
+/* It owns everything but the static strings `kind`, `meaning` and `advice`. */
+typedef struct {
+    const char *kind;    /* "late-sender" */
+    char *subject;       /* what it is about, named so that two runs can be matched */
+    char *text;          /* the evidence, with figures */
+    const char *meaning; /* a translated sentence on what the term means */
+    const char *advice;  /* and one on what to try */
+    double seconds;      /* of the run's wall time at stake, which ranks it; NAN if unknown */
+    char *function;      /* its place in the code, as far as known */
+    char *file;
+    guint line;
+    HrSelection *evidence; /* or NULL */
+} HrFinding;
+
+/* Appends a finding for the caller to fill in. */
+HrFinding *hr_findings_add(GPtrArray *findings, const char *kind);
+
+/* Copies a place, which may be NULL. */
+void hr_finding_locate(HrFinding *finding, const HrPlace *place);
+
+/* An empty array that frees its findings. */
+GPtrArray *hr_findings_new(void);

@@ -1,0 +1,133 @@
+#include "analysis/scope/meter.h"
+
+/* Past this many intervals, the series' summaries answer sooner than a walk. */
+#define LONGEST_WALK 48
+
+void hr_meter_init(HrMeter *meter, const HrSeries *series, const GArray *spans)
+{
+    *meter = (HrMeter){series && series->n > 0 ? series : NULL, spans, .from = HR_TIME_END};
+}
+
+/* Moves to the first interval that ends after `time`, or past the last. */
+static gsize seek_interval(HrMeter *meter, guint64 time)
+{
+    const HrSeries *series = meter->series;
+    return meter->interval =
+               hr_time_find_near(series->time + 1, sizeof time, series->n, time, meter->interval);
+}
+
+static inline HrExposure interval_rate(const HrSeries *series, gsize i)
+{
+    if (series->flags[i] & HR_INTERVAL_GAP)
+        return (HrExposure){.time = 1};
+    return (HrExposure){1,
+                        1,
+                        (double)series->read[i] + series->write[i],
+                        series->latency[i],
+                        series->stress[i],
+                        (series->flags[i] & HR_INTERVAL_SATURATED) != 0};
+}
+
+/* Finds the stretch around `time` in which neither the selection nor the figures change. */
+static void seek(HrMeter *meter, guint64 time)
+{
+    const GArray *spans = meter->spans;
+    const HrSpan *all = (const HrSpan *)(gconstpointer)spans->data;
+    if (time < meter->span.from || time >= meter->span.to) {
+        guint next = hr_spans_find(spans, time);
+        meter->selected = next < spans->len && all[next].from <= time;
+        meter->span = meter->selected ? all[next]
+                                      : (HrSpan){next > 0 ? all[next - 1].to : 0,
+                                                 next < spans->len ? all[next].from : HR_TIME_END};
+    }
+    meter->from = meter->span.from;
+    meter->to = meter->span.to;
+    meter->rate = (HrExposure){.time = meter->selected};
+
+    const HrSeries *series = meter->series;
+    if (!meter->selected || !series)
+        return;
+    gsize i = seek_interval(meter, time);
+    if (time < series->time[i]) {
+        meter->to = MIN(meter->to, series->time[i]);
+        return;
+    }
+    meter->from = MAX(meter->from, series->time[i]);
+    if (i < series->n) {
+        meter->to = MIN(meter->to, series->time[i + 1]);
+        meter->rate = interval_rate(series, i);
+    }
+}
+
+/* Adds the whole intervals after the current one, up to `to`; returns where it stopped. */
+static guint64 add_intervals(HrMeter *meter, guint64 to, HrExposure *sum)
+{
+    const HrSeries *series = meter->series;
+    gsize i = meter->interval + 1;
+    if (i + LONGEST_WALK < series->n && series->time[i + LONGEST_WALK] < to) {
+        HrSums sums = {0};
+        hr_series_sum(series, series->time[i], to, &sums);
+        sum->time += (double)(to - series->time[i]);
+        hr_exposure_add(sum,
+                        &(HrExposure){0, sums.seconds, sums.integral[HR_METRIC_BANDWIDTH],
+                                      sums.integral[HR_METRIC_LATENCY],
+                                      sums.integral[HR_METRIC_STRESS], sums.saturated_seconds},
+                        HR_SECOND);
+        return to;
+    }
+    HrExposure whole = {0};
+    for (; i < series->n && series->time[i + 1] <= to; i++) {
+        HrExposure rate = interval_rate(series, i);
+        hr_exposure_add(&whole, &rate, (double)(gint64)(series->time[i + 1] - series->time[i]));
+    }
+    hr_exposure_add(sum, &whole, 1);
+    meter->interval = i;
+    return series->time[i];
+}
+
+guint64 hr_meter_walk(HrMeter *meter, guint64 from, guint64 to, HrExposure *sum)
+{
+    guint64 selected = 0;
+    while (from < to) {
+        if (from < meter->from || from >= meter->to)
+            seek(meter, from);
+        guint64 until = MIN(to, meter->to);
+        if (meter->selected) {
+            hr_exposure_add(sum, &meter->rate, (double)(until - from));
+            guint64 limit = MIN(to, meter->span.to);
+            if (until < limit && meter->rate.measured > 0) {
+                until = add_intervals(meter, limit, sum);
+                meter->from = HR_TIME_END;
+            }
+            selected += until - from;
+        }
+        from = until;
+    }
+    return selected;
+}
+
+gboolean hr_meter_selects(HrMeter *meter, guint64 time)
+{
+    if (time < meter->from || time >= meter->to)
+        seek(meter, time);
+    return meter->selected;
+}
+
+double hr_meter_stress(HrMeter *meter, guint64 time)
+{
+    return hr_meter_selects(meter, time) && meter->rate.measured > 0 ? meter->rate.stress : NAN;
+}
+
+double hr_exposure_mean(const HrExposure *exposure, HrMetric metric)
+{
+    double sum = metric == HR_METRIC_BANDWIDTH ? exposure->bandwidth
+                 : metric == HR_METRIC_LATENCY ? exposure->latency
+                                               : exposure->stress;
+    return exposure->measured > 0 ? sum / exposure->measured : NAN;
+}
+
+double hr_exposure_saturated_seconds(const HrExposure *exposure)
+{
+    return isnan(hr_exposure_mean(exposure, HR_METRIC_STRESS)) ? NAN
+                                                               : exposure->saturated / HR_SECOND;
+}

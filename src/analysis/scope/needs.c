@@ -1,0 +1,42 @@
+/* Tests a query against declared needs. */
+#include "analysis/scope/needs.h"
+
+static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
+{
+    /* Curves can be drawn without traffic. Without either, it is the traffic that is lacking. */
+    gboolean has_curves = run->models[HR_MEMORY_DDR] || run->models[HR_MEMORY_HBM];
+    gboolean traffic = needs & HR_NEED_TRAFFIC || (needs & HR_NEED_CURVES && !has_curves);
+    return (!traffic || hr_run_require_series(run, HR_ROWS_SOCKETS, cancellable, error)) &&
+           (!traffic || !(needs & HR_NEED_CURVES) || hr_run_require_curves(run, error)) &&
+           (!(needs & HR_NEED_LINKS) ||
+            hr_run_require_series(run, HR_ROWS_LINKS, cancellable, error)) &&
+           hr_recording_require(run->recording, needs & HR_NEED_ANYTHING, error);
+}
+
+/* Failing all, it tells how to get the first. */
+static gboolean require_any(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
+{
+    for (HrNeeds one = HR_NEED_LINKS; one > HR_NEED_TRAFFIC; one >>= 1)
+        if (needs & one && require_all(run, one, cancellable, NULL))
+            return TRUE;
+    return require_all(run, needs & -needs, cancellable, error);
+}
+
+gboolean hr_query_require(const HrQuery *query, HrNeeds needs, GError **error)
+{
+    if (needs & HR_NEED_SECOND_RUN && query->n_runs < 2)
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("A comparison needs a second trace.\nUse “headroom-cli compare”."));
+    for (guint i = 0; i < (needs & HR_NEED_SECOND_RUN ? query->n_runs : 1); i++)
+        if (!(needs & HR_NEED_ANY_ONE ? require_any : require_all)(query->runs[i].run, needs,
+                                                                   query->cancellable, error))
+            return FALSE;
+    return !(needs & HR_NEED_TARGET) || hr_query_get(query, "on") ||
+           hr_fail(error, HR_ERROR_USAGE,
+                   _("Choose the platform whose memory to predict for.\nGive it with --on."));
+}
+
+HrTable *hr_table_build(const HrTableKind *kind, const HrQuery *query, GError **error)
+{
+    return hr_query_require(query, kind->needs, error) ? kind->build(query, error) : NULL;
+}

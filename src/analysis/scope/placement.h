@@ -1,0 +1,33 @@
+/* Which memory each thread ran on. A trace does not say, so unless the options `placement` or
+ * `topology` do, every thread gets the figures of its whole node. */
+#pragma once
+
+#include "analysis/memory/series-set.h"
+
+typedef struct {
+    /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
+     * where the node has no memory counters. Fits HrConvertOptions.thread_stress. */
+    const HrSeries **series;
+
+    /* The program's threads that the query's ranks, nodes and sockets select, rising. */
+    guint n_selected;
+    guint32 *selected;
+    guint8 *is_selected; /* the same, per thread of the trace */
+
+    /* The nanoseconds between two readings of the memory counters, 0 without any. Anything shorter
+     * shares its figures with what ran around it. */
+    guint64 period;
+
+    HrNotices *notices; /* where the figures come from */
+} HrPlacement;
+
+extern const HrOption hr_placement_options[];
+
+/* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
+HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
+void hr_placement_free(HrPlacement *placement);
+
+/* Says what the mark “too short” on a table's row means. */
+void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlacement, hr_placement_free)

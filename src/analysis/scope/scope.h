@@ -1,0 +1,66 @@
+/* What an analysis of threads starts from: the selected threads, the memory that each ran on, and
+ * the selected times. */
+#pragma once
+
+#include "analysis/query/finding.h"
+#include "analysis/scope/meter.h"
+#include "analysis/scope/needs.h"
+#include "analysis/scope/placement.h"
+
+typedef struct {
+    const HrQuery *query;
+    const HrNames *names; /* these three are the recording's */
+    const HrActivity *activity;
+    const HrAccesses *accesses;
+    HrPlacement *placement;
+    GArray *spans;      /* HrSpan */
+    HrSpan window;      /* from the first span's start to the last one's end */
+    guint64 duration;   /* of the spans, within the run */
+    gboolean time_only; /* set it where memory figures are not needed: that is quicker */
+} HrScope;
+
+/* Fails on a wrong placement. The query must outlive it. */
+HrScope *hr_scope_new(const HrQuery *query, GError **error);
+void hr_scope_free(HrScope *scope);
+
+/* Leaves out the times outside a span. */
+void hr_scope_restrict(HrScope *scope, HrSpan within);
+
+/* The series that a thread's meter should read. */
+static inline const HrSeries *hr_scope_series(const HrScope *scope, guint thread)
+{
+    return scope->time_only ? NULL : scope->placement->series[thread];
+}
+
+/* What part of all selected threads' selected time some nanoseconds are. */
+static inline double hr_scope_share(const HrScope *scope, double time)
+{
+    return time / ((double)scope->duration * scope->placement->n_selected);
+}
+
+/* The slices of a thread's track that may lie in the window. */
+static inline HrSlices hr_scope_slices(const HrScope *scope, guint thread, HrTrack track)
+{
+    return hr_slices_within(hr_slices(scope->activity, thread, track), scope->window);
+}
+
+/* Whether a loop should stop; it only looks now and then, by the number of the step. */
+static inline gboolean hr_scope_interrupted(const HrScope *scope, guint32 step)
+{
+    return G_UNLIKELY((step & 0xffff) == 0xffff) &&
+           g_cancellable_is_cancelled(scope->query->cancellable);
+}
+
+/* The query's selection narrowed to some HrSpan, which are put in order; NULL once cancelled. */
+HrSelection *hr_scope_select(const HrScope *scope, GArray *moments);
+
+/* "rank 3", "thread 2" or "thread 2 of rank 3", whichever tells it from the program's others. */
+char *hr_thread_describe(const HrRun *run, guint thread);
+
+/* Gives a row a place, which may be NULL. */
+static inline void hr_table_locate(HrTable *table, gsize row, const HrPlace *place)
+{
+    hr_table_set_source(table, row, place ? place->file : NULL, place ? place->line : 0);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrScope, hr_scope_free)

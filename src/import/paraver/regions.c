@@ -1,0 +1,90 @@
+/* Cuts nested regions into the slices in which each is the innermost. */
+#include "import/paraver/activity-state.h"
+
+guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 parent,
+                        guint64 function, guint64 line)
+{
+    const guint64 key[] = {(guint64)type->function << 32 | parent, function, line};
+    guint32 id = hr_intern(&collector->regions.keys, key, G_N_ELEMENTS(key));
+    if (G_UNLIKELY(id == collector->regions.numbers.n)) {
+        HrNames *names = collector->recording->names;
+        const HrPlace *place = hr_labels_place(collector->trace->labels, names, type->function,
+                                               function, type->line, line);
+        *hr_list_push(collector->regions.numbers, 2) = hr_names_region(names, parent, place);
+    }
+    return collector->regions.numbers.at[id];
+}
+
+static void end_slice(Collector *collector, struct Nest *nest, HrThreadActivity *activity,
+                      HrTrack track, guint64 time)
+{
+    if (nest->depth > 0 && (nest->entered || nest->since < time))
+        hr_track_add(collector->activity, activity, track, nest->since, time, nest->top)->first =
+            nest->entered;
+    nest->since = time;
+}
+
+/* The instant's first line of that type that no entry has taken, or 0. */
+static guint64 take_line(Regions *regions, guint type)
+{
+    for (Step *step = regions->steps.at; step < regions->steps.at + regions->steps.n; step++) {
+        guint64 line = step->is_line && step->type == type ? step->value : 0;
+        if (line) {
+            step->value = 0;
+            return line;
+        }
+    }
+    return 0;
+}
+
+/* Extrae marks pthread_create with the new thread's routine, which the creator does not run. */
+static gboolean marks_creation(Thread *thread, const Step *step)
+{
+    Regions *regions = thread->regions;
+    if (hr_region_types[step->type].function != HR_ROUTINE_TYPE)
+        return FALSE;
+    gboolean was_creating = regions->creating;
+    regions->creating = step->value && thread->seen & SEEN_CREATION;
+    return step->value ? regions->creating : was_creating;
+}
+
+static void take_step(Collector *collector, Thread *thread, HrThreadActivity *activity, Step step)
+{
+    const HrRegionType *type = &hr_region_types[step.type];
+    struct Nest *nest = &thread->regions->nests[type->track];
+    if (marks_creation(thread, &step))
+        return;
+    end_slice(collector, nest, activity, type->track, thread->time);
+    nest->entered = step.value != 0;
+    if (step.value)
+        nest->top = hr_regions_name(collector, type, nest->depth++ > 0 ? nest->top : HR_NO_REGION,
+                                    step.value, take_line(thread->regions, step.type));
+    else if (nest->depth > 0 && --nest->depth > 0)
+        nest->top = collector->recording->names->regions.at[nest->top].parent;
+}
+
+void hr_regions_step(Collector *collector, Thread *thread, HrThreadActivity *activity)
+{
+    Regions *regions = thread->regions;
+    /* Where order says nothing, what is open is left first. Other exits follow the entries. */
+    for (guint pass = collector->shuffled ? 0 : 2; pass < 3; pass++) {
+        for (Step *step = regions->steps.at; step < regions->steps.at + regions->steps.n; step++) {
+            gboolean open = regions->nests[hr_region_types[step->type].track].depth > 0;
+            if (step->is_line || (pass == 0 && (step->value || !open)) ||
+                (pass == 1 && !step->value))
+                continue;
+            take_step(collector, thread, activity, *step);
+            *step = (Step){.is_line = TRUE};
+        }
+    }
+    regions->steps.n = 0;
+}
+
+void hr_regions_close(Collector *collector, Thread *thread, HrThreadActivity *activity,
+                      guint64 time)
+{
+    for (HrTrack track = 0; thread->regions && track < HR_N_TRACKS; track++) {
+        struct Nest *nest = &thread->regions->nests[track];
+        end_slice(collector, nest, activity, track, MAX(time, nest->since));
+    }
+}

@@ -1,0 +1,162 @@
+/* What each thread of a program did. Analyses read it through cursors and never see how it is
+ * stored; importers fill it through activity-builder.h. */
+#pragma once
+
+#include "base/spans.h"
+#include "model/names.h"
+
+#define HR_NO_COMMUNICATOR 0
+#define HR_MAX_MESSAGE ((G_GUINT64_CONSTANT(1) << 40) - 1)
+
+/* A thread has one track of each type. Its slices are in time order and do not overlap. */
+typedef enum {
+    /* Useful time, cut wherever the counters were read. The name is an HrComputation's number. */
+    HR_TRACK_COMPUTING,
+    HR_TRACK_CALLS,  /* MPI calls, named by their HrSite */
+    HR_TRACK_PAUSES, /* what it did when it neither computed nor called MPI, named by an HrPause */
+    /* These nest. A slice lasts while its HrRegion is the innermost, and the regions around it are
+     * that one's ancestors. */
+    HR_TRACK_FUNCTIONS, /* user functions and the routines of threads */
+    HR_TRACK_OPENMP,    /* outlined functions and tasks */
+    HR_N_TRACKS,
+} HrTrack;
+
+typedef enum {
+    HR_PAUSE_OTHER,
+    HR_PAUSE_IDLE,
+    HR_PAUSE_NOT_CREATED,
+    HR_PAUSE_SYNCHRONISING, /* at a barrier or a lock */
+    HR_PAUSE_RUNTIME,       /* forking, joining or scheduling */
+    HR_PAUSE_IO,
+    HR_PAUSE_NOT_TRACED,
+} HrPause;
+
+/* Core counters. Each is NAN where it was not read, or was garbage. */
+typedef struct {
+    float instructions, cycles, misses; /* misses of the last-level cache */
+} HrCounts;
+
+typedef struct {
+    guint64 begin, end;
+    guint32 name : 31;
+    guint32 first : 1; /* FALSE where it goes on with a computation or region that began earlier */
+    HrCounts counts;   /* of computing and calls */
+} HrSlice;
+
+/* What a collective call has besides its slice. */
+typedef struct {
+    guint32 call;              /* its index on the thread's track */
+    guint32 communicator : 31; /* its id within the program, or HR_NO_COMMUNICATOR */
+    guint32 root : 1;
+} HrCollective;
+
+typedef struct {
+    guint64 time;
+    guint32 region;
+    float weight; /* the nanoseconds that it stands for */
+} HrCodeSample;
+
+typedef struct {
+    guint64 sent;     /* when the sending call began */
+    guint64 received; /* can be earlier, when the nodes' clocks differ */
+    guint64 bytes : 40;
+    guint64 sender : 24; /* a thread */
+} HrArrival;
+
+typedef struct {
+    guint64 time;
+    guint32 cpu; /* from 0, as the system numbers them */
+} HrCpuChange;
+
+typedef enum {
+    HR_STALL_CYCLES, /* all of them, as are the slots */
+    HR_STALL_SLOTS,
+    HR_STALL_MEMORY_SLOTS,
+    HR_STALL_LOADS,
+    HR_STALL_L1_MISSES,
+    HR_STALL_L2_MISSES,
+    HR_STALL_L3_MISSES,
+    HR_STALL_STORES,
+    HR_N_STALLS,
+} HrStall;
+
+/* Counts since the thread's reading before; negative for a counter that was not read. */
+typedef struct {
+    guint64 time;
+    float counts[HR_N_STALLS];
+} HrStallReading;
+
+typedef struct HrActivity HrActivity;
+
+/* Defines the cursor type, `prefix(activity, thread)` to start one, `prefix_next()` and
+ * `prefix_peek()`, which give NULL at the end, and `prefix_left()`. An item lasts until its cursor
+ * moves. Cursors may be copied, and their fields are private. */
+#define HR_CURSOR(Cursor, prefix, Item, ...)                                                       \
+    typedef struct {                                                                               \
+        const Item *items;                                                                         \
+        guint32 next, end;                                                                         \
+    } Cursor;                                                                                      \
+    Cursor prefix(const HrActivity *activity, guint thread, ##__VA_ARGS__);                        \
+    static inline const Item *prefix##_next(Cursor *cursor) /* NOLINT(*-parentheses): a type */    \
+    {                                                                                              \
+        return cursor->next < cursor->end ? &cursor->items[cursor->next++] : NULL;                 \
+    }                                                                                              \
+    static inline const Item *prefix##_peek(const Cursor *cursor) /* NOLINT(*-parentheses) */      \
+    {                                                                                              \
+        return cursor->next < cursor->end ? &cursor->items[cursor->next] : NULL;                   \
+    }                                                                                              \
+    static inline guint32 prefix##_left(const Cursor *cursor)                                      \
+    {                                                                                              \
+        return cursor->end - cursor->next;                                                         \
+    }
+
+HR_CURSOR(HrSlices, hr_slices, HrSlice, HrTrack track)
+HR_CURSOR(HrCollectives, hr_collectives, HrCollective)
+HR_CURSOR(HrCodeSamples, hr_code_samples, HrCodeSample)
+HR_CURSOR(HrCpuChanges, hr_cpu_changes, HrCpuChange)
+HR_CURSOR(HrStallReadings, hr_stall_readings, HrStallReading)
+/* The messages that a thread received. They alone are not in time order. */
+HR_CURSOR(HrArrivals, hr_arrivals, HrArrival)
+
+/* The cursor, narrowed to the slices that may lie in a window. */
+HrSlices hr_slices_within(HrSlices slices, HrSpan window);
+/* The index on its track of the slice that comes next, and the slice at any index. */
+static inline guint32 hr_slices_index(const HrSlices *slices)
+{
+    return slices->next;
+}
+
+static inline const HrSlice *hr_slices_at(HrSlices *slices, guint32 index)
+{
+    return &slices->items[index];
+}
+
+/* Moves either way to the first slice that ends after `time`, and gives it without passing it; or
+ * NULL. It is quickest over short distances. */
+static inline const HrSlice *hr_slices_seek(HrSlices *slices, guint64 time)
+{
+    if (slices->end > 0)
+        slices->next = hr_time_find_near(&slices->items->end, sizeof(HrSlice), slices->end, time,
+                                         slices->next);
+    return hr_slices_peek(slices);
+}
+
+/* The same, if that slice holds the instant. */
+static inline const HrSlice *hr_slices_find(HrSlices *slices, guint64 time)
+{
+    const HrSlice *slice = hr_slices_seek(slices, time);
+    return slice && slice->begin <= time ? slice : NULL;
+}
+
+static inline guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track)
+{
+    return hr_slices(activity, thread, track).end;
+}
+
+/* From the start of a thread's first computing or call to the end of its last; `from` is above `to`
+ * if it has neither. */
+HrSpan hr_activity_extent(const HrActivity *activity, guint thread);
+/* A new activity whose one thread has the calls of several, in the order in which they begin. Where
+ * calls overlap, the time is the first's. */
+HrActivity *hr_activity_merge_calls(const HrActivity *activity, guint first_thread, guint n);
+void hr_activity_free(HrActivity *activity);

@@ -1,0 +1,137 @@
+#include "model/heap.h"
+
+#include "base/order.h"
+
+#define RECENT 16
+#define RECENT_SHIFT 20
+
+typedef struct {
+    GTree *live;            /* a block's address to its number */
+    guint64 low, high;      /* all blocks so far lie between these */
+    guint32 recent[RECENT]; /* by address, the blocks last found */
+} Heap;
+
+/* How much one process holds of one object. */
+typedef struct {
+    guint64 now, peak;
+} Holding;
+
+struct HrHeaps {
+    HrAccesses *accesses;
+    Heap *heaps;
+    HrInterner holding_ids; /* process << 32 | object */
+    GArray *holdings;
+};
+
+HrHeaps *hr_heaps_new(HrAccesses *accesses)
+{
+    HrHeaps *heaps = g_new(HrHeaps, 1);
+    *heaps = (HrHeaps){.accesses = accesses,
+                       .heaps = g_new0(Heap, accesses->processes->len),
+                       .holdings = g_array_new(FALSE, TRUE, sizeof(Holding))};
+    return heaps;
+}
+
+void hr_heaps_free(HrHeaps *heaps)
+{
+    for (guint i = 0; i < heaps->accesses->processes->len; i++)
+        g_clear_pointer(&heaps->heaps[i].live, g_tree_unref);
+    g_free(heaps->heaps);
+    hr_interner_clear(&heaps->holding_ids);
+    g_array_unref(heaps->holdings);
+    g_free(heaps);
+}
+
+/* Highest first, so that a lower bound is the block at or below an address. */
+static int compare_addresses(gconstpointer a, gconstpointer b)
+{
+    return HR_COMPARE((gsize)b, (gsize)a);
+}
+
+static guint32 block_at_or_below(const Heap *heap, guint64 address)
+{
+    GTreeNode *node = heap->live ? g_tree_lower_bound(heap->live, GSIZE_TO_POINTER(address)) : NULL;
+    return node ? GPOINTER_TO_UINT(g_tree_node_value(node)) : HR_NO_BLOCK;
+}
+
+static Holding *holding(HrHeaps *heaps, guint process, guint32 object)
+{
+    guint32 id = hr_intern_pair(&heaps->holding_ids, process, object);
+    g_array_set_size(heaps->holdings, heaps->holding_ids.n);
+    return &g_array_index(heaps->holdings, Holding, id);
+}
+
+void hr_heaps_release(HrHeaps *heaps, guint process, guint64 address, guint64 time)
+{
+    Heap *heap = &heaps->heaps[process];
+    guint32 index = block_at_or_below(heap, address);
+    HrBlock *block = hr_accesses_block(heaps->accesses, index);
+    if (index == HR_NO_BLOCK || block->address != address)
+        return;
+    block->died = time;
+    holding(heaps, process, block->object)->now -= block->size;
+    g_tree_remove(heap->live, GSIZE_TO_POINTER(address));
+}
+
+void hr_heaps_allocate(HrHeaps *heaps, guint process, HrBlock block)
+{
+    Heap *heap = &heaps->heaps[process];
+    block.size = MIN(block.size, G_MAXUINT64 - block.address);
+    if (block.size == 0)
+        return;
+    for (guint32 index; (index = block_at_or_below(heap, block.address + block.size - 1));) {
+        const HrBlock *old = hr_accesses_block(heaps->accesses, index);
+        if (old->address + old->size <= block.address)
+            break;
+        hr_heaps_release(heaps, process, old->address, block.born);
+    }
+
+    if (!heap->live)
+        *heap = (Heap){g_tree_new(compare_addresses), block.address};
+    heap->low = MIN(heap->low, block.address);
+    heap->high = MAX(heap->high, block.address + block.size);
+    g_tree_insert(heap->live, GSIZE_TO_POINTER(block.address),
+                  GUINT_TO_POINTER(heaps->accesses->blocks->len));
+    g_array_append_val(heaps->accesses->blocks, block);
+
+    Holding *held = holding(heaps, process, block.object);
+    held->now += block.size;
+    held->peak = MAX(held->peak, held->now);
+    hr_accesses_object(heaps->accesses, block.object)->n_blocks++;
+}
+
+static gboolean holds(const HrHeaps *heaps, guint32 index, guint64 address)
+{
+    const HrBlock *block = hr_accesses_block(heaps->accesses, index);
+    return address - block->address < block->size && block->died == HR_TIME_END;
+}
+
+guint32 hr_heaps_find(HrHeaps *heaps, guint process, guint64 address)
+{
+    Heap *heap = &heaps->heaps[process];
+    if (address < heap->low || address >= heap->high)
+        return HR_NO_BLOCK;
+
+    guint32 *recent = &heap->recent[(address >> RECENT_SHIFT) % RECENT];
+    if (holds(heaps, *recent, address))
+        return *recent;
+    guint32 index = block_at_or_below(heap, address);
+    return holds(heaps, index, address) ? *recent = index : HR_NO_BLOCK;
+}
+
+void hr_heaps_measure(const HrHeaps *heaps, const HrInput *input)
+{
+    g_auto(HrInterner) ids = {0}; /* node << 32 | object */
+    g_autofree guint64 *sums = g_new0(guint64, heaps->holdings->len);
+    for (guint i = 0; i < heaps->holdings->len; i++) {
+        guint64 key = *hr_interner_key(&heaps->holding_ids, i, 1);
+        guint64 peak = g_array_index(heaps->holdings, Holding, i).peak;
+        guint64 node = input->ranks[key >> 32].node;
+        guint64 *sum = &sums[hr_intern_pair(&ids, node, (guint32)key)];
+        *sum += peak;
+
+        HrObject *object = hr_accesses_object(heaps->accesses, (guint32)key);
+        object->bytes = MAX(object->bytes, peak);
+        object->node_bytes = MAX(object->node_bytes, *sum);
+    }
+}

@@ -1,0 +1,13 @@
+uses = [layer['platform']]
+sources = files(
+  'accesses.c',
+  'activity.c',
+  'heap.c',
+  'input.c',
+  'likeness.c',
+  'names.c',
+  'readings.c',
+  'recording.c',
+  'refine.c',
+  'run.c',
+)

@@ -1,0 +1,61 @@
+/* How readings are stored, for the importers that append to them. */
+#pragma once
+
+#include "base/arena.h"
+#include "model/readings.h"
+
+struct HrReadings {
+    const HrInput *input;
+    const HrMapping *mapping;
+    guint64 period;
+
+    HrArena *arena;
+    guint8 *free_block, *batch_end;
+    HrWriter **writers; /* per thread; NULL until it has one */
+    guint n_writers;    /* the threads that the input had before it was read */
+    GPtrArray *streams; /* once finished, by node, counter and falling length */
+    guint64 *keys;      /* and the node and counter of each */
+};
+
+HrWriter *hr_readings_new_writer(HrReadings *readings, guint32 thread);
+/* For the counter at that place in the mapping. */
+HrStream *hr_readings_new_stream(HrReadings *readings, HrWriter *writer, guint place);
+guint8 *hr_readings_new_block(HrReadings *readings);
+/* Says that its zeros at that time start the counts anew, and are not measurements. */
+void hr_writer_restart(HrWriter *writer, guint64 time);
+
+/* Writes eight bytes, and returns how many of them matter. */
+static inline guint hr_stream_pack(guint8 *at, guint64 value)
+{
+    guint64 word = GUINT64_TO_LE(value);
+    memcpy(at, &word, sizeof word);
+    return 8 - __builtin_clzll(value | 1) / 8;
+}
+
+/* Adds the count since the reading before. Readings may come in any order. */
+static inline void hr_stream_append(HrReadings *readings, HrStream *stream, guint64 time,
+                                    guint64 count)
+{
+    guint8 *at = stream->tail;
+    gsize offset = (guintptr)at % HR_STREAM_BLOCK;
+    if (offset > HR_STREAM_LAST_START) {
+        guint8 *link = at - offset + HR_STREAM_BLOCK - sizeof at;
+        at = hr_readings_new_block(readings);
+        memcpy(link, &at, sizeof at);
+    }
+
+    /* A step back in time wraps around, and unwraps when read. */
+    guint64 elapsed = time - stream->last_time;
+    guint time_bytes = hr_stream_pack(at + 1, elapsed),
+          count_bytes = hr_stream_pack(at + 1 + time_bytes, count);
+    *at = (time_bytes - 1) | (count_bytes - 1) << 3;
+    stream->tail = at + 1 + time_bytes + count_bytes;
+
+    if (stream->n > 0) {
+        stream->disordered |= time <= stream->last_time;
+        if (count * stream->bytes_per_count <= HR_GARBAGE_RATE * elapsed)
+            stream->total += count;
+    }
+    stream->last_time = time;
+    stream->n++;
+}

@@ -1,0 +1,70 @@
+/* The life of a run, and what can be said of it before any analysis. */
+#include "model/run.h"
+
+HrRun *hr_run_new(HrRecording *recording, HrMapping *mapping,
+                  HrPlatform *const platforms[HR_CURVED_MEMORIES], gboolean classic)
+{
+    HrRun *run = g_atomic_rc_box_new(HrRun);
+    *run = (HrRun){hr_recording_ref(recording), recording->input, mapping, .classic = classic,
+                   .cache = hr_cache_new()};
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_strv_builder_addv(files, (const char **)run->input->files);
+    if (mapping->path)
+        g_strv_builder_add(files, mapping->path);
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
+        if (!platforms[i])
+            continue;
+        run->models[i] = hr_curve_model_new(platforms[i], classic);
+        g_strv_builder_addv(files, (const char **)platforms[i]->files);
+    }
+    run->files = g_strv_builder_end(files);
+    return run;
+}
+
+static void run_clear(gpointer data)
+{
+    HrRun *run = data;
+    hr_cache_free(run->cache);
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
+        g_clear_pointer(&run->models[i], hr_curve_model_free);
+    g_strfreev(run->files);
+    hr_mapping_free(run->mapping);
+    hr_recording_unref(run->recording);
+}
+
+HrRun *hr_run_ref(HrRun *run)
+{
+    return g_atomic_rc_box_acquire(run);
+}
+
+void hr_run_unref(HrRun *run)
+{
+    g_atomic_rc_box_release_full(run, run_clear);
+}
+
+gboolean hr_run_require_curves(const HrRun *run, GError **error)
+{
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
+        if (hr_mapping_has(run->mapping, i) && !run->models[i])
+            return hr_fail(error, HR_ERROR_CHOICE,
+                           _("Latency and stress need the curves of the platform on which %s ran. "
+                             "Choose one in the wizard, or with --platform."),
+                           run->input->name);
+    return TRUE;
+}
+
+HrNotices *hr_run_input_notices(const HrRun *run)
+{
+    HrNotices *notices = hr_notices_new();
+    hr_notices_extend(notices, run->recording->notices);
+    hr_notices_extend(notices, run->mapping->notices);
+    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
+        if (run->models[i])
+            hr_notices_extend(notices, run->models[i]->platform->notices);
+    if (hr_mapping_needs_write_share(run->mapping) && !isnan(run->mapping->write_share))
+        hr_notices_add(notices, "write-share",
+                       _("These counters do not tell reads from writes, so a write share of %g%% "
+                         "is assumed. Write ratio, latency and stress rest on it."),
+                       100 * run->mapping->write_share);
+    return notices;
+}

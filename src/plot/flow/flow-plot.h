@@ -1,6 +1,0 @@
-/* The event flow graph as a plot. */
-#pragma once
-
-#include "plot/plot.h"
-
-extern const HrPlotKind hr_flow_plots[];

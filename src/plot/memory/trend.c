@@ -1,0 +1,230 @@
+#include "plot/memory/trend.h"
+
+#include "plot/memory/rows.h"
+
+#define SUMMARY_SLICES 65536
+
+/* As many intervals as each of several graphs can go through in a frame. */
+#define MOST_INTERVALS 40000
+
+struct HrTrend {
+    GPtrArray *rows;
+    double duration;
+    HrBin *summary; /* of the whole run, counted by reference; NULL if it has few intervals */
+};
+
+/* Adds stretches of time to bins at a cost that does not depend on how many each covers. */
+typedef struct {
+    guint n;
+    double from, per_ns;
+    double (*sums)[HR_N_MEANS];
+    double (*rises)[HR_N_MEANS]; /* what every bin from this one on gains */
+    float (*peaks)[HR_N_PEAKS];  /* peaks[k * n + i] holds for the 2^k bins from i */
+} Slicer;
+
+static Slicer slicer_new(double from, double to, guint n)
+{
+    Slicer slicer = {n, from, n / (to - from)};
+    gsize n_peaks = (gsize)n * g_bit_storage(n);
+    slicer.sums = g_malloc0_n(n, sizeof *slicer.sums);
+    slicer.rises = g_malloc0_n(n, sizeof *slicer.rises);
+    slicer.peaks = g_malloc_n(n_peaks, sizeof *slicer.peaks);
+    for (gsize i = 0; i < n_peaks; i++)
+        for (guint p = 0; p < HR_N_PEAKS; p++)
+            slicer.peaks[i][p] = -1;
+    return slicer;
+}
+
+/* A NAN leaves the peak as it is. */
+static inline void raise_peaks(float *restrict peaks, const float *restrict values)
+{
+    for (guint p = 0; p < HR_N_PEAKS; p++)
+        peaks[p] = values[p] > peaks[p] ? values[p] : peaks[p];
+}
+
+static inline void add_scaled(double *restrict sums, const float *restrict values, double weight)
+{
+    for (guint m = 0; m < HR_N_MEANS; m++)
+        sums[m] += weight * values[m];
+}
+
+/* `start` and `end` are counted in bins. `stretch` holds sums over its rows, not means. */
+static inline void slicer_add(const Slicer *slicer, double start, double end, const HrBin *stretch)
+{
+    start = MAX(start, 0);
+    end = MIN(end, slicer->n);
+    if (end <= start)
+        return;
+
+    guint first = start;
+    if (end <= first + 1) {
+        add_scaled(slicer->sums[first], stretch->mean, end - start);
+        raise_peaks(slicer->peaks[first], stretch->peak);
+        return;
+    }
+
+    guint last = end;
+    last -= last == end;
+    add_scaled(slicer->sums[first], stretch->mean, first + 1 - start);
+    add_scaled(slicer->rises[first + 1], stretch->mean, 1);
+    add_scaled(slicer->rises[last], stretch->mean, -1);
+    add_scaled(slicer->sums[last], stretch->mean, end - last);
+
+    gsize level = g_bit_storage(last + 1 - first) - 1;
+    raise_peaks(slicer->peaks[level * slicer->n + first], stretch->peak);
+    raise_peaks(slicer->peaks[level * slicer->n + last + 1 - (1u << level)], stretch->peak);
+}
+
+static HrBin *slicer_finish(Slicer *slicer)
+{
+    gsize n = slicer->n;
+    for (gsize level = g_bit_storage(n) - 1; level > 0; level--) {
+        gsize half = (gsize)1 << (level - 1);
+        for (gsize i = 0; i + 2 * half <= n; i++) {
+            raise_peaks(slicer->peaks[(level - 1) * n + i], slicer->peaks[level * n + i]);
+            raise_peaks(slicer->peaks[(level - 1) * n + i + half], slicer->peaks[level * n + i]);
+        }
+    }
+
+    HrBin *bins = g_new0(HrBin, n);
+    double risen[HR_N_MEANS] = {0};
+    for (gsize i = 0; i < n; i++) {
+        memcpy(bins[i].peak, slicer->peaks[i], sizeof bins[i].peak);
+        for (guint m = 0; m < HR_N_MEANS; m++)
+            risen[m] += slicer->rises[i][m];
+
+        double known = slicer->sums[i][HR_MEAN_KNOWN] + risen[HR_MEAN_KNOWN];
+        if (bins[i].peak[HR_PEAK_BANDWIDTH] < 0 || known <= 0)
+            continue;
+        for (guint m = 0; m < HR_N_MEANS; m++)
+            bins[i].mean[m] = (slicer->sums[i][m] + risen[m]) / (m == HR_MEAN_KNOWN ? 1 : known);
+    }
+    g_free(slicer->sums);
+    g_free(slicer->rises);
+    g_free(slicer->peaks);
+    return bins;
+}
+
+static void add_series(const Slicer *slicer, const HrSeries *series)
+{
+    gsize i = hr_series_find(series, slicer->from);
+    double start = ((gint64)series->time[i] - slicer->from) * slicer->per_ns;
+    for (; i < series->n && start < slicer->n; i++) {
+        double end = ((gint64)series->time[i + 1] - slicer->from) * slicer->per_ns;
+        HrBin stretch = {
+            {1, series->read[i], series->write[i], series->latency[i]},
+            {hr_bandwidth_at(series, i), series->latency[i], series->stress[i]},
+        };
+        if (!hr_is_gap(series, i))
+            slicer_add(slicer, start, end, &stretch);
+        start = end;
+    }
+}
+
+static HrBin *bin_rows(const GPtrArray *rows, double from, double to, guint n)
+{
+    Slicer slicer = slicer_new(from, to, n);
+    for (guint i = 0; i < rows->len; i++)
+        add_series(&slicer, rows->pdata[i]);
+    return slicer_finish(&slicer);
+}
+
+static HrBin *bin_summary(const HrTrend *trend, double from, double to, guint n)
+{
+    Slicer slicer = slicer_new(from, to, n);
+    double step = trend->duration / SUMMARY_SLICES;
+    for (gsize i = from / step; i < SUMMARY_SLICES && i * step < to; i++) {
+        HrBin stretch = trend->summary[i];
+        if (stretch.mean[HR_MEAN_KNOWN] == 0)
+            continue;
+        for (guint m = HR_MEAN_KNOWN + 1; m < HR_N_MEANS; m++)
+            stretch.mean[m] *= stretch.mean[HR_MEAN_KNOWN];
+        slicer_add(&slicer, (i * step - from) * slicer.per_ns,
+                   ((i + 1) * step - from) * slicer.per_ns, &stretch);
+    }
+    return slicer_finish(&slicer);
+}
+
+HrBin *hr_trend_bins(const HrTrend *trend, double from, double to, guint n)
+{
+    gboolean fine_enough = (to - from) / trend->duration * SUMMARY_SLICES >= n / 2.0;
+    if (trend->summary && fine_enough && hr_rows_intervals(trend->rows, from, to) > MOST_INTERVALS)
+        return bin_summary(trend, from, to, n);
+    return bin_rows(trend->rows, from, to, n);
+}
+
+static gpointer summary_new(gconstpointer from, guint number, GCancellable *cancellable,
+                            GError **error)
+{
+    const HrTrend *trend = from;
+    g_autofree HrBin *bins = bin_rows(trend->rows, 0, trend->duration, SUMMARY_SLICES);
+    return g_atomic_rc_box_dup(SUMMARY_SLICES * sizeof *bins, bins);
+}
+
+/* The run keeps summaries, since several plots and every change of time want the same one. It has
+ * room for that of each single row, that of all rows, and the latest of any other mixture. */
+static HrBin *summary_of(HrRun *run, const HrTrend *trend)
+{
+    static const HrCached summary = {summary_new, g_atomic_rc_box_release};
+    const GPtrArray *rows = trend->rows;
+    HrMemoryKind memory = hr_first_row(rows)->memory;
+    g_autoptr(GPtrArray) all = hr_rows_of(run, HR_ROWS_SOCKETS, memory, NULL);
+    guint room = all->len + (rows->len == all->len);
+    if (rows->len == 1)
+        g_ptr_array_find(all, rows->pdata[0], &room);
+    g_autofree char *which =
+        g_base64_encode((const guchar *)rows->pdata, rows->len * sizeof(gpointer));
+    return hr_cache_get_variant(run->cache, &summary, room * (HR_MEMORY_LINK + 1) + memory, which,
+                                trend, NULL, NULL);
+}
+
+HrTrend *hr_trend_new(HrRun *run, GPtrArray *rows)
+{
+    if (rows->len == 0)
+        return NULL;
+
+    HrTrend *trend = g_atomic_rc_box_new0(HrTrend);
+    trend->rows = g_ptr_array_ref(rows);
+    trend->duration = MAX(run->recording->end, 1);
+    if (hr_rows_intervals(rows, 0, HR_TIME_END) > MOST_INTERVALS)
+        trend->summary = summary_of(run, trend);
+    return trend;
+}
+
+HrTrend *hr_trend_ref(HrTrend *trend)
+{
+    return g_atomic_rc_box_acquire(trend);
+}
+
+static void trend_clear(gpointer data)
+{
+    HrTrend *trend = data;
+    g_clear_pointer(&trend->summary, g_atomic_rc_box_release);
+    g_ptr_array_unref(trend->rows);
+}
+
+void hr_trend_unref(HrTrend *trend)
+{
+    g_atomic_rc_box_release_full(trend, trend_clear);
+}
+
+const GPtrArray *hr_trend_rows(const HrTrend *trend)
+{
+    return trend->rows;
+}
+
+char *hr_trend_name(const HrTrend *trend)
+{
+    guint n = trend->rows->len;
+    if (n == 1)
+        return g_strdup(hr_first_row(trend->rows)->label);
+    return g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", n), n);
+}
+
+HrSums hr_trend_sums(const HrTrend *trend, guint64 from, guint64 to)
+{
+    HrSums sums = {0};
+    for (guint i = 0; i < trend->rows->len; i++)
+        hr_series_sum(trend->rows->pdata[i], from, to, &sums);
+    return sums;
+}
