@@ -28,6 +28,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 support = static_library('test-support',
+  'support/main.c',
   'support/objects.c',
   'support/pictures.c',
   'support/support.c',
@@ -35,35 +36,36 @@ support = static_library('test-support',
   dependencies: engine,
 )
 
-engine_tests = [
-  'base',
-  'code',
-  'convert',
-  'flow-graph',
-  'flow-plot',
-  'independence',
-  'intervals',
-  'mapping',
-  'model',
-  'objects-planted',
-  'objects',
-  'paraver-link',
-  'perf',
-  'platforms',
-  'plot-reductions',
-  'plots',
-  'profet',
-  'sample',
-  'saved-analysis',
-  'scan',
-  'table-format',
-  'trace',
-]
-foreach name : engine_tests
-  program = executable('test-' + name, 'test-@0@.c'.format(name), link_with: support,
-                       dependencies: [engine, locks])
-  test(name, program, env: engine_env, protocol: 'tap', suite: 'engine', timeout: 1800)
+# LAYER/test-NAME.c is the test LAYER-NAME.
+engine_tests = {
+  'base': ['base'],
+  'platform': ['curve-model', 'mapping', 'platforms'],
+  'model': ['activity'],
+  'import': ['perf', 'scan', 'trace'],
+  'sample': ['sample'],
+  'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query'],
+  'paraver': ['convert', 'link'],
+  'plot': ['code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'reductions'],
+  'report': ['saved-analysis', 'table-format'],
+}
+engine_files = {}
+foreach folder, names : engine_tests
+  foreach name : names
+    engine_files += {folder + '-' + name: '@0@/test-@1@.c'.format(folder, name)}
+  endforeach
 endforeach
+sources = []
+foreach name, file : engine_files
+  sources += file
+endforeach
+
+test_engine = executable('test-engine', sources, link_with: support, dependencies: [engine, locks])
+as_engine_test = {'env': engine_env, 'protocol': 'tap', 'suite': 'engine', 'timeout': 1800}
+foreach name, file : engine_files
+  test(name, test_engine, args: file, kwargs: as_engine_test)
+endforeach
+test('base-file-set', executable('test-file-set', 'base/test-file-set.c', link_with: support,
+                                 dependencies: [engine, locks]), kwargs: as_engine_test)
 
 subdir('cli')
 

@@ -4,8 +4,9 @@
  *
  * Times are milliseconds. Each is that of the slowest case, and each case the best of a few tries,
  * so that other work on the machine counts as little as it can. */
-#include "platform/choice.h"
-#include "plot/plot.h"
+#include "analysis/memory/series-set.h"
+#include "import/open.h"
+#include "report/features.h"
 #include "report/table-format.h"
 
 #define WIDTH 1200
@@ -101,7 +102,7 @@ static double slowest_hover(Bench *bench)
 
 static void measure(HrTable *table, const HrPlotKind *kind, HrRun *run, cairo_t *cr)
 {
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
     gint64 start = g_get_monotonic_time();
     g_autoptr(HrPlot) plot = hr_plot_new(kind, query, NULL);
     double first = milliseconds_since(start);
@@ -132,21 +133,10 @@ static void measure(HrTable *table, const HrPlotKind *kind, HrRun *run, cairo_t 
 
 static HrRun *open_run(const char *path, const char *platform, GError **error)
 {
-    g_autoptr(HrRecording) recording =
-        hr_recording_open(path, NULL, HR_RECORDING_ANALYSES, NULL, error);
-    if (!recording)
-        return NULL;
-
-    HrSetup setup = {0};
-    HrPlatformWish request = {(const char *const[]){platform, NULL}};
-    g_autoptr(HrMapping) mapping = hr_mapping_copy(recording->mapping);
-    if (!hr_platforms_settle(&request, recording->input, mapping, setup.platforms, error) ||
-        !hr_platforms_pick(recording->input, mapping, 0, setup.platforms, error))
-        return NULL;
-    HrRun *run = hr_run_new(recording, &setup, error);
-    for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
-        g_clear_pointer(&setup.platforms[i], hr_platform_unref);
-    return run;
+    g_autoptr(HrOptions) options = hr_options_new();
+    hr_options_declare(options, hr_open_options);
+    hr_options_set(options, "platform", platform, NULL);
+    return hr_open(&(HrRequest){path, options, HR_NEED_CURVES, HR_NEED_ANYTHING}, NULL, error);
 }
 
 static gboolean run_bench(int argc, char **argv, GError **error)
@@ -166,9 +156,10 @@ static gboolean run_bench(int argc, char **argv, GError **error)
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     cairo_t *cr = cairo_create(surface);
     g_autoptr(HrTable) table = hr_table_new("Views", columns, G_N_ELEMENTS(columns));
-    for (const HrPlotKind *const *kind = hr_plot_kinds(); *kind; kind++)
-        if (argc <= 3 || g_strv_contains((const char *const *)argv + 3, (*kind)->name))
-            measure(table, *kind, run, cr);
+    for (const HrFeature *feature = hr_features(); feature->name; feature++)
+        if (feature->plot &&
+            (argc <= 3 || g_strv_contains((const char *const *)argv + 3, feature->name)))
+            measure(table, feature->plot, run, cr);
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
     return hr_table_print(table, HR_FORMAT_TEXT, stdout, error);

@@ -1,13 +1,16 @@
 /* libFuzzer's entry to each parser written here. HEADROOM_FUZZ names the parser; run.sh runs them.
  */
 #include "analysis/flow/efg.h"
-#include "analysis/query/area.h"
+#include "analysis/scope/needs.h"
 #include "base/parallel.h"
-#include "import/paraver/rows.h"
+#include "import/open.h"
+#include "import/paraver/trace.h"
 #include "import/perf/perf-line.h"
 #include "import/text/chunks.h"
 #include "paraver/convert.h"
 #include "platform/library.h"
+#include "platform/mapping-file.h"
+#include "report/features.h"
 
 #include <unistd.h>
 
@@ -27,23 +30,29 @@ static const char *save(const char *name, const char *text, gsize size)
 
 static void ask_everything(HrRun *run)
 {
-    g_autoptr(HrQuery) query = hr_query_new(run);
-    for (const HrArea *const *area = hr_areas(); *area; area++)
-        for (const HrTableKind *kind = (*area)->tables; kind && kind->name; kind++) {
-            HrTable *table = kind->build(query, NULL);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
+    for (const HrFeature *feature = hr_features(); feature->name; feature++)
+        if (feature->table) {
+            HrTable *table = hr_table_build(feature->table, query, NULL);
             g_clear_pointer(&table, hr_table_free);
         }
 }
 
-static void analyse(HrRecording *recording, gsize variant)
+static void analyse(const char *path, gsize variant)
 {
     static HrPlatform *platform;
     static const char curves[] = "{\"50\": [[1, 90], [80, 200]], \"100\": [[0, 88], [99, 170]]}";
     if (!platform)
         platform = hr_platform_find(save("small.json", curves, strlen(curves)), 2, NULL);
 
-    g_autoptr(HrRun) run =
-        hr_run_new(recording, &(HrSetup){.platforms = {platform, platform}}, NULL);
+    /* As the window opens it, which reads the most. */
+    HrRequest request = {path, .uses = HR_NEED_ANYTHING, .manner = HR_OPEN_ASKING};
+    g_autoptr(HrPlan) plan = hr_plan_new(&request, NULL, NULL);
+    if (!plan || plan->recording->input->n_threads > MAX_OBJECTS)
+        return;
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        hr_plan_choose(plan, memory, platform);
+    HrRun *run = hr_plan_run(plan, NULL);
     if (!run)
         return;
     ask_everything(run);
@@ -56,27 +65,32 @@ static void analyse(HrRecording *recording, gsize variant)
 static void fuzz_prv(char *text, gsize size)
 {
     hr_chunks_set_size(size % 3 ? 4096 : 50);
-    g_autoptr(HrInput) input = hr_trace_open(save("input.prv", text, size), NULL);
-    if (!input || input->n_threads + input->n_nodes > MAX_OBJECTS)
-        return;
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
-    g_autoptr(HrRecording) recording =
-        hr_recording_read(input, mapping, HR_RECORDING_ANALYSES | HR_RECORDING_SPARES, NULL, NULL);
-    if (recording)
-        analyse(recording, size);
+    g_autoptr(HrTrace) trace = hr_trace_open(save("input.prv", text, size), NULL);
+    if (trace && trace->input.n_threads + trace->input.n_nodes <= MAX_OBJECTS)
+        analyse(trace->input.path, size);
+}
+
+/* A trace without records, which has that .pcf or .row. */
+static HrTrace *open_beside(const char *stem, const char *suffix, const char *text, gsize size)
+{
+    static const char header[] = "#Paraver (d):9_ns:4(1,1,1,1):1:1(1:1)\n";
+    g_autofree char *companion = g_strconcat(stem, suffix, NULL),
+                    *path = g_strconcat(stem, ".prv", NULL);
+    save(companion, text, size);
+    return hr_trace_open(save(path, header, strlen(header)), NULL);
 }
 
 static void fuzz_pcf(char *text, gsize size)
 {
-    g_autoptr(HrInput) input = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
-    hr_labels_free(input->labels);
-    input->labels = hr_labels_parse(text);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+    g_autoptr(HrTrace) trace = open_beside("labelled", ".pcf", text, size);
+    if (!trace)
+        return;
+    g_autoptr(HrMapping) mapping = hr_mapping_new(trace->input.counters, NULL, NULL);
     g_assert(mapping != NULL);
 
-    for (guint i = 0; i < input->labels->value_tables->len; i++) {
+    for (guint i = 0; i < trace->labels->value_tables->len; i++) {
         GHashTableIter iter;
-        g_hash_table_iter_init(&iter, input->labels->value_tables->pdata[i]);
+        g_hash_table_iter_init(&iter, trace->labels->value_tables->pdata[i]);
         for (gpointer label; g_hash_table_iter_next(&iter, NULL, &label);) {
             guint line = 0;
             g_free(hr_label_function(label));
@@ -87,9 +101,8 @@ static void fuzz_pcf(char *text, gsize size)
 
 static void fuzz_row(char *text, gsize size)
 {
-    g_autoptr(HrInput) input = hr_trace_new_foreign("input", 1, (guint32[]){1}, 1);
-    hr_rows_parse(text, input->rows);
-    const char *label = hr_trace_row_label(input, "NODE", size % 4);
+    g_autoptr(HrTrace) trace = open_beside("named", ".row", text, size);
+    const char *label = trace ? hr_trace_row_label(trace, "NODE", size % 4) : NULL;
     g_assert(!label || g_utf8_validate(label, -1, NULL));
 }
 
@@ -115,10 +128,7 @@ static void fuzz_curves(char *text, gsize size)
 
 static void fuzz_perf(char *text, gsize size)
 {
-    g_autoptr(HrRecording) recording =
-        hr_recording_open(save("perf.txt", text, size), NULL, HR_RECORDING_ANALYSES, NULL, NULL);
-    if (recording && recording->input->n_threads < MAX_OBJECTS)
-        analyse(recording, 0);
+    analyse(save("perf.txt", text, size), 0);
     hr_perf_line_parse(text, size, &(HrPerfLine){0});
 }
 

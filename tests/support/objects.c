@@ -1,26 +1,17 @@
 #include "objects.h"
 
 #include "analysis/objects/objects.h"
-#include "platform/library.h"
 
-HrQuery *objects_open(const char *path, const char *platform)
+HrSampleOptions objects_small_sample(guint seed, HrSampleProblem planted)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(HrRecording) recording =
-        hr_recording_open(path, NULL, HR_RECORDING_ANALYSES, NULL, &error);
-    g_assert_no_error(error);
-    g_autoptr(HrPlatform) curves = platform ? hr_library_load(platform, &error) : NULL;
-    g_autoptr(HrRun) run = hr_run_new(recording, &(HrSetup){.platforms = {curves}}, &error);
-    g_assert_no_error(error);
-    return hr_query_new(run);
-}
-
-HrTable *objects_table(const HrQuery *query, const char *name)
-{
-    g_autoptr(GError) error = NULL;
-    HrTable *table = hr_query_table(query, name, &error);
-    g_assert_no_error(error);
-    return table;
+    return (HrSampleOptions){.seed = seed,
+                             .nodes = 1 + seed % 2,
+                             .ranks = 1 + seed % 3,
+                             .threads = 2 + seed % 5,
+                             .steps = 2,
+                             .addresses = (guint64)800 * (1 + seed % 2) * (2 + seed % 5),
+                             .problems = planted,
+                             .new_labels = seed % 4 > 1};
 }
 
 gsize objects_row(const HrTable *table, const char *name)
@@ -34,6 +25,6 @@ gsize objects_row(const HrTable *table, const char *name)
 GPtrArray *objects_findings(const HrQuery *query)
 {
     GPtrArray *findings = hr_findings_new();
-    g_assert_true(hr_objects_area.find(query, findings, NULL));
+    g_assert_true(hr_objects_find(query, findings, NULL));
     return findings;
 }

@@ -1,13 +1,11 @@
 /* What the tests of memory objects share. */
 #pragma once
 
-#include "analysis/query/area.h"
 #include "analysis/query/finding.h"
+#include "support.h"
 
-/* Opens a trace or perf's text with every analysis, on a platform if `platform` is not NULL. */
-HrQuery *objects_open(const char *path, const char *platform);
-
-HrTable *objects_table(const HrQuery *query, const char *name);
+/* A sample with addresses, whose shape varies with the seed. */
+HrSampleOptions objects_small_sample(guint seed, HrSampleProblem planted);
 
 /* The first row of that name, which must exist. */
 gsize objects_row(const HrTable *table, const char *name);

@@ -1,10 +1,12 @@
 #include "pictures.h"
 
+#include "report/features.h"
+
 Picture *picture_new(const char *kind, const HrQuery *query)
 {
     g_autoptr(GError) error = NULL;
     Picture *picture = g_new(Picture, 1);
-    picture->plot = hr_plot_new(hr_plot_kind_find(kind), query, &error);
+    picture->plot = hr_plot_new(hr_plot_kind_find(kind, NULL), query, &error);
     g_assert_no_error(error);
 
     picture->style = hr_style_default(FALSE);

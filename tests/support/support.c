@@ -1,10 +1,7 @@
 #include "support.h"
 
-void test_init(int *argc, char ***argv)
-{
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    hr_init();
-}
+#include "import/open.h"
+#include "platform/library.h"
 
 char *test_path(const char *name)
 {
@@ -47,4 +44,54 @@ char *test_data(const char *name)
     }
     g_autofree char *path = g_build_filename(root, name, NULL);
     return g_canonicalize_filename(path, NULL);
+}
+
+HrRun *test_open(const char *path, HrNeeds uses, HrPlatform *platform, GError **error)
+{
+    HrRequest request = {path, .uses = uses, .manner = HR_OPEN_LENIENTLY};
+    g_autoptr(HrPlan) plan = hr_plan_new(&request, NULL, error);
+    if (!plan)
+        return NULL;
+    hr_plan_choose(plan, HR_MEMORY_DDR, platform);
+    return hr_plan_run(plan, error) ? hr_run_ref(plan->run) : NULL;
+}
+
+HrQuery *test_query(const char *path, const char *platform)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(HrPlatform) curves = platform ? hr_library_load(platform, &error) : NULL;
+    g_assert_no_error(error);
+    g_autoptr(HrRun) run = test_open(path, HR_NEED_ANYTHING, curves, &error);
+    g_assert_no_error(error);
+    return hr_query_new_full(run);
+}
+
+HrQuery *test_sample(const HrSampleOptions *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = test_path("sample");
+    g_autofree char *path = hr_sample_write(folder, options, NULL, &error);
+    g_assert_no_error(error);
+    return test_query(path, HR_SAMPLE_PLATFORM);
+}
+
+HrQuery *test_demo(void)
+{
+    HrSampleOptions options = hr_sample_demo();
+    return test_sample(&options);
+}
+
+void test_set(HrQuery *query, const char *name, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    hr_query_set(query, name, text, &error);
+    g_assert_no_error(error);
+}
+
+HrTable *test_table(const HrQuery *query, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    HrTable *table = hr_query_table(query, name, &error);
+    g_assert_no_error(error);
+    return table;
 }

@@ -1,10 +1,19 @@
 /* What the engine's tests share. */
 #pragma once
 
-#include "base/common.h"
+#include "report/features.h"
+#include "sample/sample.h"
 
-/* Starts a test program with HOME and the XDG folders in a temporary place. */
-void test_init(int *argc, char ***argv);
+/* Heads the function in which a file adds its tests; see main.c. They run with HOME and the XDG
+ * folders in a temporary place. */
+#define TEST_CASES                                                                                 \
+    static void add_cases(void);                                                                   \
+    __attribute__((constructor)) static void enrol(void)                                           \
+    {                                                                                              \
+        test_enrol(__FILE__, add_cases);                                                           \
+    }                                                                                              \
+    static void add_cases(void)
+void test_enrol(const char *file, void (*add_cases)(void));
 
 /* A path in a folder that is removed after the current test. */
 char *test_path(const char *name);
@@ -18,6 +27,19 @@ char *test_write_trace(const char *name, const char *prv, const char *pcf, const
 /* A path in the reference data ($HEADROOM_TEST_DATA, or ../shared/data beside the checkout). If
  * that is absent, the test is marked as skipped and NULL is returned. */
 char *test_data(const char *name);
+
+/* Opens a run, reading what it `uses`. Its DDR has that platform, or none. */
+HrRun *test_open(const char *path, HrNeeds uses, HrPlatform *platform, GError **error);
+
+/* Each of these must succeed. They give a query with every analysis: of a file on the library's
+ * platform of that id or on none, of a new sample, and of the demonstration sample. */
+HrQuery *test_query(const char *path, const char *platform);
+HrQuery *test_sample(const HrSampleOptions *options);
+HrQuery *test_demo(void);
+
+/* As hr_query_set() and hr_query_table(), which must succeed. */
+void test_set(HrQuery *query, const char *name, const char *text);
+HrTable *test_table(const HrQuery *query, const char *name);
 
 #define assert_near(value, expected, margin) g_assert_cmpfloat_with_epsilon(value, expected, margin)
 

@@ -42,11 +42,8 @@ HrRun *toy_run(const char *prv, HrPlatform *platform)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *path = test_write_trace("toy", prv, toy_labels, "LEVEL NODE SIZE 1\nn.1\n");
-    g_autoptr(HrRecording) recording = hr_recording_open(path, NULL, 0, NULL, &error);
-    g_assert_no_error(error);
-
     g_autoptr(HrPlatform) chosen = platform ? hr_platform_ref(platform) : toy_platform();
-    HrRun *run = hr_run_new(recording, &(HrSetup){.platforms = {chosen}}, &error);
+    HrRun *run = test_open(path, 0, chosen, &error);
     g_assert_no_error(error);
     return run;
 }

@@ -1,7 +1,7 @@
 /* A platform and traces small enough to work out by hand. */
 #pragma once
 
-#include "analysis/query/area.h"
+#include "analysis/memory/series-set.h"
 
 /* At 1 GHz, with curves through these GB/s:ns points:
  *   100% reads   10:100  50:110  100:300

@@ -1,3 +1,4 @@
+/* The synthetic traces. */
 #include "support/support.h"
 
 #include "import/paraver/scan.h"
@@ -42,15 +43,15 @@ static void test_seeded(void)
 static void check_order(const HrSampleOptions *options, double *reader_share)
 {
     g_autofree char *path = write_sample("order", options);
-    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
-    g_assert_true(input->synthetic);
-    g_assert_cmpstr(input->platform_hint, ==, HR_SAMPLE_PLATFORM);
-    g_assert_cmpuint(input->n_nodes, ==, options->nodes);
-    g_assert_cmpuint(input->notices->len, ==, 1);
+    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
+    g_assert_true(trace->input.synthetic);
+    g_assert_cmpstr(trace->input.platform_hint, ==, HR_SAMPLE_PLATFORM);
+    g_assert_cmpuint(trace->input.n_nodes, ==, options->nodes);
+    g_assert_cmpuint(trace->input.notices->len, ==, 1);
 
     g_autofree char *text = contents(path);
     guint64 last = 0, lines = 0, readings = 0;
-    for (char *line = text + input->body_offset, *end; (end = strchr(line, '\n')); line = end + 1) {
+    for (char *line = text + trace->body_offset, *end; (end = strchr(line, '\n')); line = end + 1) {
         guint64 fields[7];
         *end = '\0';
         for (guint i = 0; i < G_N_ELEMENTS(fields); i++, line++)
@@ -61,7 +62,7 @@ static void check_order(const HrSampleOptions *options, double *reader_share)
         lines++;
         readings += fields[2] == 2;
     }
-    g_assert_cmpuint(last, ==, input->duration);
+    g_assert_cmpuint(last, ==, trace->input.duration);
     *reader_share = (double)readings / lines;
 }
 
@@ -108,12 +109,12 @@ static void test_misses_match_reads(void)
 {
     HrSampleOptions options = hr_sample_demo();
     g_autofree char *path = write_sample("demo", &options);
-    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
-    g_autoptr(HrScan) scan = hr_scan_new(input, FALSE);
+    g_autoptr(HrTrace) trace = hr_trace_open(path, NULL);
+    g_autoptr(HrScan) scan = hr_scan_new(trace, FALSE);
     double sums[3] = {0};
     guint consumer = hr_scan_add(scan, HR_SCAN_MESSAGES | HR_SCAN_ORDERED, count_batch, sums);
-    for (guint i = 0; i < input->labels->types->len; i++) {
-        const HrEventType *type = &g_array_index(input->labels->types, HrEventType, i);
+    for (guint i = 0; i < trace->labels->types->len; i++) {
+        const HrEventType *type = &g_array_index(trace->labels->types, HrEventType, i);
         if (strstr(type->label, "CAS_COUNT:RD") || strstr(type->label, "LAT_CACHE:MISS"))
             hr_scan_want(scan, consumer, type->type, type->label[0] == 's');
     }
@@ -179,9 +180,8 @@ static void test_refusals(void)
     g_assert_cmpint(g_rmdir(folder), ==, 0);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/sample/seeded", test_seeded);
     g_test_add_func("/sample/shapes", test_shapes);
     g_test_add_func("/sample/size", test_size);
@@ -189,5 +189,4 @@ int main(int argc, char **argv)
     g_test_add_func("/sample/hot-line", test_hot_line);
     g_test_add_func("/sample/keeps-other-files", test_keeps_other_files);
     g_test_add_func("/sample/refusals", test_refusals);
-    return g_test_run();
 }

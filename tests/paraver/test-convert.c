@@ -63,14 +63,15 @@ static void test_values(void)
 static void test_channel_maximum(void)
 {
     g_autoptr(HrRun) run = toy_run(
-        TOY_HEADER "2:2:2:1:1:0:46000000:0:46000010:0\n2:2:2:1:1:6400:46000000:2500:46000010:0\n",
+        TOY_HEADER "2:2:2:1:1:0:46000000:0:46000010:0\n2:2:2:1:1:6400:46000000:2500:46000010:100\n",
         NULL);
     g_autofree char *text = convert(run, (HrConvertOptions){.per_channel = TRUE});
     assert_contains(
         text,
         "2:0:1:1:1:6400:94000001:0:94000002:2500000000:94000003:5000000000:94000004:11000000000:");
     assert_contains(
-        text, "2:0:1:1:2:6400:94000001:0:94000002:0:94000003:5000000000:94000004:10000000000:");
+        text,
+        "2:0:1:1:2:6400:94000001:0:94000002:100000000:94000003:5000000000:94000004:10000000000:");
 }
 
 /* The readers are application 2 of 3, and the second reading is garbage. */
@@ -130,13 +131,6 @@ static void test_cancel(void)
     g_assert_cmpstr(after, ==, before);
 }
 
-static HrRun *open_sample(const char *path, HrRecordingFlags flags)
-{
-    g_autoptr(HrRecording) recording = hr_recording_open(path, NULL, flags, NULL, NULL);
-    g_autoptr(HrPlatform) platform = hr_platform_find(recording->input->platform_hint, 0, NULL);
-    return hr_run_new(recording, &(HrSetup){.platforms = {platform}}, NULL);
-}
-
 static char *write_sample(guint seed)
 {
     g_autofree char *folder = test_path("sample");
@@ -151,12 +145,13 @@ static void test_independence(void)
 {
     static const gsize sizes[] = {0, 300, 5000, 70000, 4 << 20};
     g_autofree char *path = write_sample(1);
+    g_autoptr(HrPlatform) platform = hr_library_load(HR_SAMPLE_PLATFORM, NULL);
     for (guint mode = 0; mode < 4; mode++) {
         g_autofree char *first = NULL;
         for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
             hr_chunks_set_size(sizes[i]);
             hr_set_jobs(i + 1);
-            g_autoptr(HrRun) run = open_sample(path, 0);
+            g_autoptr(HrRun) run = test_open(path, 0, platform, NULL);
             g_autofree char *text = convert(run, (HrConvertOptions){mode & 1, mode >> 1});
             g_assert_true(!first || g_str_equal(first, text));
             if (!first)
@@ -197,9 +192,8 @@ static void test_bytes_in_equal_bytes_out(void)
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/convert/values", test_values);
     g_test_add_func("/convert/channel-maximum", test_channel_maximum);
     g_test_add_func("/convert/keep-original", test_keep_original);
@@ -207,5 +201,4 @@ int main(int argc, char **argv)
     g_test_add_func("/convert/cancel", test_cancel);
     g_test_add_func("/convert/independence", test_independence);
     g_test_add_func("/convert/bytes-in-equal-bytes-out", test_bytes_in_equal_bytes_out);
-    return g_test_run();
 }

@@ -158,7 +158,7 @@ static char *write_turns(const char *first, const char *second, guint64 snoop, c
 static guint count_findings(const char *first, const char *second, guint64 snoop)
 {
     g_autofree char *path = write_turns(first, second, snoop, "");
-    g_autoptr(HrQuery) query = objects_open(path, NULL);
+    g_autoptr(HrQuery) query = test_query(path, NULL);
     g_autoptr(GPtrArray) findings = objects_findings(query);
     return findings->len;
 }
@@ -166,7 +166,7 @@ static guint count_findings(const char *first, const char *second, guint64 snoop
 static void test_confirmed_sharing(void)
 {
     g_autofree char *path = write_turns("7/7", "7/8", SNOOP_HITM, "what is this\n7/7 51.0: 40");
-    g_autoptr(HrQuery) query = objects_open(path, NULL);
+    g_autoptr(HrQuery) query = test_query(path, NULL);
     g_autoptr(GPtrArray) findings = objects_findings(query);
     g_assert_cmpuint(findings->len, ==, 1);
     const HrFinding *finding = findings->pdata[0];
@@ -192,8 +192,8 @@ static void test_arm_sharing(void)
     } cases[] = {{SNOOP_PEER, "confirmed"}, {SNOOP_PEER | REMOTE, "suspected"}};
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = write_turns("7/7", "7/8", cases[i].source, "");
-        g_autoptr(HrQuery) query = objects_open(path, NULL);
-        g_autoptr(HrTable) table = objects_table(query, "sharing");
+        g_autoptr(HrQuery) query = test_query(path, NULL);
+        g_autoptr(HrTable) table = test_table(query, "sharing");
         g_assert_cmpuint(table->n_rows, ==, 1);
         g_assert_cmpstr(hr_table_text(table, 0, "certainty"), ==, cases[i].certainty);
     }
@@ -213,8 +213,8 @@ static void test_arm_records(void)
                                    LOAD(0x1) | REMOTE | SNOOP_PEER | TLB_WALKER_HIT);
         g_string_append(text, "7/7 1.1: branch: 401200 0" WORDS " 3 401136 f\n");
         g_autofree char *path = test_write("perf.txt", text->str);
-        g_autoptr(HrQuery) query = objects_open(path, NULL);
-        g_autoptr(HrTable) table = objects_table(query, "objects");
+        g_autoptr(HrQuery) query = test_query(path, NULL);
+        g_autoptr(HrTable) table = test_table(query, "objects");
         g_assert_cmpuint(table->n_rows, ==, 1);
         assert_figure(table, "grid", "loads", 8);
         assert_figure(table, "grid", "other_remote", 8);
@@ -246,9 +246,9 @@ static void test_reference_files(void)
         g_autofree char *path = test_data(cases[i].file);
         if (!path)
             return;
-        g_autoptr(HrQuery) query = objects_open(path, NULL);
-        hr_query_set(query, "group-by", "function", NULL);
-        g_autoptr(HrTable) table = objects_table(query, cases[i].table);
+        g_autoptr(HrQuery) query = test_query(path, NULL);
+        test_set(query, "group-by", "function");
+        g_autoptr(HrTable) table = test_table(query, cases[i].table);
         g_assert_cmpuint(table->n_rows, ==, 1);
         assert_near(hr_table_number(table, 0, cases[i].column), cases[i].value, 1e-6);
     }
@@ -264,8 +264,8 @@ static void test_anonymous_cases(void)
                                7 + i % 2, i, (i < 16 ? 0x4000 : 0x8000) + i % 2 * 4,
                                i % 4 < 2 ? STORE : LOAD(0x42) | SNOOP_HITM, i < 16 ? "one" : "two");
     g_autofree char *path = test_write("perf.txt", text->str);
-    g_autoptr(HrQuery) query = objects_open(path, NULL);
-    g_autoptr(HrTable) table = objects_table(query, "sharing");
+    g_autoptr(HrQuery) query = test_query(path, NULL);
+    g_autoptr(HrTable) table = test_table(query, "sharing");
     g_assert_cmpuint(table->n_rows, ==, 2);
     g_assert_cmpstr(hr_table_text(table, 0, "function"), ==, "one");
     g_assert_cmpstr(hr_table_text(table, 1, "function"), ==, "two");
@@ -277,9 +277,9 @@ static void test_chunks(void)
     g_autofree char *path = write_turns("7/7", "7/8", SNOOP_HITM, "");
     for (gsize size = 200; size < 600; size += 37) {
         hr_chunks_set_size(size);
-        g_autoptr(HrQuery) query = objects_open(path, NULL);
-        hr_query_set(query, "group-by", "line,band", NULL);
-        g_autoptr(HrTable) table = objects_table(query, "accesses");
+        g_autoptr(HrQuery) query = test_query(path, NULL);
+        test_set(query, "group-by", "line,band");
+        g_autoptr(HrTable) table = test_table(query, "accesses");
         g_assert_cmpuint(table->n_rows, ==, 4);
         assert_figure(table, "k.c:11", "hitm", 4);
         assert_figure(table, "k.c:11", "mean_latency_cycles", 120);
@@ -295,14 +295,13 @@ static void test_unusable(void)
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(GError) error = NULL;
         g_autofree char *path = test_write("perf.data", texts[i]);
-        g_assert_null(hr_recording_open(path, NULL, HR_RECORDING_ANALYSES, NULL, &error));
+        g_assert_null(test_open(path, HR_NEED_ANYTHING, NULL, &error));
         assert_contains(error->message, "perf script --ns");
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/perf/layouts", test_layouts);
     g_test_add_func("/perf/sources", test_sources);
     g_test_add_func("/perf/confirmed-sharing", test_confirmed_sharing);
@@ -312,5 +311,4 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/anonymous-cases", test_anonymous_cases);
     g_test_add_func("/perf/chunks", test_chunks);
     g_test_add_func("/perf/unusable", test_unusable);
-    return g_test_run();
 }

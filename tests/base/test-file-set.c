@@ -1,12 +1,9 @@
-/* Tables, units, digits, selections and file sets. */
+/* Writing several files as one, whatever fails. It replaces fsync() and open(), so it is a program
+ * of its own. */
 #include "support/support.h"
 
-#include "analysis/query/selection.h"
-#include "base/digits.h"
 #include "base/file-set.h"
 #include "base/resources.h"
-#include "base/table.h"
-#include "base/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,71 +11,6 @@
 #include <signal.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-
-static void test_digits(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (guint i = 0; i < 100000; i++) {
-        guint64 value = i < 60 ? (guint64)pow(10, floor(i / 3.0)) + i % 3 - 1
-                               : (guint64)g_rand_int(random) * 0x100000001 >> i % 64;
-        char found[HR_DIGITS_ROOM], expected[HR_DIGITS_ROOM];
-        *hr_put_digits(found, value) = '\0';
-        g_snprintf(expected, sizeof expected, "%" G_GUINT64_FORMAT, value);
-        g_assert_cmpstr(found, ==, expected);
-    }
-}
-
-static void test_times(void)
-{
-    static const struct {
-        const char *text;
-        guint64 time;
-    } good[] = {
-        {"1.5s", 1500000000}, {"20 MS", 20000000}, {"3µs", 3000}, {"2min", 120000000000}, {"0", 0}};
-    static const char *const bad[] = {"5", "s", "-1s", "1,5s", "nans", "1e30s"};
-    guint64 time = 1;
-    for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
-        g_assert_true(hr_parse_time(good[i].text, &time, NULL));
-        g_assert_cmpuint(time, ==, good[i].time);
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
-        g_assert_false(hr_parse_time(bad[i], &time, NULL));
-
-    g_autofree char *shown = hr_format_time(10080000);
-    g_assert_cmpstr(shown, ==, "10.1 ms");
-}
-
-static void test_table_sort(void)
-{
-    static const HrColumn columns[] = {{"name", "Name", NULL, HR_COLUMN_TEXT},
-                                       {"size", "Size", "B", HR_COLUMN_REAL, 1}};
-    g_autoptr(HrTable) table = hr_table_new("T", columns, 2);
-    hr_table_append(table, HR_TEXT("unknown"), HR_REAL(NAN));
-    hr_table_highlight(table, hr_table_append(table, HR_TEXT("small"), HR_REAL(1)), "size", "why");
-    hr_table_append(table, HR_TEXT("tie"), HR_REAL(1));
-    hr_table_append(table, HR_TEXT("large"), HR_REAL(2));
-    hr_table_sort(table, "size");
-
-    static const char *const order[] = {"large", "small", "tie", "unknown"};
-    for (gsize row = 0; row < 4; row++) {
-        g_assert_cmpstr(hr_table_text(table, row, "name"), ==, order[row]);
-        g_assert_cmpstr(hr_table_reason(table, row, 1), ==, row == 1 ? "why" : NULL);
-    }
-}
-
-static void test_selection(void)
-{
-    g_autoptr(GArray) set = hr_selection_parse_set("7, 2-3,3", NULL);
-    g_assert_cmpmem(set->data, set->len * sizeof(guint), ((guint[]){2, 3, 7}), 3 * sizeof(guint));
-    g_assert_null(hr_selection_parse_set("3-2", NULL));
-
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
-    g_array_append_vals(moments, (HrSpan[]){{30, 40}, {0, 10}, {10, 20}, {25, 25}, {50, 60}}, 5);
-    hr_spans_join(moments);
-    g_autoptr(GArray) spans = hr_selection_spans(&(HrSelection){5, 35, moments});
-    g_assert_cmpmem(spans->data, spans->len * sizeof(HrSpan), ((HrSpan[]){{5, 20}, {30, 35}}),
-                    2 * sizeof(HrSpan));
-}
 
 static void assert_holds(const char *path, const char *expected)
 {
@@ -218,42 +150,11 @@ static void test_file_set_protects(void)
     assert_holds(input, "precious");
 }
 
-/* Each way in which GLib ends a process that the system refuses something. */
-static void test_giving_up(void)
+TEST_CASES
 {
-    if (g_test_subprocess()) {
-        const char *message = g_getenv("GLIB_MESSAGE");
-        if (*message)
-            g_log("GLib", G_LOG_LEVEL_ERROR, "%s", message);
-        errno = ENOMEM;
-        abort();
-    }
-
-    static const char *const cases[][2] = {
-        {"gmem.c:167: failed to allocate 64 bytes", "*Out of memory*"},
-        {"creating thread 'gmain': Error creating thread", "*Cannot start a thread*"},
-        {"", "*Out of memory*"},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_setenv("GLIB_MESSAGE", cases[i][0], TRUE);
-        g_test_trap_subprocess(NULL, 0, 0);
-        g_test_trap_assert_failed();
-        g_test_trap_assert_stderr(cases[i][1]);
-    }
-}
-
-int main(int argc, char **argv)
-{
-    test_init(&argc, &argv);
-    g_test_add_func("/base/digits", test_digits);
-    g_test_add_func("/base/times", test_times);
-    g_test_add_func("/base/table-sort", test_table_sort);
-    g_test_add_func("/base/selection", test_selection);
-    g_test_add_func("/base/file-set/rolls-back", test_file_set_rolls_back);
-    g_test_add_func("/base/file-set/protects", test_file_set_protects);
-    g_test_add_func("/base/file-set/sigchld-ignored", test_file_set_with_sigchld_ignored);
-    g_test_add_func("/base/file-set/syncs", test_file_set_syncs);
-    g_test_add_func("/base/file-set/out-of-memory", test_out_of_memory_leaves_no_draft);
-    g_test_add_func("/base/giving-up", test_giving_up);
-    return g_test_run();
+    g_test_add_func("/file-set/rolls-back", test_file_set_rolls_back);
+    g_test_add_func("/file-set/protects", test_file_set_protects);
+    g_test_add_func("/file-set/sigchld-ignored", test_file_set_with_sigchld_ignored);
+    g_test_add_func("/file-set/syncs", test_file_set_syncs);
+    g_test_add_func("/file-set/out-of-memory", test_out_of_memory_leaves_no_draft);
 }

@@ -1,8 +1,6 @@
 /* The flow plot as the window uses it: pointing, clicking and folding. */
 #include "support/support.h"
 
-#include "analysis/query/area.h"
-#include "plot/flow/flow-plot.h"
 #include "plot/flow/picture.h"
 #include "sample/sample.h"
 
@@ -13,16 +11,15 @@
 
 #define STEPS 8
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFlowLayout, hr_flow_layout_unref)
+
 static HrQuery *sample_query(void)
 {
     HrSampleOptions options = hr_sample_plain();
     options.steps = STEPS;
     g_autofree char *folder = test_path("sample");
     g_autofree char *path = hr_sample_write(folder, &options, NULL, NULL);
-    g_autoptr(HrRecording) recording =
-        hr_recording_open(path, NULL, HR_RECORDING_ANALYSES, NULL, NULL);
-    g_autoptr(HrRun) run = hr_run_new(recording, &(HrSetup){0}, NULL);
-    HrQuery *query = hr_query_new(run);
+    HrQuery *query = test_query(path, NULL);
     query->selection->ranks = hr_selection_parse_set("0", NULL);
     return query;
 }
@@ -31,7 +28,7 @@ static HrQuery *sample_query(void)
 static void act(const HrQuery *query, const char *start, const char *part, HrGestureKind kind,
                 HrPick *pick)
 {
-    g_autoptr(HrPlot) plot = hr_plot_new(hr_flow_plots, query, NULL);
+    g_autoptr(HrPlot) plot = hr_plot_new(&hr_flow_plot, query, NULL);
     HrStyle style = hr_style_default(FALSE);
     HrCanvas canvas = hr_plot_canvas(plot, &style);
     for (int y = 0; y < canvas.height; y += 8) {
@@ -69,7 +66,7 @@ static gsize find_row(const HrTable *table, const char *column, const char *text
 static void assert_selects(const HrQuery *query, const HrPick *pick, const char *name,
                            const HrTable *table, gsize row, guint moments)
 {
-    g_autoptr(HrSelection) by_row = hr_table_kind_find(name)->select(query, table, row);
+    g_autoptr(HrSelection) by_row = hr_table_kind_find(name, NULL)->select(query, table, row);
     g_assert_cmpuint(pick->selection->moments->len, ==, moments);
     g_assert_cmpmem(pick->selection->moments->data, moments * sizeof(HrSpan), by_row->moments->data,
                     by_row->moments->len * sizeof(HrSpan));
@@ -105,7 +102,8 @@ static void test_select_rows(void)
 {
     g_autoptr(HrQuery) query = sample_query();
     g_autoptr(HrTable) iterations = hr_query_table(query, "iterations", NULL);
-    g_autoptr(HrSelection) third = hr_table_kind_find("iterations")->select(query, iterations, 2);
+    g_autoptr(HrSelection) third =
+        hr_table_kind_find("iterations", NULL)->select(query, iterations, 2);
     hr_query_select(query, third);
     g_autoptr(HrTable) left = hr_query_table(query, "iterations", NULL);
     g_assert_cmpuint(left->n_rows, ==, 1);
@@ -113,7 +111,8 @@ static void test_select_rows(void)
 
     g_clear_pointer(&query->selection->ranks, g_array_unref);
     g_autoptr(HrTable) groups = hr_query_table(query, "flow-groups", NULL);
-    g_autoptr(HrSelection) ranks = hr_table_kind_find("flow-groups")->select(query, groups, 0);
+    g_autoptr(HrSelection) ranks =
+        hr_table_kind_find("flow-groups", NULL)->select(query, groups, 0);
     g_assert_cmpuint(ranks->ranks->len, ==, hr_table_number(groups, 0, "size"));
 }
 
@@ -132,7 +131,7 @@ static guint press(HrQuery *query, const char *button)
     g_auto(HrPick) pick = {0};
     act(query, button, "", HR_GESTURE_CLICK, &pick);
     g_assert_null(pick.selection);
-    hr_query_set(query, pick.option, pick.value, NULL);
+    test_set(query, pick.option, pick.value);
     g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
     return diagram->folding->boxes->len;
 }
@@ -152,7 +151,7 @@ static void test_folding(void)
 static void test_zoom(void)
 {
     g_autoptr(HrQuery) query = sample_query();
-    g_autoptr(HrPlot) plot = hr_plot_new(hr_flow_plots, query, NULL);
+    g_autoptr(HrPlot) plot = hr_plot_new(&hr_flow_plot, query, NULL);
     HrStyle style = hr_style_default(FALSE);
     HrCanvas whole = {300, 900, &style, HR_VIEWPORT_ALL};
     guint described = 0;
@@ -173,9 +172,9 @@ static void test_nothing_is_lost(void)
     g_autoptr(HrQuery) query = sample_query();
     for (const char *const *unfold = (const char *[]){"none", "auto", "1.3", "all", NULL}; *unfold;
          unfold++) {
-        hr_query_set(query, HR_OPTION_UNFOLD, *unfold, NULL);
+        test_set(query, HR_OPTION_UNFOLD, *unfold);
         g_autoptr(HrDiagram) diagram = hr_diagram_new(query, "auto", NULL);
-        const HrFlowLayout *layout = hr_flow_layout(diagram, NULL);
+        g_autoptr(HrFlowLayout) layout = hr_flow_layout(diagram, NULL);
         double time = 0;
         for (guint i = 0; i < diagram->folding->links->len; i++)
             time += diagram->links[i].tally.exposure.time;
@@ -186,8 +185,9 @@ static void test_nothing_is_lost(void)
                                                (HrFlowPoint){box.x + 1, box.y + box.height / 2});
             g_assert_true(spot.kind == HR_SPOT_BOX && spot.index == i);
         }
-        const HrFlowRank *rank = diagram->scope->lead;
-        g_assert_cmpfloat(time, ==, rank->calls[rank->n_calls - 1].end);
+        const HrFlowRank *rank = diagram->focus->lead;
+        HrSlices calls = rank->calls;
+        g_assert_cmpfloat(time, ==, hr_slices_at(&calls, rank->n_calls - 1)->end);
     }
 }
 
@@ -204,7 +204,8 @@ static void test_cancel_layout(void)
     g_assert_cmpint(waitpid(-1, NULL, WNOHANG), ==, -1);
 
     g_cancellable_reset(query->cancellable);
-    g_assert_nonnull(hr_flow_layout(diagram, NULL));
+    g_autoptr(HrFlowLayout) layout = hr_flow_layout(diagram, NULL);
+    g_assert_nonnull(layout);
 }
 
 /* Makes a shell script the only dot on the PATH, or leaves none. */
@@ -229,7 +230,8 @@ static void assert_layout_fails(const char *script, int code, const char *part)
 
     /* A graph that dot failed on is not tried again; one that had no dot is. */
     g_setenv("PATH", path, TRUE);
-    g_assert_cmpint(hr_flow_layout(diagram, NULL) != NULL, ==, code == HR_ERROR_MISSING);
+    g_autoptr(HrFlowLayout) layout = hr_flow_layout(diagram, NULL);
+    g_assert_cmpint(layout != NULL, ==, code == HR_ERROR_MISSING);
 }
 
 static void test_failing_dot(void)
@@ -269,9 +271,8 @@ static void test_cancel_running_dot(void)
     g_setenv("PATH", path, TRUE);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/flow-plot/select-loop", test_select_loop);
     g_test_add_func("/flow-plot/select-edge", test_select_edge);
     g_test_add_func("/flow-plot/select-rows", test_select_rows);
@@ -282,5 +283,4 @@ int main(int argc, char **argv)
     g_test_add_func("/flow-plot/cancel-layout", test_cancel_layout);
     g_test_add_func("/flow-plot/cancel-running-dot", test_cancel_running_dot);
     g_test_add_func("/flow-plot/failing-dot", test_failing_dot);
-    return g_test_run();
 }

@@ -25,7 +25,7 @@ static HrQuery *toy_query(void)
                                i * TENTH, rate * TENTH / 64, last, last);
     }
     g_autoptr(HrRun) run = toy_run(prv->str, NULL);
-    return hr_query_new(run);
+    return hr_query_new_full(run);
 }
 
 static void select_socket_0(HrQuery *query)
@@ -117,9 +117,9 @@ static void test_windows(void)
 
     g_autoptr(HrQuery) query = toy_query();
     select_socket_0(query);
-    hr_query_set(query, "window", "500us", NULL);
+    test_set(query, "window", "500us");
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        hr_query_set(query, "statistic", cases[i].statistic, NULL);
+        test_set(query, "statistic", cases[i].statistic);
         g_autoptr(Picture) picture = picture_new("curves", query);
         GArray *dots =
             g_array_index(((HrCurves *)picture->plot->data)->facets, HrFacet, 0).marks.dots;
@@ -221,7 +221,7 @@ static void test_histogram(void)
         HR_GESTURE_HANDLE, bandwidth_x(picture, 90), 100,
         .handle = hr_plot_handle(picture->plot, &picture->canvas, bandwidth_x(picture, 73.7), 100)};
     g_assert_true(hr_plot_pick(picture->plot, &picture->canvas, &drag, &pick));
-    hr_query_set(query, pick.option, pick.value, NULL);
+    test_set(query, pick.option, pick.value);
     g_autoptr(Picture) dragged = picture_new("histogram", query);
     assert_bands(dragged, 5, 3, 1);
 
@@ -245,8 +245,8 @@ static void test_bad_options(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(HrQuery) query = toy_query();
         g_autoptr(GError) error = NULL;
-        hr_query_set(query, cases[i][1], cases[i][2], NULL);
-        g_assert_false(hr_plot_export(hr_plot_kind_find(cases[i][0]), query, path, &error));
+        g_assert_false(hr_query_set(query, cases[i][1], cases[i][2], &error) &&
+                       hr_plot_export(hr_plot_kind_find(cases[i][0], NULL), query, path, &error));
         g_assert_error(error, HR_ERROR, HR_ERROR_USAGE);
         g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
     }
@@ -280,8 +280,8 @@ static void test_odd_canvases_and_selections(void)
         {0, HR_TIME_END}, {0, 0}, {5000000, 6000000}, {0, HR_TIME_END, .nodes = absent}};
     for (gsize i = 0; i < G_N_ELEMENTS(selections); i++) {
         hr_query_select(query, &selections[i]);
-        hr_query_set(query, "grid", i % 2 ? NULL : "true", NULL);
-        hr_query_set(query, "per-channel", i % 2 ? NULL : "true", NULL);
+        test_set(query, "grid", i % 2 ? NULL : "true");
+        test_set(query, "per-channel", i % 2 ? NULL : "true");
         for (gsize k = 0; k < G_N_ELEMENTS(memory_plots); k++)
             assert_survives(memory_plots[k], query);
     }
@@ -290,10 +290,9 @@ static void test_odd_canvases_and_selections(void)
 static void test_without_curves(void)
 {
     g_autoptr(HrQuery) curved = toy_query();
-    g_autoptr(HrRun) run = hr_run_new(curved->run->recording, &(HrSetup){0}, NULL);
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = test_query(curved->run->input->path, NULL);
     g_autoptr(GError) error = NULL;
-    g_assert_null(hr_plot_new(hr_plot_kind_find("curves"), query, &error));
+    g_assert_null(hr_plot_new(hr_plot_kind_find("curves", NULL), query, &error));
     g_assert_error(error, HR_ERROR, HR_ERROR_CHOICE);
 
     g_autoptr(Picture) timeline = picture_new("timeline", query);
@@ -310,9 +309,8 @@ static void test_without_curves(void)
     assert_survives("strip", query);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/plots/viewport", test_viewport);
     g_test_add_func("/plots/axes", test_axes);
     g_test_add_func("/plots/curves", test_curves);
@@ -324,5 +322,4 @@ int main(int argc, char **argv)
     g_test_add_func("/plots/bad-options", test_bad_options);
     g_test_add_func("/plots/odd-canvases-and-selections", test_odd_canvases_and_selections);
     g_test_add_func("/plots/without-curves", test_without_curves);
-    return g_test_run();
 }

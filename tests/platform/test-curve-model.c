@@ -115,13 +115,11 @@ static void test_measured_curves(void)
     g_assert_cmpuint(curves, ==, folder ? 215 : 0);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
-    g_test_add_func("/model/by-hand", test_by_hand);
-    g_test_add_func("/model/nearest", test_nearest);
-    g_test_add_func("/model/noise", test_noise);
-    g_test_add_func("/model/stress-never-falls/random", test_random_curves);
-    g_test_add_func("/model/stress-never-falls/measured", test_measured_curves);
-    return g_test_run();
+    g_test_add_func("/curve-model/by-hand", test_by_hand);
+    g_test_add_func("/curve-model/nearest", test_nearest);
+    g_test_add_func("/curve-model/noise", test_noise);
+    g_test_add_func("/curve-model/stress-never-falls/random", test_random_curves);
+    g_test_add_func("/curve-model/stress-never-falls/measured", test_measured_curves);
 }

@@ -1,7 +1,7 @@
+/* Saving an analysis and opening it again. */
 #include "support/support.h"
 #include "support/toy.h"
 
-#include "analysis/query/area.h"
 #include "report/saved-analysis.h"
 
 #define RECORDS                                                                                    \
@@ -13,13 +13,13 @@
 static char *save_toy(void)
 {
     g_autoptr(HrRun) run = toy_run(RECORDS, NULL);
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
     g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
     g_autoptr(GArray) sockets = hr_selection_parse_set("0", NULL);
     g_array_append_vals(moments, (HrSpan[]){{0, 100}, {6400, 9000}}, 2);
     hr_query_select(query, &(HrSelection){200, HR_TIME_END, moments, .sockets = sockets});
-    hr_query_set(query, "sources", "/a b;c\n\xff");
-    query->other = hr_run_ref(run);
+    test_set(query, "sources", "/a b;c\n\xff");
+    hr_query_put_run(query, 1, run, NULL);
 
     char *path = test_path("kept.headroom");
     g_autoptr(GError) error = NULL;
@@ -55,7 +55,7 @@ static void test_round_trip(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(HrQuery) query = reopen(path, &error);
     g_assert_no_error(error);
-    g_assert_nonnull(query->other);
+    g_assert_cmpuint(query->n_runs, ==, 2);
     g_assert_cmpstr(hr_query_get(query, "sources"), ==, "/a b;c\n\xff");
     g_assert_cmpuint(query->selection->to, ==, HR_TIME_END);
     g_assert_cmpuint(query->selection->sockets->len, ==, 1);
@@ -97,11 +97,9 @@ static void test_refusals(void)
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/saved-analysis/round-trip", test_round_trip);
     g_test_add_func("/saved-analysis/changed-trace", test_changed_trace);
     g_test_add_func("/saved-analysis/refusals", test_refusals);
-    return g_test_run();
 }

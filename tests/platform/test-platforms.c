@@ -1,3 +1,4 @@
+/* Reading curves and configs, and the library of platforms. */
 #include "platform/library.h"
 #include "support/support.h"
 
@@ -381,9 +382,8 @@ static void test_damaged_library(void)
     assert_contains(hr_notices_find(notices, "platform-unreadable"), "broken.xml:1");
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/platforms/built-in", test_built_in);
     g_test_add_func("/platforms/model-figures", test_model_figures);
     g_test_add_func("/platforms/model-errors", test_model_errors);
@@ -399,5 +399,4 @@ int main(int argc, char **argv)
     g_test_add_func("/platforms/real-configs", test_real_configs);
     g_test_add_func("/platforms/import", test_import);
     g_test_add_func("/platforms/damaged-library", test_damaged_library);
-    return g_test_run();
 }

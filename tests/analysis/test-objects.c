@@ -3,7 +3,6 @@
 #include "support/support.h"
 
 #include "analysis/objects/objects.h"
-#include "base/units.h"
 #include "import/text/chunks.h"
 
 #define PLATFORM "xeon-5218-ddr4" /* about 195 cycles when idle */
@@ -87,7 +86,7 @@ static HrQuery *finish(Script *script, const char *labels)
 {
     g_autofree char *text = g_string_free(script->text, FALSE);
     g_autofree char *path = test_write_trace("t", text, labels, NULL);
-    return objects_open(path, PLATFORM);
+    return test_query(path, PLATFORM);
 }
 
 static void test_figures(gconstpointer labels)
@@ -107,7 +106,7 @@ static void test_figures(gconstpointer labels)
     emit(&script, "30000000:3:30000100:3");            /* a timer sample */
     emit(&script, "32000000:0:32000001:0:32000007:0"); /* the cutter's closing marks */
     g_autoptr(HrQuery) query = finish(&script, labels);
-    g_autoptr(HrTable) table = objects_table(query, "objects");
+    g_autoptr(HrTable) table = test_table(query, "objects");
 
     g_assert_cmpuint(table->n_rows, ==, 5);
     g_assert_cmpuint(objects_row(table, FIRST), ==, 0);
@@ -155,7 +154,7 @@ static void test_tracking(void)
     store(&script, 0x30000, FALSE);
     allocate(&script, 3, 0, 1 << 30); /* failed */
     g_autoptr(HrQuery) query = finish(&script, old_labels);
-    g_autoptr(HrTable) table = objects_table(query, "objects");
+    g_autoptr(HrTable) table = test_table(query, "objects");
 
     assert_figure(table, FIRST, "stores", 2);
     assert_figure(table, FIRST, "size_bytes", 1500);
@@ -177,17 +176,17 @@ static void test_instants(void)
     hr_chunks_set_size(16);
     g_autoptr(HrQuery) query = finish(&script, old_labels);
     hr_chunks_set_size(0);
-    g_autoptr(HrTable) table = objects_table(query, "objects");
+    g_autoptr(HrTable) table = test_table(query, "objects");
     assert_figure(table, FIRST, "loads", 2);
     assert_figure(table, FIRST, "mean_latency_cycles", 20);
     assert_figure(table, SECOND, "stores", 1);
     assert_figure(table, SECOND, "mean_latency_cycles", 50);
 
     query->selection->from = 501;
-    g_autoptr(HrTable) later = objects_table(query, "objects");
+    g_autoptr(HrTable) later = test_table(query, "objects");
     g_assert_cmpuint(later->n_rows, ==, 1);
     query->selection->ranks = hr_selection_parse_set("1", NULL);
-    g_autoptr(HrTable) other = objects_table(query, "objects");
+    g_autoptr(HrTable) other = test_table(query, "objects");
     g_assert_cmpuint(other->n_rows, ==, 0);
 }
 
@@ -233,7 +232,7 @@ static void test_sharing(gconstpointer data)
             store(&script, 0x10000 + turn % 2 * test->offset, !test->hits);
     }
     g_autoptr(HrQuery) query = finish(&script, new_labels);
-    g_autoptr(HrTable) table = objects_table(query, "sharing");
+    g_autoptr(HrTable) table = test_table(query, "sharing");
     g_assert_cmpuint(table->n_rows, ==, test->found != NULL);
     if (!test->found)
         return;
@@ -244,7 +243,7 @@ static void test_sharing(gconstpointer data)
     g_assert_cmpfloat(hr_table_number(table, 0, "pairs"), ==, 3);
 
     query->selection->to = script.time - test->gap;
-    g_autoptr(HrTable) earlier = objects_table(query, "sharing");
+    g_autoptr(HrTable) earlier = test_table(query, "sharing");
     g_assert_cmpuint(earlier->n_rows, ==, 0);
 }
 
@@ -289,8 +288,8 @@ static void test_fast_memory(void)
     load(&script, 5, 0x1000, 7, 100); /* 2 × 256 bytes */
     load(&script, 1, 0x50000, 7, 100);
     g_autoptr(HrQuery) query = finish(&script, old_labels);
-    hr_query_set(query, "fast-memory", "2 kB", NULL);
-    g_autoptr(HrTable) table = objects_table(query, "fast-memory");
+    test_set(query, "fast-memory", "2 kB");
+    g_autoptr(HrTable) table = test_table(query, "fast-memory");
 
     static const char *const expected[][2] = {
         {SECOND, "yes"}, {FIRST, "no"}, {"a_long_symbol_name", "yes"}, {UNTRACKED, NULL}};
@@ -300,29 +299,6 @@ static void test_fast_memory(void)
     }
     assert_figure(table, FIRST, "node_bytes", 2000);
     assert_contains(hr_notices_find(table->notices, "placed"), "30%");
-}
-
-static void test_sizes(void)
-{
-    static const struct {
-        const char *text;
-        guint64 size;
-    } cases[] = {{"4096", 4096},
-                 {"1.5 GiB", 3 << 29},
-                 {"200mb", 200000000},
-                 {"2G", 2000000000},
-                 {"12 B", 12},
-                 {"0"},
-                 {"-1G"},
-                 {"GB"},
-                 {"1,5G"},
-                 {"1e30"},
-                 {"nan"}};
-    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-        guint64 size = 0;
-        g_assert_cmpint(hr_parse_size(cases[i].text, &size, NULL), ==, cases[i].size > 0);
-        g_assert_cmpuint(size, ==, cases[i].size);
-    }
 }
 
 /* Two counter sets take turns, and the last reading is garbage. */
@@ -339,8 +315,8 @@ static void test_memory_bound(void)
         "7 5 CYCLE_ACTIVITY:STALLS_L3_MISS [x]\n7 6 EXE_ACTIVITY:BOUND_ON_STORES [x]\n"
         "7 7 Absolute EXE_ACTIVITY:BOUND_ON_LOADS [x]\n",
         NULL);
-    g_autoptr(HrQuery) query = objects_open(path, NULL);
-    g_autoptr(HrTable) table = objects_table(query, "memory-bound");
+    g_autoptr(HrQuery) query = test_query(path, NULL);
+    g_autoptr(HrTable) table = test_table(query, "memory-bound");
     static const double expected[] = {60, 10, 10, 5, 25, 10};
     for (guint i = 0; i < G_N_ELEMENTS(expected); i++) {
         assert_near(hr_table_number(table, i, "percent"), expected[i], 1e-9);
@@ -348,7 +324,7 @@ static void test_memory_bound(void)
     }
 
     query->selection->to = 500;
-    g_autoptr(HrTable) early = objects_table(query, "memory-bound");
+    g_autoptr(HrTable) early = test_table(query, "memory-bound");
     assert_figure(early, "L2 Bound", "percent", 10);
     g_assert_true(isnan(hr_table_number(early, 4, "percent")));
     assert_contains(hr_notices_find(early->notices, "missing-stalls"), "STALLS_L3_MISS");
@@ -357,11 +333,11 @@ static void test_memory_bound(void)
 static void test_missing(void)
 {
     g_autofree char *path = test_write_trace("t", HEADER "1:0:1:1:1:0:10:1\n", "", NULL);
-    g_autoptr(HrQuery) query = objects_open(path, NULL);
-    g_assert_null(hr_recording_store(query->run->recording, &hr_objects_area));
+    g_autoptr(HrQuery) query = test_query(path, NULL);
+    g_assert_null(query->run->recording->accesses);
     for (const HrTableKind *kind = hr_objects_area.tables; kind->name; kind++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(kind->build(query, &error));
+        g_assert_null(hr_table_build(kind, query, &error));
         g_assert_error(error, HR_ERROR, HR_ERROR_MISSING);
         assert_contains(error->message, "extrae.xml");
     }
@@ -369,9 +345,8 @@ static void test_missing(void)
     g_assert_cmpuint(findings->len, ==, 0);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_data_func("/objects/figures/old-labels", old_labels, test_figures);
     g_test_add_data_func("/objects/figures/new-labels", new_labels, test_figures);
     g_test_add_func("/objects/tracking", test_tracking);
@@ -382,8 +357,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/objects/contention", test_contention);
     g_test_add_func("/objects/fast-memory", test_fast_memory);
-    g_test_add_func("/objects/sizes", test_sizes);
     g_test_add_func("/objects/memory-bound", test_memory_bound);
     g_test_add_func("/objects/missing", test_missing);
-    return g_test_run();
 }

@@ -375,9 +375,8 @@ static void test_too_large(void)
     g_assert_error(error, HR_ERROR, HR_ERROR_LIMIT);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/flow/loops", test_loops);
     g_test_add_func("/flow/shared-header", test_shared_header);
     g_test_add_func("/flow/cut-loops", test_cut_loops);
@@ -390,5 +389,4 @@ int main(int argc, char **argv)
     g_test_add_func("/flow/efg/bad-text", test_bad_text);
     g_test_add_func("/flow/efg/bad-files", test_bad_files);
     g_test_add_func("/flow/efg/too-large", test_too_large);
-    return g_test_run();
 }

@@ -1,5 +1,7 @@
+/* Driving Paraver, with a shell script in its place. */
 #include "support/support.h"
 
+#include "import/inputs.h"
 #include "paraver/hints.h"
 #include "paraver/instance.h"
 #include "paraver/link.h"
@@ -100,7 +102,7 @@ static void test_show(void)
         HEADER("900") "#20270101:CUTTER:RUNAPP:\"%s\":3000:3100:3900\n" BODY, whole);
     g_autofree char *cut = test_write_trace("a b/cut", text, NULL, NULL);
     g_autofree char *result = test_write_trace("a b/out", HEADER("900000_ns") BODY, NULL, NULL);
-    g_autoptr(HrInput) input = hr_trace_open(cut, NULL);
+    g_autoptr(HrInput) input = hr_input_describe(cut, NULL);
     g_autofree char *view = test_write("a b/stress.cfg", "window_name Stress\n\n");
     HrConverted converted = {result, (char *[]){view, NULL}};
     install_launcher();
@@ -131,7 +133,7 @@ static void test_show(void)
     assert_contains(zoomed, "\nwindow_end_time_relative 0.222777");
 }
 
-static void test_open(void)
+static void test_opening(void)
 {
     g_autofree char *result = test_write_trace("a b/out", HEADER("9") BODY, NULL, NULL);
     HrConverted converted = {result, (char *[]){"/v w/1.cfg", "/2.cfg", NULL}};
@@ -192,14 +194,12 @@ static void test_hints(void)
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_unsetenv("PARAVER_LOADED");
     g_test_add_func("/paraver-link/strangers", test_strangers);
     g_test_add_func("/paraver-link/still-starting", test_still_starting);
     g_test_add_func("/paraver-link/show", test_show);
-    g_test_add_func("/paraver-link/open", test_open);
+    g_test_add_func("/paraver-link/open", test_opening);
     g_test_add_func("/paraver-link/hints", test_hints);
-    return g_test_run();
 }

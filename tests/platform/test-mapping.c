@@ -1,7 +1,10 @@
+/* From counters' names to sockets and channels: rules, mapping files, topologies and machines. */
 #include "support/support.h"
 
-#include "platform/choice.h"
+#include "import/inputs.h"
+#include "import/open.h"
 #include "platform/extrae-config.h"
+#include "platform/library.h"
 #include "platform/machines.h"
 #include "platform/topology.h"
 
@@ -21,7 +24,7 @@ static HrInput *trace_on(const char *node, const char *names)
     g_autofree char *row = g_strdup_printf("LEVEL NODE SIZE 1\n%s\n", node);
     g_autofree char *path = test_write_trace(
         "t", "#Paraver (01/01/2027 at 10:00):9_ns:1(1):1:1(1:1)\n1:1:1:1:1:0:9:1\n", pcf->str, row);
-    return hr_trace_open(path, NULL);
+    return hr_input_describe(path, NULL);
 }
 
 static HrInput *trace_with(const char *names)
@@ -92,7 +95,7 @@ static void test_rules(void)
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(HrInput) input = trace_with(cases[i][0]);
-        g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+        g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
         assert_layout(mapping, cases[i][1]);
         g_assert_cmpstr(mapping->notices->len ? hr_notices_get(mapping->notices, 0)->kind : NULL,
                         ==, cases[i][2]);
@@ -104,8 +107,8 @@ static void test_real_labels(void)
     g_autofree char *path = test_data("mess-paraver/traces/lulesh_7+1.prv");
     if (!path)
         return;
-    g_autoptr(HrInput) input = hr_trace_open(path, NULL);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+    g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
     g_assert_cmpuint(mapping->counters->len, ==, 24);
     g_assert_cmpuint(mapping->notices->len, ==, 0);
     for (guint i = 0; i < 24; i++) {
@@ -129,7 +132,7 @@ static void test_user_rules(void)
         "<counter event='READS' direction='read' bytes='128'/></unit></counter-rules>",
         -1, NULL));
     g_autoptr(HrInput) input = trace_with("future_unc_mc7::READS:cpu=9\n");
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
     assert_layout(mapping, "0.0Dr128");
 }
 
@@ -137,7 +140,7 @@ static HrMapping *with_file(const HrInput *input, const char *counters, GError *
 {
     g_autofree char *text = g_strdup_printf("<mapping version='1'>\n%s</mapping>", counters);
     g_autofree char *path = test_write("map.xml", text);
-    return hr_mapping_new(input, path, error);
+    return hr_mapping_new(input->counters, path, error);
 }
 
 static void test_file(void)
@@ -158,10 +161,10 @@ static void test_file(void)
     g_assert_false(hr_mapping_check(mapping, &error));
     assert_contains(error->message, "--write-share");
     mapping->write_share = 0.3;
-    g_assert_false(hr_mapping_save(mapping, input, input->path, NULL));
-    g_assert_true(hr_mapping_save(mapping, input, mapping->path, NULL));
+    g_assert_false(hr_mapping_save(mapping, input->path, input->files, NULL));
+    g_assert_true(hr_mapping_save(mapping, mapping->path, input->files, NULL));
 
-    g_autoptr(HrMapping) again = hr_mapping_new(input, mapping->path, NULL);
+    g_autoptr(HrMapping) again = hr_mapping_new(input->counters, mapping->path, NULL);
     assert_layout(again, layout);
     g_assert_cmpfloat(again->write_share, ==, 0.3);
     g_assert_true(hr_mapping_check(again, NULL));
@@ -173,7 +176,7 @@ static void test_file_keeps_doubts(void)
     g_autoptr(HrMapping) plain = with_file(input, "<counter name='*' bytes='64'/>", NULL);
     plain->doubt = g_strdup("How many?");
     g_autofree char *text = hr_mapping_to_text(plain);
-    g_autoptr(HrMapping) again = hr_mapping_new_from_text(input, text, "saved", NULL);
+    g_autoptr(HrMapping) again = hr_mapping_new_from_text(input->counters, text, "saved", NULL);
     g_assert_cmpuint(again->counters->len, ==, 6);
     g_assert_false(again->sockets_stated);
 }
@@ -201,27 +204,24 @@ static void test_bad_files(void)
 static char *settle(const char *names, const char *first, const char *second, gboolean insist)
 {
     g_autoptr(HrInput) input = trace_with(names);
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+    g_autoptr(HrOptions) options = hr_options_new();
+    hr_options_declare(options, hr_open_options);
     const char *const specs[] = {first, second, NULL};
-    HrPlatform *platforms[HR_CURVED_MEMORIES];
+    g_assert_true(hr_options_set_all(options, "platform", first ? specs : NULL, NULL));
+    g_assert_true(hr_options_set(options, "force", insist ? "true" : NULL, NULL));
     g_autoptr(GError) error = NULL;
-    if (!hr_platforms_settle(&(HrPlatformWish){specs, 0, insist}, input, mapping, platforms,
-                             &error))
+    g_autoptr(HrRun) run =
+        hr_open(&(HrRequest){input->path, options, HR_NEED_CURVES}, NULL, &error);
+    if (!run)
         return g_strdup(error->message);
-    if (!hr_platforms_pick(input, mapping, 0, platforms, &error)) {
-        for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-            g_clear_pointer(&platforms[memory], hr_platform_unref);
-        return g_strdup(error->message);
-    }
 
     GString *text = g_string_new(NULL);
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        g_string_append_printf(text, "%s ", platforms[memory] ? platforms[memory]->id : "-");
-        g_clear_pointer(&platforms[memory], hr_platform_unref);
-    }
-    g_string_append_printf(text, "%g", hr_mapping_counter(mapping, 0)->bytes_per_count);
-    for (guint i = 0; i < mapping->notices->len; i++)
-        g_string_append_printf(text, " %s", hr_notices_get(mapping->notices, i)->kind);
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        g_string_append_printf(text, "%s ",
+                               run->models[memory] ? run->models[memory]->platform->id : "-");
+    g_string_append_printf(text, "%g", hr_mapping_counter(run->mapping, 0)->bytes_per_count);
+    for (guint i = 0; i < run->mapping->notices->len; i++)
+        g_string_append_printf(text, " %s", hr_notices_get(run->mapping->notices, i)->kind);
     return g_string_free(text, FALSE);
 }
 
@@ -277,13 +277,13 @@ static void test_topology(void)
     g_assert_cmpuint(topology->n_sockets, ==, 2);
 
     g_autoptr(HrInput) input = trace_with(SKX(14) SKX(0) SKX(28) SKX(42));
-    g_autoptr(HrMapping) mapping = hr_mapping_new(input, NULL, NULL);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
     g_assert_true(hr_topology_apply(topology, mapping, NULL));
     assert_layout(mapping, "- - 0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64 - -");
     g_assert_cmpuint(mapping->notices->len, ==, 0);
 
     g_autoptr(HrInput) other = trace_with(SKX(14) SKX(15));
-    g_autoptr(HrMapping) unchanged = hr_mapping_new(other, NULL, NULL);
+    g_autoptr(HrMapping) unchanged = hr_mapping_new(other->counters, NULL, NULL);
     g_assert_false(hr_topology_apply(topology, unchanged, NULL));
     assert_layout(unchanged, "0.0Dr64 0.0Dw64 1.0Dr64 1.0Dw64");
 }
@@ -294,13 +294,16 @@ static void test_machines(void)
     g_autoptr(HrMapping) edited = with_file(first, "<counter name='*=16' use='no'/>", NULL);
     g_autoptr(HrPlatform) platform = hr_platform_find("xeon-5218-ddr4", 3, NULL);
     HrPlatform *platforms[HR_CURVED_MEMORIES] = {platform};
-    g_assert_true(hr_machine_remember(first, edited, platforms, NULL));
+    g_assert_true(
+        hr_machine_remember(first->counters, first->node_names[0], edited, platforms, NULL));
 
     g_autoptr(HrInput) elsewhere = trace_on("deep04", SKX(0) SKX(16));
-    g_assert_null(hr_machine_recall(elsewhere, platforms, NULL));
+    g_assert_null(
+        hr_machine_recall(elsewhere->counters, elsewhere->node_names[0], platforms, NULL));
 
     g_autoptr(HrInput) later = trace_on("epeec117", SKX(16) SKX(0));
-    g_autoptr(HrMapping) recalled = hr_machine_recall(later, platforms, NULL);
+    g_autoptr(HrMapping) recalled =
+        hr_machine_recall(later->counters, later->node_names[0], platforms, NULL);
     g_autoptr(HrPlatform) found = platforms[HR_MEMORY_DDR];
     assert_layout(recalled, "- - 0.0Dr64 0.0Dw64");
     g_assert_cmpstr(found->id, ==, "xeon-5218-ddr4");
@@ -334,9 +337,8 @@ static void test_extrae_config(void)
     g_assert_error(error, HR_ERROR, HR_ERROR_MISSING);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/mapping/rules", test_rules);
     g_test_add_func("/mapping/real-labels", test_real_labels);
     g_test_add_func("/mapping/user-rules", test_user_rules);
@@ -347,5 +349,4 @@ int main(int argc, char **argv)
     g_test_add_func("/mapping/topology", test_topology);
     g_test_add_func("/mapping/machines", test_machines);
     g_test_add_func("/mapping/extrae-config", test_extrae_config);
-    return g_test_run();
 }

@@ -1,9 +1,7 @@
 /* What must hold of every table: it does not depend on how the work was divided, and it can be
  * cancelled. */
-#include "support/objects.h"
 #include "support/support.h"
 
-#include "analysis/query/area.h"
 #include "base/parallel.h"
 #include "import/text/chunks.h"
 #include "report/table-format.h"
@@ -28,10 +26,11 @@ static char *write_sample(GRand *random)
 /* Appends each table as JSON with its notices, or else the reason why there is none. */
 static void describe_tables(const HrQuery *query, GPtrArray *texts)
 {
-    for (const HrArea *const *area = hr_areas(); *area; area++) {
-        for (const HrTableKind *kind = (*area)->tables; kind && kind->name; kind++) {
+    for (const HrFeature *feature = hr_features(); feature->name; feature++) {
+        const HrTableKind *kind = feature->table;
+        if (kind) {
             g_autoptr(GError) error = NULL;
-            g_autoptr(HrTable) table = kind->build(query, &error);
+            g_autoptr(HrTable) table = hr_table_build(kind, query, &error);
             GString *text = g_string_new(kind->name);
             if (table) {
                 hr_table_format(table, HR_FORMAT_JSON, text);
@@ -52,15 +51,15 @@ static GPtrArray *describe_run(const char *path, gsize chunk_size, guint jobs)
 {
     hr_chunks_set_size(chunk_size);
     hr_set_jobs(jobs);
-    g_autoptr(HrQuery) query = objects_open(path, HR_SAMPLE_PLATFORM);
+    g_autoptr(HrQuery) query = test_query(path, HR_SAMPLE_PLATFORM);
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     describe_tables(query, texts);
 
     query->selection->from = query->run->recording->end / 5;
     query->selection->to = query->run->recording->end / 5 * 4;
     query->selection->ranks = hr_selection_parse_set("0,2-3", NULL);
-    hr_query_set(query, "placement", "block", NULL);
-    hr_query_set(query, "group-by", "band,thread,line", NULL);
+    test_set(query, "placement", "block");
+    test_set(query, "group-by", "band,thread,line");
     describe_tables(query, texts);
 
     hr_chunks_set_size(0);
@@ -107,7 +106,7 @@ static void test_cancel(void)
         "objects",      "accesses", "sharing",      "fast-memory", "memory-bound"};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     g_autofree char *path = write_sample(random);
-    g_autoptr(HrQuery) query = objects_open(path, HR_SAMPLE_PLATFORM);
+    g_autoptr(HrQuery) query = test_query(path, HR_SAMPLE_PLATFORM);
     query->cancellable = g_cancellable_new();
 
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -128,31 +127,30 @@ static void test_band_rows(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     g_autofree char *path = write_sample(random);
-    g_autoptr(HrQuery) query = objects_open(path, HR_SAMPLE_PLATFORM);
+    g_autoptr(HrQuery) query = test_query(path, HR_SAMPLE_PLATFORM);
     query->selection->nodes = hr_selection_parse_set("0", NULL);
     query->selection->moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
     g_array_append_vals(query->selection->moments, &(HrSpan){0, query->run->recording->end / 2}, 1);
-    hr_query_set(query, "group-by", "band", NULL);
-    g_autoptr(HrTable) bands = objects_table(query, "accesses");
+    test_set(query, "group-by", "band");
+    g_autoptr(HrTable) bands = test_table(query, "accesses");
     g_assert_cmpuint(bands->n_rows, >=, 3);
 
     for (gsize row = 0; row < bands->n_rows; row++) {
-        g_autoptr(HrSelection) band = hr_table_kind_find("accesses")->select(query, bands, row);
+        g_autoptr(HrSelection) band =
+            hr_table_kind_find("accesses", NULL)->select(query, bands, row);
         g_assert_nonnull(band);
         g_autoptr(HrQuery) narrow = hr_query_copy(query);
         hr_query_select(narrow, band);
-        g_autoptr(HrTable) table = objects_table(narrow, "accesses");
+        g_autoptr(HrTable) table = test_table(narrow, "accesses");
         g_assert_cmpuint(table->n_rows, ==, 1);
         g_assert_cmpfloat(hr_table_number(table, 0, "samples"), ==,
                           hr_table_number(bands, row, "samples"));
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/independence/tables", test_tables);
     g_test_add_func("/independence/cancel", test_cancel);
     g_test_add_func("/independence/band-rows", test_band_rows);
-    return g_test_run();
 }

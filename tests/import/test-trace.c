@@ -1,6 +1,7 @@
 /* Headers, labels, rows, and finding a trace. */
 #include "support/support.h"
 
+#include "import/inputs.h"
 #include "import/paraver/trace.h"
 
 #define SMALL "#Paraver (d):9_ns:2(1,1):1:2(1:1,1:2),0\n"
@@ -204,7 +205,7 @@ static void test_linked_trace(void)
     g_free(test_write("mine.pcf", "EVENT_TYPE\n0 7 Near\n"));
     g_autoptr(HrTrace) relabelled = hr_trace_open(link, NULL);
     g_assert_cmpstr(hr_labels_type(relabelled->labels, 7), ==, "Near");
-    g_assert_cmpstr(relabelled->node_names[1], ==, "far2");
+    g_assert_cmpstr(relabelled->input.node_names[1], ==, "far2");
 }
 
 static void test_many_threads(void)
@@ -216,9 +217,8 @@ static void test_many_threads(void)
     g_assert_cmpuint(trace->input.n_threads, ==, 200000);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/trace/header/forms", test_header_forms);
     g_test_add_func("/trace/header/bad", test_bad_headers);
     g_test_add_func("/trace/header/preamble", test_preamble);
@@ -228,5 +228,4 @@ int main(int argc, char **argv)
     g_test_add_func("/trace/find", test_find);
     g_test_add_func("/trace/linked", test_linked_trace);
     g_test_add_func("/trace/many-threads", test_many_threads);
-    return g_test_run();
 }

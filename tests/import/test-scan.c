@@ -275,9 +275,8 @@ static void test_shrinking(void)
     hr_chunks_set_size(0);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/scan/forms", test_forms);
     g_test_add_func("/scan/malformed", test_malformed);
     g_test_add_func("/scan/truncated", test_truncated);
@@ -286,5 +285,4 @@ int main(int argc, char **argv)
     g_test_add_func("/scan/damaged-gzip", test_damaged_gzip);
     g_test_add_func("/scan/later-gzip-member", test_later_gzip_member);
     g_test_add_func("/scan/shrinking", test_shrinking);
-    return g_test_run();
 }

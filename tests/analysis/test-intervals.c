@@ -164,7 +164,7 @@ static void test_averages(void)
                                                      "6400:46000000:1000:46000001:0\n" READER
                                                      "25600:46000000:13500:46000001:13500\n",
                                    NULL);
-    g_autoptr(HrQuery) query = hr_query_new(run);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
     g_autoptr(HrTable) table = hr_query_table(query, "sockets", NULL);
     assert_near(hr_table_number(table, 0, "bandwidth_gb_s"), 70, 1e-9);
     assert_near(hr_table_number(table, 0, "peak_gb_s"), 90, 1e-9);
@@ -212,9 +212,8 @@ static void test_range_sums(void)
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/intervals/rule-1/order", test_order);
     g_test_add_func("/intervals/rule-1/units", test_units);
     g_test_add_func("/intervals/rule-2/first-reading", test_first_reading);
@@ -230,5 +229,4 @@ int main(int argc, char **argv)
     g_test_add_func("/intervals/channels", test_channels);
     g_test_add_func("/intervals/averages", test_averages);
     g_test_add_func("/intervals/range-sums", test_range_sums);
-    return g_test_run();
 }

@@ -1,3 +1,4 @@
+/* Tables as text, CSV and JSON. */
 #include "report/table-format.h"
 #include "report/text.h"
 #include "support/support.h"
@@ -128,14 +129,12 @@ static void test_long_stream(void)
     g_assert_error(error, HR_ERROR, HR_ERROR_USAGE);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/table-format/formats", test_formats);
     g_test_add_func("/table-format/groups", test_groups);
     g_test_add_func("/table-format/prose", test_prose);
     g_test_add_func("/table-format/hostile-text", test_hostile_text);
     g_test_add_func("/table-format/numbers-read-back", test_numbers_read_back);
     g_test_add_func("/table-format/long-stream", test_long_stream);
-    return g_test_run();
 }

@@ -26,7 +26,7 @@ static HrQuery *long_query(void)
                                g_rand_int_range(random, 0, 1000),
                                i == SPIKE ? 100 * SPIKE_GB_S : g_rand_int_range(random, 1, 3000));
     g_autoptr(HrRun) run = toy_run(prv->str, NULL);
-    return hr_query_new(run);
+    return hr_query_new_full(run);
 }
 
 static HrSums sums_of(const HrQuery *query)
@@ -174,10 +174,8 @@ static void test_moments(void)
     check_cells(query);
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/plot-reductions/whole-run", test_whole_run);
     g_test_add_func("/plot-reductions/moments", test_moments);
-    return g_test_run();
 }

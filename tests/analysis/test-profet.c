@@ -1,3 +1,4 @@
+/* The PROFET model: cases worked out by hand, its properties, and its published results. */
 #include "support/support.h"
 
 #include "analysis/predict/profet.h"
@@ -173,12 +174,10 @@ static void test_published(void)
     }
 }
 
-int main(int argc, char **argv)
+TEST_CASES
 {
-    test_init(&argc, &argv);
     g_test_add_func("/profet/by-hand", test_by_hand);
     g_test_add_func("/profet/limits", test_limits);
     g_test_add_func("/profet/properties", test_properties);
     g_test_add_func("/profet/published", test_published);
-    return g_test_run();
 }

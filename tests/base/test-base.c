@@ -1,0 +1,115 @@
+/* Digits, units, sorting a table, and giving up. */
+#include "support/support.h"
+
+#include "base/digits.h"
+#include "base/table.h"
+#include "base/units.h"
+
+#include <errno.h>
+
+static void test_digits(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint i = 0; i < 100000; i++) {
+        guint64 value = i < 60 ? (guint64)pow(10, floor(i / 3.0)) + i % 3 - 1
+                               : (guint64)g_rand_int(random) * 0x100000001 >> i % 64;
+        char found[HR_DIGITS_ROOM], expected[HR_DIGITS_ROOM];
+        *hr_put_digits(found, value) = '\0';
+        g_snprintf(expected, sizeof expected, "%" G_GUINT64_FORMAT, value);
+        g_assert_cmpstr(found, ==, expected);
+    }
+}
+
+static void test_times(void)
+{
+    static const struct {
+        const char *text;
+        guint64 time;
+    } good[] = {
+        {"1.5s", 1500000000}, {"20 MS", 20000000}, {"3µs", 3000}, {"2min", 120000000000}, {"0", 0}};
+    static const char *const bad[] = {"5", "s", "-1s", "1,5s", "nans", "1e30s"};
+    guint64 time = 1;
+    for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
+        g_assert_true(hr_parse_time(good[i].text, &time, NULL));
+        g_assert_cmpuint(time, ==, good[i].time);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(hr_parse_time(bad[i], &time, NULL));
+
+    g_autofree char *shown = hr_format_time(10080000);
+    g_assert_cmpstr(shown, ==, "10.1 ms");
+}
+
+static void test_sizes(void)
+{
+    static const struct {
+        const char *text;
+        guint64 size;
+    } cases[] = {{"4096", 4096},
+                 {"1.5 GiB", 3 << 29},
+                 {"200mb", 200000000},
+                 {"2G", 2000000000},
+                 {"12 B", 12},
+                 {"0"},
+                 {"-1G"},
+                 {"GB"},
+                 {"1,5G"},
+                 {"1e30"},
+                 {"nan"}};
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        guint64 size = 0;
+        g_assert_cmpint(hr_parse_size(cases[i].text, &size, NULL), ==, cases[i].size > 0);
+        g_assert_cmpuint(size, ==, cases[i].size);
+    }
+}
+
+static void test_table_sort(void)
+{
+    static const HrColumn columns[] = {{"name", "Name", NULL, HR_COLUMN_TEXT},
+                                       {"size", "Size", "B", HR_COLUMN_REAL, 1}};
+    g_autoptr(HrTable) table = hr_table_new("T", columns, 2);
+    hr_table_append(table, HR_TEXT("unknown"), HR_REAL(NAN));
+    hr_table_highlight(table, hr_table_append(table, HR_TEXT("small"), HR_REAL(1)), "size", "why");
+    hr_table_append(table, HR_TEXT("tie"), HR_REAL(1));
+    hr_table_append(table, HR_TEXT("large"), HR_REAL(2));
+    hr_table_sort(table, "size");
+
+    static const char *const order[] = {"large", "small", "tie", "unknown"};
+    for (gsize row = 0; row < 4; row++) {
+        g_assert_cmpstr(hr_table_text(table, row, "name"), ==, order[row]);
+        g_assert_cmpstr(hr_table_reason(table, row, 1), ==, row == 1 ? "why" : NULL);
+    }
+}
+
+/* Each way in which GLib ends a process that the system refuses something. */
+static void test_giving_up(void)
+{
+    if (g_test_subprocess()) {
+        const char *message = g_getenv("GLIB_MESSAGE");
+        if (*message)
+            g_log("GLib", G_LOG_LEVEL_ERROR, "%s", message);
+        errno = ENOMEM;
+        abort();
+    }
+
+    static const char *const cases[][2] = {
+        {"gmem.c:167: failed to allocate 64 bytes", "*Out of memory*"},
+        {"creating thread 'gmain': Error creating thread", "*Cannot start a thread*"},
+        {"", "*Out of memory*"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_setenv("GLIB_MESSAGE", cases[i][0], TRUE);
+        g_test_trap_subprocess(NULL, 0, 0);
+        g_test_trap_assert_failed();
+        g_test_trap_assert_stderr(cases[i][1]);
+    }
+}
+
+TEST_CASES
+{
+    g_test_add_func("/base/digits", test_digits);
+    g_test_add_func("/base/times", test_times);
+    g_test_add_func("/base/sizes", test_sizes);
+    g_test_add_func("/base/table-sort", test_table_sort);
+    g_test_add_func("/base/giving-up", test_giving_up);
+}
