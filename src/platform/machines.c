@@ -6,7 +6,7 @@
 #include "platform/library.h"
 #include "platform/xml.h"
 
-#define VERSION 1
+#define VERSION 2
 #define GROUP "Machine"
 
 /* Enough of a SHA-256 to tell one user's machines apart. */
@@ -86,6 +86,17 @@ static HrPlatform *recall_platform(GKeyFile *record, HrMemoryKind memory)
     return platform;
 }
 
+/* Records of version 1 hold the rules' 64 bytes for a count of Xeon Max's HBM, which is twice too
+ * many. */
+static void correct_hbm(HrMapping *mapping)
+{
+    for (guint i = 0; i < mapping->counters->len; i++) {
+        HrCounter *counter = hr_mapping_counter(mapping, i);
+        if (g_strcmp0(counter->family, "spr_hbm") == 0 && counter->bytes_per_count == 64)
+            counter->bytes_per_count = 32;
+    }
+}
+
 HrMapping *hr_machine_recall(const HrOffer *offer, const char *node,
                              HrPlatform *platforms[HR_CURVED_MEMORIES], GError **error)
 {
@@ -99,10 +110,12 @@ HrMapping *hr_machine_recall(const HrOffer *offer, const char *node,
         return NULL;
 
     g_autoptr(GKeyFile) record = g_key_file_new();
-    gboolean readable = g_key_file_load_from_data(record, text, -1, G_KEY_FILE_NONE, NULL) &&
-                        g_key_file_get_integer(record, GROUP, "Version", NULL) == VERSION;
-    g_autofree char *mapping_text =
-        readable ? g_key_file_get_string(record, GROUP, "Mapping", NULL) : NULL;
+    int version = g_key_file_load_from_data(record, text, -1, G_KEY_FILE_NONE, NULL)
+                      ? g_key_file_get_integer(record, GROUP, "Version", NULL)
+                      : 0;
+    g_autofree char *mapping_text = version >= 1 && version <= VERSION
+                                        ? g_key_file_get_string(record, GROUP, "Mapping", NULL)
+                                        : NULL;
     if (!mapping_text) {
         hr_fail(error, HR_ERROR_INPUT,
                 _("%s, which holds your earlier choices for this machine, is damaged or comes from "
@@ -114,6 +127,8 @@ HrMapping *hr_machine_recall(const HrOffer *offer, const char *node,
     HrMapping *mapping = hr_mapping_new_from_text(offer, mapping_text, path, error);
     if (mapping)
         mapping->sockets_stated = g_key_file_get_boolean(record, GROUP, "SocketsStated", NULL);
+    if (mapping && version == 1)
+        correct_hbm(mapping);
     for (guint memory = 0; mapping && memory < HR_CURVED_MEMORIES; memory++)
         platforms[memory] = recall_platform(record, memory);
     return mapping;
