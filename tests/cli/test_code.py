@@ -96,6 +96,10 @@ class Placement(ProgramTest, Rows):
             f'<topology><object type="Machine">{packages}</object></topology>')
         self.assertEqual(self.bandwidths("--topology", "node.xml"), [30, 4, 4, 34])
 
+        pair = ("compare", self.dir, self.dir, "--table", "computations", "--topology", "node.xml")
+        self.assertIn("Only A has a placement", self.cli(*pair).stderr)
+        self.assertNotIn("has a placement", self.cli(*pair, "--topology-b", "node.xml").stderr)
+
     def test_wrong_placements(self):
         self.bandwidths()
         for placement, cause in (("spread", "not a placement"), ("0,1", "length is 2"),

@@ -3,10 +3,11 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import unittest
 
-from harness import BIN, COUNTERS, READINGS, SANDY, ProgramTest, result_rows
+from harness import BIN, COUNTERS, READINGS, ROOT, SANDY, ProgramTest, result_rows
 
 
 def label(number, name):
@@ -30,6 +31,27 @@ class CommandTest(ProgramTest):
                 self.assertEqual(self.cli(*words, status=2).stdout, "")
         self.assertIn("convert", self.cli("--help").stdout)
         self.assertIn("--keep-original", self.cli("convert", "--help").stdout)
+
+    def test_nonsense_is_refused_whether_or_not_it_is_used(self):
+        self.write_trace("t", READINGS)
+        usage = self.cli("report", "--help").stdout
+        free_text = {"output", "object", "sources", "loop", "platform-b", "mapping-b", "on"}
+        options = set(re.findall(r"--([a-z-]+)=", usage)) - free_text
+        self.assertGreater(len(options), 30)
+        for option in options:
+            with self.subTest(option):
+                done = subprocess.run(
+                    [BIN / "headroom-cli", "plot", "strip", "t.prv", "-o", "s.svg",
+                     f"--{option}=nonsense"], cwd=self.dir, env=self.env, capture_output=True)
+                self.assertIn(done.returncode, (1, 2))
+                self.assertIn(b"nonsense", done.stderr)
+
+    def test_counter_options_are_refused_for_samples(self):
+        samples = ROOT / "tests" / "fuzz" / "perf-seed.txt"
+        self.cli("show", "objects", samples)
+        for option in "--mapping=m.xml", "--write-share=30":
+            done = self.cli("show", "objects", samples, option, status=2)
+            self.assertIn("is about memory counters", done.stderr)
 
     def test_odd_names(self):
         trace = self.write_trace("my.prv runs, é/a.prv.b c,1.5", READINGS)

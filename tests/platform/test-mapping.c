@@ -310,6 +310,27 @@ static void test_machines(void)
     g_assert_cmpfloat(found->clock_ghz, ==, 3);
 }
 
+static void test_old_hbm_record(void)
+{
+    g_autoptr(HrInput) input = trace_on("max01", HBM);
+    g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
+    HrPlatform *platforms[HR_CURVED_MEMORIES] = {0};
+    hr_mapping_counter(mapping, 0)->bytes_per_count = 64;
+    g_assert_true(hr_machine_remember(input->counters, "max01", mapping, platforms, NULL));
+    g_autoptr(HrMapping) chosen = hr_machine_recall(input->counters, "max01", platforms, NULL);
+    g_assert_cmpfloat(hr_mapping_counter(chosen, 0)->bytes_per_count, ==, 64);
+
+    g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "headroom/machines", NULL);
+    g_autoptr(GDir) records = g_dir_open(folder, 0, NULL);
+    g_autofree char *path = g_build_filename(folder, g_dir_read_name(records), NULL);
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    g_assert_true(g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL));
+    g_key_file_set_integer(record, "Machine", "Version", 1);
+    g_assert_true(g_key_file_save_to_file(record, path, NULL));
+    g_autoptr(HrMapping) old = hr_machine_recall(input->counters, "max01", platforms, NULL);
+    g_assert_cmpfloat(hr_mapping_counter(old, 0)->bytes_per_count, ==, 32);
+}
+
 static void test_extrae_config(void)
 {
 #define LIST "<uncore enabled=\"yes\">UNC_M_CAS_COUNT:RD,UNC_M_CAS_COUNT:WR"
@@ -348,5 +369,6 @@ TEST_CASES
     g_test_add_func("/mapping/choice", test_choice);
     g_test_add_func("/mapping/topology", test_topology);
     g_test_add_func("/mapping/machines", test_machines);
+    g_test_add_func("/mapping/old-hbm-record", test_old_hbm_record);
     g_test_add_func("/mapping/extrae-config", test_extrae_config);
 }
