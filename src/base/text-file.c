@@ -2,8 +2,6 @@
 
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static gboolean check_file(const char *path, gsize limit, GError **error)
 {
     struct stat status;
@@ -31,8 +29,8 @@ char *hr_text_file_read(const char *path, gsize limit, GError **error)
                 _("%s is not UTF-8 text: it holds zero bytes. Save it as UTF-8."), path);
         return NULL;
     }
-    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-        memmove(text, text + strlen(BYTE_ORDER_MARK), size + 1 - strlen(BYTE_ORDER_MARK));
+    if (g_str_has_prefix(text, HR_BYTE_ORDER_MARK))
+        memmove(text, text + strlen(HR_BYTE_ORDER_MARK), size + 1 - strlen(HR_BYTE_ORDER_MARK));
     return g_steal_pointer(&text);
 }
 

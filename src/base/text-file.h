@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#define HR_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* The text of a regular file of at most `limit` bytes, without a UTF-8 byte-order mark. */
 char *hr_text_file_read(const char *path, gsize limit, GError **error);
 

@@ -1,7 +1,6 @@
 /* headroom-cli flow: saves event flow graphs, and replays a saved one. */
 #include "analysis/flow/efg.h"
 #include "analysis/flow/focus.h"
-#include "analysis/flow/sequences.h"
 #include "cli/command.h"
 #include "plot/export.h"
 #include "plot/flow/dot.h"

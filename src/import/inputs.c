@@ -9,7 +9,7 @@
 #define MAX_DEPTH 8
 #define MAX_LISTED 10
 
-/* The first also takes what none knows, and says what is wrong with it. */
+/* A file that none of them knows goes to the first, which says what is wrong with it. */
 static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_perf_importer};
 
 HrInput *hr_input_describe(const char *path, GError **error)

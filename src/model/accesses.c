@@ -1,3 +1,4 @@
+/* Stores address samples by process, with one copy of each object and context. */
 #include "model/accesses.h"
 
 static void process_clear(gpointer data)

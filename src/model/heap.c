@@ -1,3 +1,4 @@
+/* Keeps each process's live blocks in address order, and each object's peak size. */
 #include "model/heap.h"
 
 #include "base/order.h"

@@ -1,8 +1,9 @@
-#include "model/likeness.h"
+/* Tests whether two streams' running sums fit one rising curve. */
+#include "model/readings.h"
 
 #include "base/order.h"
 
-/* Ten seconds at Extrae's period, from the start, where sockets differ most. */
+/* Ten seconds at the usual period, from the start, where sockets differ most. */
 #define SAMPLE 1024
 
 /* A reader takes its time stamp near the instant of reading, not at it: this share of a reading may

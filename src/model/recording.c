@@ -71,7 +71,8 @@ gboolean hr_recording_read(HrRecording *recording, HrNeeds wanted, HrProgress *p
         g_clear_pointer(&recording->accesses, hr_accesses_free);
     recording->contents |= recording->accesses ? HR_NEED_ACCESSES : 0;
 #ifdef __GLIBC__
-    /* Thousands of lists that grew side by side leave holes, and the series come on top. */
+    /* Thousands of lists that grew side by side leave holes in the heap. Those are given back
+     * before the series are allocated. */
     malloc_trim(0);
 #endif
     return hr_progress_report(progress, 1, error);

@@ -1,12 +1,13 @@
+/* Finds the counters that read one socket twice, and the channels that hold no memory. */
 #include "model/refine.h"
 
 #include "base/order.h"
-#include "model/likeness.h"
+#include "model/readings.h"
 #include "platform/choice.h"
 #include "platform/rules.h"
 #include "platform/topology.h"
 
-/* A cluster's nodes are set up alike, so a few speak for all. */
+/* A cluster's nodes are set up alike, so only this many are examined. */
 #define NODES_COMPARED 4
 
 /* No machine numbers its NUMA nodes in turn over more sockets than this. */
@@ -56,8 +57,8 @@ static GPtrArray *pair_counters(const HrMapping *mapping, int low, int high)
     return pairs;
 }
 
-/* One counter that differs makes two sockets, and it takes most of them to make one. CPUs that read
- * no traffic on a common node count nothing twice, and so stay apart. */
+/* Two CPUs are on different sockets if any counter differs, and on one if most agree. CPUs that
+ * read no traffic on a common node count nothing twice, and so stay apart. */
 static HrLikeness compare_readings(const Refiner *refiner, int low, int high)
 {
     g_autoptr(GPtrArray) pairs = pair_counters(refiner->mapping, low, high);
@@ -94,7 +95,7 @@ static guint ask_platform(const Refiner *refiner, const HrPlatform *platform, gu
     return 1u << (distance < platform->cores ? ONE_SOCKET : TWO_SOCKETS);
 }
 
-/* Without a word from the user's platform, those known for these counters decide if they agree. */
+/* If the user's platform does not settle it, those known for these counters do, if they agree. */
 static Answer compare_cores(Refiner *refiner, guint distance)
 {
     guint stated = 0, known = 0;

@@ -1,3 +1,4 @@
+/* Finds when each thread's memory was in each band, once for all threads that share a memory. */
 #include "analysis/code/code.h"
 
 #include "analysis/query/selection.h"

@@ -1,16 +1,20 @@
+/* Builds the code tables from a profile, one row for each group of code. */
 #include "analysis/code/code.h"
 
 #include "analysis/query/selection.h"
 #include "base/order.h"
 #include "base/table.h"
 
-/* A row's key holds its group, its grouping and its band. */
+/* A row's key holds its group in the low 32 bits, then 8 bits of grouping, then its band. */
 #define WHOLE_BAND G_MAXUINT32
 #define ANY_BAND HR_N_BANDS
 
 /* A row is marked as saturated from this share of its time, if it takes that share of the table's
  * time too. */
 #define NOTABLE_SHARE 0.05
+
+/* A row is too short for the counters unless they resolve most of its time. */
+#define RESOLVED_SHARE 0.5
 
 enum {
     NAME,
@@ -81,14 +85,14 @@ static gsize add_row(HrTable *table, const HrScope *scope, const HrGroup *group,
         HR_REAL(counted->instructions_with_misses > 0
                     ? 1000 * counted->misses_with_instructions / counted->instructions_with_misses
                     : NAN),
-        HR_TEXT(resolved < 0.5 ? _("too short") : NULL), HR_REAL(100 * resolved),
+        HR_TEXT(resolved < RESOLVED_SHARE ? _("too short") : NULL), HR_REAL(100 * resolved),
         HR_TEXT(place->file), hr_integer_if(place->line, place->line));
     hr_table_locate(table, row, place);
 
     if (share >= NOTABLE_SHARE && exposure->saturated >= NOTABLE_SHARE * exposure->time)
         hr_table_highlight(table, row, "saturated_seconds",
                            _("Memory was saturated for at least a twentieth of its time."));
-    if (resolved < 0.5)
+    if (resolved < RESOLVED_SHARE)
         hr_placement_explain_short(scope->placement, table->notices);
     return row;
 }

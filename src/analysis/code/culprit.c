@@ -1,3 +1,4 @@
+/* Tries the groupings of code in turn, until one group explains most of a finding. */
 #include "analysis/code/culprit.h"
 
 #include "analysis/code/profile.h"
@@ -60,7 +61,7 @@ static void consider(const HrProfile *profile, const double *blame, double whole
 
 static gboolean worth_trying(const HrScope *scope, HrGrouping grouping, const HrCulprit *culprit)
 {
-    return culprit->share <= 0.5 && hr_grouping_available(scope->query->run, grouping);
+    return culprit->share <= HR_MOSTLY && hr_grouping_available(scope->query->run, grouping);
 }
 
 /* The time that the selected threads spent under saturated memory. */

@@ -5,6 +5,8 @@
 #include "analysis/scope/scope.h"
 
 /* Start it as `g_auto(HrCulprit) culprit = {0}`. It stays so if the trace names no such code. */
+#define HR_MOSTLY 0.5 /* a culprit with a larger share explains most of a finding */
+
 typedef struct {
     char *text; /* "CalcForce (lulesh.cc:1103)" */
     const HrPlace *place;

@@ -1,3 +1,4 @@
+/* Numbers the groups of each grouping in the source's order, and names them. */
 #include "analysis/code/groups.h"
 
 const HrGroupingKind hr_groupings[] = {
@@ -122,7 +123,7 @@ const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
     return hr_cache_get(run->cache, &groups, grouping, run->recording->names, NULL, NULL);
 }
 
-/* For one that is not known to lie within a function. */
+/* Names a computation that is not known to lie within a function. */
 static char *describe_computation(const HrGroup *group)
 {
     g_autofree char *start = hr_place_describe(group->start);

@@ -1,3 +1,4 @@
+/* Sums a run's profiles by line, for one source file. */
 #include "analysis/code/margin.h"
 
 #include "analysis/code/profile.h"
@@ -10,8 +11,8 @@ static void note_free(gpointer data)
     g_free(note);
 }
 
-/* The margin's figures come from groupings that hold no moment twice: the finest, and beside
- * samples or computations, which lie outside MPI, the calls. A region's time includes its calls. */
+/* No moment may count twice. So the margin uses the finest grouping, and adds the MPI calls only if
+ * that is of samples or computations: a region's time already includes its calls. */
 static gboolean counts_in_margin(const HrRun *run, HrGrouping grouping)
 {
     HrGrouping finest = hr_grouping_finest(run);

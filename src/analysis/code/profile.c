@@ -1,3 +1,4 @@
+/* Walks the threads' activity on all cores, and tallies time and memory load by group. */
 #include "analysis/code/profile.h"
 
 #include "analysis/query/selection.h"
@@ -141,7 +142,7 @@ static void walk_regions(const Walk *walk, HrTrack track)
     }
 }
 
-/* The nanosecond before a sample, since the counters that it reads describe the time before it. */
+/* The nanosecond before a sample, since its counters describe the time before it. */
 static inline guint64 sampled_instant(const HrCodeSample *sample)
 {
     return MAX(sample->time, 1) - 1;

@@ -1,3 +1,4 @@
+/* Searches folders for the file whose path is most like the one that was recorded. */
 #include "analysis/code/sources.h"
 
 /* How many levels of folders are searched. */

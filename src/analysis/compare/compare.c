@@ -1,7 +1,7 @@
+/* Builds the tables of two runs' figures, and the sentence on what changed most. */
 #include "analysis/compare/compare.h"
 
 #include "analysis/compare/figures.h"
-#include "analysis/compare/matched.h"
 #include "analysis/findings/findings.h"
 #include "analysis/scope/placement.h"
 
@@ -146,8 +146,8 @@ static char *describe_change(HrFigure figure, double a, double b, gboolean leadi
     return g_strdup_printf(format, _(hr_figure_kinds[figure].title), from, to);
 }
 
-/* The rank count is what the user changed, and the data moved follows from other figures. The
- * duration of a cut is only how much was cut out. */
+/* Some figures are no headline: the user chose the rank count, the data moved follows from other
+ * figures, and a cut's duration is only how much was cut out. */
 static char *headline(const double *a, const double *b, gboolean cut)
 {
     HrFigure most = HR_FIGURE_SECONDS;

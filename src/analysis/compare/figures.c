@@ -1,6 +1,7 @@
+/* Measures a run's summary figures, and words them and their changes. */
 #include "analysis/compare/figures.h"
 
-#include "analysis/mpi/efficiency.h"
+#include "analysis/mpi/mpi.h"
 #include "analysis/scope/needs.h"
 #include "base/units.h"
 

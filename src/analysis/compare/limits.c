@@ -1,3 +1,4 @@
+/* Parses a limit, and checks two runs' figures against it. */
 #include "analysis/compare/limits.h"
 
 #include "platform/fields.h"

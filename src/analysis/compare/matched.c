@@ -1,7 +1,7 @@
-#include "analysis/compare/matched.h"
+/* Builds a table for each of two runs, and pairs their rows by name and source location. */
+#include "analysis/compare/compare.h"
 
 #include "analysis/code/code.h"
-#include "analysis/compare/compare.h"
 #include "analysis/findings/findings.h"
 #include "analysis/objects/objects.h"
 

@@ -1,3 +1,4 @@
+/* Compares each socket or channel with its peers, and lists them in the table `balance`. */
 #include "analysis/findings/balance.h"
 
 #include "analysis/query/selection.h"
@@ -8,8 +9,8 @@
 /* The busiest channel against the quietest. Interleaving keeps them within a few per cent. */
 #define CHANNEL_RATIO 1.5
 
-/* Lighter traffic may be as uneven as it likes: a share of the peak and, when no platform says
- * what the peak is, GB/s as well. */
+/* Imbalance counts only from this share of the peak and, when no platform says what the peak is,
+ * from these GB/s as well. */
 #define BUSY_SHARE 0.1
 #define BUSY_WITHOUT_PLATFORM 2.0
 

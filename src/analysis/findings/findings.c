@@ -1,7 +1,7 @@
+/* Asks each area for its findings, and says what could not be checked. */
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/balance.h"
-#include "analysis/findings/memory.h"
 #include "analysis/mpi/mpi.h"
 #include "analysis/mpi/waits.h"
 #include "analysis/objects/objects.h"
@@ -30,7 +30,7 @@ static char *first_sentence(const char *text)
 /* What the selection lets the findings check. */
 typedef struct {
     gboolean traffic, saturation, program;
-    gboolean silent, one_way; /* there are counters that prove nothing, for that reason */
+    gboolean silent, one_way; /* there are counters, but they read nothing or one direction only */
 } Checks;
 
 static Checks possible_checks(const HrQuery *query)

@@ -3,6 +3,7 @@
 
 #include "analysis/query/area.h"
 #include "analysis/query/finding.h"
+#include "analysis/query/query.h"
 
 typedef struct {
     char *sentence;      /* the most serious finding in brief, or that nothing is wrong */
@@ -19,5 +20,14 @@ void hr_verdict_free(HrVerdict *verdict);
 /* A sentence that says that all of the selection comes after the run's end, or NULL if it does not.
  */
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);
+
+/* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how
+ * code was placed. */
+gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
+                            GError **error);
+
+/* Appends `socket-imbalance` and `channel-imbalance`, if they are found, and says in `notices`
+ * which channels seem to be empty. */
+void hr_find_imbalances(const HrQuery *query, GPtrArray *findings, HrNotices *notices);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrVerdict, hr_verdict_free)

@@ -1,4 +1,5 @@
-#include "analysis/findings/memory.h"
+/* The findings that one socket or channel carries much more traffic than its peers. */
+#include "analysis/findings/findings.h"
 
 #include "analysis/findings/balance.h"
 #include "analysis/query/selection.h"
@@ -62,7 +63,7 @@ static void add_channel_finding(const HrQuery *query, const HrPeers *peers, guin
                         "program shows this, ask whether the memory modules are fitted evenly.");
 }
 
-/* Gives the busiest of the uneven, and returns how many are. */
+/* Gives the busiest of the uneven sets of peers, and returns how many are uneven. */
 static guint find_uneven(const HrQuery *query, HrRowKind kind, HrNotices *notices, HrPeers *worst)
 {
     g_autoptr(GArray) all = hr_peers_survey(query, kind, notices);

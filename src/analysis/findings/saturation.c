@@ -1,5 +1,5 @@
 /* The findings that memory traffic reached its limit: the memory's own, or the cores'. */
-#include "analysis/findings/memory.h"
+#include "analysis/findings/findings.h"
 
 #include "analysis/code/culprit.h"
 #include "analysis/query/selection.h"
@@ -47,7 +47,7 @@ static char *headline(double share, const HrCulprit *culprit)
 {
     if (!culprit->text)
         return g_strdup_printf(_("Memory was saturated for %.0f%% of the time."), 100 * share);
-    if (culprit->share > 0.5)
+    if (culprit->share > HR_MOSTLY)
         return g_strdup_printf(_("Memory was saturated for %.0f%% of the time, mostly in %s."),
                                100 * share, culprit->text);
     return g_strdup_printf(

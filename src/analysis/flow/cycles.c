@@ -1,4 +1,5 @@
-#include "analysis/flow/cycles.h"
+/* Finds the cycles in part of a flow graph. */
+#include "analysis/flow/graph.h"
 
 /* Tarjan's algorithm, without recursion since a path can be as long as the graph. */
 

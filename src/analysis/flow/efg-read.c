@@ -1,3 +1,4 @@
+/* Parses and checks an .efg file, and replays a rank's calls from it. */
 #include "analysis/flow/efg.h"
 
 #include "import/text/gzip.h"

@@ -1,3 +1,4 @@
+/* Writes an .efg file, in which each call and each distinct graph appears once. */
 #include "analysis/flow/efg.h"
 
 #include "analysis/flow/pack.h"
@@ -44,7 +45,7 @@ static void append_branch(GString *text, const HrBranch *branch)
     append_number(text, ',', branch->length);
 }
 
-/* An edge to the next node in line, from a node with no other exit, goes without saying. */
+/* An edge to the next node in line is not written if its node has no other exit. */
 static gboolean is_implied(const HrFlowGraph *graph, const HrFlowEdge *edge)
 {
     return hr_flow_node(graph, edge->from)->n_exits == 1 && edge->to == edge->from + 1;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "analysis/flow/order.h"
+#include "analysis/query/query.h"
+#include "base/table.h"
 
 #define HR_EFG_MAGIC "headroom-efg"
 #define HR_EFG_VERSION 1
@@ -40,6 +42,12 @@ typedef gboolean (*HrReplayFunc)(const char *line, gpointer data);
 /* Hands over the rank's calls in order. */
 gboolean hr_efg_replay(const HrEfg *efg, guint32 rank, HrReplayFunc func, gpointer data,
                        GError **error);
+
+/* The selected ranks' selected calls, as such a file. */
+GBytes *hr_flow_efg(const HrQuery *query, GError **error);
+
+/* The size of that file beside that of the text which replaying it prints, plain and gzipped. */
+HrTable *hr_flow_sizes(const HrQuery *query, GBytes *efg, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrEfgWriter, hr_efg_writer_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrEfg, hr_efg_free)

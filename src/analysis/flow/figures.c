@@ -1,3 +1,4 @@
+/* Follows each selected rank through its graph, summing by node, edge and loop. */
 #include "analysis/flow/figures.h"
 
 #include "base/parallel.h"

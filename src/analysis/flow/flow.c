@@ -1,3 +1,4 @@
+/* Builds each rank's graph from its MPI calls, and groups the ranks whose graphs are equal. */
 #include "analysis/flow/flow.h"
 
 #include "base/order.h"

@@ -38,8 +38,6 @@ typedef struct {
     HrNotices *notices;
 } HrFlow;
 
-extern const HrArea hr_flow_area;
-
 /* Built on first use and owned by the run, which must have calls. Fails only when cancelled. */
 const HrFlow *hr_flow_get(const HrQuery *query, GError **error);
 

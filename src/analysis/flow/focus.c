@@ -1,3 +1,4 @@
+/* Chooses the group that a query is about, and turns parts of its graph into selections. */
 #include "analysis/flow/focus.h"
 
 #include "analysis/query/selection.h"

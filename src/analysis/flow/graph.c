@@ -1,3 +1,4 @@
+/* Builds a graph from a sequence of calls, and gives it a form in which graphs can be compared. */
 #include "analysis/flow/graph.h"
 
 /* Most nodes are left the same way every time, which spares the hash table. */
@@ -23,7 +24,7 @@ static guint32 add_exit(HrFlowGraph *graph, HrInterner *known, guint32 signature
     from->n_exits++;
 
     guint32 context = traits & HR_SIGNATURE_UNPLACED ? from->context : signature;
-    /* The start is node 0, and no call's. */
+    /* Node 0 is the start, and stands for no call. */
     HrFlowEdge edge = {graph->last, hr_intern_pair(known, signature, context) + 1, 0};
     if (edge.to == graph->nodes->len)
         add_node(graph, signature, context);

@@ -61,4 +61,16 @@ GBytes *hr_flow_graph_shape(const HrFlowGraph *graph);
 void hr_flow_graph_walk(const HrFlowGraph *graph, const guint32 *signatures, guint32 n_calls,
                         guint32 *path);
 
+/* The strongly connected components of part of a graph: the sets of nodes that reach each other. */
+typedef struct HrCycles HrCycles;
+
+HrCycles *hr_cycles_new(const HrFlowGraph *graph);
+void hr_cycles_free(HrCycles *cycles);
+
+/* Numbers the components of the graph that has only these edges (guint32), in time proportional to
+ * their number. The result is by node, holds for the nodes that they touch, and lasts until the
+ * next call. A component's number is one of its nodes. */
+const guint32 *hr_cycles_find(HrCycles *cycles, const GArray *edges);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFlowGraph, hr_flow_graph_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrCycles, hr_cycles_free)

@@ -1,6 +1,7 @@
+/* Finds a graph's loops from the outside in. */
 #include "analysis/flow/nest.h"
 
-#include "analysis/flow/cycles.h"
+#include "analysis/flow/graph.h"
 
 /* A loop is a set of edges whose nodes all reach each other. Without the edges that start its next
  * iteration, the cycles that remain are the loops inside it. */

@@ -1,3 +1,4 @@
+/* Records which exit each node takes on each visit, as runs, and follows them again. */
 #include "analysis/flow/order.h"
 
 #include "base/order.h"

@@ -1,3 +1,4 @@
+/* A gzip stream that writes to memory. */
 #include "analysis/flow/pack.h"
 
 GOutputStream *hr_packer_new(void)

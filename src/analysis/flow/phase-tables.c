@@ -1,3 +1,4 @@
+/* The tables of phases and iterations, with the memory load during each. */
 #include "analysis/flow/phases.h"
 #include "analysis/flow/tables.h"
 #include "base/table.h"

@@ -1,3 +1,4 @@
+/* Follows one rank through its loops, noting where each phase and iteration starts. */
 #include "analysis/flow/phases.h"
 
 #define PHASE_SHARE 0.01

@@ -1,6 +1,6 @@
-#include "analysis/flow/sequences.h"
-
+/* Saves the selected calls as an .efg file, and measures its size against plain text. */
 #include "analysis/flow/efg.h"
+
 #include "analysis/flow/focus.h"
 #include "analysis/flow/pack.h"
 #include "analysis/scope/meter.h"

@@ -1,6 +1,7 @@
+/* The tables of loops, edges and groups, and the flow area's list of tables and options. */
 #include "analysis/flow/tables.h"
 
-#include "analysis/flow/sequences.h"
+#include "analysis/flow/efg.h"
 #include "base/table.h"
 
 #define PER_RANK N_("For the average rank of the group")
@@ -157,7 +158,7 @@ static void add_group(HrTable *table, const HrFlowGroup *group, const gboolean *
     if (ranks->len == 0)
         return;
 
-    /* The start, the edge from it and loop 0 are not the program's. */
+    /* The counts leave out the start node, its edge and loop 0, which the program does not have. */
     g_autofree char *list = hr_flow_describe_ranks(ranks);
     hr_table_append(table, HR_INTEGER(group->number), HR_INTEGER(ranks->len),
                     HR_INTEGER(group->graph->nodes->len - 1),

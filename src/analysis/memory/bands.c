@@ -1,3 +1,4 @@
+/* Reads the bands' limits or derives them from the peak, and finds the times in each band. */
 #include "analysis/memory/bands.h"
 
 #define HIGH_SHARE_OF_PEAK 0.7

@@ -1,3 +1,4 @@
+/* Merges counters that were read at different times into intervals of constant rates. */
 #include "analysis/memory/intervals.h"
 
 #define FAR_RATIO_POINTS 10

@@ -1,3 +1,4 @@
+/* The tables of sockets, channels, links and intervals, and the memory area's list of tables. */
 #include "analysis/memory/memory-area.h"
 
 /* Every table here starts with these. */

@@ -4,8 +4,6 @@
 #include "analysis/memory/series-set.h"
 #include "analysis/query/area.h"
 
-extern const HrArea hr_memory_area;
-
 /* The table `sockets` or `channels`, for callers that have a row's sums but no series. */
 HrTable *hr_rows_table_new(HrRowKind kind);
 gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *row,

@@ -1,3 +1,4 @@
+/* Groups each node's counters into rows by the mapping, with notices on those that are missing. */
 #include "analysis/memory/rows.h"
 
 #define NAMES_SHOWN 3

@@ -1,3 +1,4 @@
+/* Sums a series over time ranges, through a tree of summaries above its intervals. */
 #include "analysis/memory/series.h"
 
 #include "base/order.h"

@@ -111,7 +111,8 @@ static void drop_earliest(Matcher *matcher, Member *members, guint n)
     }
 }
 
-/* While `unsure`, the ranks may be out of step; an operation that all must join settles it. */
+/* While `unsure`, the ranks' calls may be wrongly paired. An operation that every rank must join
+ * pairs them again. */
 static void match_members(Matcher *matcher, Member *members, guint n, gboolean unsure)
 {
     const HrSite *sites = matcher->names->sites.at;

@@ -1,4 +1,5 @@
-#include "analysis/mpi/efficiency.h"
+/* Computes the POP efficiencies from each thread's useful time. */
+#include "analysis/mpi/mpi.h"
 
 #include "analysis/code/culprit.h"
 #include "analysis/code/profile.h"
@@ -12,7 +13,7 @@
 /* Below this, evening out the work would save a tenth of the time spent computing. */
 #define FAIR_BALANCE 0.9
 
-/* And it is reported if that is at least this share of the run. */
+/* Imbalance is reported if that saving is at least this share of the run. */
 #define LEAST_STAKE 0.05
 
 /* A cut's ends are ragged if some rank's records miss this share of it. */
@@ -168,7 +169,7 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
                     HR_REAL((double)scope->duration / HR_SECOND),
                     HR_REAL(found.mean_useful / HR_SECOND), HR_REAL(found.most_useful / HR_SECOND),
                     HR_REAL(found.ipc), HR_REAL(found.gigahertz));
-    for (guint column = 0; column < 3; column++)
+    for (guint column = 0; column < 3; column++) /* the three efficiencies */
         if (hr_table_cell(table, 0, column).real < 100 * GOOD_EFFICIENCY)
             hr_table_highlight(table, 0, columns[column].name,
                                _("Below the 80 per cent that counts as good."));

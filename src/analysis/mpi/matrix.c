@@ -1,3 +1,4 @@
+/* Sums the selected messages by pair of ranks. */
 #include "analysis/mpi/matrix.h"
 
 #include "analysis/scope/scope.h"

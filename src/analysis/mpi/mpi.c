@@ -1,8 +1,7 @@
+/* Lists the MPI area's tables, and gathers its findings. */
 #include "analysis/mpi/mpi.h"
 
-#include "analysis/mpi/efficiency.h"
 #include "analysis/mpi/matrix.h"
-#include "analysis/mpi/wait-sites.h"
 #include "analysis/scope/scope.h"
 
 gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error)

@@ -4,7 +4,20 @@
 
 #include "analysis/query/area.h"
 
-extern const HrArea hr_mpi_area;
-
 /* Appends its HrFinding for the query's selection. */
 gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error);
+
+/* The tables `efficiency` and `ranks`. */
+HrTable *hr_efficiency_table(const HrQuery *query, GError **error);
+HrTable *hr_ranks_table(const HrQuery *query, GError **error);
+HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row);
+
+/* Appends `load-imbalance`, if it is found. */
+gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **error);
+
+/* The table `waits`. */
+HrTable *hr_waits_table(const HrQuery *query, GError **error);
+HrSelection *hr_waits_select(const HrQuery *query, const HrTable *table, gsize row);
+
+/* Appends `late-sender` and `collective-wait`, if they are found. */
+gboolean hr_waits_find(const HrQuery *query, GPtrArray *findings, GError **error);

@@ -1,4 +1,5 @@
-#include "analysis/mpi/wait-sites.h"
+/* Sums waiting time by call site, for the table `waits` and its findings. */
+#include "analysis/mpi/mpi.h"
 
 #include "analysis/code/culprit.h"
 #include "analysis/code/groups.h"

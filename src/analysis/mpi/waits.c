@@ -1,3 +1,4 @@
+/* Matches messages to the calls that received them, and keeps each call's longest wait. */
 #include "analysis/mpi/waits.h"
 
 #include "base/order.h"
@@ -87,7 +88,7 @@ static void find_thread_waits(gsize thread, gpointer data)
     job->waits->threads[thread].at = (HrWait *)(gpointer)g_array_free(waits, FALSE);
 }
 
-/* By site, and after those whether any is. */
+/* One flag for each site, then one that says whether any of them is set. */
 static gboolean *find_receives(const HrNames *names)
 {
     gboolean *receives = g_new0(gboolean, names->sites.n + 1);

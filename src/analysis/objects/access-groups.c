@@ -1,3 +1,4 @@
+/* Sums the selected accesses into cells by context, thread and band. */
 #include "analysis/objects/access-groups.h"
 
 #include "analysis/code/code.h"

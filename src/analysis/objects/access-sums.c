@@ -1,3 +1,4 @@
+/* Visits the selected accesses a process at a time, and tallies them. */
 #include "analysis/objects/access-sums.h"
 
 #define BETWEEN_CHECKS 1000000

@@ -1,3 +1,4 @@
+/* The tables `objects` and `accesses`: latency by object, or as a tree of groupings. */
 #include "analysis/objects/objects.h"
 
 #include "analysis/code/code.h"

@@ -2,8 +2,11 @@
 #include "analysis/objects/survey.h"
 #include "analysis/scope/meter.h"
 
-#define FEW_SAMPLES 10
+#define FEW_SAMPLES 10 /* a finding on no more loads than this says that it is unsure */
+
+/* The counters confirm contention from this stress, or this share of loads under saturation. */
 #define HIGH_STRESS 0.5
+#define OFTEN_SATURATED 0.5
 
 /* What the hop to another socket adds, by Intel's figures for Skylake: 127 ns against 59.5. */
 #define REMOTE_EXTRA_NS 67.5
@@ -87,7 +90,7 @@ static void append_witness(GString *text, const Witness *witness, guint64 n_load
         g_string_append_c(text, ' ');
         g_string_append_printf(
             text,
-            stress >= HIGH_STRESS || saturated >= 0.5
+            stress >= HIGH_STRESS || saturated >= OFTEN_SATURATED
                 ? _("The memory counters confirm it: stress was %.2f, and memory was saturated "
                     "during %.0f%% of them.")
                 : _("The memory counters do not confirm it: stress was %.2f, and memory was "

@@ -1,3 +1,4 @@
+/* Ranks objects by what they would gain from a small, fast memory, and fills it with them. */
 #include "analysis/objects/objects.h"
 
 #include "analysis/objects/access-sums.h"

@@ -1,3 +1,4 @@
+/* The findings from address samples: remote and unclassified loads, and shared cache lines. */
 #include "analysis/objects/objects.h"
 
 #include "analysis/objects/sharing.h"

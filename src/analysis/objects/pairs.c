@@ -1,3 +1,4 @@
+/* Compares each access with the recent ones to its cache line, a process at a time. */
 #include "analysis/objects/pairs.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+/* Groups pairs of accesses into cases of true and false sharing, and lists them. */
 #include "analysis/objects/sharing.h"
 
 #include "analysis/objects/pairs.h"

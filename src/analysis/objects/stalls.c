@@ -1,7 +1,8 @@
 /* Memory Bound and its parts, from the cores' stall counters. */
 #include "analysis/objects/objects.h"
 
-/* Above any processor's, so that more is garbage. Counters are not read at quite one instant. */
+/* More than any processor can count, with room for counters that are not read at quite one instant.
+ * Higher readings are garbage. */
 #define MOST_SLOTS_PER_NS 100
 #define MOST_OF_WHOLE 1.1
 

@@ -1,3 +1,4 @@
+/* Picks the pairs of function and object that have enough of the latency to be judged. */
 #include "analysis/objects/survey.h"
 
 #include "base/order.h"

@@ -1,3 +1,4 @@
+/* Reads a prediction's platforms and core parameters from the run and the options. */
 #include "analysis/predict/inputs.h"
 
 #include "platform/library.h"
@@ -42,7 +43,7 @@ HrPlatform *hr_predict_target(const HrQuery *query, HrPlatform *own, GError **er
 {
     const char *spec = hr_query_get(query, "on");
     double clock_ghz = hr_options_number(query->options, "on-clock", 0);
-    /* The run's own curves need no second clock. */
+    /* If the target is the run's own platform, its clock is known already. */
     g_autofree char *path = g_canonicalize_filename(spec, NULL);
     if (clock_ghz == 0 && g_strcmp0(path, own->spec) == 0)
         return hr_platform_ref(own);

@@ -1,3 +1,4 @@
+/* Sums a prediction over the run and its phases, into tables and a headline. */
 #include "analysis/predict/predict.h"
 
 #include "analysis/flow/phases.h"

@@ -3,7 +3,5 @@
 
 #include "analysis/query/area.h"
 
-extern const HrArea hr_predict_area;
-
 /* The sentence that sums up a table `predict`. */
 char *hr_predict_headline(const HrTable *table);

@@ -1,3 +1,4 @@
+/* Cuts a run into windows, gathers each one's counters and traffic, and solves it. */
 #include "analysis/predict/prediction.h"
 
 #include "analysis/predict/inputs.h"

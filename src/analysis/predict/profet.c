@@ -1,3 +1,4 @@
+/* Solves the model's equations along the target memory's curve. */
 #include "analysis/predict/profet.h"
 
 /* A stretch lasts `base + per_ns * latency` times as long on a memory with that latency. */

@@ -1,3 +1,4 @@
+/* Makes findings, and gives them a place in the source. */
 #include "analysis/query/finding.h"
 
 static void finding_free(gpointer data)

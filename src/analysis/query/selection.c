@@ -1,3 +1,4 @@
+/* Copies, parses and narrows selections. */
 #include "analysis/query/selection.h"
 
 #include "model/input.h"

@@ -1,3 +1,4 @@
+/* Walks a series and the selected times together, remembering its place between calls. */
 #include "analysis/scope/meter.h"
 
 /* Past this many intervals, the series' summaries answer sooner than a walk. */

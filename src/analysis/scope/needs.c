@@ -3,7 +3,7 @@
 
 static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
 {
-    /* Curves can be drawn without traffic. Without either, it is the traffic that is lacking. */
+    /* Curves can be drawn without traffic. If both are missing, the error is about traffic. */
     gboolean has_curves = run->models[HR_MEMORY_DDR] || run->models[HR_MEMORY_HBM];
     gboolean traffic = needs & HR_NEED_TRAFFIC || (needs & HR_NEED_CURVES && !has_curves);
     return (!traffic || hr_run_require_series(run, HR_ROWS_SOCKETS, cancellable, error)) &&
@@ -13,7 +13,7 @@ static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable
            hr_recording_require(run->recording, needs & HR_NEED_ANYTHING, error);
 }
 
-/* Failing all, it tells how to get the first. */
+/* If no need is met, the error says how to meet the first. */
 static gboolean require_any(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
 {
     for (HrNeeds one = HR_NEED_LINKS; one > HR_NEED_TRAFFIC; one >>= 1)

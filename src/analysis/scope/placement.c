@@ -1,3 +1,4 @@
+/* Assigns threads to sockets by a rule, by a list, or by the CPUs that they ran on. */
 #include "analysis/scope/placement.h"
 
 #include "base/units.h"

@@ -1,3 +1,4 @@
+/* Makes a scope from a query, and a selection from times within a scope. */
 #include "analysis/scope/scope.h"
 
 #include "analysis/query/selection.h"

@@ -1,4 +1,4 @@
-#include "analysis/flow/sequences.h"
+#include "analysis/flow/efg.h"
 #include "analysis/flow/tables.h"
 #include "app/export.h"
 #include "app/job.h"

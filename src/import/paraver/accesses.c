@@ -128,7 +128,7 @@ static void close_sample(Collector *collector, guint32 thread)
         access->cycles = MIN(sample->values[TAG_CYCLES], HR_MAX_ACCESS_CYCLES);
 }
 
-/* The access takes its place at once, so that a process's stay in time order. */
+/* The access is appended now and filled in later, to keep a process's accesses in time order. */
 static gboolean open_access(Collector *collector, const HrEvent *event, Sample *sample)
 {
     guint32 task = collector->trace->input.threads[event->thread].rank;

@@ -6,6 +6,7 @@
 #define NO_CALL G_MAXUINT32
 
 /* An event's tag is a role, with an index in its low byte. */
+#define ROLE_SHIFT 8
 typedef enum {
     ROLE_COUNTER,
     ROLE_CALLER,

@@ -22,7 +22,7 @@ static inline gboolean is_cut_end(const Collector *collector, guint64 time)
            collector->trace->input.cut_source;
 }
 
-/* Where states overlap, the time is the first's. */
+/* Where two states overlap, the time belongs to the earlier one. */
 static inline void add_slice(const Collector *collector, HrThreadActivity *activity, HrTrack track,
                              guint64 begin, guint64 end, guint32 name)
 {
@@ -234,7 +234,7 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
                           const HrEvent *event)
 {
     guint index = event->tag & 0xff;
-    switch (event->tag >> 8) {
+    switch (event->tag >> ROLE_SHIFT) {
     case ROLE_COMMUNICATOR:
         thread->communicator = event->value & G_MAXINT32;
         break;
@@ -247,7 +247,7 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
             thread->regions =
                 thread->regions ? thread->regions : hr_arena_array(collector->arena, Regions, 1);
             *hr_list_push(thread->regions->steps, 2) =
-                (Step){event->value, index, event->tag >> 8 == ROLE_REGION_LINE};
+                (Step){event->value, index, event->tag >> ROLE_SHIFT == ROLE_REGION_LINE};
             thread->seen |= SEEN_REGION;
         }
         break;
@@ -289,7 +289,7 @@ static void take_events(Collector *collector, const HrEvent *event, const HrEven
             thread->time = time;
         }
         do {
-            guint role = event->tag >> 8, index = event->tag & 0xff;
+            guint role = event->tag >> ROLE_SHIFT, index = event->tag & 0xff;
             if (role == ROLE_COUNTER) {
                 thread->counts[index] += (float)event->value;
                 thread->seen |= 1u << index;
@@ -323,7 +323,7 @@ static void take_states(Collector *collector, const HrState *states, gsize n)
         }
         Thread *thread = &collector->threads[state->thread];
         thread->states_end = MAX(thread->states_end, state->end);
-        /* A queue that never runs empty would otherwise keep every state. */
+        /* Drops the states that are done with, since the queue may never run empty. */
         if (thread->states.n == thread->states.room && thread->next_state > thread->states.n / 2) {
             thread->states.n -= thread->next_state;
             memmove(thread->states.at, thread->states.at + thread->next_state,

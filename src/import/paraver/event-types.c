@@ -31,7 +31,7 @@ static void choose_depths(const HrLabels *labels, guint *depths)
 
 static void want(HrScan *scan, guint consumer, guint32 type, Role role, guint index)
 {
-    hr_scan_want(scan, consumer, type, role << 8 | index);
+    hr_scan_want(scan, consumer, type, role << ROLE_SHIFT | index);
 }
 
 static gboolean want_counter(HrScan *scan, guint consumer, const HrOffer *offer, guint counter)

@@ -1,9 +1,10 @@
-#include "import/paraver/header.h"
+/* Parses the lines of a .prv before its first record: the header, communicators and comments. */
+#include "import/paraver/trace.h"
 
+#include "base/text-file.h"
 #include "import/text/chunks.h"
 
 #define SIGNATURE "#Paraver"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
     HrTrace *trace;
@@ -202,8 +203,8 @@ static gboolean fail_not_a_trace(const HrTrace *trace, GError **error)
 /* Sets `*is_record` on reaching the first record. */
 static gboolean parse_line(HrTrace *trace, const char *line, gboolean *is_record, GError **error)
 {
-    if (g_str_has_prefix(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
+    if (g_str_has_prefix(line, HR_BYTE_ORDER_MARK))
+        line += strlen(HR_BYTE_ORDER_MARK);
     if (!*line)
         return TRUE;
     if (!trace->input.date)

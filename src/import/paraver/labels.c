@@ -1,3 +1,4 @@
+/* Parses a .pcf, and looks labels up by type and value. */
 #include "import/paraver/labels.h"
 
 #include "base/text-file.h"

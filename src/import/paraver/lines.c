@@ -1,3 +1,4 @@
+/* Steps through a chunk's lines a window at a time, and checks those that are not plain. */
 #include "import/paraver/lines.h"
 
 #define WINDOW ((gsize)16 << 10)

@@ -1,3 +1,4 @@
+/* Parses event, state and message lines, keeping only the types that are wanted. */
 #include "import/paraver/records.h"
 
 #include "base/digits.h"

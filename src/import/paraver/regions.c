@@ -66,7 +66,8 @@ static void take_step(Collector *collector, Thread *thread, HrThreadActivity *ac
 void hr_regions_step(Collector *collector, Thread *thread, HrThreadActivity *activity)
 {
     Regions *regions = thread->regions;
-    /* Where order says nothing, what is open is left first. Other exits follow the entries. */
+    /* If the order within an instant is unknown, pass 0 takes the exits of open regions and pass 1
+     * the entries. Pass 2 takes whatever is left, in the file's order. */
     for (guint pass = collector->shuffled ? 0 : 2; pass < 3; pass++) {
         for (Step *step = regions->steps.at; step < regions->steps.at + regions->steps.n; step++) {
             gboolean open = regions->nests[hr_region_types[step->type].track].depth > 0;

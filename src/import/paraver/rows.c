@@ -1,3 +1,4 @@
+/* Parses a .row file: the names of a trace's nodes, tasks and threads. */
 #include "import/paraver/rows.h"
 
 #include "base/text-file.h"

@@ -1,3 +1,4 @@
+/* Parses chunks in parallel, and delivers their records to each consumer in the file's order. */
 #include "import/paraver/scan.h"
 
 #include "base/order.h"

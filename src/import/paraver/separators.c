@@ -1,3 +1,4 @@
+/* Classifies bytes with portable, AVX2 or AVX-512 code, chosen when the program runs. */
 #include "import/paraver/separators.h"
 
 #include <string.h>
@@ -135,7 +136,7 @@ AVX512 INLINE void list_avx512(guint32 *out, guint64 bits, guint32 base)
     const __m512i positions = _mm512_set_epi64(
         0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
         0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
-    if (G_UNLIKELY(__builtin_popcountll(bits) > 32)) {
+    if (G_UNLIKELY(__builtin_popcountll(bits) > 32)) { /* more than the two stores below hold */
         list_bits(out, bits, base);
         return;
     }

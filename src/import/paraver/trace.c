@@ -1,7 +1,7 @@
+/* Finds a trace's .pcf and .row, and reads them and its header into an HrInput. */
 #include "import/paraver/trace.h"
 
 #include "base/text-file.h"
-#include "import/paraver/header.h"
 #include "import/paraver/rows.h"
 
 enum {

@@ -66,4 +66,7 @@ const char *hr_trace_row_label(const HrTrace *trace, const char *level, guint in
 /* A trace's path without .prv or .prv.gz, or NULL for another name. */
 char *hr_trace_stem(const char *path);
 
+/* Fills in everything that the header, communicators and leading comments tell. */
+gboolean hr_header_read(HrTrace *trace, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTrace, hr_trace_unref)

@@ -1,3 +1,4 @@
+/* Reads segments and symbols with libelf, once it is sure that the file is the recorded one. */
 #include "import/perf/perf-binary.h"
 
 #include "base/order.h"

@@ -119,6 +119,7 @@ static inline gboolean read_column(Word word, guint64 *value)
            read_number(word.start, word.end, 16, value);
 }
 
+/* Up to ten digits of seconds and nine decimals, which is what 64 bits of nanoseconds hold. */
 static gboolean read_seconds(Word word, guint64 *time)
 {
     const char *point = memchr(word.start, '.', word.end - word.start);
@@ -332,7 +333,8 @@ static HrPerfLineKind read_sample(char *from, char *end, HrPerfLine *line)
     if (!bar)
         return HR_PERF_BARE_SAMPLE;
 
-    /* Older versions put the level's words before the first bar. */
+    /* Older versions put the level's words before the first bar. Those that read as hexadecimal are
+     * short, so a word apart from the bar needs more than four digits. */
     guint64 source = 0;
     Word word = previous_word(bar, from);
     gboolean adjacent = bar[-1] == ' ';

@@ -1,3 +1,4 @@
+/* Follows perf's mmap, fork and exec events, to know what each process has at an address. */
 #include "import/perf/perf-maps.h"
 
 #include "base/order.h"

@@ -1,3 +1,4 @@
+/* The importer for perf: parses lines in parallel, and turns their samples into accesses. */
 #include "import/perf/perf.h"
 
 #include "base/order.h"

@@ -1,3 +1,4 @@
+/* Reads a plain file at many offsets at once, or unpacks a gzipped one in turn. */
 #include "import/text/chunks.h"
 
 #include "import/text/gzip.h"
@@ -9,7 +10,9 @@
 
 /* A chunk and what is parsed from it stay in one core's cache. */
 #define DEFAULT_SIZE ((gsize)512 << 10)
-#define READ_AHEAD 1024
+#define READ_AHEAD 1024 /* past a chunk's share, which usually reaches the end of its last line */
+/* Starting a thread pays only with enough chunks: a second one, and then each further one. */
+#define CHUNKS_FOR_TWO 8
 #define CHUNKS_PER_WORKER 64
 #define GZIP_LANE 0
 /* Unpacking is serial, and keeps no more parsers than this busy. */
@@ -76,7 +79,7 @@ guint hr_chunks_workers(const HrChunks *chunks)
     guint64 n_chunks = chunks->file_size / chunks->chunk_size;
     if (chunks->gzip)
         return MIN(hr_jobs(), n_chunks > 0 ? GZIP_WORKERS : 1);
-    return MIN(hr_jobs(), n_chunks < 8 ? 1 : 2 + n_chunks / CHUNKS_PER_WORKER);
+    return MIN(hr_jobs(), n_chunks < CHUNKS_FOR_TWO ? 1 : 2 + n_chunks / CHUNKS_PER_WORKER);
 }
 
 const GString *hr_chunks_tail(const HrChunks *chunks)
@@ -104,7 +107,7 @@ void hr_chunk_clear(HrChunk *chunk)
 static char *reserve(HrChunk *chunk, gsize size)
 {
     if (size > chunk->capacity) {
-        chunk->capacity = size + size / 8;
+        chunk->capacity = size + size / 8; /* so that slightly longer chunks fit too */
         chunk->buffer = g_realloc(chunk->buffer, chunk->capacity + (gsize)2 * HR_CHUNK_MARGIN);
     }
     return chunk->buffer + HR_CHUNK_MARGIN;

@@ -1,3 +1,4 @@
+/* Unpacks a gzip file member by member, and tells a cut or padded end from a damaged one. */
 #include "import/text/gzip.h"
 
 #include <errno.h>
