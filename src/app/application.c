@@ -1,8 +1,9 @@
+/* Sets up the GtkApplication: its actions, shortcuts, theme and first windows. */
 #include "app/application.h"
 
-#include "app/resources.h"
 #include "app/settings.h"
 #include "app/view.h"
+#include "app/widgets/layout.h"
 #include "app/window.h"
 
 #include <glib-unix.h>

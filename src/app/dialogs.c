@@ -1,3 +1,4 @@
+/* File choosers and error dialogs that answer through callbacks. */
 #include "app/dialogs.h"
 
 #include "app/job.h"

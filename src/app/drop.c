@@ -1,4 +1,5 @@
-#include "app/drop.h"
+/* Opens what is dropped on a window, or offers to compare it with the open run. */
+#include "app/window.h"
 
 #include "app/dialogs.h"
 

@@ -1,3 +1,4 @@
+/* Asks for a file name, and writes the file in a job. */
 #include "app/export.h"
 
 #include "app/dialogs.h"

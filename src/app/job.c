@@ -1,3 +1,4 @@
+/* Runs work in a GTask, and brings its progress and result back to the main thread. */
 #include "app/job.h"
 
 typedef struct {

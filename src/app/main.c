@@ -1,3 +1,4 @@
+/* headroom: parses the command line and starts the application. */
 #include "app/application.h"
 #include "app/view.h"
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+/* Finds, plans and reads what a window was asked to open. */
 #include "app/opening.h"
 
 #include "base/parallel.h"
@@ -6,7 +7,7 @@
 #include "report/features.h"
 #include "sample/sample.h"
 
-/* A folder with more traces than this is not a trace with the results made from it. */
+/* Up to this many traces in a folder may be one trace and the results made from it. */
 #define FEW_TRACES 4
 
 static const HrOption window_options[] = {
@@ -108,7 +109,7 @@ static GPtrArray *find_traces(const char *path, HrProgress *progress, GError **e
     return paths;
 }
 
-/* A config that says to ask the user is as good as no platform. */
+/* A config that says to ask the user names no platform. */
 static void forget_wizard_config(HrOptions *options)
 {
     for (const char *const *spec = hr_options_texts(options, "platform"); spec && *spec; spec++)

@@ -1,10 +1,9 @@
+/* Builds the sidebar and its views, and handles the actions on the results. */
 #include "app/results.h"
 
-#include "app/resources.h"
-#include "app/selection-bar.h"
-#include "app/sharing.h"
 #include "app/theme.h"
 #include "app/view.h"
+#include "app/widgets/layout.h"
 #include "app/widgets/toast.h"
 
 struct _HrResults {

@@ -1,8 +1,9 @@
-#include "app/selection-bar.h"
+/* Shows the selection as times and chips, and reads times that are typed. */
+#include "app/results.h"
 
 #include "analysis/query/selection.h"
-#include "app/resources.h"
 #include "app/widgets/filter-button.h"
+#include "app/widgets/layout.h"
 #include "base/units.h"
 
 struct _HrSelectionBar {

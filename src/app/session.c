@@ -1,3 +1,4 @@
+/* Keeps a window's query and the history of its selections, and signals their changes. */
 #include "app/session.h"
 
 #include "plot/export.h"
@@ -125,7 +126,7 @@ void hr_session_select(HrSession *session, const HrSelection *selection, gconstp
     if (!selection && hr_selection_is_all(session->query->selection))
         return;
 
-    /* Picks in one widget are one step to go back over. */
+    /* Successive picks in one widget count as one step of the history. */
     if (!origin || origin != session->origin) {
         remember_selection(session);
         g_clear_pointer(&session->origin_view, hr_selection_free);

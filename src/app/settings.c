@@ -1,3 +1,4 @@
+/* Loads the GSettings schema over a key file, and keeps the list of recent traces. */
 #include "app/settings.h"
 
 #define G_SETTINGS_ENABLE_BACKEND

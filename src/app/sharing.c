@@ -1,9 +1,9 @@
-#include "app/sharing.h"
+/* Saves analyses and reports, and shows results in Paraver, each in a job. */
+#include "app/results.h"
 
 #include "app/dialogs.h"
 #include "app/export.h"
 #include "app/job.h"
-#include "paraver/hints.h"
 #include "paraver/link.h"
 #include "report/report.h"
 

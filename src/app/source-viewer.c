@@ -1,13 +1,11 @@
+/* Loads a source file in a job, and shows it with figures in the margin. */
 #include "app/source-viewer.h"
 
 #include "analysis/code/margin.h"
-#include "analysis/code/sources.h"
 #include "app/dialogs.h"
 #include "app/job.h"
-#include "app/resources.h"
 #include "app/settings.h"
 #include "app/widgets/layout.h"
-#include "app/widgets/message.h"
 #include "base/text-file.h"
 #include "model/names.h"
 

@@ -1,3 +1,4 @@
+/* Derives the plots' theme from a widget's colours and the user's settings. */
 #include "app/theme.h"
 
 #include "app/settings.h"

@@ -16,7 +16,7 @@
 #include "app/widgets/controls.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/page.h"
-#include "app/widgets/plot-panel.h"
+#include "app/widgets/panel.h"
 #include "app/widgets/table-panel.h"
 #include "report/features.h"
 
@@ -36,3 +36,10 @@ const HrViewKind *const *hr_views(void);
 
 /* NULL for a name that no view has, or for NULL. */
 const HrViewKind *hr_view_find(const char *name);
+
+/* The findings, each with what it means, what to try and a way to its evidence. */
+#define HR_TYPE_FINDINGS_PANEL (hr_findings_panel_get_type())
+G_DECLARE_FINAL_TYPE(HrFindingsPanel, hr_findings_panel, HR, FINDINGS_PANEL, HrPanel)
+
+/* It also writes the verdict into `verdict`, which must live as long as it does. */
+GtkWidget *hr_findings_panel_new(HrSession *session, GtkLabel *verdict);

@@ -1,13 +1,11 @@
+/* Switches between a window's pages, and runs the steps of opening as jobs. */
 #include "app/window.h"
 
 #include "app/dialogs.h"
-#include "app/drop.h"
 #include "app/job.h"
-#include "app/resources.h"
 #include "app/results.h"
 #include "app/settings.h"
 #include "app/widgets/layout.h"
-#include "app/widgets/message.h"
 #include "app/widgets/path-list.h"
 #include "app/wizard/wizard.h"
 

@@ -18,3 +18,6 @@ void hr_window_open(HrWindow *window, const char *path, gboolean compare);
 void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare);
 
 gboolean hr_window_shows_results(HrWindow *window);
+
+/* Accepts files and folders that are dropped anywhere on the window. */
+void hr_drop_accept(HrWindow *window);

@@ -1,3 +1,4 @@
+/* Hands out memory from slabs that are mapped as they are needed. */
 #include "base/arena.h"
 
 #include "base/resources.h"

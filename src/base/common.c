@@ -1,3 +1,4 @@
+/* Sets up the process, and makes errors and paths. */
 #include "base/common.h"
 
 #include "base/resources.h"

@@ -1,3 +1,4 @@
+/* The table from which numbers are written several digits at a time. */
 #include "base/digits.h"
 
 #define ONE(n) ((n) / 1000 | (n) / 100 % 10 << 8 | (n) / 10 % 10 << 16 | (n) % 10 << 24)

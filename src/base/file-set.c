@@ -1,3 +1,4 @@
+/* Writes drafts beside their targets, then syncs them and swaps them into place. */
 #include "base/file-set.h"
 
 #include <errno.h>

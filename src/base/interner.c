@@ -1,3 +1,4 @@
+/* Grows and frees an interner's hash table. */
 #include "base/interner.h"
 
 void hr_interner_grow(HrInterner *interner, guint words)

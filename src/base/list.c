@@ -1,3 +1,4 @@
+/* Grows a list that is full. */
 #include "base/list.h"
 
 #include "base/resources.h"

@@ -1,3 +1,4 @@
+/* Adds, finds and merges notices. */
 #include "base/notices.h"
 
 static void notice_free(gpointer data)

@@ -1,3 +1,4 @@
+/* A stable sort of items that start with a time. */
 #include "base/order.h"
 
 static int compare_times(gconstpointer a, gconstpointer b, gpointer data)

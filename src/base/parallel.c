@@ -1,3 +1,4 @@
+/* Decides how many workers to use, runs them, and gives them their turns in order. */
 #include "base/parallel.h"
 
 #include "base/resources.h"

@@ -1,3 +1,4 @@
+/* Scales a stage's progress to the whole job's, and checks for cancellation. */
 #include "base/progress.h"
 
 #define REPORT_PERIOD_US (G_USEC_PER_SEC / 10)

@@ -1,3 +1,4 @@
+/* Tunes the allocator and thread stacks, and turns a lack of memory into a message. */
 #include "base/resources.h"
 
 #include "base/file-set.h"

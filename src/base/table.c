@@ -1,3 +1,4 @@
+/* Stores a table's cells, and formats, sorts and hides them. */
 #include "base/table.h"
 
 #include "base/order.h"

@@ -1,3 +1,4 @@
+/* Checks a text file's kind and size, reads it, and cuts it into lines. */
 #include "base/text-file.h"
 
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+/* Parses times and sizes, and chooses the unit and decimals to show. */
 #include "base/units.h"
 
 static const struct {

@@ -3,7 +3,7 @@
 #include "analysis/flow/focus.h"
 #include "cli/command.h"
 #include "plot/export.h"
-#include "plot/flow/dot.h"
+#include "plot/flow/diagram.h"
 #include "report/features.h"
 
 static gboolean print_call(const char *line, gpointer data)

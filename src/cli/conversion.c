@@ -1,3 +1,4 @@
+/* Converts a trace as the options say, and prints the summary. */
 #include "cli/conversion.h"
 
 #include "analysis/scope/placement.h"

@@ -1,4 +1,5 @@
-/* The conversion that `headroom-cli convert` and `mess-prv` share. */
+/* The conversion that `headroom-cli convert` and `mess-prv` share, and what follows it in Paraver.
+ */
 #pragma once
 
 #include "cli/command.h"
@@ -8,3 +9,12 @@
  * prints the platform and the summary unless `quiet`. For `output`, see hr_convert_target(). */
 HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *output,
                              gboolean quiet, GError **error);
+
+/* Prints the trace and its views as words that Paraver's log turns into links. */
+void hr_launch_print_links(const HrConverted *converted);
+
+/* The desktop program, if it is installed and there is a display; otherwise NULL. */
+char *hr_launch_find_window(void);
+
+/* Starts it in a session of its own, so that it outlives Paraver's dialog. */
+gboolean hr_launch_window(GStrv argv, GError **error);

@@ -1,4 +1,5 @@
-#include "cli/launch.h"
+/* Prints links for Paraver's log, and starts the window apart from Paraver. */
+#include "cli/conversion.h"
 
 #include "cli/terminal.h"
 #include "import/paraver/trace.h"

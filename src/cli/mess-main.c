@@ -1,6 +1,5 @@
 /* mess-prv and profet: the conversion under Mess-Paraver's command line, which Paraver calls. */
 #include "cli/conversion.h"
-#include "cli/launch.h"
 #include "import/inputs.h"
 #include "platform/choice.h"
 

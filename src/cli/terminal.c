@@ -1,3 +1,4 @@
+/* Prints progress bars, notices and errors, for a terminal or for Paraver's dialog. */
 #include "cli/terminal.h"
 
 #include "report/text.h"

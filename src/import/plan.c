@@ -1,7 +1,7 @@
 /* Changing a plan's answers, and making the run that they lead to. */
 #include "import/open.h"
 
-#include "model/refine.h"
+#include "model/recording.h"
 #include "platform/choice.h"
 #include "platform/machines.h"
 

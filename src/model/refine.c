@@ -1,5 +1,5 @@
 /* Finds the counters that read one socket twice, and the channels that hold no memory. */
-#include "model/refine.h"
+#include "model/recording.h"
 
 #include "base/order.h"
 #include "model/readings.h"

@@ -1,3 +1,4 @@
+/* Formats the feed's entries in parallel, and merges them with the original's lines. */
 #include "paraver/body.h"
 
 #include "paraver/original.h"
@@ -63,7 +64,8 @@ static void format_batch(const Writer *writer, Batch *batch, const HrOriginal *o
 {
     gsize needed = (gsize)BATCH_ENTRIES * HR_RECORD_ROOM + original->n_bytes;
     if (needed > batch->capacity) {
-        batch->capacity = needed + original->n_bytes / 8;
+        batch->capacity =
+            needed + original->n_bytes / 8; /* so that slightly longer chunks fit too */
         batch->text = g_realloc(batch->text, batch->capacity);
     }
 

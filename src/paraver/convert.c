@@ -1,3 +1,4 @@
+/* Plans a result trace, and writes its records, labels, rows and views as one set of files. */
 #include "paraver/convert.h"
 
 #include "analysis/memory/memory-area.h"

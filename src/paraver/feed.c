@@ -1,3 +1,4 @@
+/* Merges the rows' intervals by time, with a tournament tree. */
 #include "paraver/feed.h"
 
 /* More sources than this do not stay in the cache. */
@@ -119,8 +120,8 @@ static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *in
     return source->opened ? source->current.to : source->current.from;
 }
 
-/* The new winner among a sixteenth of the sources will be due in about sixteen turns, and among a
- * quarter in about four. The first is fetched, and what the second points to. */
+/* The earliest of a sixteenth of the sources is due in about sixteen turns, so it is prefetched.
+ * The earliest of a quarter is due in about four, so the data that it points to is. */
 G_ALWAYS_INLINE static inline void fetch_ahead(const HrFeed *feed, gsize leaf)
 {
     gsize sixteenth = leaf >> (__builtin_ctzll(feed->n_leaves) - 4);

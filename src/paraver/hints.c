@@ -1,6 +1,6 @@
 /* Paraver keeps the user's workspaces in a Boost XML archive. Its reader wants each element in its
  * place, and a class's attributes where the class first appears; it ignores them elsewhere. */
-#include "paraver/hints.h"
+#include "paraver/link.h"
 
 #include "base/file-set.h"
 #include "paraver/event-types.h"

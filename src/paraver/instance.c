@@ -1,3 +1,4 @@
+/* Finds Paraver through its lock file and /proc, signals it, and launches it. */
 #include "paraver/instance.h"
 
 #include "base/text-file.h"

@@ -1,3 +1,4 @@
+/* Numbers a result trace's objects, and writes its header, .pcf and .row. */
 #include "paraver/layout.h"
 
 #include "paraver/event-types.h"

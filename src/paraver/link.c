@@ -1,3 +1,4 @@
+/* Hands Paraver a trace and views to load, or a time range to zoom to. */
 #include "paraver/link.h"
 
 #include "base/file-set.h"

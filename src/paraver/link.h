@@ -14,3 +14,8 @@ gboolean hr_paraver_open(const HrConverted *converted, GCancellable *cancellable
  * what was done. */
 char *hr_paraver_show(const HrInput *input, const HrConverted *converted, HrSpan span,
                       GCancellable *cancellable, GError **error);
+
+/* Puts Headroom's views in Paraver's Hints menu. Adds a workspace called Headroom to the user's
+ * own, or brings it up to date. Paraver reads them when it starts. A workspace file that is not
+ * understood is left as it is. */
+gboolean hr_paraver_add_hints(GError **error);

@@ -1,3 +1,4 @@
+/* Picks the kept lines out of a chunk of the input, and renumbers their applications. */
 #include "paraver/original.h"
 
 typedef enum {
@@ -6,7 +7,7 @@ typedef enum {
     UNREADABLE
 } Fate;
 
-/* Numbers only ever fall, so the new one fits, with zeros in front if need be. */
+/* An application's new number is never higher than its old, so it fits, padded with zeros. */
 static void renumber(HrLine line, guint field, guint32 number)
 {
     char *first = (char *)line.text + line.at[field];

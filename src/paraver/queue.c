@@ -1,10 +1,11 @@
+/* Fills a ring of blocks from the feed, on another thread where that pays. */
 #include "paraver/queue.h"
 
 #include "base/parallel.h"
 
 #define BLOCK_ENTRIES 4096
 #define N_BLOCKS 16
-/* The state of this many sources passes between caches quickly enough. */
+/* With up to this many sources, workers can take turns at the feed without a thread for it. */
 #define FEW_SOURCES 32
 
 typedef struct {
@@ -47,6 +48,7 @@ static void take_block(HrQueue *queue)
 {
     queue->position = 0;
     if (!queue->thread) {
+        /* Without a thread, a smaller block stays in the cache until it is used. */
         queue->blocks->n = hr_feed_pull(queue->feed, queue->blocks->entries, BLOCK_ENTRIES / 8);
         queue->current = queue->blocks;
         return;

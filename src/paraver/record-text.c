@@ -1,3 +1,4 @@
+/* Prepares the pieces of text that records repeat, and joins them into lines. */
 #include "paraver/record-text.h"
 
 #include "base/digits.h"

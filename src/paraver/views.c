@@ -1,3 +1,4 @@
+/* Lists the views that suit a result trace, and writes each one's .cfg text. */
 #include "paraver/views.h"
 
 #include "import/paraver/extrae.h"

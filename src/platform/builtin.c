@@ -1,3 +1,4 @@
+/* Looks up the data files in the program's GResource. */
 #include "platform/builtin.h"
 
 #include "curves/platform-data.h"

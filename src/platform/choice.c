@@ -1,3 +1,4 @@
+/* Judges how well platforms fit a run's counters, and gives each memory its platform. */
 #include "platform/choice.h"
 
 #include "base/text-file.h"

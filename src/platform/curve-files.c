@@ -1,3 +1,4 @@
+/* Finds a measurement's files, works out their units, and makes a platform of them. */
 #include "platform/curve-files.h"
 
 #include "base/text-file.h"

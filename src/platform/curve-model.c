@@ -1,3 +1,4 @@
+/* Derives each curve's outline, knee and saturation, and indexes them by bandwidth. */
 #include "platform/curve-model.h"
 
 #define LATENCY_WEIGHT 0.8
@@ -9,7 +10,7 @@
  */
 #define KNEE_RISE 0.4
 
-/* Equal steps of bandwidth lead straight to a curve's segment. */
+/* The index from a bandwidth to a curve's segment has this many equal steps. */
 #define SEGMENT_STEPS 256
 /* The worst latency is interpolated over such steps where it varies by less than the tolerance. */
 #define WORST_STEPS 2048

@@ -1,3 +1,4 @@
+/* Parses curves from columns, CSV and JSON. */
 #include "platform/curve-text.h"
 
 #include "base/text-file.h"

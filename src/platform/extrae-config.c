@@ -1,3 +1,4 @@
+/* Picks a platform's memory counters, and writes them into a copy of an extrae.xml. */
 #include "platform/extrae-config.h"
 
 #include "base/file-set.h"

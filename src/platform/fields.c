@@ -1,3 +1,4 @@
+/* Splits words, reads and writes numbers in any locale, and lists folders in order. */
 #include "platform/fields.h"
 
 #include <float.h>

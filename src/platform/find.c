@@ -4,7 +4,7 @@
 #include "base/text-file.h"
 #include "platform/curve-files.h"
 #include "platform/launcher-config.h"
-#include "platform/platform-file.h"
+#include "platform/platform.h"
 
 static HrPlatform *read_text(const char *path, const char *text, double clock_ghz, GError **error)
 {
@@ -29,18 +29,10 @@ static HrPlatform *read_text(const char *path, const char *text, double clock_gh
                                 : hr_curves_read_file(path, text, object, clock_ghz, error);
 }
 
-static HrPlatform *read_folder(const char *path, double clock_ghz, GError **error)
-{
-    HrPlatform *platform = hr_curves_read_folder(path, clock_ghz, error);
-    if (platform)
-        hr_config_identify(platform);
-    return platform;
-}
-
 static HrPlatform *read_path(const char *path, double clock_ghz, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return read_folder(path, clock_ghz, error);
+        return hr_config_read_folder(path, clock_ghz, error);
 
     g_autofree char *text = hr_text_file_read(path, HR_MAX_PLATFORM_FILE, error);
     if (!text)
@@ -51,7 +43,8 @@ static HrPlatform *read_path(const char *path, double clock_ghz, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     gboolean part = g_str_has_suffix(name, ".txt") &&
                     (g_str_has_prefix(name, "bwlat_") || g_str_equal(name, "plotter.txt"));
-    return part ? read_folder(folder, clock_ghz, error) : read_text(path, text, clock_ghz, error);
+    return part ? hr_config_read_folder(folder, clock_ghz, error)
+                : read_text(path, text, clock_ghz, error);
 }
 
 static gboolean check_clock(double clock_ghz, GError **error)

@@ -1,3 +1,4 @@
+/* Checks a config's keys, and finds the platform or folder of curves that they name. */
 #include "platform/launcher-config.h"
 
 #include "platform/curve-files.h"
@@ -5,7 +6,8 @@
 #include "platform/library.h"
 
 #define CHECKOUT_CURVES "../data/bw_lat_curves"
-#define LATENCY_TOLERANCE 0.2
+#define LATENCY_TOLERANCE                                                                          \
+    0.2 /* a larger difference from the built-in model suggests a wrong clock */
 #define MAX_LINE_BYTES 65536
 
 /* A member as text, or NULL. Kunpeng's model, 920, is easily typed as a number. */
@@ -82,7 +84,7 @@ static HrPlatform *with_keys(GPtrArray *platforms, const char *cpu_model, const 
     return NULL;
 }
 
-void hr_config_identify(HrPlatform *platform)
+static void identify(HrPlatform *platform)
 {
     if (!platform->cpu_model)
         return;
@@ -105,6 +107,14 @@ void hr_config_identify(HrPlatform *platform)
                          "cpu_freq_ghz in the config, or give --clock."),
                        platform->clock_ghz, found, expected,
                        platform->clock_ghz * found / expected);
+}
+
+HrPlatform *hr_config_read_folder(const char *path, double clock_ghz, GError **error)
+{
+    HrPlatform *platform = hr_curves_read_folder(path, clock_ghz, error);
+    if (platform)
+        identify(platform);
+    return platform;
 }
 
 /* The folder of curves beside a config in a Mess-Paraver checkout, or NULL. */
@@ -136,7 +146,7 @@ static HrPlatform *find_by_keys(JsonObject *object, const char *path, double clo
 
     g_autofree char *folder = checkout_folder(path, cpu_model, memory_system);
     if (folder)
-        return hr_platform_read(folder, clock_ghz, error);
+        return hr_config_read_folder(folder, clock_ghz, error);
 
     g_autoptr(HrNotices) notices = hr_notices_new();
     g_autoptr(GPtrArray) all = hr_library_list(notices);

@@ -13,6 +13,6 @@ gboolean hr_config_asks(JsonObject *object);
 HrPlatform *hr_config_platform(JsonObject *object, const char *path, double clock_ghz,
                                GError **error);
 
-/* Gives curves from one of Mess-Paraver's folders the facts of the built-in platform with the same
- * keys, if there is one, with a notice if their clock makes the two disagree. */
-void hr_config_identify(HrPlatform *platform);
+/* Reads a folder of curves. One of Mess-Paraver's gets the facts of the built-in platform with the
+ * same keys, if there is one, with a notice if its clock makes the two disagree. */
+HrPlatform *hr_config_read_folder(const char *path, double clock_ghz, GError **error);

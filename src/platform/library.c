@@ -1,10 +1,11 @@
+/* Loads, lists and stores the platforms that have an id. */
 #include "platform/library.h"
 
 #include "base/file-set.h"
 #include "base/text-file.h"
 #include "platform/builtin.h"
 #include "platform/fields.h"
-#include "platform/platform-file.h"
+#include "platform/platform.h"
 
 #define SUFFIX ".xml"
 #define MAX_ID 100
@@ -36,6 +37,11 @@ static const char *built_in_text(const char *id)
 {
     g_autofree char *path = g_strconcat("platforms/", id, SUFFIX, NULL);
     return hr_builtin_text(path);
+}
+
+gboolean hr_library_is_built_in(const char *id)
+{
+    return built_in_text(id) != NULL;
 }
 
 gboolean hr_library_has(const char *id)
@@ -114,21 +120,6 @@ GPtrArray *hr_library_list(HrNotices *notices)
     return list;
 }
 
-static gboolean apply_import(HrPlatform *platform, const HrImport *import, GError **error)
-{
-    if (import->like) {
-        g_autoptr(HrPlatform) like = hr_platform_find(import->like, 0, error);
-        if (!like)
-            return FALSE;
-        hr_platform_inherit(platform, like);
-    }
-    if (import->name && *import->name) {
-        g_free(platform->name);
-        platform->name = g_utf8_make_valid(import->name, -1);
-    }
-    return TRUE;
-}
-
 static gboolean check_free(const char *id, const char *text, gboolean replace, GError **error)
 {
     if (built_in_text(id))
@@ -145,7 +136,8 @@ static gboolean check_free(const char *id, const char *text, gboolean replace, G
                    id);
 }
 
-static gboolean store(const char *id, const HrPlatform *platform, gboolean replace, GError **error)
+gboolean hr_library_store(const char *id, const HrPlatform *platform, gboolean replace,
+                          GError **error)
 {
     g_autofree char *text = hr_platform_to_text(platform);
     g_autofree char *folder = hr_library_folder();
@@ -163,26 +155,4 @@ static gboolean store(const char *id, const HrPlatform *platform, gboolean repla
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return hr_fail_errno(error, folder);
     return hr_file_save(path, text, strlen(text), NULL, error);
-}
-
-HrPlatform *hr_library_import(const char *spec, const HrImport *import, GError **error)
-{
-    g_autoptr(HrPlatform) platform = g_file_test(spec, G_FILE_TEST_EXISTS)
-                                         ? hr_platform_read(spec, import->clock_ghz, error)
-                                         : hr_platform_find(spec, import->clock_ghz, error);
-    if (!platform || !apply_import(platform, import, error))
-        return NULL;
-
-    const char *suffix = !built_in_text(platform->id) ? ""
-                         : platform->measured         ? "-measured"
-                                                      : "-copy";
-    g_autofree char *id =
-        import->id ? g_strdup(import->id) : g_strconcat(platform->id, suffix, NULL);
-    if (!store(id, platform, import->replace, error))
-        return NULL;
-
-    HrPlatform *stored = hr_library_load(id, error);
-    if (stored)
-        hr_notices_extend(stored->notices, platform->notices);
-    return stored;
 }

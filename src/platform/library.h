@@ -15,6 +15,10 @@ HrPlatform *hr_platform_find(const char *spec, double clock_ghz, GError **error)
 HrPlatform *hr_platform_read(const char *path, double clock_ghz, GError **error);
 HrPlatform *hr_library_load(const char *id, GError **error);
 gboolean hr_library_has(const char *id);
+gboolean hr_library_is_built_in(const char *id);
+/* Without `replace`, a different platform with that id gives HR_ERROR_CHOICE. */
+gboolean hr_library_store(const char *id, const HrPlatform *platform, gboolean replace,
+                          GError **error);
 
 /* Every platform that has an id (HrPlatform), the user's first. A file of the user's that cannot
  * be read is passed over, with a notice. */

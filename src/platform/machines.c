@@ -1,3 +1,4 @@
+/* Keeps one file for each machine, with its mapping and platforms. */
 #include "platform/machines.h"
 
 #include "base/file-set.h"

@@ -167,7 +167,7 @@ HrMapping *hr_mapping_new(const HrOffer *offer, const char *path, GError **error
     return mapping;
 }
 
-/* A socket in a file is the user's word, so one that is in doubt is not written. */
+/* A socket in a file counts as the user's decision, so one that is in doubt is not written. */
 static void put_counter(GString *out, const HrCounter *counter, gboolean doubt)
 {
     g_string_append(out, "  <counter");

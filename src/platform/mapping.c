@@ -1,3 +1,4 @@
+/* Keeps a mapping's counters, and answers what they measure. */
 #include "platform/mapping.h"
 
 #include "base/order.h"

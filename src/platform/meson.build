@@ -10,6 +10,7 @@ sources = files(
   'fields.c',
   'find.c',
   'launcher-config.c',
+  'library-import.c',
   'library.c',
   'machines.c',
   'mapping-file.c',

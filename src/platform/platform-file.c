@@ -1,4 +1,5 @@
-#include "platform/platform-file.h"
+/* Reads and writes Headroom's XML platform file. */
+#include "platform/platform.h"
 
 #include "platform/curve-text.h"
 #include "platform/fields.h"

@@ -1,3 +1,4 @@
+/* Makes platforms, checks their curves, and describes them. */
 #include "platform/platform.h"
 
 /* Far beyond any memory system; they keep later arithmetic finite. */

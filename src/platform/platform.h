@@ -90,4 +90,11 @@ double hr_platform_peak(const HrPlatform *platform);
 /* Its name, whether it is modelled or measured, and the credit: what goes beside its results. */
 char *hr_platform_describe(const HrPlatform *platform);
 
+/* Headroom's own platform file, as docs/platforms.md describes it. Leaves `id` and `spec` to the
+ * caller. `name` is what messages call the text. */
+HrPlatform *hr_platform_parse(const char *text, const char *name, GError **error);
+
+/* Every point is written exactly. */
+char *hr_platform_to_text(const HrPlatform *platform);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrPlatform, hr_platform_unref)

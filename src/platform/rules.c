@@ -1,3 +1,4 @@
+/* Loads the counter rules, and matches counters' names against their patterns. */
 #include "platform/rules.h"
 
 #include "platform/builtin.h"

@@ -1,3 +1,4 @@
+/* Expands summary figures into curves, by monotone interpolation. */
 #include "platform/summary.h"
 
 #define PERCENT_STEP 2

@@ -1,3 +1,4 @@
+/* Reads sockets from an hwloc file, and regroups a mapping's counters by them. */
 #include "platform/topology.h"
 
 #include "platform/rules.h"

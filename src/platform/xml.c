@@ -1,3 +1,4 @@
+/* Wraps libxml2 in checked readers and writers of elements and attributes. */
 #include "platform/xml.h"
 
 #include "base/text-file.h"

@@ -1,3 +1,4 @@
+/* Maps values to places, chooses ticks, and draws axes and grids. */
 #include "plot/axis.h"
 
 #include "plot/draw.h"
@@ -56,6 +57,7 @@ double hr_axis_ceiling(double value)
 {
     if (!(value > 0) || isinf(value))
         return 1;
+    /* At least 2% of room above the value, rounded up in steps of about a twentieth of it. */
     double step = hr_round_step(value / 20);
     return ceil(value * 1.02 / step) * step;
 }

@@ -1,3 +1,4 @@
+/* Draws text with Pango, and shapes and pixels with cairo. */
 #include "plot/draw.h"
 
 #include "base/resources.h"
@@ -93,12 +94,6 @@ double hr_text_width(const HrStyle *style, HrTextFlags flags, const char *text)
 {
     g_autoptr(PangoLayout) layout = hr_text_layout(style, 0, flags, text);
     return layout_box(layout).width;
-}
-
-double hr_text_height(const HrStyle *style, double room, HrTextFlags flags, const char *text)
-{
-    g_autoptr(PangoLayout) layout = hr_text_layout(style, room, flags, text);
-    return layout_box(layout).height;
 }
 
 void hr_draw_message(cairo_t *cr, const HrStyle *style, HrRect area, const char *text)

@@ -1,9 +1,13 @@
-/* Text, fills and pixels on a cairo_t. Text is always plain: it is never read as markup. */
+/* Text, fills, pixels and legends on a cairo_t. Text is always plain: it is never read as markup.
+ */
 #pragma once
 
 #include "plot/plot.h"
 
 #include <pango/pangocairo.h>
+
+/* Beyond this cairo's fixed-point coordinates overflow. */
+#define HR_FARTHEST 1e6
 
 typedef enum {
     /* What of the text is at x, y. The default is its left edge and the middle of its height. */
@@ -28,7 +32,6 @@ double hr_draw_text(cairo_t *cr, const HrStyle *style, double x, double y, doubl
 
 /* Text measures the same on every surface, so layout needs no cairo_t. */
 double hr_text_width(const HrStyle *style, HrTextFlags flags, const char *text);
-double hr_text_height(const HrStyle *style, double room, HrTextFlags flags, const char *text);
 
 /* The layout behind those three, for use on this thread. */
 PangoLayout *hr_text_layout(const HrStyle *style, double room, HrTextFlags flags, const char *text);
@@ -53,3 +56,14 @@ double hr_pixel_density(cairo_t *cr);
 
 /* Stretches rows of ARGB32 pixels (see hr_colour_pixel) over an area, without blurring them. */
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows);
+
+/* Legends, laid out along a line. Each is drawn from x, centred on y, and returns the x at which
+ * the next can start. With a NULL cairo_t they only measure. A line is twice the font size high. A
+ * square of colour with its meaning. */
+double hr_draw_key(cairo_t *cr, const HrStyle *style, double x, double y, HrColour colour,
+                   const char *label);
+
+/* "Title  low [colours] high". */
+double hr_draw_scale(cairo_t *cr, const HrStyle *style, double x, double y, HrScale scale,
+                     const char *title, const char *low, const char *high);
+double hr_draw_stress_scale(cairo_t *cr, const HrStyle *style, double x, double y);

@@ -1,3 +1,4 @@
+/* Draws a plot on a PNG, SVG or PDF surface, and saves it. */
 #include "plot/export.h"
 
 #include "base/file-set.h"

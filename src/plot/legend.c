@@ -1,5 +1,4 @@
-#include "plot/legend.h"
-
+/* Draws colour keys and scales. */
 #include "plot/draw.h"
 
 #define SCALE_STOPS 8

@@ -1,3 +1,4 @@
+/* Keeps a prepared plot, and passes drawing, zooming and picking on to its kind. */
 #include "plot/plot.h"
 
 #include "plot/draw.h"

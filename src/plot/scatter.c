@@ -1,3 +1,4 @@
+/* Draws points as stamped dots or as a density, and finds the one nearest the pointer. */
 #include "plot/scatter.h"
 
 #include "plot/draw.h"

@@ -1,3 +1,4 @@
+/* The default styles and the colour scales. */
 #include "plot/style.h"
 
 HrStyle hr_style_default(gboolean dark)
@@ -80,7 +81,8 @@ HrColour hr_colour_ink(HrColour fill)
 {
     double lightness = 0.299 * fill.red + 0.587 * fill.green + 0.114 * fill.blue;
 
-    /* Below the lightness of every green and blue of the stress colours, so they share one ink. */
+    /* This lightness is below that of every green and blue of the stress scale, so that they all
+     * get the same colour of text. */
     return lightness > 0.42 ? (HrColour){0, 0, 0} : (HrColour){1, 1, 1};
 }
 

@@ -1,3 +1,4 @@
+/* Shares out the height among panels, and passes drawing and picking on to them. */
 #include "plot/draw.h"
 #include "plot/panel.h"
 #include "plot/times.h"

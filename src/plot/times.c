@@ -1,3 +1,4 @@
+/* Shades the selected times, and turns gestures into selections of time. */
 #include "plot/times.h"
 
 #include "plot/draw.h"

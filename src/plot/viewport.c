@@ -1,3 +1,4 @@
+/* Zooms and pans ranges, keeping them within the whole. */
 #include "plot/viewport.h"
 
 /* A microsecond of an hour, and still far above the rounding of a double. */

@@ -1,4 +1,5 @@
-#include "report/caption.h"
+/* Puts a report's runs, platforms and selection into sentences. */
+#include "report/contents.h"
 
 #include "plot/export.h"
 #include "plot/times.h"

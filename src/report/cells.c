@@ -1,3 +1,4 @@
+/* Groups sockets into rows and their intervals into cells, for the dashboard. */
 #include "report/cells.h"
 
 #include "base/parallel.h"

@@ -1,7 +1,7 @@
+/* Builds each table and plot whose needs are met, and notes why the others are left out. */
 #include "report/contents.h"
 
 #include "base/units.h"
-#include "report/caption.h"
 #include "report/features.h"
 
 #define MOST_FINDINGS 12

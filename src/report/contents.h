@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/findings/findings.h"
+#include "analysis/query/query.h"
 #include "plot/plot.h"
 
 /* A plot or a table. */
@@ -49,5 +50,8 @@ char *hr_contents_more_findings(const HrContents *contents);
 
 /* The default light or dark style, with the palette and opacity of `chosen`. */
 HrStyle hr_report_style(const HrStyle *chosen, gboolean dark);
+
+/* Sentences on synthetic data, the platforms, the second run and the selection. */
+GPtrArray *hr_caption_sentences(const HrQuery *query);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrContents, hr_contents_free)

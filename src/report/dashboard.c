@@ -1,4 +1,5 @@
-#include "report/dashboard.h"
+/* Writes the cells, curves and colours as JSON, with packed arrays. */
+#include "report/report.h"
 
 #include "plot/memory/family.h"
 #include "plot/memory/rows.h"

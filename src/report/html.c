@@ -1,6 +1,6 @@
-#include "report/html.h"
+/* Assembles the HTML page from a report's contents, style sheet and scripts. */
+#include "report/report.h"
 
-#include "report/dashboard.h"
 #include "report/markup.h"
 #include "resources/report-assets.h"
 

@@ -1,3 +1,4 @@
+/* Escapes text, and writes tables and pictures as HTML. */
 #include "report/markup.h"
 
 #include "plot/export.h"

@@ -1,3 +1,4 @@
+/* Lays out text on pages, and turns them when they are full. */
 #include "report/pages.h"
 
 #include "report/text.h"

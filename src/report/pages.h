@@ -1,6 +1,7 @@
 /* A4 pages that are filled from the top, with text that flows from one to the next. */
 #pragma once
 
+#include "base/table.h"
 #include "plot/draw.h"
 
 #define HR_PAGE_WIDTH 595.28
@@ -28,3 +29,9 @@ void hr_pages_text(HrPages *pages, double indent, HrColour colour, HrTextFlags f
                    const char *text);
 double hr_pages_text_height(const HrPages *pages, double indent, HrTextFlags flags,
                             const char *text);
+
+/* A table on pages: fitted to their width, with its headings repeated on each. */
+void hr_pages_table(HrPages *pages, const HrTable *table);
+
+/* About how tall it will be. */
+double hr_pages_table_height(gsize n_rows);

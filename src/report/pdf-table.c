@@ -1,4 +1,5 @@
-#include "report/pdf-table.h"
+/* Fits a table's columns to the page, and draws its rows across pages. */
+#include "report/pages.h"
 
 #include "report/text.h"
 

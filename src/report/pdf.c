@@ -1,7 +1,8 @@
-#include "report/pdf.h"
+/* Lays out a report's contents as PDF pages, with bookmarks. */
+#include "report/report.h"
 
 #include "plot/export.h"
-#include "report/pdf-table.h"
+#include "report/pages.h"
 #include "report/text.h"
 
 #include <cairo-pdf.h>

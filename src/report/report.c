@@ -1,8 +1,7 @@
+/* Chooses PDF or HTML by the file's name, and saves the report. */
 #include "report/report.h"
 
 #include "plot/export.h"
-#include "report/html.h"
-#include "report/pdf.h"
 
 /* How many rows of a table each shows. */
 #define PDF_ROWS 24

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/plot.h"
+#include "report/contents.h"
 
 /* Fails with HR_ERROR_USAGE unless the path ends in .pdf, .html or .htm. */
 gboolean hr_report_check_path(const char *path, GError **error);
@@ -10,3 +11,14 @@ gboolean hr_report_check_path(const char *path, GError **error);
  * is, and otherwise as the reader's system prefers. */
 gboolean hr_report_save(const HrQuery *query, const HrStyle *style, const char *path,
                         HrProgress *progress, GError **error);
+
+/* The report as one HTML file that needs no server and no network. */
+GBytes *hr_html_render(const HrContents *contents, const HrStyle *style, GError **error);
+
+/* The report as a vector PDF. */
+GBytes *hr_pdf_render(const HrContents *contents, const HrStyle *style, GError **error);
+
+/* The data behind the HTML report's interactive part, as JSON of a bounded size.
+ * resources/report/data.js describes it. NULL if the selection holds no socket with memory traffic.
+ */
+char *hr_dashboard_json(const HrQuery *query, const HrStyle *style);

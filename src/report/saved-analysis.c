@@ -1,9 +1,10 @@
+/* Writes a saved analysis as a key file, and reads one back into runs and a query. */
 #include "report/saved-analysis.h"
 
 #include "base/text-file.h"
 #include "import/open.h"
 #include "platform/mapping-file.h"
-#include "platform/platform-file.h"
+#include "platform/platform.h"
 #include "plot/export.h"
 #include "report/features.h"
 

@@ -1,3 +1,4 @@
+/* Writes a table row by row, through one writer for each format. */
 #include "report/table-format.h"
 
 #include "base/file-set.h"

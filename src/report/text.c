@@ -1,3 +1,4 @@
+/* Escapes, wraps and measures text, and prints numbers. */
 #include "report/text.h"
 
 #include "base/digits.h"

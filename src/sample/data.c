@@ -1,4 +1,5 @@
-#include "sample/data.h"
+/* Writes the imaginary program's allocations and address samples, with the planted problems. */
+#include "sample/machine.h"
 
 #include "sample/objects.h"
 

@@ -1,5 +1,5 @@
 /* The imaginary program's computation: how long it takes, and the traffic that it causes. */
-#include "sample/data.h"
+#include "sample/machine.h"
 #include "sample/run.h"
 
 const HrWork hr_sample_spinning = {HR_SITE_NONE, {2.1, HR_SAMPLE_GHZ, 0.00002, 0.1, 0.02, 0.01}};

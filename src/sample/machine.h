@@ -128,3 +128,11 @@ gboolean hr_sample_simulate(const HrSampleOptions *options, HrSpool *spool, guin
 GString *hr_sample_header(const HrSampleOptions *options, guint64 end);
 GString *hr_sample_pcf(const HrSampleOptions *options);
 GString *hr_sample_row(const HrSampleOptions *options);
+
+/* Writes the main thread's allocations, which take less than HR_SAMPLE_ALLOCATION_TIME. */
+void hr_sample_allocate(HrMachine *machine, HrSampleThread *thread, const HrWork *work);
+
+#define HR_SAMPLE_ALLOCATION_TIME 100000
+
+/* Moves a thread through a kernel that lasts until `end`, taking address samples. */
+void hr_sample_touch(HrMachine *machine, HrSampleThread *thread, const HrWork *work, guint64 end);

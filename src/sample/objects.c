@@ -1,3 +1,4 @@
+/* Lays out the imaginary program's objects, and writes their labels. */
 #include "sample/objects.h"
 
 #define STATICS 0x604000

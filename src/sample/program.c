@@ -1,3 +1,4 @@
+/* The imaginary program's source text, and the look-up of its call sites. */
 #include "sample/program.h"
 
 #include "sample/sample.h"

@@ -1,3 +1,4 @@
+/* Checks a sample's options, sizes the run, and writes its files. */
 #include "sample/sample.h"
 
 #include "base/text-file.h"

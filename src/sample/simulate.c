@@ -1,6 +1,6 @@
 /* Runs the imaginary program, one operation at a time on all ranks. An operation that brings all
  * ranks together lets the records before it go out. */
-#include "sample/data.h"
+#include "sample/machine.h"
 #include "sample/run.h"
 
 static const Kernel

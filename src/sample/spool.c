@@ -1,6 +1,10 @@
+/* Buffers lines, sorts them by time, and writes them in blocks. */
 #include "sample/spool.h"
 
+#include "base/list.h"
+
 #define LONGEST_LINE 1024
+#define FETCH_LEAD 8 /* lines whose text is fetched ahead of being copied */
 #define BLOCK ((gsize)256 << 10)
 
 typedef struct {
@@ -13,10 +17,8 @@ struct HrSpool {
     HrFile *file;
     guint64 origin, flushed;
 
-    char *text;
-    gsize used, room;
-    Line *lines, *spare;
-    gsize n_lines, line_room;
+    HR_LIST(char) text;
+    HR_LIST(Line) lines;
 
     gsize block_used;
     char block[BLOCK + LONGEST_LINE];
@@ -31,9 +33,8 @@ HrSpool *hr_spool_new(HrFile *file)
 
 void hr_spool_free(HrSpool *spool)
 {
-    g_free(spool->text);
-    g_free(spool->lines);
-    g_free(spool->spare);
+    hr_list_clear(spool->text);
+    hr_list_clear(spool->lines);
     g_free(spool);
 }
 
@@ -45,28 +46,16 @@ HrSpoolOwner hr_spool_owner(guint cpu, guint app, guint task, guint thread)
     return owner;
 }
 
-static void make_room(HrSpool *spool)
-{
-    if (spool->used + LONGEST_LINE > spool->room) {
-        spool->room = MAX(2 * spool->room, BLOCK);
-        spool->text = g_realloc(spool->text, spool->room);
-    }
-    if (spool->n_lines == spool->line_room) {
-        spool->line_room = MAX(2 * spool->line_room, 1024);
-        spool->lines = g_renew(Line, spool->lines, spool->line_room);
-        spool->spare = g_renew(Line, spool->spare, spool->line_room);
-    }
-}
-
 char *hr_spool_begin(HrSpool *spool, guint kind, const HrSpoolOwner *owner, guint64 time,
                      guint64 place)
 {
     g_assert(place - spool->origin <= G_MAXINT32);
-    make_room(spool);
-    spool->lines[spool->n_lines] =
-        (Line){.key = 2 * (place - spool->origin) + (kind != 1), .offset = spool->used};
+    while (spool->text.room - spool->text.n < LONGEST_LINE)
+        spool->text.at = hr_list_grow(spool->text.at, &spool->text.room, 1, 2);
+    *hr_list_push(spool->lines, 2) =
+        (Line){.key = 2 * (place - spool->origin) + (kind != 1), .offset = spool->text.n};
 
-    char *out = spool->text + spool->used;
+    char *out = spool->text.at + spool->text.n;
     *out++ = '0' + kind;
     return hr_put_digits(hr_put_owner(out, owner), time);
 }
@@ -74,25 +63,25 @@ char *hr_spool_begin(HrSpool *spool, guint kind, const HrSpoolOwner *owner, guin
 void hr_spool_end(HrSpool *spool, char *out)
 {
     *out++ = '\n';
-    Line *line = &spool->lines[spool->n_lines++];
-    spool->used = out - spool->text;
-    line->size = spool->used - line->offset;
+    Line *line = &spool->lines.at[spool->lines.n - 1];
+    spool->text.n = out - spool->text.at;
+    line->size = spool->text.n - line->offset;
 }
 
 /* A stable radix sort, so lines of one instant stay as they were written. */
 static void sort_lines(HrSpool *spool)
 {
-    for (guint shift = 0; shift < 32; shift += 8) {
-        Line *from = spool->lines, *to = spool->spare;
+    g_autofree Line *spare = g_new(Line, spool->lines.n);
+    Line *sides[] = {spool->lines.at, spare}; /* four passes end where they began */
+    for (guint pass = 0, shift = 0; pass < 4; pass++, shift += 8) {
+        Line *from = sides[pass % 2], *to = sides[1 - pass % 2];
         gsize starts[257] = {0};
-        for (gsize i = 0; i < spool->n_lines; i++)
+        for (gsize i = 0; i < spool->lines.n; i++)
             starts[(from[i].key >> shift & 0xff) + 1]++;
         for (guint digit = 1; digit < 256; digit++)
             starts[digit] += starts[digit - 1];
-        for (gsize i = 0; i < spool->n_lines; i++)
+        for (gsize i = 0; i < spool->lines.n; i++)
             to[starts[from[i].key >> shift & 0xff]++] = from[i];
-        spool->lines = to;
-        spool->spare = from;
     }
 }
 
@@ -106,10 +95,11 @@ gboolean hr_spool_finish(HrSpool *spool, GError **error)
 static gboolean write_lines(HrSpool *spool, GError **error)
 {
     sort_lines(spool);
-    for (gsize i = 0; i < spool->n_lines; i++) {
-        const Line *line = &spool->lines[i];
-        __builtin_prefetch(spool->text + spool->lines[MIN(i + 8, spool->n_lines - 1)].offset);
-        memcpy(spool->block + spool->block_used, spool->text + line->offset, line->size);
+    for (gsize i = 0; i < spool->lines.n; i++) {
+        const Line *line = &spool->lines.at[i];
+        __builtin_prefetch(spool->text.at +
+                           spool->lines.at[MIN(i + FETCH_LEAD, spool->lines.n - 1)].offset);
+        memcpy(spool->block + spool->block_used, spool->text.at + line->offset, line->size);
         spool->block_used += line->size;
         if (spool->block_used >= BLOCK && !hr_spool_finish(spool, error))
             return FALSE;
@@ -121,8 +111,8 @@ gboolean hr_spool_flush(HrSpool *spool, guint64 time, GError **error)
 {
     if (spool->file && !write_lines(spool, error))
         return FALSE;
-    spool->flushed += spool->used;
-    spool->used = spool->n_lines = 0;
+    spool->flushed += spool->text.n;
+    spool->text.n = spool->lines.n = 0;
     spool->origin = time;
     return TRUE;
 }

@@ -2,7 +2,6 @@
 #include "support/support.h"
 
 #include "analysis/code/margin.h"
-#include "analysis/code/sources.h"
 #include "analysis/findings/findings.h"
 #include "analysis/query/selection.h"
 #include "analysis/scope/scope.h"

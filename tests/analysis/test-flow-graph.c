@@ -1,7 +1,6 @@
 /* Flow graphs of plain sequences: branch labels, replay, loops and the .efg file. */
 #include "analysis/flow/efg.h"
 #include "analysis/flow/nest.h"
-#include "analysis/flow/pack.h"
 #include "support/support.h"
 
 #define N_SIGNATURES 4096

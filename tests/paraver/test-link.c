@@ -2,7 +2,6 @@
 #include "support/support.h"
 
 #include "import/inputs.h"
-#include "paraver/hints.h"
 #include "paraver/instance.h"
 #include "paraver/link.h"
 

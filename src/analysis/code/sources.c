@@ -1,5 +1,5 @@
 /* Searches folders for the file whose path is most like the one that was recorded. */
-#include "analysis/code/sources.h"
+#include "analysis/code/margin.h"
 
 /* How many levels of folders are searched. */
 #define BELOW_SOURCES 16

@@ -1,7 +1,6 @@
 /* Writes an .efg file, in which each call and each distinct graph appears once. */
 #include "analysis/flow/efg.h"
 
-#include "analysis/flow/pack.h"
 #include "base/digits.h"
 
 struct HrEfgWriter {

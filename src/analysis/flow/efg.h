@@ -49,5 +49,11 @@ GBytes *hr_flow_efg(const HrQuery *query, GError **error);
 /* The size of that file beside that of the text which replaying it prints, plain and gzipped. */
 HrTable *hr_flow_sizes(const HrQuery *query, GBytes *efg, GError **error);
 
+/* Packing text in memory as gzip does by default. A stream that takes the text, and cannot fail. */
+GOutputStream *hr_packer_new(void);
+
+/* Closes the stream and returns what it made. */
+GBytes *hr_packer_finish(GOutputStream *gzip);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrEfgWriter, hr_efg_writer_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrEfg, hr_efg_free)

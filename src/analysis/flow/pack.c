@@ -1,5 +1,5 @@
 /* A gzip stream that writes to memory. */
-#include "analysis/flow/pack.h"
+#include "analysis/flow/efg.h"
 
 GOutputStream *hr_packer_new(void)
 {

@@ -2,7 +2,6 @@
 #include "analysis/flow/efg.h"
 
 #include "analysis/flow/focus.h"
-#include "analysis/flow/pack.h"
 #include "analysis/scope/meter.h"
 
 #define TEXT_BLOCK (1 << 18)

@@ -30,7 +30,7 @@ static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArra
 
             guint sender = input->threads[arrival->sender].rank;
             if (entries[sender] <= first) {
-                g_array_append_vals(matrix, &(HrTraffic){sender, rank}, 1);
+                g_array_append_vals(matrix, &(HrTraffic){rank, sender}, 1);
                 entries[sender] = matrix->len;
             }
             HrTraffic *traffic = &g_array_index(matrix, HrTraffic, entries[sender] - 1);

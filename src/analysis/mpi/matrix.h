@@ -5,7 +5,7 @@
 #include "base/table.h"
 
 typedef struct {
-    guint32 sender, receiver; /* ranks */
+    guint64 receiver, sender; /* ranks; as wide as a time, for hr_time_find() */
     guint64 messages, bytes;
 } HrTraffic;
 

@@ -1,3 +1,4 @@
+/* The Code view: the ranks over time, and the tables of code under load. */
 #include "analysis/code/groups.h"
 #include "app/dialogs.h"
 #include "app/view.h"

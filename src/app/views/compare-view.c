@@ -1,3 +1,4 @@
+/* The Compare view: this run beside another run, or on another memory. */
 #include "analysis/predict/inputs.h"
 #include "analysis/predict/predict.h"
 #include "app/view.h"

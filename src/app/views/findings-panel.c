@@ -1,4 +1,5 @@
-#include "app/views/findings-panel.h"
+/* Lists the findings, with buttons that lead to their evidence and source. */
+#include "app/view.h"
 
 #include "analysis/findings/findings.h"
 #include "app/source-viewer.h"

@@ -1,3 +1,4 @@
+/* The Flow view: one group's event flow graph, with its tables and exports. */
 #include "analysis/flow/efg.h"
 #include "analysis/flow/tables.h"
 #include "app/export.h"
@@ -5,7 +6,6 @@
 #include "app/view.h"
 #include "plot/export.h"
 #include "plot/flow/diagram.h"
-#include "plot/flow/dot.h"
 #include "report/features.h"
 
 /* A longer menu is of no use; the table of groups reaches the others. */

@@ -1,3 +1,4 @@
+/* The Curves, Timeline and Histogram views. */
 #include "analysis/memory/bands.h"
 #include "app/view.h"
 

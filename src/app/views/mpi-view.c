@@ -1,3 +1,4 @@
+/* The MPI view: efficiencies, waiting time and the communication matrix. */
 #include "app/view.h"
 
 static GtkWidget *matrix_new(HrSession *session)

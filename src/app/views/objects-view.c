@@ -1,3 +1,4 @@
+/* The Objects view: the tables and plots of address samples. */
 #include "app/source-viewer.h"
 #include "app/view.h"
 #include "base/table.h"

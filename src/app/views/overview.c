@@ -1,6 +1,6 @@
+/* The Overview: the verdict, the findings and the facts of the run. */
 #include "app/view.h"
-#include "app/views/findings-panel.h"
-#include "app/widgets/facts-panel.h"
+#include "app/widgets/panel.h"
 
 static void add(GtkWidget *column, GtkWidget *child)
 {

@@ -1,3 +1,4 @@
+/* Binds menus, switches and entries to the session's options, both ways. */
 #include "app/widgets/controls.h"
 
 #include "app/widgets/layout.h"

@@ -1,4 +1,5 @@
-#include "app/widgets/facts-panel.h"
+/* Shows the table `facts` as pairs of labels. */
+#include "app/widgets/panel.h"
 
 #include "analysis/query/area.h"
 #include "app/widgets/layout.h"

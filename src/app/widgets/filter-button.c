@@ -1,6 +1,6 @@
+/* A popover of check boxes that follows and sets the selected nodes or sockets. */
 #include "app/widgets/filter-button.h"
 
-#include "app/resources.h"
 #include "app/widgets/layout.h"
 
 struct _HrFilterButton {

@@ -1,3 +1,4 @@
+/* Makes panes, tabs, labels and buttons in the program's style. */
 #include "app/widgets/layout.h"
 
 #define SHARE_SCALE 1000

@@ -46,3 +46,22 @@ void hr_widget_set_label(GtkWidget *widget, const char *name);
 
 /* The window that holds the widget, or NULL. */
 GtkWindow *hr_widget_window(gpointer widget);
+
+/* Where the templates, menus, style sheet and icons are in the program's resources. */
+#define HR_RESOURCES "/io/github/headroom/Headroom"
+#define HR_UI(name) HR_RESOURCES "/ui/" name ".ui"
+
+/* A row of widgets at their natural widths, which goes on to further lines when it runs out of
+ * room. GtkFlowBox would line them up in columns instead. */
+#define HR_TYPE_WRAP_BOX (hr_wrap_box_get_type())
+G_DECLARE_FINAL_TYPE(HrWrapBox, hr_wrap_box, HR, WRAP_BOX, GtkBox)
+
+/* A page that holds only a message: something is missing, or failed. */
+#define HR_TYPE_MESSAGE (hr_message_get_type())
+G_DECLARE_FINAL_TYPE(HrMessage, hr_message, HR, MESSAGE, GtkScrolledWindow)
+
+/* Without a heading there is no icon either. */
+void hr_message_set(HrMessage *message, const char *heading, const char *text);
+
+/* Adds a button for a detailed action name. */
+void hr_message_add_button(HrMessage *message, const char *label, const char *action);

@@ -1,6 +1,5 @@
-#include "app/widgets/message.h"
-
-#include "app/resources.h"
+/* Fills in the message page's heading, text and buttons. */
+#include "app/widgets/layout.h"
 
 struct _HrMessage {
     GtkScrolledWindow parent;

@@ -1,9 +1,8 @@
+/* Shows a view's content, or the message that its leading panel failed with. */
 #include "app/widgets/page.h"
 
-#include "app/resources.h"
-#include "app/widgets/message.h"
+#include "app/widgets/layout.h"
 #include "app/widgets/panel.h"
-#include "app/widgets/wrap-box.h"
 
 struct _HrPage {
     GtkBox parent;

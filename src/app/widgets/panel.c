@@ -1,9 +1,8 @@
+/* Rebuilds a panel in a job when the session changes, and shows its result or its error. */
 #include "app/widgets/panel.h"
 
 #include "app/job.h"
-#include "app/resources.h"
 #include "app/widgets/layout.h"
-#include "app/widgets/message.h"
 
 /* Quicker results come without a flash of the spinner. */
 #define SPINNER_DELAY_MS 200
@@ -245,7 +244,7 @@ void hr_panel_describe(HrPanel *panel, const char *title, const HrNotices *notic
     if (title && !priv->own_title)
         show_title(priv, title);
 
-    /* One line stands for them all, since room is short; a click shows them whole. */
+    /* Room is short, so one line sums up the notices and a click shows them whole. */
     guint count = notices ? notices->len : 0;
     g_autofree char *more = g_strdup_printf(ngettext("%u more", "%u more", count - 1), count - 1);
     gtk_label_set_text(GTK_LABEL(priv->first_notice),

@@ -49,3 +49,21 @@ const char *hr_panel_name(HrPanel *panel);
 
 /* The query that the panel shows; the caller frees it. */
 HrQuery *hr_panel_query(HrPanel *panel);
+
+/* What the trace and the machine are, with the notices about them. */
+#define HR_TYPE_FACTS_PANEL (hr_facts_panel_get_type())
+G_DECLARE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR, FACTS_PANEL, HrPanel)
+
+/* The notices go into the box `notices`, which belongs where they cannot be missed. Without
+ * `analysed`, the platform is left out, and the notices are only those of reading the trace. */
+GtkWidget *hr_facts_panel_new(HrSession *session, GtkWidget *notices, gboolean analysed);
+
+/* Any plot, by its name in the list of features, with zoom, pan, hover, picking and export. */
+#define HR_TYPE_PLOT_PANEL (hr_plot_panel_get_type())
+G_DECLARE_FINAL_TYPE(HrPlotPanel, hr_plot_panel, HR, PLOT_PANEL, HrPanel)
+
+GtkWidget *hr_plot_panel_new(HrSession *session, const char *name);
+
+/* The time strip. It always shows the whole run, and zooms the other plots over time to what is
+ * selected on it. */
+GtkWidget *hr_plot_strip_new(HrSession *session);

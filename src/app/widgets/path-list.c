@@ -1,3 +1,4 @@
+/* Shows paths in a tree view, and signals the one that is chosen. */
 #include "app/widgets/path-list.h"
 
 struct _HrPathList {

@@ -1,4 +1,5 @@
-#include "app/widgets/plot-marks.h"
+/* Draws the hover note, the dragged box and the cursor line. */
+#include "app/widgets/plot-view.h"
 
 #include "plot/draw.h"
 

@@ -1,4 +1,5 @@
-#include "app/widgets/plot-panel.h"
+/* Prepares a plot in a job, and ties its zoom and picks to the session. */
+#include "app/widgets/panel.h"
 
 #include "app/export.h"
 #include "app/source-viewer.h"
@@ -17,7 +18,7 @@
 struct _HrPlotPanel {
     HrPanel parent;
 
-    const HrPlotKind *kind; /* NULL for a name that is not in the catalogue */
+    const HrPlotKind *kind; /* NULL for a name that is not in the list of features */
     HrPlot *plot;
     HrPlotView *view;
     GtkWidget *whole_button;

@@ -1,6 +1,5 @@
+/* Keeps a picture of the plot, and handles the pointer and keys over it. */
 #include "app/widgets/plot-view.h"
-
-#include "app/widgets/plot-marks.h"
 
 #define WHEEL_ZOOM 1.25
 #define KEY_ZOOM 1.5

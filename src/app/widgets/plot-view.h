@@ -24,3 +24,11 @@ HrCanvas hr_plot_view_canvas(HrPlotView *view);
 
 /* As the user would: about the middle, or back to the whole with a factor of 0. */
 void hr_plot_view_zoom(HrPlotView *view, double factor);
+
+/* A note beside the point, kept inside the canvas. */
+void hr_mark_note(cairo_t *cr, const HrCanvas *canvas, double x, double y, const char *text);
+
+void hr_mark_box(cairo_t *cr, const HrStyle *style, HrRect box);
+
+/* A faint upright line across the canvas. */
+void hr_mark_cursor(cairo_t *cr, const HrCanvas *canvas, double x);

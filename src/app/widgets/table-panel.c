@@ -1,3 +1,4 @@
+/* Builds a table in a job, and turns a picked row into a selection. */
 #include "app/widgets/table-panel.h"
 
 #include "analysis/query/area.h"

@@ -1,4 +1,4 @@
-/* Any table, by its name in the areas' catalogue. Clicking a row selects its evidence in the other
+/* Any table, by its name in the list of features. Clicking a row selects its evidence in the other
  * views, and a double click opens its source.
  *
  * Signals:

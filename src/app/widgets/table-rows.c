@@ -1,3 +1,4 @@
+/* Sorts sibling rows by a column, and gives each row an identity that outlasts a rebuild. */
 #include "app/widgets/table-rows.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Fills a tree view from a table, and paints, sorts and describes its cells. */
 #include "app/widgets/table-view.h"
 
 #include "app/widgets/layout.h"

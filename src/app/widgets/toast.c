@@ -1,6 +1,7 @@
+/* Reveals a session's message for a while, or for as long as its job runs. */
 #include "app/widgets/toast.h"
 
-#include "app/resources.h"
+#include "app/widgets/layout.h"
 
 #define SHOWN_SECONDS 8
 

@@ -1,4 +1,5 @@
-#include "app/widgets/wrap-box.h"
+/* Measures and places its children line by line. */
+#include "app/widgets/layout.h"
 
 #define LINE_GAP 4
 

@@ -1,4 +1,5 @@
-#include "app/wizard/contents-panel.h"
+/* Tests each analysis's needs against the run, and lists the outcome. */
+#include "app/wizard/wizard.h"
 
 #include "app/widgets/layout.h"
 

@@ -1,4 +1,5 @@
-#include "app/wizard/counter-list.h"
+/* Shows a mapping's counters in a tree view, and writes edits back to the plan. */
+#include "app/wizard/wizard.h"
 
 #include "app/widgets/layout.h"
 

@@ -1,8 +1,8 @@
-#include "app/wizard/import.h"
+/* Asks for curves and their details, and imports them in a job. */
+#include "app/wizard/wizard.h"
 
 #include "app/dialogs.h"
 #include "app/job.h"
-#include "app/resources.h"
 #include "app/widgets/layout.h"
 #include "platform/library.h"
 

@@ -1,8 +1,6 @@
 /* Checking and editing which counter measures which memory controller. */
 #include "app/dialogs.h"
-#include "app/resources.h"
 #include "app/widgets/layout.h"
-#include "app/wizard/counter-list.h"
 #include "app/wizard/wizard.h"
 #include "platform/mapping-file.h"
 #include "platform/topology.h"

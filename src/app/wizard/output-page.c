@@ -1,6 +1,6 @@
 /* Where the Paraver trace goes, and what it holds. */
 #include "app/dialogs.h"
-#include "app/resources.h"
+#include "app/widgets/layout.h"
 #include "app/wizard/wizard.h"
 
 #include <glib/gstdio.h>

@@ -1,9 +1,8 @@
 /* Choosing each memory's curves, with the trace drawn on them beside the list. */
-#include "app/resources.h"
 #include "app/theme.h"
 #include "app/widgets/layout.h"
-#include "app/widgets/plot-panel.h"
-#include "app/wizard/import.h"
+#include "app/widgets/panel.h"
+#include "app/wizard/wizard.h"
 #include "platform/choice.h"
 
 #define PLATFORM_KEY "hr-platform"

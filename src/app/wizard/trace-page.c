@@ -1,8 +1,7 @@
 /* What was found in the trace, and what is missing. */
 #include "app/dialogs.h"
-#include "app/widgets/facts-panel.h"
 #include "app/widgets/layout.h"
-#include "app/wizard/contents-panel.h"
+#include "app/widgets/panel.h"
 #include "app/wizard/wizard.h"
 #include "platform/extrae-config.h"
 

@@ -1,6 +1,6 @@
+/* Moves between the pages, skipping those that are not needed, until the plan is settled. */
 #include "app/wizard/wizard.h"
 
-#include "app/resources.h"
 #include "app/widgets/layout.h"
 
 typedef enum {

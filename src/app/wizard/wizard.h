@@ -7,6 +7,7 @@
 
 #include "app/opening.h"
 #include "app/session.h"
+#include "app/widgets/panel.h"
 
 #include <gtk/gtk.h>
 
@@ -41,3 +42,23 @@ void hr_wizard_forward(HrWizard *wizard);
 /* A session for the plan's run, to show in panels. While the plan has no run, for want of an
  * answer, it selects no time. NULL if the mapping is unusable. */
 HrSession *hr_wizard_preview(HrWizard *wizard);
+
+/* Asks for a file or a folder, as `action` says, and for a clock or an id if one is needed. The
+ * new platform is then chosen for `memory`. */
+void hr_import_start(HrWizard *wizard, HrMemoryKind memory, GtkFileChooserAction action);
+
+/* Which analyses a trace can feed, and how to record what the others need. */
+#define HR_TYPE_CONTENTS_PANEL (hr_contents_panel_get_type())
+G_DECLARE_FINAL_TYPE(HrContentsPanel, hr_contents_panel, HR, CONTENTS_PANEL, HrPanel)
+
+GtkWidget *hr_contents_panel_new(HrSession *session);
+
+/* A plan's counter mapping as an editable list, with each counter's traffic as a bar.
+ *
+ * Signals:
+ *   "edited" ()   the mapping was changed */
+#define HR_TYPE_COUNTER_LIST (hr_counter_list_get_type())
+G_DECLARE_FINAL_TYPE(HrCounterList, hr_counter_list, HR, COUNTER_LIST, GtkTreeView)
+
+/* `plan` must outlive the list. */
+void hr_counter_list_show(HrCounterList *list, HrPlan *plan);

@@ -1,5 +1,5 @@
 /* Parses a .row file: the names of a trace's nodes, tasks and threads. */
-#include "import/paraver/rows.h"
+#include "import/paraver/trace.h"
 
 #include "base/text-file.h"
 

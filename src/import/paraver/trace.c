@@ -2,7 +2,6 @@
 #include "import/paraver/trace.h"
 
 #include "base/text-file.h"
-#include "import/paraver/rows.h"
 
 enum {
     PRV_FILE,

@@ -69,4 +69,8 @@ char *hr_trace_stem(const char *path);
 /* Fills in everything that the header, communicators and leading comments tell. */
 gboolean hr_header_read(HrTrace *trace, GError **error);
 
+/* Parses a .row file. Adds each level's labels to `levels` (see HrTrace.rows), changing `text`. It
+ * goes by the lines that are there, whatever a block's SIZE claims. */
+void hr_rows_parse(char *text, GHashTable *levels);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTrace, hr_trace_unref)

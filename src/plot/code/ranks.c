@@ -1,7 +1,8 @@
+/* The lane of ranks over time, coloured by the code that each was running. */
 #include "analysis/code/groups.h"
 #include "analysis/scope/scope.h"
 #include "base/units.h"
-#include "plot/legend.h"
+#include "plot/draw.h"
 #include "plot/panel.h"
 #include "plot/plot.h"
 
@@ -123,7 +124,7 @@ static char *describe(gconstpointer data, guint row, guint64 time)
     return g_string_free(text, FALSE);
 }
 
-/* Choosing every row that is shown shows all again. */
+/* Choosing every row that is shown clears the filter on ranks. */
 static void select_rows(gconstpointer data, guint first, guint count, HrSelection *selection)
 {
     const Ranks *ranks = data;

@@ -2,7 +2,6 @@
 #include "analysis/predict/inputs.h"
 #include "analysis/predict/prediction.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 #include "plot/memory/family.h"
 #include "plot/plot.h"
 #include "plot/scatter.h"
@@ -15,9 +14,6 @@
 /* In font sizes. */
 #define HEADER 3.6
 #define ARROW_HEAD 0.55
-
-/* Beyond this cairo's fixed-point coordinates overflow. */
-#define FARTHEST 1e6
 
 /* The run as it was, or its estimate. */
 typedef struct {
@@ -135,7 +131,7 @@ static void draw_arrow(cairo_t *cr, const HrStyle *style, const View *view, cons
     double x1 = hr_axis_place(&view->x, window->new_bandwidth);
     double y1 = hr_axis_place(&view->y, window->new_latency);
     double head = ARROW_HEAD * style->font_size, angle = atan2(y1 - y0, x1 - x0);
-    if (hypot(x1 - x0, y1 - y0) < head || hypot(x0, y0) + hypot(x1, y1) > FARTHEST)
+    if (hypot(x1 - x0, y1 - y0) < head || hypot(x0, y0) + hypot(x1, y1) > HR_FARTHEST)
         return;
 
     cairo_move_to(cr, x0, y0);

@@ -1,3 +1,4 @@
+/* Words and colours the boxes, links and frames of a folded flow graph. */
 #include "plot/flow/diagram.h"
 
 #include "base/units.h"

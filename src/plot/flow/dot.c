@@ -1,5 +1,4 @@
-#include "plot/flow/dot.h"
-
+/* Writes a diagram as DOT text, with its figures as attributes. */
 #include "plot/flow/diagram.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
+/* The plot of a flow graph: fits it to the canvas, and folds or selects what is clicked. */
 #include "base/units.h"
 #include "plot/draw.h"
 #include "plot/flow/picture.h"
-#include "plot/legend.h"
 #include "plot/plot.h"
 
 #define SMALLEST_TEXT 4.0

@@ -1,3 +1,4 @@
+/* Folds loops and minor stretches of a graph until its picture is small enough to read. */
 #include "plot/flow/folding.h"
 
 #include "base/interner.h"

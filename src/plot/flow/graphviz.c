@@ -1,4 +1,5 @@
-#include "plot/flow/graphviz.h"
+/* Starts dot under time limits, and parses its JSON output. */
+#include "plot/flow/layout.h"
 
 #include "base/common.h"
 
@@ -11,7 +12,7 @@
 #define MAX_PROCESSOR_SECONDS 3
 #define MAX_SECONDS 60
 
-/* Runs in the child; all three outlast the exec. */
+/* Runs in the child, before the exec. All three settings stay in force in dot. */
 static void set_limits(gpointer data)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -1,7 +1,7 @@
+/* Gives dot a diagram's sizes, and reads the places and routes from its answer. */
 #include "plot/flow/layout.h"
 
 #include "plot/draw.h"
-#include "plot/flow/graphviz.h"
 
 #define NARROWEST_BOX 170.0
 #define WIDEST_BOX 340.0

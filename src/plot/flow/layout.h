@@ -5,6 +5,8 @@
 #include "plot/flow/diagram.h"
 #include "plot/viewport.h"
 
+#include <json-glib/json-glib.h>
+
 #define HR_FLOW_FONT 12.0
 #define HR_FLOW_LINE 16.0   /* from one line of text to the next */
 #define HR_FLOW_INSET 16.0  /* of a box's text, which leaves room for its stripe of colour */
@@ -41,3 +43,9 @@ HrStyle hr_flow_style(const HrStyle *style);
  * Fails with HR_ERROR_LIMIT, or with HR_ERROR_MISSING where dot is not installed. */
 HrFlowLayout *hr_flow_layout(const HrDiagram *diagram, GError **error);
 void hr_flow_layout_unref(HrFlowLayout *layout);
+
+/* Running Graphviz's dot. It is a process of its own, because on some tangled graphs it crashes or
+ * never ends. Lays out a graph in the DOT language, and returns it as dot's "json0" format has it,
+ * with y growing downwards. Fails with HR_ERROR_MISSING where dot is not installed, and with
+ * HR_ERROR_LIMIT where it gives no layout. */
+JsonObject *hr_graphviz_run(const char *graph, GCancellable *cancellable, GError **error);

@@ -1,3 +1,4 @@
+/* Draws boxes, links and frames with cairo, and hit-tests them. */
 #include "plot/flow/picture.h"
 
 #include "plot/draw.h"

@@ -1,3 +1,4 @@
+/* Splits the selected intervals of many rows into shares for the workers. */
 #include "plot/memory/cover.h"
 
 #include "base/parallel.h"
@@ -14,17 +15,12 @@ typedef struct {
     gpointer data;
 } Cover;
 
-/* The selected time before `time`. `*next` is the first span that ends after an earlier time; it
- * gallops on, since there may be many more spans than intervals. */
+/* The selected time before `time`. The search starts at the span `*next`, and moves that on. */
 static inline guint64 selected_before(const Cover *cover, guint64 time, guint *next)
 {
     guint n = cover->list->len, at = *next;
-    for (guint step = 1; at < n && cover->spans[at].to <= time;) {
-        gboolean passed = step <= n - at && cover->spans[at + step - 1].to <= time;
-        at += passed ? step : 0;
-        step = passed ? step * 2 : 1;
-    }
-    *next = at;
+    if (at < n && cover->spans[at].to <= time)
+        *next = at = hr_time_find_near(&cover->spans->to, sizeof(HrSpan), n, time, at + 1);
     return cover->before[at] +
            (at < n && time > cover->spans[at].from ? time - cover->spans[at].from : 0);
 }

@@ -1,3 +1,4 @@
+/* Prepares the curve plot's facets, axes and dots. */
 #include "analysis/memory/bands.h"
 #include "plot/memory/curves.h"
 #include "plot/memory/rows.h"

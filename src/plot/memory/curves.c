@@ -3,7 +3,6 @@
 
 #include "analysis/query/selection.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 #include "plot/memory/family.h"
 #include "plot/memory/rows.h"
 #include "plot/plot.h"
@@ -26,6 +25,7 @@ typedef struct {
 
 static guint grid_columns(const HrCurves *curves)
 {
+    /* Up to three facets go in one row; more make a square. */
     return curves->facets->len <= 3 ? MAX(curves->facets->len, 1) : ceil(sqrt(curves->facets->len));
 }
 

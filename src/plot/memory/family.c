@@ -1,10 +1,7 @@
+/* Strokes a platform's curves, and draws their legend. */
 #include "plot/memory/family.h"
 
 #include "plot/draw.h"
-#include "plot/legend.h"
-
-/* Beyond this cairo's fixed-point coordinates overflow. */
-#define FARTHEST 1e6
 
 HrColour hr_family_colour(const HrStyle *style, double place)
 {
@@ -27,7 +24,7 @@ double hr_family_place(const HrCurveModel *model, guint curve)
 
 static double near(double place)
 {
-    return CLAMP(place, -FARTHEST, FARTHEST);
+    return CLAMP(place, -HR_FARTHEST, HR_FARTHEST);
 }
 
 /* Only the part within the axis's bandwidths. */

@@ -1,20 +1,21 @@
-#include "plot/memory/graph.h"
+/* Draws and describes a panel of bandwidth, latency or link traffic. */
+#include "plot/memory/panels.h"
 
-#include "plot/legend.h"
+#include "plot/draw.h"
 #include "plot/memory/rows.h"
-#include "plot/memory/steps.h"
+#include "plot/memory/trend.h"
 #include "plot/times.h"
 
 typedef struct {
     const char *label;
-    HrSliceValue value;
+    HrBinValue value;
     gsize colour; /* its offset in HrStyle */
 } Line;
 
 /* The first line's peak is filled in behind the others. */
 typedef struct {
     double height;
-    HrSliceValue peak;
+    HrBinValue peak;
     Line lines[4];
 } Design;
 

@@ -1,8 +1,9 @@
-#include "plot/memory/heat.h"
+/* Paints the heat map from the intervals in view, or from a summary where they are many. */
+#include "plot/memory/panels.h"
 
 #include "base/arena.h"
 #include "base/parallel.h"
-#include "plot/legend.h"
+#include "plot/draw.h"
 #include "plot/memory/rows.h"
 
 /* A level is 0 where nothing is known, and 1 to 255 along the scale. */
@@ -205,7 +206,7 @@ static GArray *set_new(guint number)
     return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), number);
 }
 
-/* Rows of one socket select it, and others their nodes. Choosing all that is shown shows all. */
+/* Rows of one socket select it, and others their nodes. Choosing every row clears the filter. */
 static void heat_select(gconstpointer data, guint first, guint count, HrSelection *selection)
 {
     const Heat *heat = data;

@@ -1,3 +1,4 @@
+/* Tallies the selected time into the bars of the bandwidth histogram. */
 #include "plot/memory/cover.h"
 #include "plot/memory/histogram.h"
 #include "plot/memory/rows.h"

@@ -3,7 +3,6 @@
 
 #include "base/units.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 #include "plot/memory/rows.h"
 #include "plot/plot.h"
 #include "plot/times.h"

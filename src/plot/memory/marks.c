@@ -1,3 +1,4 @@
+/* Turns intervals into dots, merging like ones where there are too many. */
 #include "plot/memory/marks.h"
 
 #include "plot/memory/cover.h"
@@ -51,7 +52,7 @@ static void add_each(HrMarks *marks, const GPtrArray *rows, const GArray *spans)
     }
 }
 
-/* Latency and stress follow from the curve and the bandwidth, so a range holds like dots. */
+/* Latency and stress follow from the curve and the bandwidth, so dots in one range are alike. */
 typedef struct {
     guint32 count;
     float low, high;

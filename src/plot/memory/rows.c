@@ -1,3 +1,4 @@
+/* Picks the series that a plot shows, and words their figures. */
 #include "plot/memory/rows.h"
 
 #include "base/units.h"

@@ -1,4 +1,5 @@
-#include "plot/memory/steps.h"
+/* Draws a trend's bins as step lines and fills, on whole pixels. */
+#include "plot/memory/trend.h"
 
 #include "plot/draw.h"
 
@@ -13,7 +14,7 @@ float hr_bin_peak(const HrBin *bin)
 }
 
 /* The row of pixels that holds a bin's value, or NAN in a gap. */
-static double step_y(HrRect area, const HrAxis *axis, const HrBin *bin, HrSliceValue value)
+static double step_y(HrRect area, const HrAxis *axis, const HrBin *bin, HrBinValue value)
 {
     if (bin->mean[HR_MEAN_KNOWN] == 0)
         return NAN;
@@ -23,7 +24,7 @@ static double step_y(HrRect area, const HrAxis *axis, const HrBin *bin, HrSliceV
 
 /* Rectangles on whole pixels that do not overlap fill many times faster than a line is stroked. */
 static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
-                       HrSliceValue value, HrColour colour, gboolean filled)
+                       HrBinValue value, HrColour colour, gboolean filled)
 {
     guint n = area.width;
     double before = NAN;
@@ -43,13 +44,13 @@ static void draw_steps(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin
 }
 
 void hr_draw_step_line(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
-                       HrSliceValue value, HrColour colour)
+                       HrBinValue value, HrColour colour)
 {
     draw_steps(cr, area, axis, bins, value, colour, FALSE);
 }
 
 void hr_draw_step_fill(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
-                       HrSliceValue value, HrColour colour)
+                       HrBinValue value, HrColour colour)
 {
     draw_steps(cr, area, axis, bins, value, colour, TRUE);
 }

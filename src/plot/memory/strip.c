@@ -1,9 +1,9 @@
 /* The thin picture of the whole run on which time is selected. */
 #include "analysis/memory/bands.h"
 #include "plot/draw.h"
-#include "plot/memory/graph.h"
+#include "plot/memory/panels.h"
 #include "plot/memory/rows.h"
-#include "plot/memory/steps.h"
+#include "plot/memory/trend.h"
 #include "plot/plot.h"
 #include "plot/times.h"
 

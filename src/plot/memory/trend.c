@@ -1,8 +1,9 @@
+/* Bins the rows' intervals by time, and keeps a summary of long runs. */
 #include "plot/memory/trend.h"
 
 #include "plot/memory/rows.h"
 
-#define SUMMARY_SLICES 65536
+#define SUMMARY_BINS 65536
 
 /* As many intervals as each of several graphs can go through in a frame. */
 #define MOST_INTERVALS 40000
@@ -20,19 +21,19 @@ typedef struct {
     double (*sums)[HR_N_MEANS];
     double (*rises)[HR_N_MEANS]; /* what every bin from this one on gains */
     float (*peaks)[HR_N_PEAKS];  /* peaks[k * n + i] holds for the 2^k bins from i */
-} Slicer;
+} Binner;
 
-static Slicer slicer_new(double from, double to, guint n)
+static Binner binner_new(double from, double to, guint n)
 {
-    Slicer slicer = {n, from, n / (to - from)};
+    Binner binner = {n, from, n / (to - from)};
     gsize n_peaks = (gsize)n * g_bit_storage(n);
-    slicer.sums = g_malloc0_n(n, sizeof *slicer.sums);
-    slicer.rises = g_malloc0_n(n, sizeof *slicer.rises);
-    slicer.peaks = g_malloc_n(n_peaks, sizeof *slicer.peaks);
+    binner.sums = g_malloc0_n(n, sizeof *binner.sums);
+    binner.rises = g_malloc0_n(n, sizeof *binner.rises);
+    binner.peaks = g_malloc_n(n_peaks, sizeof *binner.peaks);
     for (gsize i = 0; i < n_peaks; i++)
         for (guint p = 0; p < HR_N_PEAKS; p++)
-            slicer.peaks[i][p] = -1;
-    return slicer;
+            binner.peaks[i][p] = -1;
+    return binner;
 }
 
 /* A NAN leaves the peak as it is. */
@@ -49,105 +50,106 @@ static inline void add_scaled(double *restrict sums, const float *restrict value
 }
 
 /* `start` and `end` are counted in bins. `stretch` holds sums over its rows, not means. */
-static inline void slicer_add(const Slicer *slicer, double start, double end, const HrBin *stretch)
+static inline void binner_add(const Binner *binner, double start, double end, const HrBin *stretch)
 {
     start = MAX(start, 0);
-    end = MIN(end, slicer->n);
+    end = MIN(end, binner->n);
     if (end <= start)
         return;
 
     guint first = start;
     if (end <= first + 1) {
-        add_scaled(slicer->sums[first], stretch->mean, end - start);
-        raise_peaks(slicer->peaks[first], stretch->peak);
+        add_scaled(binner->sums[first], stretch->mean, end - start);
+        raise_peaks(binner->peaks[first], stretch->peak);
         return;
     }
 
     guint last = end;
     last -= last == end;
-    add_scaled(slicer->sums[first], stretch->mean, first + 1 - start);
-    add_scaled(slicer->rises[first + 1], stretch->mean, 1);
-    add_scaled(slicer->rises[last], stretch->mean, -1);
-    add_scaled(slicer->sums[last], stretch->mean, end - last);
+    add_scaled(binner->sums[first], stretch->mean, first + 1 - start);
+    add_scaled(binner->rises[first + 1], stretch->mean, 1);
+    add_scaled(binner->rises[last], stretch->mean, -1);
+    add_scaled(binner->sums[last], stretch->mean, end - last);
 
     gsize level = g_bit_storage(last + 1 - first) - 1;
-    raise_peaks(slicer->peaks[level * slicer->n + first], stretch->peak);
-    raise_peaks(slicer->peaks[level * slicer->n + last + 1 - (1u << level)], stretch->peak);
+    raise_peaks(binner->peaks[level * binner->n + first], stretch->peak);
+    raise_peaks(binner->peaks[level * binner->n + last + 1 - (1u << level)], stretch->peak);
 }
 
-static HrBin *slicer_finish(Slicer *slicer)
+static HrBin *binner_finish(Binner *binner)
 {
-    gsize n = slicer->n;
+    gsize n = binner->n;
     for (gsize level = g_bit_storage(n) - 1; level > 0; level--) {
         gsize half = (gsize)1 << (level - 1);
         for (gsize i = 0; i + 2 * half <= n; i++) {
-            raise_peaks(slicer->peaks[(level - 1) * n + i], slicer->peaks[level * n + i]);
-            raise_peaks(slicer->peaks[(level - 1) * n + i + half], slicer->peaks[level * n + i]);
+            raise_peaks(binner->peaks[(level - 1) * n + i], binner->peaks[level * n + i]);
+            raise_peaks(binner->peaks[(level - 1) * n + i + half], binner->peaks[level * n + i]);
         }
     }
 
     HrBin *bins = g_new0(HrBin, n);
     double risen[HR_N_MEANS] = {0};
     for (gsize i = 0; i < n; i++) {
-        memcpy(bins[i].peak, slicer->peaks[i], sizeof bins[i].peak);
+        memcpy(bins[i].peak, binner->peaks[i], sizeof bins[i].peak);
         for (guint m = 0; m < HR_N_MEANS; m++)
-            risen[m] += slicer->rises[i][m];
+            risen[m] += binner->rises[i][m];
 
-        double known = slicer->sums[i][HR_MEAN_KNOWN] + risen[HR_MEAN_KNOWN];
+        double known = binner->sums[i][HR_MEAN_KNOWN] + risen[HR_MEAN_KNOWN];
         if (bins[i].peak[HR_PEAK_BANDWIDTH] < 0 || known <= 0)
             continue;
         for (guint m = 0; m < HR_N_MEANS; m++)
-            bins[i].mean[m] = (slicer->sums[i][m] + risen[m]) / (m == HR_MEAN_KNOWN ? 1 : known);
+            bins[i].mean[m] = (binner->sums[i][m] + risen[m]) / (m == HR_MEAN_KNOWN ? 1 : known);
     }
-    g_free(slicer->sums);
-    g_free(slicer->rises);
-    g_free(slicer->peaks);
+    g_free(binner->sums);
+    g_free(binner->rises);
+    g_free(binner->peaks);
     return bins;
 }
 
-static void add_series(const Slicer *slicer, const HrSeries *series)
+static void add_series(const Binner *binner, const HrSeries *series)
 {
-    gsize i = hr_series_find(series, slicer->from);
-    double start = ((gint64)series->time[i] - slicer->from) * slicer->per_ns;
-    for (; i < series->n && start < slicer->n; i++) {
-        double end = ((gint64)series->time[i + 1] - slicer->from) * slicer->per_ns;
+    gsize i = hr_series_find(series, binner->from);
+    double start = ((gint64)series->time[i] - binner->from) * binner->per_ns;
+    for (; i < series->n && start < binner->n; i++) {
+        double end = ((gint64)series->time[i + 1] - binner->from) * binner->per_ns;
         HrBin stretch = {
             {1, series->read[i], series->write[i], series->latency[i]},
             {hr_bandwidth_at(series, i), series->latency[i], series->stress[i]},
         };
         if (!hr_is_gap(series, i))
-            slicer_add(slicer, start, end, &stretch);
+            binner_add(binner, start, end, &stretch);
         start = end;
     }
 }
 
 static HrBin *bin_rows(const GPtrArray *rows, double from, double to, guint n)
 {
-    Slicer slicer = slicer_new(from, to, n);
+    Binner binner = binner_new(from, to, n);
     for (guint i = 0; i < rows->len; i++)
-        add_series(&slicer, rows->pdata[i]);
-    return slicer_finish(&slicer);
+        add_series(&binner, rows->pdata[i]);
+    return binner_finish(&binner);
 }
 
 static HrBin *bin_summary(const HrTrend *trend, double from, double to, guint n)
 {
-    Slicer slicer = slicer_new(from, to, n);
-    double step = trend->duration / SUMMARY_SLICES;
-    for (gsize i = from / step; i < SUMMARY_SLICES && i * step < to; i++) {
+    Binner binner = binner_new(from, to, n);
+    double step = trend->duration / SUMMARY_BINS;
+    for (gsize i = from / step; i < SUMMARY_BINS && i * step < to; i++) {
         HrBin stretch = trend->summary[i];
         if (stretch.mean[HR_MEAN_KNOWN] == 0)
             continue;
         for (guint m = HR_MEAN_KNOWN + 1; m < HR_N_MEANS; m++)
             stretch.mean[m] *= stretch.mean[HR_MEAN_KNOWN];
-        slicer_add(&slicer, (i * step - from) * slicer.per_ns,
-                   ((i + 1) * step - from) * slicer.per_ns, &stretch);
+        binner_add(&binner, (i * step - from) * binner.per_ns,
+                   ((i + 1) * step - from) * binner.per_ns, &stretch);
     }
-    return slicer_finish(&slicer);
+    return binner_finish(&binner);
 }
 
 HrBin *hr_trend_bins(const HrTrend *trend, double from, double to, guint n)
 {
-    gboolean fine_enough = (to - from) / trend->duration * SUMMARY_SLICES >= n / 2.0;
+    /* The summary serves while each of its bins covers no more than two columns. */
+    gboolean fine_enough = (to - from) / trend->duration * SUMMARY_BINS >= n / 2.0;
     if (trend->summary && fine_enough && hr_rows_intervals(trend->rows, from, to) > MOST_INTERVALS)
         return bin_summary(trend, from, to, n);
     return bin_rows(trend->rows, from, to, n);
@@ -157,8 +159,8 @@ static gpointer summary_new(gconstpointer from, guint number, GCancellable *canc
                             GError **error)
 {
     const HrTrend *trend = from;
-    g_autofree HrBin *bins = bin_rows(trend->rows, 0, trend->duration, SUMMARY_SLICES);
-    return g_atomic_rc_box_dup(SUMMARY_SLICES * sizeof *bins, bins);
+    g_autofree HrBin *bins = bin_rows(trend->rows, 0, trend->duration, SUMMARY_BINS);
+    return g_atomic_rc_box_dup(SUMMARY_BINS * sizeof *bins, bins);
 }
 
 /* The run keeps summaries, since several plots and every change of time want the same one. It has

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/memory/series-set.h"
+#include "plot/axis.h"
 
 typedef enum {
     HR_MEAN_KNOWN, /* how many rows have values, on average; 0 in a gap */
@@ -44,5 +45,16 @@ HrBin *hr_trend_bins(const HrTrend *trend, double from, double to, guint n);
 
 /* The exact totals of all its rows. */
 HrSums hr_trend_sums(const HrTrend *trend, guint64 from, guint64 to);
+
+/* A trend's bins drawn as steps, one column of the area each, with nothing in the gaps. */
+typedef float (*HrBinValue)(const HrBin *bin);
+
+float hr_bin_total(const HrBin *bin);
+float hr_bin_peak(const HrBin *bin);
+
+void hr_draw_step_line(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
+                       HrBinValue value, HrColour colour);
+void hr_draw_step_fill(cairo_t *cr, HrRect area, const HrAxis *axis, const HrBin *bins,
+                       HrBinValue value, HrColour colour);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTrend, hr_trend_unref)

@@ -1,3 +1,4 @@
+/* Reduces each window of time to one dot, by the chosen statistic. */
 #include "plot/memory/windows.h"
 
 #include "base/parallel.h"

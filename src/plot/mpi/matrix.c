@@ -1,7 +1,7 @@
+/* The communication matrix as a grid of senders and receivers. */
 #include "analysis/mpi/matrix.h"
 #include "plot/axis.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 #include "plot/plot.h"
 
 /* Ranks share a cell rather than get a smaller one, so that a single pair stays visible. */
@@ -102,15 +102,9 @@ static double edge_of(const Side *side, guint cell)
 /* The first traffic to that rank or a later one. */
 static guint first_to(const Matrix *matrix, guint64 receiver)
 {
-    guint low = 0, high = matrix->traffic->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(matrix->traffic, HrTraffic, middle).receiver < receiver)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const GArray *traffic = matrix->traffic;
+    return receiver ? hr_time_find(traffic->data, sizeof(HrTraffic), traffic->len, receiver - 1)
+                    : 0;
 }
 
 static HrColour shade(const HrStyle *style, double share)

@@ -3,7 +3,6 @@
 #include "analysis/scope/scope.h"
 #include "base/order.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 #include "plot/objects/shades.h"
 
 #define MOST_ROWS 32

@@ -1,8 +1,8 @@
+/* Colours and names samples by what served them, and draws the heading with their key. */
 #include "plot/objects/shades.h"
 
 #include "plot/axis.h"
 #include "plot/draw.h"
-#include "plot/legend.h"
 
 /* In font sizes. */
 #define LINE 1.7
