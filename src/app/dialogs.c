@@ -30,7 +30,7 @@ static void on_response(GtkWidget *dialog, int response, Asking *asking)
     g_object_unref(dialog);
 }
 
-/* The first pattern is the one to leave out. */
+/* A file passes if it matches one of the later patterns, but not the first. */
 static gboolean passes(const GtkFileFilterInfo *file, gpointer data)
 {
     GStrv patterns = data;

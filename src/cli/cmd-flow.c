@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "plot/export.h"
 #include "plot/flow/diagram.h"
-#include "report/features.h"
 
 static gboolean print_call(const char *line, gpointer data)
 {

@@ -5,7 +5,7 @@
 
 #define BLOCK_ENTRIES 4096
 #define N_BLOCKS 16
-/* With up to this many sources, workers can take turns at the feed without a thread for it. */
+/* With up to this many sources the feed is quick, and gets no thread of its own. */
 #define FEW_SOURCES 32
 
 typedef struct {

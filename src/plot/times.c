@@ -60,7 +60,9 @@ HrSelection *hr_select_moments(const HrSelection *selection, GArray *moments)
     return copy;
 }
 
-HrSelection *hr_select_between(const HrSelection *selection, guint64 a, guint64 b)
+/* A copy of the selection with the time between two others, in either order, and no moments. NULL
+ * if that is no time at all. */
+static HrSelection *select_between(const HrSelection *selection, guint64 a, guint64 b)
 {
     if (a == b)
         return NULL;
@@ -74,11 +76,10 @@ HrSelection *hr_select_by_gesture(const HrSelection *selection, const HrAxis *ax
                                   const HrGesture *gesture)
 {
     if (gesture->kind == HR_GESTURE_BOX)
-        return hr_select_between(selection, hr_time_at(axis, gesture->from_x),
-                                 hr_time_at(axis, gesture->x));
+        return select_between(selection, hr_time_at(axis, gesture->from_x),
+                              hr_time_at(axis, gesture->x));
 
     gboolean narrowed = selection->from > 0 || selection->to != HR_TIME_END || selection->moments;
-    return gesture->kind == HR_GESTURE_CLICK && narrowed
-               ? hr_select_between(selection, 0, HR_TIME_END)
-               : NULL;
+    return gesture->kind == HR_GESTURE_CLICK && narrowed ? select_between(selection, 0, HR_TIME_END)
+                                                         : NULL;
 }

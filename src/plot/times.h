@@ -14,10 +14,6 @@ char *hr_format_moment(double time, double precision);
 void hr_draw_times(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *axis,
                    const GArray *spans, guint64 duration);
 
-/* A copy of the selection with the time between two others, in either order, and no moments. NULL
- * if that is no time at all. */
-HrSelection *hr_select_between(const HrSelection *selection, guint64 a, guint64 b);
-
 /* A copy with these moments, which it takes, or with none. */
 HrSelection *hr_select_moments(const HrSelection *selection, GArray *moments);
 

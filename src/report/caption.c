@@ -1,7 +1,6 @@
 /* Puts a report's runs, platforms and selection into sentences. */
 #include "report/contents.h"
 
-#include "plot/export.h"
 #include "plot/times.h"
 
 #define MOST_NAMED 8

@@ -18,7 +18,6 @@ GBytes *hr_html_render(const HrContents *contents, const HrStyle *style, GError 
 /* The report as a vector PDF. */
 GBytes *hr_pdf_render(const HrContents *contents, const HrStyle *style, GError **error);
 
-/* The data behind the HTML report's interactive part, as JSON of a bounded size.
- * resources/report/data.js describes it. NULL if the selection holds no socket with memory traffic.
- */
+/* The JSON behind the HTML report's interactive part, of a bounded size, as
+ * resources/report/data.js describes it. NULL if no selected socket has memory traffic. */
 char *hr_dashboard_json(const HrQuery *query, const HrStyle *style);

@@ -1,7 +1,6 @@
 /* Writes a table row by row, through one writer for each format. */
 #include "report/table-format.h"
 
-#include "base/file-set.h"
 #include "report/text.h"
 
 #include <errno.h>

@@ -75,8 +75,8 @@ static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
     return (HrBandLimits){high / 2, high, model != NULL, model && !model->has_knee};
 }
 
-gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
-                             GError **error)
+static gboolean band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
+                                 GError **error)
 {
     *limits = default_limits(query, memory);
     const char *option = hr_band_options[memory].name;
@@ -95,7 +95,7 @@ gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLi
 gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error)
 {
     for (HrMemoryKind memory = 0; memory < G_N_ELEMENTS(bands->limits); memory++)
-        if (!hr_band_limits_read(query, memory, &bands->limits[memory], error))
+        if (!band_limits_read(query, memory, &bands->limits[memory], error))
             return FALSE;
     return TRUE;
 }

@@ -32,10 +32,6 @@ extern const HrOption hr_band_options[];
  * half of that. The defaults do not depend on the selection. */
 gboolean hr_bands_read(const HrQuery *query, HrBands *bands, GError **error);
 
-/* The same for one kind of memory. */
-gboolean hr_band_limits_read(const HrQuery *query, HrMemoryKind memory, HrBandLimits *limits,
-                             GError **error);
-
 /* The highest value on any socket's memory or link of that kind, in either of the query's runs,
  * whatever is selected; NAN if there is none. */
 double hr_memory_peak(const HrQuery *query, HrMemoryKind memory, HrMetric metric);

@@ -2,7 +2,6 @@
 #include "analysis/mpi/mpi.h"
 
 #include "analysis/mpi/matrix.h"
-#include "analysis/scope/scope.h"
 
 gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error)
 {

@@ -1,7 +1,6 @@
 /* Sums waiting time by call site, for the table `waits` and its findings. */
 #include "analysis/mpi/mpi.h"
 
-#include "analysis/code/culprit.h"
 #include "analysis/code/groups.h"
 #include "analysis/mpi/waits.h"
 #include "analysis/query/selection.h"

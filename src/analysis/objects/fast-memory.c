@@ -4,7 +4,6 @@
 #include "analysis/objects/access-sums.h"
 #include "base/order.h"
 #include "base/table.h"
-#include "base/units.h"
 
 #define MIB 1048576.0
 

@@ -2,7 +2,6 @@
 #include "analysis/predict/prediction.h"
 
 #include "analysis/predict/inputs.h"
-#include "analysis/scope/scope.h"
 #include "base/parallel.h"
 #include "base/units.h"
 

@@ -6,7 +6,6 @@
 #include "app/view.h"
 #include "plot/export.h"
 #include "plot/flow/diagram.h"
-#include "report/features.h"
 
 /* A longer menu is of no use; the table of groups reaches the others. */
 #define LISTED_GROUPS 100

@@ -1,7 +1,6 @@
 /* Shows the table `facts` as pairs of labels. */
 #include "app/widgets/panel.h"
 
-#include "analysis/query/area.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
 

@@ -1,7 +1,6 @@
 /* Which memory panels a run gives a timeline, with their titles and scales. */
 #include "plot/memory/panels.h"
 #include "analysis/memory/bands.h"
-#include "analysis/scope/scope.h"
 #include "plot/memory/rows.h"
 #include "plot/plot.h"
 #include "plot/timeline.h"
