@@ -68,7 +68,7 @@ void hr_file_set_abandon_all(void)
     G_UNLOCK(named_drafts);
 }
 
-gboolean hr_file_check_target(const char *path, const char *const *inputs, GError **error)
+static gboolean check_target(const char *path, const char *const *inputs, GError **error)
 {
     struct stat target, input;
     if (stat(path, &target) != 0)
@@ -95,7 +95,7 @@ static char *hidden_name(const char *folder, const char *suffix)
 
 static HrFile *add_file(HrFileSet *set, const char *path, GError **error)
 {
-    if (!hr_file_check_target(path, (const char *const *)set->inputs, error))
+    if (!check_target(path, (const char *const *)set->inputs, error))
         return NULL;
 
     HrFile *file = g_new0(HrFile, 1);

@@ -28,9 +28,6 @@ gboolean hr_file_set_commit(HrFileSet *set, GError **error);
 /* Removes every set's unfinished files, for a process that must end at once. */
 void hr_file_set_abandon_all(void);
 
-/* The check that every file of a set passes, for use before a long wait. */
-gboolean hr_file_check_target(const char *path, const char *const *inputs, GError **error);
-
 /* Saves a set of one file. */
 gboolean hr_file_save(const char *path, const void *data, gsize size, const char *const *inputs,
                       GError **error);

@@ -8,8 +8,7 @@
 
 /* A turn usually comes within one chunk's work, which is less than a sleep and a wake-up cost. */
 #define YIELDS_BEFORE_SLEEP 4000
-/* A worker's stack and buffers take a few MiB. This keeps them to a small part of a memory limit.
- */
+/* A worker's stack and buffers take a few MiB. This keeps them well within a memory limit. */
 #define LIMIT_PER_JOB (32.0 * (1 << 20))
 
 struct HrPipeline {

@@ -1,5 +1,4 @@
-/* The conversion that `headroom-cli convert` and `mess-prv` share, and what follows it in Paraver.
- */
+/* The conversion that `headroom-cli convert` and `mess-prv` share, and what mess-prv does next. */
 #pragma once
 
 #include "cli/command.h"

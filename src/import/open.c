@@ -1,5 +1,4 @@
-/* From a request to a plan: finds and reads the file, maps its counters and settles its platforms.
- */
+/* From a request to a plan: reads the file, maps its counters and settles its platforms. */
 #include "import/open.h"
 
 #include "import/inputs.h"

@@ -137,6 +137,7 @@ static void drop_unmeasured(HrPlatform *platform, GArray *curves)
             i++;
         }
     }
+
     if (left_out->len > 0)
         hr_notices_add(
             platform->notices, "curves-left-out",

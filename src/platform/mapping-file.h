@@ -1,5 +1,4 @@
-/* Making a recording's mapping from the counter rules and a mapping file, and writing such a file.
- */
+/* Making a mapping from the counter rules and a mapping file, and writing such a file. */
 #pragma once
 
 #include "platform/mapping.h"

@@ -1,5 +1,4 @@
-/* Which socket each logical CPU of a node belongs to, from an hwloc XML file (`lstopo node.xml`).
- */
+/* The socket of each logical CPU of a node, from an hwloc XML file (`lstopo node.xml`). */
 #pragma once
 
 #include "base/options.h"

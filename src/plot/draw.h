@@ -1,5 +1,4 @@
-/* Text, fills, pixels and legends on a cairo_t. Text is always plain: it is never read as markup.
- */
+/* Text, fills, pixels and legends on a cairo_t. Text is never read as markup. */
 #pragma once
 
 #include "plot/plot.h"

@@ -16,9 +16,8 @@
 /* Points to a unit of a plot's canvas, which makes its text about as large as a table's. */
 #define PLOT_SCALE 0.62
 #define TALLEST_PLOT 640
-#define LEAST_SQUEEZE                                                                              \
-    0.72                /* a plot shrinks to this share of its height rather than leave a hole     \
-                         */
+/* A plot shrinks to this share of its height rather than leave a hole. */
+#define LEAST_SQUEEZE 0.72
 #define UNBROKEN_ROWS 8 /* a table starts on a page only if this many rows fit */
 
 static void put_sized(HrPages *pages, double size, const char *text)

@@ -1,5 +1,4 @@
-/* Limits on a comparison, for regression checks: "stress>+0.05", "seconds>+3%", "latency_ns>120".
- */
+/* Limits for regression checks: "stress>+0.05", "seconds>+3%", "latency_ns>120". */
 #pragma once
 
 #include "analysis/compare/figures.h"

@@ -17,8 +17,7 @@ extern const HrArea hr_findings_area;
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error);
 void hr_verdict_free(HrVerdict *verdict);
 
-/* A sentence that says that all of the selection comes after the run's end, or NULL if it does not.
- */
+/* A sentence if all of the selection comes after the run's end; otherwise NULL. */
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);
 
 /* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how

@@ -122,8 +122,7 @@ static gboolean trim_ragged_ends(HrScope *scope)
     return TRUE;
 }
 
-/* When the last rank entered MPI_Init, or 0. Before that, ranks differ by how they were launched.
- */
+/* When the last rank entered MPI_Init, or 0. Before that, ranks differ only by their launch. */
 static guint64 launched_at(const HrScope *scope)
 {
     guint64 latest = 0;

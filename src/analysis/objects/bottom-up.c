@@ -7,6 +7,7 @@
 #include "base/table.h"
 
 #define FEW_SAMPLES 10
+#define MANY_LLC_MISSES (4 * HR_NOTABLE_SHARE) /* of the loads; some misses are normal */
 
 #define TEXT(name, title, flags)                                                                   \
     {                                                                                              \
@@ -148,6 +149,7 @@ static void highlight(const Builder *builder, gsize row, const HrAccessTally *ta
     if (hr_access_tally_share(tally, &builder->all) <= HR_NOTABLE_SHARE ||
         tally->loads <= FEW_SAMPLES)
         return;
+
     HrTable *table = builder->table;
     double local = tally->served[HR_LEVEL_LOCAL_DRAM], remote = tally->served[HR_LEVEL_REMOTE_DRAM];
     double percent = 100.0 / tally->loads, notable = 100 * HR_NOTABLE_SHARE;
@@ -158,7 +160,7 @@ static void highlight(const Builder *builder, gsize row, const HrAccessTally *ta
                      HR_CONTENDED_SLOWDOWN,
                      _("Its loads from local DRAM take %.1f times as long as from idle memory. "
                        "Over %.1f times, they are queueing."));
-    highlight_if(table, row, "llc_misses", tally->llc_misses * percent, 4 * notable,
+    highlight_if(table, row, "llc_misses", tally->llc_misses * percent, 100 * MANY_LLC_MISSES,
                  _("%.0f%% of its loads miss every cache; the threshold is %.0f%%."));
     highlight_if(table, row, "remote_dram", 100 * remote / (local + remote), 100 * HR_REMOTE_SHARE,
                  _("%.0f%% of its loads from DRAM go to another socket; the threshold is %.0f%%."));

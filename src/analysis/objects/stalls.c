@@ -91,6 +91,7 @@ HrTable *hr_memory_bound_table(const HrQuery *query, GError **error)
         stalled[HR_STALL_L3_MISSES],
         stalled[HR_STALL_STORES],
     };
+
     HrTable *table = hr_table_new(_("Memory Bound"), columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < G_N_ELEMENTS(metrics); i++) {
         gsize row =
@@ -105,6 +106,7 @@ HrTable *hr_memory_bound_table(const HrQuery *query, GError **error)
                                 "missing-stalls",
                                 _("Some stall counters were not read in this selection."));
     }
+
     if (!by_slots && !isnan(values[0]))
         hr_notices_add(table->notices, "bound-by-cycles",
                        _("Memory Bound is the share of cycles stalled on loads or stores. With "

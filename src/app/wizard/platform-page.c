@@ -44,6 +44,7 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
                          "result."));
         return;
     }
+
     if (self->plan->chosen[self->memory] == HR_CHOSEN_BY_GUESS)
         hr_notices_add(notices, "choice", "%s",
                        _("This fits what the trace shows, but a trace does not name its "

@@ -275,11 +275,13 @@ static void take_events(Collector *collector, const HrEvent *event, const HrEven
         far = next_thread(far, end);
         near = i < LIST_LEAD ? far : near;
     }
+
     while (event < end) {
         if (wide) {
             fetch_state(collector, (far = next_thread(far, end))->thread);
             fetch_lists(collector, (near = next_thread(near, end))->thread);
         }
+
         const guint32 number = event->thread;
         const guint64 time = event->time;
         Thread *thread = &collector->threads[number];
@@ -288,6 +290,7 @@ static void take_events(Collector *collector, const HrEvent *event, const HrEven
             end_instant(collector, thread, activity);
             thread->time = time;
         }
+
         do {
             guint role = event->tag >> ROLE_SHIFT, index = event->tag & 0xff;
             if (role == ROLE_COUNTER) {

@@ -63,8 +63,7 @@ static gboolean read_signed(HrLine line, guint field, guint64 *value)
     return fits;
 }
 
-/* Takes back the events that a line gave before `end`, since a record counts whole or not at all.
- */
+/* Takes back the events that a line gave before `end`: a record counts whole or not at all. */
 static void retract_events(HrRecords *records, const HrWants *wants, HrLine line, guint end)
 {
     for (guint field = HR_FIELD_FIRST_TYPE; field < end; field += 2)

@@ -220,6 +220,7 @@ static void take_line(Reader *reader, const HrPerfLine *line)
         understood = line->kind == HR_PERF_INDENTED && reader->in_chain;
         break;
     }
+
     reader->in_chain =
         line->kind == HR_PERF_FRAME || (line->kind == HR_PERF_SOURCE && reader->in_chain);
     reader->line++;

@@ -47,8 +47,7 @@ char *hr_diagram_describe_loop(const HrDiagram *diagram, guint32 loop);
 /* Where the code along a link starts, or NULL. */
 const HrPlace *hr_diagram_link_place(const HrDiagram *diagram, guint32 link);
 
-/* A flow graph in Graphviz's DOT language. Everything is unfolded, unless the query says otherwise.
- */
+/* The graph in Graphviz's DOT language, all unfolded unless the query says otherwise. */
 GBytes *hr_flow_dot(const HrQuery *query, const HrStyle *style, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrDiagram, hr_diagram_free)
