@@ -1,10 +1,11 @@
-uses = [gio, libm, dependency('threads')]
+uses = [gio, libm, isal, dependency('threads')]
 sources = files(
   'arena.c',
   'cache.c',
   'common.c',
   'digits.c',
   'file-set.c',
+  'gzip.c',
   'interner.c',
   'list.c',
   'notices.c',

@@ -1,4 +1,4 @@
-uses = [layer['model'], isal, libelf, libstdcxx]
+uses = [layer['model'], libelf, libstdcxx]
 sources = files(
   'inputs.c',
   'open.c',
@@ -26,5 +26,4 @@ sources = files(
   'perf/perf.c',
   'plan.c',
   'text/chunks.c',
-  'text/gzip.c',
 )

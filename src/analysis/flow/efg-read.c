@@ -1,7 +1,7 @@
 /* Parses and checks an .efg file, and replays a rank's calls from it. */
 #include "analysis/flow/efg.h"
 
-#include "import/text/gzip.h"
+#include "base/gzip.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* Reads a plain file at many offsets at once, or unpacks a gzipped one in turn. */
 #include "import/text/chunks.h"
 
-#include "import/text/gzip.h"
+#include "base/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>

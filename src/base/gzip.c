@@ -1,5 +1,5 @@
 /* Unpacks a gzip file member by member, and tells a cut or padded end from a damaged one. */
-#include "import/text/gzip.h"
+#include "base/gzip.h"
 
 #include <errno.h>
 #include <isa-l/igzip_lib.h>
