@@ -11,9 +11,6 @@ test_variables = {
 }
 test_env = environment(test_variables)
 
-# GLib's test runner leaks, and has no frame pointers by which to suppress that.
-engine_env = environment(test_variables + {'ASAN_OPTIONS': 'fast_unwind_on_malloc=0'})
-
 # The desktop tests need the distribution's Python, which has the AT-SPI bindings.
 python = find_program('/usr/bin/python3', 'python3')
 
@@ -21,7 +18,7 @@ locks = []
 if get_option('b_sanitize') == 'thread'
   wrapped = []
   foreach name : ['g_mutex_lock', 'g_mutex_trylock', 'g_mutex_unlock', 'g_cond_wait',
-                  'g_once_init_leave']
+                  'g_cond_wait_until', 'g_once_init_leave']
     wrapped += '-Wl,--wrap=' + name
   endforeach
   locks = declare_dependency(sources: 'tsan/locks.c', link_args: wrapped)
@@ -38,7 +35,7 @@ support = static_library('test-support',
 
 # LAYER/test-NAME.c is the test LAYER-NAME.
 engine_tests = {
-  'base': ['base'],
+  'base': ['base', 'cache', 'interner', 'options', 'spans'],
   'platform': ['curve-model', 'mapping', 'platforms'],
   'model': ['activity'],
   'import': ['perf', 'scan', 'trace'],
@@ -46,7 +43,7 @@ engine_tests = {
   'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query'],
   'paraver': ['convert', 'link'],
   'plot': ['code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'reductions'],
-  'report': ['saved-analysis', 'table-format'],
+  'report': ['features', 'saved-analysis', 'table-format'],
 }
 engine_files = {}
 foreach folder, names : engine_tests
@@ -59,8 +56,9 @@ foreach name, file : engine_files
   sources += file
 endforeach
 
-test_engine = executable('test-engine', sources, link_with: support, dependencies: [engine, locks])
-as_engine_test = {'env': engine_env, 'protocol': 'tap', 'suite': 'engine', 'timeout': 1800}
+test_engine = executable('test-engine', sources, link_with: support, dependencies: [engine, locks],
+                         c_pch: pch['engine'])
+as_engine_test = {'env': test_env, 'protocol': 'tap', 'suite': 'engine', 'timeout': 1800}
 foreach name, file : engine_files
   test(name, test_engine, args: file, kwargs: as_engine_test)
 endforeach

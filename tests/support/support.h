@@ -15,6 +15,11 @@
     static void add_cases(void)
 void test_enrol(const char *file, void (*add_cases)(void));
 
+/* GLib's runner leaks, so main.c has LeakSanitizer look only at what a test itself allocates. */
+#define g_test_add_func(path, test) test_add(path, NULL, test)
+#define g_test_add_data_func(path, data, test) test_add(path, data, G_CALLBACK(test))
+void test_add(const char *path, gconstpointer data, GCallback test);
+
 /* A path in a folder that is removed after the current test. */
 char *test_path(const char *name);
 

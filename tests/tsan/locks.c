@@ -35,6 +35,14 @@ WRAPPER(void, g_cond_wait, GCond *cond, GMutex *mutex)
     __tsan_acquire(mutex);
 }
 
+WRAPPER(gboolean, g_cond_wait_until, GCond *cond, GMutex *mutex, gint64 end_time)
+{
+    __tsan_release(mutex);
+    gboolean signalled = __real_g_cond_wait_until(cond, mutex, end_time);
+    __tsan_acquire(mutex);
+    return signalled;
+}
+
 WRAPPER(void, g_once_init_leave, void *location, gsize result)
 {
     __tsan_release(location);
