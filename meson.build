@@ -18,7 +18,6 @@ config.set_quoted('HR_VERSION', meson.project_version())
 config.set_quoted('HR_APP_ID', app_id)
 config.set_quoted('HR_LOCALEDIR', prefix / get_option('localedir'))
 config.set_quoted('HR_PKGDATADIR', prefix / pkgdatadir)
-config.set10('HR_SANITIZED', get_option('b_sanitize') != 'none')
 config.set_quoted('GETTEXT_PACKAGE', 'headroom')
 configure_file(output: 'config.h', configuration: config)
 
@@ -49,6 +48,12 @@ gtk = dependency('gtk+-3.0', version: '>= 3.24', required: get_option('gui'),
                  include_type: 'system')
 sourceview = dependency('gtksourceview-4', required: get_option('gui'), include_type: 'system')
 gui = gtk.found() and sourceview.found()
+
+pch = {}
+foreach part : ['engine', 'app']
+  header = meson.project_source_root() / '.ci/pch/@0@-pch.h'.format(part)
+  pch += {part: get_option('precompile') ? header : []}
+endforeach
 
 subdir('curves')
 subdir('resources')

@@ -3,7 +3,8 @@ layer = {}
 foreach name : ['base', 'platform', 'model', 'import', 'sample', 'analysis', 'paraver', 'plot',
                 'report', 'cli']
   subdir(name)
-  archive = static_library('hr-' + name, sources, include_directories: includes, dependencies: uses)
+  archive = static_library('hr-' + name, sources, include_directories: includes, dependencies: uses,
+                           c_pch: pch['engine'])
   layer += {name: declare_dependency(link_with: archive, include_directories: includes,
                                      dependencies: uses)}
 endforeach
@@ -16,5 +17,5 @@ programs = [
 ]
 if gui
   subdir('app')
-  programs += executable('headroom', sources, dependencies: uses, install: true)
+  programs += executable('headroom', sources, dependencies: uses, c_pch: pch['app'], install: true)
 endif

@@ -19,5 +19,5 @@ scripts = [
 ]
 foreach name : scripts
   test('cli-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
-       depends: [programs, catalogues], suite: 'cli', timeout: 1800)
+       depends: [programs, catalogues], suite: 'cli', timeout: 1800, priority: 1)
 endforeach

@@ -1,0 +1,2 @@
+/* As engine-pch.h, for the window. */
+#include <gtk/gtk.h>
