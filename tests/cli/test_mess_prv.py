@@ -9,7 +9,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import BIN, COUNTERS, READINGS, ROOT, ProgramTest, result_rows
+from harness import BIN, COUNTERS, READINGS, ProgramTest, result_rows
 
 PROGRESS = re.compile(r"\[[# ]{30}\] \d+\.\d%")
 
@@ -92,7 +92,7 @@ class MessPrvTest(ProgramTest):
                                                 f"--platform={self.config}", str(self.trace)])
 
     def test_config_that_asks(self):
-        ask = next(ROOT.glob("*/**/ask.json"))
+        ask = BIN.parent / "curves" / "ask.json"
         self.trace.with_suffix(".pcf").write_text(COUNTERS.replace("snbep", "skx"))
         self.assertIn("xeon-5218-ddr4",
                       self.run_program("mess-prv", self.trace, "out.prv", ask, status=1).stderr)
