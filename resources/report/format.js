@@ -14,7 +14,10 @@ const FIGURES = [
   {key: 'coreLimit', unit: '%', decimals: 1},
 ];
 
-/** Only curves without a knee have a limit of the cores. @param {Run} run */
+/**
+ * Only curves without a knee have a limit of the cores.
+ * @param {Run} run
+ */
 function figuresOf(run) {
   const kneeless = run.rows.some((row) => row.memory.kneeless);
   return FIGURES.filter(({key}) => kneeless || key !== 'coreLimit');
