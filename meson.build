@@ -41,6 +41,7 @@ libm = cc.find_library('m', required: false)
 isal = dependency('libisal', include_type: 'system')
 libelf = dependency('libelf', include_type: 'system')
 libstdcxx = cc.find_library('stdc++') # for the names of C++ variables
+hwloc = dependency('hwloc', version: '>= 2.1', include_type: 'system')
 libxml = dependency('libxml-2.0', include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')
 pangocairo = dependency('pangocairo', include_type: 'system')

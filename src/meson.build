@@ -1,14 +1,15 @@
 # One library per layer. Each folder names its `sources`, and what it `uses` of those before it.
 layer = {}
-foreach name : ['base', 'platform', 'model', 'import', 'sample', 'analysis', 'paraver', 'plot',
-                'report', 'cli']
+foreach name : ['base', 'platform', 'collect', 'model', 'import', 'sample', 'analysis', 'paraver',
+                'plot', 'report', 'cli']
   subdir(name)
   archive = static_library('hr-' + name, sources, include_directories: includes, dependencies: uses,
                            c_pch: pch['engine'])
   layer += {name: declare_dependency(link_with: archive, include_directories: includes,
                                      dependencies: uses)}
 endforeach
-engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample']])
+engine = declare_dependency(dependencies: [layer['report'], layer['paraver'], layer['sample'],
+                                           layer['collect']])
 
 programs = [
   executable('headroom-cli', 'cli/cli-main.c', dependencies: layer['cli'], install: true),

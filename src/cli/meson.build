@@ -1,4 +1,4 @@
-uses = [layer['report'], layer['paraver'], layer['sample']]
+uses = [layer['report'], layer['paraver'], layer['sample'], layer['collect']]
 sources = files(
   'call.c',
   'cmd-compare.c',

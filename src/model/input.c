@@ -41,6 +41,7 @@ static void input_clear(gpointer data)
     g_free(input->threads);
     hr_offer_free(input->counters);
     g_free(input->cut_source);
+    g_free(input->processor);
     g_free(input->platform_hint);
     g_ptr_array_unref(input->notices);
 }

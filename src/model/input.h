@@ -73,6 +73,7 @@ typedef struct {
     guint64 cut_offset; /* a time there is a time here plus this */
     gboolean is_result; /* Headroom or Mess-Paraver wrote it */
     gboolean synthetic;
+    char *processor;     /* HrHost.processor of the machine that ran it, or NULL */
     char *platform_hint; /* the platform that a synthetic run imitates, or NULL */
     HrNotices *notices;
 } HrInput;

@@ -1,0 +1,4 @@
+uses = [layer['platform'], hwloc]
+sources = files(
+  'machine.c',
+)
