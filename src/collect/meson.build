@@ -1,4 +1,7 @@
-uses = [layer['platform'], hwloc]
+# The kernels' speed is what is measured, so they are optimised in every build.
+kernels = static_library('hr-kernels', 'kernels.c', c_args: '-O2', dependencies: layer['base'])
+
+uses = [layer['platform'], hwloc, declare_dependency(link_with: kernels)]
 sources = files(
   'machine.c',
 )
