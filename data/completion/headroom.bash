@@ -21,8 +21,11 @@ _headroom() {
 
     if [[ $word == -* ]]; then
         words=$("$program" "${command[@]}" --help 2>/dev/null | grep -o -- ' --[a-z][a-z-]*')
-    elif [[ $before == --platform || $before == --platform-b || $before == --on ]]; then
+    elif [[ $before == --platform || $before == --platform-b || $before == --on ||
+        $before == --like ]]; then
         words=$(_headroom_list "$cli" platforms)
+    elif [[ $before == --memory && ${command[*]} == measure ]]; then
+        words='DDR HBM'
     elif [[ $before == --format ]]; then
         words='text csv json'
     elif [[ $cli == "$program" ]] && ((COMP_CWORD == 1)); then

@@ -6,6 +6,7 @@
     <file>ui/filter-button.ui</file>
     <file>ui/import-dialog.ui</file>
     <file>ui/mapping-page.ui</file>
+    <file>ui/measure-dialog.ui</file>
     <file>ui/message.ui</file>
     <file>ui/output-page.ui</file>
     <file>ui/page.ui</file>

@@ -45,6 +45,7 @@ sources = files(
   'wizard/counter-list.c',
   'wizard/import.c',
   'wizard/mapping-page.c',
+  'wizard/measure.c',
   'wizard/output-page.c',
   'wizard/platform-page.c',
   'wizard/trace-page.c',

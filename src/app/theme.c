@@ -5,15 +5,19 @@
 
 #define SESSION_KEY "hr-themed-session"
 
+gboolean hr_theme_is_dark(GtkWidget *widget)
+{
+    GdkRGBA text = {0};
+    gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), "theme_fg_color", &text);
+    return (text.red + text.green + text.blue) / 3 > 0.5;
+}
+
 static void update(GtkWidget *widget)
 {
     HrSession *session = g_object_get_data(G_OBJECT(widget), SESSION_KEY);
-    GdkRGBA text = {0};
-    gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), "theme_fg_color", &text);
-    gboolean dark = (text.red + text.green + text.blue) / 3 > 0.5;
     gboolean colour_blind = g_settings_get_boolean(hr_settings(), "colour-blind");
 
-    hr_session_set_option(session, "theme", dark ? "dark" : NULL);
+    hr_session_set_option(session, "theme", hr_theme_is_dark(widget) ? "dark" : NULL);
     hr_session_set_option(session, "palette", colour_blind ? "colour-blind" : NULL);
 }
 

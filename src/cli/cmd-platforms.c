@@ -3,6 +3,7 @@
 
 #include "platform/extrae-config.h"
 #include "platform/library.h"
+#include "platform/measurement.h"
 
 #define USAGE "[import PATH | show PLATFORM | extrae PLATFORM EXTRAE.XML -o FILE]"
 
@@ -19,6 +20,7 @@ static const HrColumn columns[] = {
     {"cpu_model", N_("Processor key"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
     {"memory_system", N_("Memory key"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
     {"credit", N_("Measured by"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
+    {"measurement", N_("Measurement"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
 };
 
 static gboolean print(HrInvocation *call, HrPlatform *const *platforms, guint n, GError **error)
@@ -27,6 +29,7 @@ static gboolean print(HrInvocation *call, HrPlatform *const *platforms, guint n,
     for (guint i = 0; i < n; i++) {
         const HrPlatform *platform = platforms[i];
         g_autofree char *families = g_strjoinv(" ", platform->families);
+        g_autofree char *how = hr_measurement_describe(platform);
         hr_table_append(
             table, HR_TEXT(platform->id), HR_TEXT(platform->name),
             HR_TEXT(platform->any_memory ? NULL : hr_memory_kind_name(platform->memory)),
@@ -35,7 +38,9 @@ static gboolean print(HrInvocation *call, HrPlatform *const *platforms, guint n,
             HR_TEXT(*families ? families : NULL), HR_REAL(hr_platform_peak(platform)),
             HR_REAL(hr_platform_unloaded_latency(platform)), HR_REAL(platform->clock_ghz),
             HR_TEXT(platform->cpu_model), HR_TEXT(platform->memory_system),
-            HR_TEXT(platform->credit));
+            HR_TEXT(platform->credit), HR_TEXT(how));
+        if (how && n == 1)
+            hr_notices_add(table->notices, "measured", "%s", how);
         hr_notices_extend(table->notices, platform->notices);
         if (platform->credit && !platform->measured)
             hr_notices_add(table->notices, "credit", _("The models follow measurements by %s."),
@@ -46,15 +51,19 @@ static gboolean print(HrInvocation *call, HrPlatform *const *platforms, guint n,
 
 static gboolean import(HrInvocation *call, double clock_ghz, GError **error)
 {
-    HrImport options = {hr_call_get(call, "id"), hr_call_get(call, "name"), clock_ghz,
-                        hr_call_get(call, "like"), hr_call_get(call, "replace") != NULL};
+    HrImport options = {hr_call_get(call, "id"),
+                        hr_call_get(call, "name"),
+                        clock_ghz,
+                        hr_call_get(call, "like"),
+                        hr_call_get(call, "replace") != NULL,
+                        hr_options_number(call->options, "sockets", 0)};
     g_autoptr(HrPlatform) platform = hr_library_import(call->args[1], &options, error);
     if (!platform)
         return FALSE;
 
     hr_notices_add(call->notices, "imported", _("Saved as %s. Use it with --platform %s."),
                    platform->files[0], platform->id);
-    if (!platform->families[0])
+    if (!platform->families[0] && !platform->measurement.processor)
         hr_notices_add(call->notices, "imported-bare",
                        _("Its processor is unknown, so it is never offered for a trace and has no "
                          "core for predictions. To take those from a similar platform, import it "
@@ -99,6 +108,8 @@ static const HrOption options[] = {
     {"name", "NAME", N_("The name to show for it")},
     {"like", "PLATFORM", N_("Take its counters and core from this platform")},
     {"replace", NULL, N_("Overwrite a platform of yours that has the same id")},
+    {"sockets", "N", N_("How many sockets Intel MLC loaded, if its output does not tell"),
+     HR_OPTION_COUNT, 1, 64},
     {NULL},
 };
 

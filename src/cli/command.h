@@ -41,7 +41,7 @@ typedef struct {
 
 extern const HrCommand hr_info_command, hr_convert_command, hr_show_command, hr_plot_command,
     hr_report_command, hr_flow_command, hr_compare_command, hr_predict_command,
-    hr_platforms_command, hr_sample_command;
+    hr_platforms_command, hr_sample_command, hr_measure_command;
 
 /* Parses the arguments, of which the first is the command's name, runs the command and returns the
  * exit status. */

@@ -5,6 +5,7 @@ sources = files(
   'cmd-convert.c',
   'cmd-flow.c',
   'cmd-info.c',
+  'cmd-measure.c',
   'cmd-platforms.c',
   'cmd-plot.c',
   'cmd-predict.c',

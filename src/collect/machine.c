@@ -103,6 +103,7 @@ HrHost *hr_host_new(GError **error)
     host->cores = hwloc_get_nbobjs_inside_cpuset_by_depth(
         topology, socket->cpuset, hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE));
     host->memory_limit = free_memory();
+    host->huge_page = read_figure("/sys/kernel/mm/transparent_hugepage", "hpage_pmd_size", "", 0);
     identify(host, socket);
     return g_steal_pointer(&host);
 }

@@ -16,6 +16,7 @@ typedef struct {
     guint cores;          /* of one socket */
     hwloc_bitmap_t cpus;  /* that the job may use */
     guint64 memory_limit; /* the bytes that are free and within the job's limits */
+    gsize huge_page;      /* the size of a transparent huge page, or 0 */
 } HrHost;
 
 HrHost *hr_host_new(GError **error);

@@ -3,5 +3,9 @@ kernels = static_library('hr-kernels', 'kernels.c', c_args: '-O2', dependencies:
 
 uses = [layer['platform'], hwloc, declare_dependency(link_with: kernels)]
 sources = files(
+  'crew.c',
   'machine.c',
+  'measure.c',
+  'seats.c',
+  'tally.c',
 )

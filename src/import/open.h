@@ -32,7 +32,8 @@ typedef struct {
 
 /* How a memory got its platform. */
 typedef enum {
-    HR_CHOSEN_BY_GUESS, /* it alone fits, or is the other run's; no one has confirmed it */
+    HR_CHOSEN_BY_GUESS,     /* it alone fits, or is the other run's; no one has confirmed it */
+    HR_CHOSEN_BY_PROCESSOR, /* it was measured on the kind of machine that the input names */
     HR_CHOSEN_EARLIER,
     HR_CHOSEN_NOW, /* by the user, or by a synthetic trace */
 } HrChosen;

@@ -4,6 +4,7 @@
 #include "model/recording.h"
 #include "platform/choice.h"
 #include "platform/machines.h"
+#include "platform/measurement.h"
 
 void hr_plan_set_platform(HrPlan *plan, HrMemoryKind memory, HrPlatform *platform, HrChosen how)
 {
@@ -61,7 +62,21 @@ static void list_confirmed(const HrPlan *plan, HrPlatform *confirmed[HR_CURVED_M
 {
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         confirmed[memory] =
-            plan->chosen[memory] == HR_CHOSEN_BY_GUESS ? NULL : plan->platforms[memory];
+            plan->chosen[memory] < HR_CHOSEN_EARLIER ? NULL : plan->platforms[memory];
+}
+
+static void pick_measured(HrPlan *plan, HrMemoryKind memory)
+{
+    const char *processor = plan->recording->input->processor;
+    if (!processor || plan->chosen[memory] != HR_CHOSEN_BY_GUESS ||
+        !hr_plan_uses_platform(plan, memory))
+        return;
+    hr_plan_load_library(plan);
+    const HrPlatform *best = hr_platforms_measured_on(plan->library, processor, memory);
+    g_autoptr(HrPlatform) platform =
+        best ? hr_platform_find(best->id, plan->clock_ghz, NULL) : NULL;
+    if (platform)
+        hr_plan_set_platform(plan, memory, platform, HR_CHOSEN_BY_PROCESSOR);
 }
 
 void hr_plan_changed(HrPlan *plan)
@@ -72,6 +87,7 @@ void hr_plan_changed(HrPlan *plan)
     list_confirmed(plan, confirmed);
     hr_mapping_refine(plan->mapping, plan->recording, confirmed);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+        pick_measured(plan, memory);
         if (!hr_plan_is_open(plan, memory))
             continue;
         hr_plan_load_library(plan);
@@ -152,7 +168,20 @@ gboolean hr_plan_is_settled(const HrPlan *plan)
 static void note_choice(const HrPlan *plan, HrMemoryKind memory, HrNotices *notices)
 {
     const HrPlatform *platform = plan->platforms[memory];
-    if (plan->chosen[memory] == HR_CHOSEN_BY_GUESS)
+    const char *ran_on = plan->recording->input->processor;
+    const char *measured_on = platform->measurement.processor;
+    if (ran_on && measured_on && !g_str_equal(ran_on, measured_on))
+        hr_notices_add(notices, "platform-misfit",
+                       _("The platform was measured on “%s”, but the program ran on “%s”. Latency "
+                         "and stress are not those of its machine."),
+                       measured_on, ran_on);
+    else if (measured_on && !ran_on && !platform->families[0])
+        hr_notices_add(
+            notices, "platform-unchecked",
+            _("The platform was measured on “%s”. The trace does not name its processor, "
+              "so nothing shows that it ran on such a machine."),
+            measured_on);
+    else if (plan->chosen[memory] == HR_CHOSEN_BY_GUESS)
         hr_notices_add(notices, "platform-picked",
                        _("The platform is taken to be %s, which fits what the trace shows of its "
                          "machine. If your machine differs, choose another."),

@@ -105,15 +105,16 @@ char *hr_platforms_offer(const GPtrArray *library, HrSocketFacts facts)
         hr_platforms_narrow(library, (HrSocketFacts){facts.memory, facts.family}, NULL);
     if (related->len == 0)
         return g_strdup(_("No platform that Headroom has is made for these counters. Give "
-                          "--platform your machine’s curves, as measured with the Mess benchmark; "
-                          "“headroom-cli platforms” lists the others."));
+                          "--platform your machine’s curves, which “headroom-cli measure” makes in "
+                          "a minute; “headroom-cli platforms” lists the others."));
 
     const GPtrArray *platforms = fitting->len > 0 ? fitting : related;
     GString *text = g_string_new(
-        fitting->len > 0 ? _("Choose with --platform. These fit the trace:")
-                         : _("Give --platform your machine’s curves, as measured with the Mess "
-                             "benchmark. These have its counters, but other numbers of cores or "
-                             "channels:"));
+        fitting->len > 0
+            ? _("Choose with --platform. These fit the trace:")
+            : _("Give --platform your machine’s curves, which “headroom-cli measure” "
+                "makes in a minute. These have its counters, but other numbers of cores or "
+                "channels:"));
     for (guint i = 0; i < platforms->len; i++) {
         const HrPlatform *platform = platforms->pdata[i];
         g_string_append_printf(text, "\n  %-24s %s (%s)", platform->id, platform->name,
@@ -126,7 +127,7 @@ static gboolean check_fit(const HrPlatform *platform, gboolean insist, HrMapping
                           HrMemoryKind memory, GError **error)
 {
     gboolean other_memory = platform->memory != memory;
-    if (!other_memory && !platform->families[0])
+    if (!other_memory && !platform->families[0] && !platform->measurement.processor)
         hr_notices_add(mapping->notices, "platform-unchecked",
                        _("%s does not name its processor, so nothing shows that these are the "
                          "curves of the machine that ran the trace."),

@@ -3,6 +3,7 @@
 
 #include "base/text-file.h"
 #include "platform/fields.h"
+#include "platform/mlc.h"
 
 #define DEFAULT_CLOCK_GHZ 2.5
 #define MB_PER_GB 1000
@@ -253,6 +254,18 @@ HrPlatform *hr_curves_read_file(const char *path, const char *text, JsonObject *
 
     Units units = object && !plotter ? json_units(platform, curves) : UNITS_GB_NS;
     return take_curves(platform, curves, units, path, error) ? g_steal_pointer(&platform) : NULL;
+}
+
+HrPlatform *hr_curves_read_mlc(const char *path, const char *text, double clock_ghz, guint sockets,
+                               GError **error)
+{
+    g_autoptr(HrPlatform) platform = new_measured(path, clock_ghz);
+    g_autoptr(GArray) curves = hr_raw_curves_new();
+    hr_platform_add_file(platform, path);
+    return hr_curves_from_mlc(curves, text, path, sockets, platform, error) &&
+                   take_curves(platform, curves, UNITS_GB_NS, path, error)
+               ? g_steal_pointer(&platform)
+               : NULL;
 }
 
 /* The N of bwlat_N.txt. */

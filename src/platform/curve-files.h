@@ -11,5 +11,9 @@ HrPlatform *hr_curves_read_folder(const char *path, double clock_ghz, GError **e
 HrPlatform *hr_curves_read_file(const char *path, const char *text, JsonObject *object,
                                 double clock_ghz, GError **error);
 
+/* For the text of Intel MLC; see mlc.h. */
+HrPlatform *hr_curves_read_mlc(const char *path, const char *text, double clock_ghz, guint sockets,
+                               GError **error);
+
 /* Splits a Mess-Paraver folder's name, MEMORY__PMU__MICROARCHITECTURE__MODEL. */
 gboolean hr_curves_folder_keys(const char *name, char **cpu_model, char **memory_system);

@@ -37,6 +37,20 @@ void hr_append_number(GString *out, double value)
     g_string_append(out, text);
 }
 
+char *hr_id_from_name(const char *name)
+{
+    g_autofree char *ascii = g_str_to_ascii(name, "C");
+    GString *id = g_string_new(NULL);
+    for (const char *c = ascii; *c; c++) {
+        if (!g_ascii_isalnum(*c))
+            continue;
+        if (id->len > 0 && !g_ascii_isalnum(c[-1]))
+            g_string_append_c(id, '-');
+        g_string_append_c(id, g_ascii_tolower(*c));
+    }
+    return g_string_free(id->len > 0 ? id : g_string_append(id, "curves"), FALSE);
+}
+
 static int compare_names(gconstpointer a, gconstpointer b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

@@ -12,6 +12,9 @@ gboolean hr_parse_number(const char *text, double *value);
 /* Appends the shortest text that hr_parse_number() reads back exactly. */
 void hr_append_number(GString *out, double value);
 
+/* A name in lower case and with hyphens, as an id. */
+char *hr_id_from_name(const char *name);
+
 void hr_sort_names(GStrv names);
 
 /* The names in a folder, sorted, without hidden ones. */

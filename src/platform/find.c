@@ -3,7 +3,9 @@
 
 #include "base/text-file.h"
 #include "platform/curve-files.h"
+#include "platform/fields.h"
 #include "platform/launcher-config.h"
+#include "platform/mlc.h"
 #include "platform/platform.h"
 
 static HrPlatform *read_text(const char *path, const char *text, double clock_ghz, GError **error)
@@ -29,14 +31,18 @@ static HrPlatform *read_text(const char *path, const char *text, double clock_gh
                                 : hr_curves_read_file(path, text, object, clock_ghz, error);
 }
 
-static HrPlatform *read_path(const char *path, double clock_ghz, GError **error)
+static HrPlatform *read_path(const char *path, const HrImport *import, GError **error)
 {
+    double clock_ghz = import->clock_ghz;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return hr_config_read_folder(path, clock_ghz, error);
 
     g_autofree char *text = hr_text_file_read(path, HR_MAX_PLATFORM_FILE, error);
     if (!text)
         return NULL;
+
+    if (!strchr("<{", text[strspn(text, " \t\r\n")]) && hr_mlc_is(text))
+        return hr_curves_read_mlc(path, text, clock_ghz, import->sockets, error);
 
     /* A file chooser picks files, so one file of a folder of curves stands for that folder. */
     g_autofree char *name = g_path_get_basename(path);
@@ -54,7 +60,7 @@ static gboolean check_clock(double clock_ghz, GError **error)
                    HR_MIN_CLOCK_GHZ, HR_MAX_CLOCK_GHZ, clock_ghz);
 }
 
-/* An id for a platform from a file: its name, in lower case and with hyphens. */
+/* An id for a platform from a file. */
 static char *make_id(const HrPlatform *platform, const char *path)
 {
     g_autofree char *name = NULL;
@@ -64,25 +70,23 @@ static char *make_id(const HrPlatform *platform, const char *path)
         name = g_str_has_suffix(path, ".xml") ? g_filename_display_basename(path)
                                               : g_strdup(platform->name);
 
-    g_autofree char *ascii = g_str_to_ascii(name, "C");
-    GString *id = g_string_new(NULL);
-    const char *dot = strrchr(ascii, '.');
-    const char *end = dot && g_ascii_isalpha(dot[1]) ? dot : ascii + strlen(ascii);
-    for (const char *c = ascii; c < end; c++) {
-        if (!g_ascii_isalnum(*c))
-            continue;
-        if (id->len > 0 && !g_ascii_isalnum(c[-1]))
-            g_string_append_c(id, '-');
-        g_string_append_c(id, g_ascii_tolower(*c));
-    }
-    return g_string_free(id->len > 0 ? id : g_string_append(id, "curves"), FALSE);
+    char *dot = strrchr(name, '.');
+    if (dot && g_ascii_isalpha(dot[1]))
+        *dot = '\0';
+    return hr_id_from_name(name);
 }
 
 HrPlatform *hr_platform_read(const char *path, double clock_ghz, GError **error)
 {
+    return hr_platform_read_for(path, &(HrImport){.clock_ghz = clock_ghz}, error);
+}
+
+HrPlatform *hr_platform_read_for(const char *path, const HrImport *import, GError **error)
+{
+    double clock_ghz = import->clock_ghz;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     HrPlatform *platform =
-        check_clock(clock_ghz, error) ? read_path(absolute, clock_ghz, error) : NULL;
+        check_clock(clock_ghz, error) ? read_path(absolute, import, error) : NULL;
     if (!platform)
         return NULL;
 

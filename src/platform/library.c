@@ -129,11 +129,16 @@ static gboolean check_free(const char *id, const char *text, gboolean replace, G
 
     g_autofree char *path = user_path(id);
     g_autofree char *old = hr_text_file_read(path, HR_MAX_PLATFORM_FILE, NULL);
-    return replace || !user_has(id) || g_strcmp0(old, text) == 0 ||
+    return replace || !user_has(id) || (old && g_strcmp0(old, text) == 0) ||
            hr_fail(error, HR_ERROR_CHOICE,
                    _("You already have a different platform called “%s”. Give the new one another "
                      "id with --id, or overwrite the old one with --replace."),
                    id);
+}
+
+gboolean hr_library_check_id(const char *id, gboolean replace, GError **error)
+{
+    return check_id(id, error) && check_free(id, NULL, replace, error);
 }
 
 gboolean hr_library_store(const char *id, const HrPlatform *platform, gboolean replace,

@@ -17,6 +17,7 @@ HrPlatform *hr_library_load(const char *id, GError **error);
 gboolean hr_library_has(const char *id);
 gboolean hr_library_is_built_in(const char *id);
 /* Without `replace`, a different platform with that id gives HR_ERROR_CHOICE. */
+gboolean hr_library_check_id(const char *id, gboolean replace, GError **error);
 gboolean hr_library_store(const char *id, const HrPlatform *platform, gboolean replace,
                           GError **error);
 
@@ -34,8 +35,17 @@ typedef struct {
     double clock_ghz;
     const char *like; /* a platform whose memory kind, counters, core and config keys it shares */
     gboolean replace; /* a different platform of the user's with that id may be overwritten */
+    guint sockets;    /* whose bandwidth MLC added up */
 } HrImport;
+
+/* hr_platform_read(), with the import's clock and sockets. */
+HrPlatform *hr_platform_read_for(const char *path, const HrImport *import, GError **error);
 
 /* Copies what hr_platform_find() reads into the user's library, and returns it as it now is there.
  * An id that another platform has gives HR_ERROR_CHOICE. */
 HrPlatform *hr_library_import(const char *spec, const HrImport *import, GError **error);
+
+/* The same for a new platform. Without an id in `import`, it gets a free one from its name. The
+ * first function tells beforehand whether the second will accept `import`. */
+gboolean hr_library_check(const HrImport *import, GError **error);
+HrPlatform *hr_library_add(HrPlatform *platform, const HrImport *import, GError **error);

@@ -15,6 +15,8 @@ sources = files(
   'machines.c',
   'mapping-file.c',
   'mapping.c',
+  'measurement.c',
+  'mlc.c',
   'platform-file.c',
   'platform.c',
   'recognise.c',

@@ -3,6 +3,7 @@
 
 #include "platform/curve-text.h"
 #include "platform/fields.h"
+#include "platform/measurement.h"
 #include "platform/summary.h"
 #include "platform/xml.h"
 
@@ -102,7 +103,9 @@ static gboolean read_parts(xmlNode *root, HrPlatform *platform, GError **error)
         gboolean good = hr_xml_is(node, "core")    ? read_core(node, &platform->core, error)
                         : hr_xml_is(node, "model") ? read_summary(node, summaries, error)
                         : hr_xml_is(node, "curve") ? read_curve(node, platform, error)
-                                                   : hr_xml_unexpected(node, error);
+                        : hr_xml_is(node, "measurement")
+                            ? hr_measurement_read(node, platform, error)
+                            : hr_xml_unexpected(node, error);
         if (!good)
             return FALSE;
     }
@@ -173,6 +176,8 @@ char *hr_platform_to_text(const HrPlatform *platform)
     hr_xml_put(out, "memory-system", platform->memory_system);
     g_string_append(out, ">\n");
 
+    if (platform->measurement.processor)
+        hr_measurement_put(out, &platform->measurement);
     if (platform->core.source)
         put_core(out, &platform->core);
     g_string_append(out, "  <!-- Each point is a bandwidth in GB/s and a latency in ns. -->\n");

@@ -32,6 +32,9 @@ static void platform_clear(gpointer data)
     g_free(platform->name);
     g_free(platform->credit);
     g_free(platform->core.source);
+    g_free(platform->measurement.processor);
+    g_free(platform->measurement.date);
+    g_free(platform->measurement.memory_nodes);
     g_free(platform->spec);
     g_free(platform->cpu_model);
     g_free(platform->memory_system);
@@ -131,11 +134,13 @@ static void replace_text(char **field, const char *text)
 
 void hr_platform_inherit(HrPlatform *platform, const HrPlatform *like)
 {
-    platform->memory = like->memory;
-    platform->any_memory = like->any_memory;
+    if (!platform->measurement.processor) {
+        platform->memory = like->memory;
+        platform->any_memory = like->any_memory;
+        platform->cores = like->cores;
+    }
     g_strfreev(platform->families);
     platform->families = g_strdupv(like->families);
-    platform->cores = like->cores;
     platform->channels = like->channels;
     g_free(platform->core.source);
     platform->core = like->core;

@@ -40,6 +40,20 @@ typedef struct {
     char *source; /* where the figures come from */
 } HrCore;
 
+/* How Headroom measured a platform; all zero if it did not. */
+typedef struct {
+    char *processor;    /* HrHost.processor */
+    char *date;         /* ISO 8601, in UTC */
+    char *memory_nodes; /* a list, as in "0-3" */
+    guint socket;
+    guint cores;          /* one timed the memory, and the others made the load */
+    guint samples;        /* each point is the median of at least so many */
+    gboolean remote;      /* the memory is another socket's */
+    gboolean controllers; /* they counted the bytes, and not the threads themselves */
+    gboolean huge_pages, knee;
+    gboolean disturbed; /* by other work */
+} HrMeasurement;
+
 typedef struct {
     char *id;
     char *name; /* "Xeon Gold 5218, 6 × DDR4-2666" */
@@ -51,6 +65,7 @@ typedef struct {
     GStrv families;        /* the counter families it goes with; empty when unknown */
     guint cores, channels; /* of one socket; 0 when unknown */
     HrCore core;
+    HrMeasurement measurement;
     guint n_curves;     /* at least 1 */
     HrCurve *curves;    /* by rising read percentage, each once */
     HrNotices *notices; /* assumptions made in loading it */
@@ -77,7 +92,8 @@ gboolean hr_platform_add_curve(HrPlatform *platform, double read_percent, GArray
                                GError **error);
 
 /* Takes over what bare curves lack from a platform of the same machine: the memory kind, counter
- * families, size, core and config keys. */
+ * families, size, core and config keys. What Headroom measured keeps its own memory kind and cores.
+ */
 void hr_platform_inherit(HrPlatform *platform, const HrPlatform *like);
 
 /* Records a file that the platform was read from. */

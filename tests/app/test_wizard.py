@@ -34,6 +34,19 @@ class Wizard(desktop.DesktopTest):
     def bandwidths(self, trace, *options):
         return [row["bandwidth_gb_s"] for row in self.table("sockets", trace, *options)]
 
+    def test_measuring_can_be_cancelled(self):
+        self.launch(self.measured_sample())
+        self.advance_to(1)
+        self.press("Measure This Machine")
+        if len(os.sched_getaffinity(0)) > 1:
+            self.find("The curves so far")
+            self.press("Cancel")
+            self.wait(lambda: not self.present("The curves so far"), "the dialog to close")
+        else:
+            self.see("needs two cores")
+        self.quit()
+        self.assertEqual(list(self.dir.rglob("platforms/*.xml")), [])
+
     @needs_data
     def test_real_trace_reaches_the_curves_and_a_written_trace(self):
         for file in LULESH.rglob("lulesh_7+1*"):

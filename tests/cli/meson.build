@@ -7,6 +7,7 @@ scripts = [
   'findings',
   'flow',
   'manual',
+  'measure',
   'memory',
   'mess_prv',
   'mpi',

@@ -4,6 +4,7 @@
 #include "app/widgets/panel.h"
 #include "app/wizard/wizard.h"
 #include "platform/choice.h"
+#include "platform/measurement.h"
 
 #define PLATFORM_KEY "hr-platform"
 
@@ -13,6 +14,7 @@ G_DECLARE_FINAL_TYPE(HrPlatformChooser, hr_platform_chooser, HR, PLATFORM_CHOOSE
 struct _HrPlatformChooser {
     GtkBox parent;
     GtkWidget *memory_combo, *list, *misfits_check, *classic_check, *preview_box, *notices;
+    GtkWidget *measure_button;
 
     HrWizard *wizard;
     HrPlan *plan;
@@ -40,8 +42,8 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
     if (!platform) {
         hr_notices_add(notices, "choice", "%s",
                        _("Without curves there is bandwidth, but no latency, stress or Paraver "
-                         "trace. Measure your machine with the Mess benchmark and import the "
-                         "result."));
+                         "trace. Run “headroom-cli measure” on the trace’s machine, and import the "
+                         "file that it saves."));
         return;
     }
 
@@ -52,6 +54,9 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
                          "this machine."));
     else if (self->plan->chosen[self->memory] == HR_CHOSEN_EARLIER)
         hr_notices_add(notices, "choice", "%s", _("You chose this for the same machine before."));
+    g_autofree char *how = hr_measurement_describe(platform);
+    if (how)
+        hr_notices_add(notices, "measured", "%s", how);
     if (hr_platform_fit(platform, self->plan->mapping) == HR_FIT_NO)
         hr_notices_add(notices, "misfit", "%s",
                        _("It is made for other counters, so latency and stress will not be those "
@@ -120,6 +125,8 @@ static void add_row(HrPlatformChooser *self, HrPlatform *platform, const char *n
 /* One of the right family but another size may still be the nearest there is. */
 static HrFit fit_of(HrPlatformChooser *self, HrPlatform *platform)
 {
+    if (hr_measurement_stands_for(platform, self->plan->recording->input->processor, self->memory))
+        return HR_FIT_YES;
     if (!hr_mapping_has_memory(self->plan->mapping))
         return HR_FIT_UNKNOWN;
     if (platform->memory != self->memory && !platform->any_memory)
@@ -139,9 +146,12 @@ static void add_platform(HrPlatformChooser *self, HrPlatform *platform, gboolean
                           [HR_FIT_UNKNOWN] =
                               related ? _("has other cores or channels") : _("may fit"),
                           [HR_FIT_YES] = _("fits the trace")};
-    g_autofree char *detail = g_strdup_printf(
-        _("%s, up to %.0f GB/s; %s"), platform->measured ? _("Measured") : _("Modelled"),
-        hr_platform_peak(platform), fits[fit_of(self, platform)]);
+    const char *date = platform->measurement.date;
+    g_autofree char *origin = date ? g_strdup_printf(_("Measured on %.10s"), date)
+                                   : g_strdup(platform->measured ? _("Measured") : _("Modelled"));
+    g_autofree char *detail =
+        g_strdup_printf(_("%s, up to %.0f GB/s; %s"), origin, hr_platform_peak(platform),
+                        fits[fit_of(self, platform)]);
     add_row(self, platform, platform->name, detail, chosen);
 }
 
@@ -170,6 +180,8 @@ static void fill_list(HrPlatformChooser *self)
 static void on_memory_changed(HrPlatformChooser *self)
 {
     self->memory = MAX(gtk_combo_box_get_active(GTK_COMBO_BOX(self->memory_combo)), 0);
+    /* HBM needs its nodes named, which only the command line asks for. */
+    gtk_widget_set_sensitive(self->measure_button, self->memory == HR_MEMORY_DDR);
     fill_list(self);
     show_choice(self);
 }
@@ -181,6 +193,11 @@ static void on_classic_toggled(HrPlatformChooser *self, GtkToggleButton *check)
     self->plan->classic = !self->plan->classic;
     hr_plan_changed(self->plan);
     show_choice(self);
+}
+
+static void on_measure(HrPlatformChooser *self)
+{
+    hr_measure_start(self->wizard);
 }
 
 static void on_import_file(HrPlatformChooser *self)
@@ -203,6 +220,8 @@ static void hr_platform_chooser_class_init(HrPlatformChooserClass *class)
     gtk_widget_class_bind_template_child(widget, HrPlatformChooser, classic_check);
     gtk_widget_class_bind_template_child(widget, HrPlatformChooser, preview_box);
     gtk_widget_class_bind_template_child(widget, HrPlatformChooser, notices);
+    gtk_widget_class_bind_template_child(widget, HrPlatformChooser, measure_button);
+    gtk_widget_class_bind_template_callback(widget, on_measure);
     gtk_widget_class_bind_template_callback(widget, on_row_selected);
     gtk_widget_class_bind_template_callback(widget, on_row_activated);
     gtk_widget_class_bind_template_callback(widget, on_memory_changed);

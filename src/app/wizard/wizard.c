@@ -97,6 +97,16 @@ void hr_wizard_reload(HrWizard *wizard)
     show_page(wizard, wizard->page);
 }
 
+void hr_wizard_adopt(HrWizard *wizard, HrMemoryKind memory, HrPlatform *platform,
+                     GPtrArray *library)
+{
+    HrPlan *plan = wizard->opening->plan;
+    g_ptr_array_unref(plan->library);
+    plan->library = g_ptr_array_ref(library);
+    hr_plan_choose(plan, memory, platform);
+    hr_wizard_reload(wizard);
+}
+
 static void finish(HrWizard *self)
 {
     g_signal_emit(self, finished_signal, 0, self->opening);

@@ -47,6 +47,13 @@ HrSession *hr_wizard_preview(HrWizard *wizard);
  * new platform is then chosen for `memory`. */
 void hr_import_start(HrWizard *wizard, HrMemoryKind memory, GtkFileChooserAction action);
 
+/* Measures this machine's own memory. The new platform is then chosen for the DDR. */
+void hr_measure_start(HrWizard *wizard);
+
+/* Chooses a platform that was just added to the library, which the plan then shares. */
+void hr_wizard_adopt(HrWizard *wizard, HrMemoryKind memory, HrPlatform *platform,
+                     GPtrArray *library);
+
 /* Which analyses a trace can feed, and how to record what the others need. */
 #define HR_TYPE_CONTENTS_PANEL (hr_contents_panel_get_type())
 G_DECLARE_FINAL_TYPE(HrContentsPanel, hr_contents_panel, HR, CONTENTS_PANEL, HrPanel)

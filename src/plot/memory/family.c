@@ -74,3 +74,24 @@ double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double 
     g_autofree char *top = g_strdup_printf("%.0f%%", hr_family_top(model));
     return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), "0%", top);
 }
+
+void hr_draw_family_alone(cairo_t *cr, const HrStyle *style, HrRect outer,
+                          const HrCurveModel *model)
+{
+    hr_fill_rect(cr, outer, style->background);
+    if (!model) {
+        hr_draw_message(cr, style, outer, _("Waiting for the first undisturbed points…"));
+        return;
+    }
+    double peak = hr_platform_peak(model->platform), legend = 2.5 * style->font_size;
+    HrRect area = hr_axes_area(
+        style, (HrRect){outer.x, outer.y + legend, outer.width, outer.height - legend});
+    HrViewport all = HR_VIEWPORT_ALL;
+    HrAxis x = hr_axis_x(HR_AXIS_NUMBER, 0, hr_axis_ceiling(peak), area, all.x);
+    HrAxis y = hr_axis_y(HR_AXIS_NUMBER, 0,
+                         hr_axis_ceiling(hr_curve_model_worst_latency(model, peak)), area, all.y);
+    hr_draw_x_axis(cr, style, &x, area, _("Bandwidth per socket (GB/s)"));
+    hr_draw_y_axis(cr, style, &y, area, _("Latency (ns)"));
+    hr_draw_family(cr, style, area, &x, &y, model, model->n_curves, hr_family_colour);
+    hr_draw_family_scale(cr, style, area.x, outer.y + legend / 2, model);
+}

@@ -9,6 +9,11 @@
 void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *bandwidth,
                     const HrAxis *latency, const HrCurveModel *model, guint most, HrScale scale);
 
+/* A whole picture of the curves, with axes and a legend, for while they are measured. `model` may
+ * be NULL. */
+void hr_draw_family_alone(cairo_t *cr, const HrStyle *style, HrRect outer,
+                          const HrCurveModel *model);
+
 /* The usual scale, and its legend; see legend.h. */
 HrColour hr_family_colour(const HrStyle *style, double place);
 double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,

@@ -1,0 +1,23 @@
+/* The samples of a measurement, and the curves through their medians. */
+#pragma once
+
+#include "collect/crew.h"
+#include "platform/platform.h"
+
+#define HR_TALLY_MIXES 6  /* of loads and stores; each gives a curve */
+#define HR_TALLY_LOADS 17 /* from none to full; each gives a point */
+#define HR_TALLY_SAMPLES 9
+
+typedef struct {
+    HrCrewSample samples[HR_TALLY_SAMPLES];
+    guint n;
+} HrTallyPoint;
+
+typedef struct {
+    HrTallyPoint points[HR_TALLY_MIXES][HR_TALLY_LOADS];
+} HrTally;
+
+/* A nameless platform with each curve as far as it has samples, which may be none. It has the
+ * clock, and what the samples tell of the measurement. Bandwidth is the controllers' if that agrees
+ * with the threads' own count; a notice says if it does not. */
+HrPlatform *hr_tally_platform(const HrTally *tally);
