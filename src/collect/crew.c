@@ -74,7 +74,7 @@ static double time_clock(void)
 typedef struct {
     gboolean chases;
     void *link;
-    HrStream stream;
+    HrSweep sweep;
     double pause; /* cycles after each block */
     gint64 now;
 } Work;
@@ -89,8 +89,8 @@ static double work_until(const Member *member, Work *work, gint64 until)
             work->link = hr_chase(work->link, ROUND_HOPS);
             lines += ROUND_HOPS;
         } else if (crew->load > 0) {
-            hr_stream_run(&work->stream, ROUND_BLOCKS, crew->stores, work->pause);
-            lines += ROUND_BLOCKS * HR_STREAM_BLOCK;
+            hr_sweep_run(&work->sweep, ROUND_BLOCKS, crew->stores, work->pause);
+            lines += ROUND_BLOCKS * HR_SWEEP_BLOCK;
         } else {
             hr_spin(ROUND_CYCLES);
         }
@@ -118,7 +118,7 @@ static void take_part(Member *member, Work *work)
     member->share = (double)used / (work->now - crew->begin);
     member->lines_per_ns = lines / (work->now - begin);
     if (crew->load == 1)
-        member->full_round_ns = ROUND_BLOCKS * HR_STREAM_BLOCK / member->lines_per_ns;
+        member->full_round_ns = ROUND_BLOCKS * HR_SWEEP_BLOCK / member->lines_per_ns;
 }
 
 /* Where no node was asked for, touching the pages places them just as well, so a system that
@@ -262,7 +262,7 @@ HrCrewSample hr_crew_sample(HrCrew *crew, guint stores, double load, double wind
         .disturbed = busy > MAX(BYSTANDER_CPUS, BYSTANDER_SHARE * crew->n_members),
     };
     /* A store reads its line too. */
-    double written = (double)stores / HR_STREAM_BLOCK;
+    double written = (double)stores / HR_SWEEP_BLOCK;
     sample.own.read_percent = 100 / (1 + written);
     for (guint i = 0; i < crew->n_members; i++) {
         const Member *member = &crew->members[i];

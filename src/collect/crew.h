@@ -25,7 +25,7 @@ void hr_crew_free(HrCrew *crew);
 
 gboolean hr_crew_has_huge_pages(const HrCrew *crew);
 
-/* `stores` is as in hr_stream_run(). A `load` of 1 is as fast as the threads can go, and a lower
+/* `stores` is as in hr_sweep_run(). A `load` of 1 is as fast as the threads can go, and a lower
  * one is that share of their pace when it last was 1. */
 HrCrewSample hr_crew_sample(HrCrew *crew, guint stores, double load, double window_ns);
 

@@ -14,13 +14,13 @@ static char *advance(char *start, gsize size, gsize *at, gsize lines)
     return start + from;
 }
 
-void hr_stream_run(HrStream *stream, guint blocks, guint stores, guint pause)
+void hr_sweep_run(HrSweep *sweep, guint blocks, guint stores, guint pause)
 {
-    const gsize half = stream->size / 2 / HR_CACHE_LINE * HR_CACHE_LINE;
-    const gsize loads = HR_STREAM_BLOCK - stores;
+    const gsize half = sweep->size / 2 / HR_CACHE_LINE * HR_CACHE_LINE;
+    const gsize loads = HR_SWEEP_BLOCK - stores;
     for (guint block = 0; block < blocks; block++) {
-        char *from = advance(stream->buffer, half, &stream->load_at, loads);
-        char *to = advance(stream->buffer + half, half, &stream->store_at, stores);
+        char *from = advance(sweep->buffer, half, &sweep->load_at, loads);
+        char *to = advance(sweep->buffer + half, half, &sweep->store_at, stores);
         for (gsize line = 0; line < loads; line++)
             (void)*(volatile Vector *)(from + line * HR_CACHE_LINE);
         /* Some processors drop a store of zeros over zeros. */

@@ -4,7 +4,7 @@
 
 #include "base/common.h"
 
-#define HR_STREAM_BLOCK 64 /* cache lines */
+#define HR_SWEEP_BLOCK 64 /* cache lines */
 
 /* Loads sweep the first half of a buffer again and again, and stores the second. Set the first two
  * fields; the buffer starts on a cache line, and each half holds a block at least. */
@@ -12,12 +12,12 @@ typedef struct {
     char *buffer;
     gsize size;
     gsize load_at, store_at;
-} HrStream;
+} HrSweep;
 
 /* Goes through that many blocks, with a pause of that many cycles after each. It stores to `stores`
  * of a block's lines and loads from the others. If the buffer is far larger than the caches, the
  * memory reads every line, and also writes those that were stored to. */
-void hr_stream_run(HrStream *stream, guint blocks, guint stores, guint pause);
+void hr_sweep_run(HrSweep *sweep, guint blocks, guint stores, guint pause);
 
 /* Links the buffer's cache lines into one cycle, in random order. */
 void hr_chase_link(char *buffer, gsize size);

@@ -1,7 +1,7 @@
 #include "collect/measure.h"
 
 #include "base/parallel.h"
-#include "collect/tally.h"
+#include "collect/grid.h"
 #include "platform/library.h"
 
 /* All points are gone through several times, so that a bad few seconds spoil no median. */
@@ -15,10 +15,10 @@
 #define FORCED_TRIES 2
 
 /* Of a block's 64 lines. A store reads its line too, so these give 0% to 50% writes in tenths. */
-static const guint mixes[HR_TALLY_MIXES] = {0, 7, 16, 27, 43, 64};
+static const guint mixes[HR_GRID_MIXES] = {0, 7, 16, 27, 43, 64};
 /* The steps shrink towards the full load, where the knee is. */
-static const double loads[HR_TALLY_LOADS] = {0,   0.1,  0.2,  0.3,  0.4,  0.5,   0.6,  0.68, 0.75,
-                                             0.8, 0.85, 0.89, 0.92, 0.95, 0.975, 0.99, 1};
+static const double loads[HR_GRID_LOADS] = {0,   0.1,  0.2,  0.3,  0.4,  0.5,   0.6,  0.68, 0.75,
+                                            0.8, 0.85, 0.89, 0.92, 0.95, 0.975, 0.99, 1};
 
 static gpointer parse_nodes(const char *text, GError **error)
 {
@@ -48,67 +48,66 @@ const HrOption hr_measure_options[] = {
 
 typedef struct {
     HrCrew *crew;
-    HrTally *tally;
+    HrGrid *grid;
     gboolean quick, forced;
     gint64 deadline;
     guint taken, planned, repeated; /* samples */
     HrProgress *progress;
     HrMeasureWatcher watcher;
     gpointer data;
-} Sweep;
+} Tour;
 
-static gboolean fail_busy(const Sweep *sweep, GError **error)
+static gboolean fail_busy(const Tour *tour, GError **error)
 {
     return hr_fail(error, HR_ERROR_SYSTEM,
                    _("This machine is busy: other work disturbed %u of %u samples, so nothing was "
                      "saved. Measure when it is idle, or in a job that has a node to itself."),
-                   sweep->repeated, sweep->repeated + sweep->taken);
+                   tour->repeated, tour->repeated + tour->taken);
 }
 
-static gboolean take_sample(Sweep *sweep, guint mix, guint load, GError **error)
+static gboolean take_sample(Tour *tour, guint mix, guint load, GError **error)
 {
-    gint64 give_up = MIN(g_get_monotonic_time() + PATIENCE_US, sweep->deadline);
+    gint64 give_up = MIN(g_get_monotonic_time() + PATIENCE_US, tour->deadline);
     for (guint tries = 1;; tries++) {
-        if (!hr_progress_report(sweep->progress, (double)sweep->taken / sweep->planned, error))
+        if (!hr_progress_report(tour->progress, (double)tour->taken / tour->planned, error))
             return FALSE;
-        if (!sweep->forced && g_get_monotonic_time() > give_up)
-            return fail_busy(sweep, error);
-        HrCrewSample sample = hr_crew_sample(sweep->crew, mixes[mix], loads[load],
-                                             sweep->quick ? QUICK_WINDOW_NS : WINDOW_NS);
-        if (!sample.disturbed || (sweep->forced && tries == FORCED_TRIES)) {
-            HrTallyPoint *point = &sweep->tally->points[mix][load];
+        if (!tour->forced && g_get_monotonic_time() > give_up)
+            return fail_busy(tour, error);
+        HrCrewSample sample = hr_crew_sample(tour->crew, mixes[mix], loads[load],
+                                             tour->quick ? QUICK_WINDOW_NS : WINDOW_NS);
+        if (!sample.disturbed || (tour->forced && tries == FORCED_TRIES)) {
+            HrGridPoint *point = &tour->grid->points[mix][load];
             point->samples[point->n++] = sample;
-            sweep->taken++;
+            tour->taken++;
             return TRUE;
         }
-        sweep->repeated++;
+        tour->repeated++;
     }
 }
 
 /* The full load goes first, since the others are shares of it. */
-static gboolean take_pass(Sweep *sweep, guint samples, GError **error)
+static gboolean take_pass(Tour *tour, guint samples, GError **error)
 {
-    for (guint mix = 0; mix < HR_TALLY_MIXES; mix++) {
-        for (guint step = 0; step < HR_TALLY_LOADS; step++) {
+    for (guint mix = 0; mix < HR_GRID_MIXES; mix++) {
+        for (guint step = 0; step < HR_GRID_LOADS; step++) {
             for (guint i = 0; i < samples; i++)
-                if (!take_sample(sweep, mix, step ? step - 1 : HR_TALLY_LOADS - 1, error))
+                if (!take_sample(tour, mix, step ? step - 1 : HR_GRID_LOADS - 1, error))
                     return FALSE;
-            if (sweep->watcher)
-                sweep->watcher(hr_tally_platform(sweep->tally), sweep->data);
+            if (tour->watcher)
+                tour->watcher(hr_grid_platform(tour->grid), tour->data);
         }
     }
     return TRUE;
 }
 
 /* Once one pass is whole, other work only costs the later ones. */
-static gboolean take_passes(Sweep *sweep, GError **error)
+static gboolean take_passes(Tour *tour, GError **error)
 {
-    guint passes = sweep->quick ? 1 : PASSES,
-          samples = sweep->quick ? 1 : HR_TALLY_SAMPLES / PASSES;
-    sweep->planned = passes * samples * HR_TALLY_MIXES * HR_TALLY_LOADS;
+    guint passes = tour->quick ? 1 : PASSES, samples = tour->quick ? 1 : HR_GRID_SAMPLES / PASSES;
+    tour->planned = passes * samples * HR_GRID_MIXES * HR_GRID_LOADS;
     for (guint pass = 0; pass < passes; pass++) {
         g_autoptr(GError) problem = NULL;
-        if (take_pass(sweep, samples, &problem))
+        if (take_pass(tour, samples, &problem))
             continue;
         if (pass > 0 && problem->domain == HR_ERROR)
             break;
@@ -155,30 +154,30 @@ HrPlatform *hr_measure(const HrOptions *options, HrMeasureWatcher watcher, gpoin
     if (!crew)
         return NULL;
 
-    g_autofree HrTally *tally = g_new0(HrTally, 1);
-    Sweep sweep = {crew,
-                   tally,
-                   hr_options_given(options, "quick"),
-                   hr_options_given(options, "force"),
-                   started + TIME_LIMIT_US,
-                   .progress = progress,
-                   .watcher = watcher,
-                   .data = data};
+    g_autofree HrGrid *grid = g_new0(HrGrid, 1);
+    Tour tour = {crew,
+                 grid,
+                 hr_options_given(options, "quick"),
+                 hr_options_given(options, "force"),
+                 started + TIME_LIMIT_US,
+                 .progress = progress,
+                 .watcher = watcher,
+                 .data = data};
     hr_progress_stage(progress, _("Measuring the memory"), 1);
-    if (!take_passes(&sweep, error))
+    if (!take_passes(&tour, error))
         return NULL;
 
-    g_autoptr(HrPlatform) platform = hr_tally_platform(tally);
+    g_autoptr(HrPlatform) platform = hr_grid_platform(grid);
     if (platform->n_curves == 0) {
-        fail_busy(&sweep, error);
+        fail_busy(&tour, error);
         return NULL;
     }
     describe(platform, host, seating, options);
     platform->measurement.huge_pages = hr_crew_has_huge_pages(crew);
     /* A daemon or two disturb a few samples on any machine. */
-    if (sweep.repeated > sweep.taken / 10)
+    if (tour.repeated > tour.taken / 10)
         hr_notices_add(platform->notices, "measured-busy",
                        _("Other work disturbed %u of %u samples, which were taken again."),
-                       sweep.repeated, sweep.repeated + sweep.taken);
+                       tour.repeated, tour.repeated + tour.taken);
     return hr_library_add(platform, &import, error);
 }

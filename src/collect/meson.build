@@ -4,8 +4,8 @@ kernels = static_library('hr-kernels', 'kernels.c', c_args: '-O2', dependencies:
 uses = [layer['platform'], hwloc, declare_dependency(link_with: kernels)]
 sources = files(
   'crew.c',
+  'grid.c',
   'machine.c',
   'measure.c',
   'seats.c',
-  'tally.c',
 )

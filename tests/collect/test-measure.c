@@ -1,6 +1,6 @@
 /* The parts of a measurement that need no quiet machine. Topologies and samples are synthetic. */
+#include "collect/grid.h"
 #include "collect/kernels.h"
-#include "collect/tally.h"
 #include "import/open.h"
 #include "platform/library.h"
 #include "support/support.h"
@@ -27,14 +27,14 @@ static void test_stream_stores_what_it_says(void)
 {
     const gsize lines = 1000, size = lines * HR_CACHE_LINE;
     char *buffer = g_aligned_alloc0(1, size, HR_CACHE_LINE);
-    HrStream stream = {buffer, size};
-    hr_stream_run(&stream, 3, 16, 100);
+    HrSweep sweep = {buffer, size};
+    hr_sweep_run(&sweep, 3, 16, 100);
     for (gsize line = 0; line < lines; line++)
         g_assert_cmpint(buffer[line * HR_CACHE_LINE] != 0, ==, line >= 500 && line < 548);
-    g_assert_cmpuint(stream.load_at, ==, 3 * 48 * HR_CACHE_LINE);
+    g_assert_cmpuint(sweep.load_at, ==, 3 * 48 * HR_CACHE_LINE);
 
-    hr_stream_run(&stream, 100, 7, 0);
-    g_assert_cmpuint(MAX(stream.load_at, stream.store_at), <=, size / 2);
+    hr_sweep_run(&sweep, 100, 7, 0);
+    g_assert_cmpuint(MAX(sweep.load_at, sweep.store_at), <=, size / 2);
     g_aligned_free(buffer);
 }
 
@@ -117,27 +117,27 @@ static void test_buffers_fit_the_limit(void)
 }
 
 /* Curves of 10 GB/s a point, at 100 ns until `top` at the last. One sample in three is far off. */
-static HrPlatform *tally_of(double top, double counted_factor, double counted_base)
+static HrPlatform *grid_of(double top, double counted_factor, double counted_base)
 {
-    g_autofree HrTally *tally = g_new0(HrTally, 1);
-    for (guint mix = 0; mix < HR_TALLY_MIXES; mix++) {
-        for (guint load = 0; load < HR_TALLY_LOADS; load++) {
+    g_autofree HrGrid *grid = g_new0(HrGrid, 1);
+    for (guint mix = 0; mix < HR_GRID_MIXES; mix++) {
+        for (guint load = 0; load < HR_GRID_LOADS; load++) {
             double gb_s = 1 + 10 * load, reads = 100 - 10.0 * mix;
-            HrCrewSample sample = {load + 1 < HR_TALLY_LOADS ? 100 : top,
+            HrCrewSample sample = {load + 1 < HR_GRID_LOADS ? 100 : top,
                                    3,
                                    {gb_s, reads},
                                    {counted_base + counted_factor * gb_s, reads - 2}};
-            tally->points[mix][load] = (HrTallyPoint){{sample, sample, sample}, 3};
-            tally->points[mix][load].samples[load % 3].latency = 900;
+            grid->points[mix][load] = (HrGridPoint){{sample, sample, sample}, 3};
+            grid->points[mix][load].samples[load % 3].latency = 900;
         }
     }
-    return hr_tally_platform(tally);
+    return hr_grid_platform(grid);
 }
 
 static void test_medians_and_knee(void)
 {
-    g_autoptr(HrPlatform) flat = tally_of(110, NAN, 0), steep = tally_of(250, NAN, 0);
-    g_assert_cmpuint(flat->n_curves, ==, HR_TALLY_MIXES);
+    g_autoptr(HrPlatform) flat = grid_of(110, NAN, 0), steep = grid_of(250, NAN, 0);
+    g_assert_cmpuint(flat->n_curves, ==, HR_GRID_MIXES);
     g_assert_cmpfloat(flat->curves[0].read_percent, ==, 50);
     g_assert_cmpfloat(hr_platform_unloaded_latency(flat), ==, 100);
     g_assert_cmpfloat(hr_platform_peak(flat), ==, 161);
@@ -149,7 +149,7 @@ static void test_medians_and_knee(void)
 
 static void test_controllers_count_if_they_follow_the_load(void)
 {
-    g_autoptr(HrPlatform) good = tally_of(110, 1.1, 0), stuck = tally_of(110, 0, 150);
+    g_autoptr(HrPlatform) good = grid_of(110, 1.1, 0), stuck = grid_of(110, 0, 150);
     g_assert_true(good->measurement.controllers);
     g_assert_cmpfloat(hr_platform_peak(good), ==, 177.1);
     g_assert_cmpfloat(good->curves[0].read_percent, ==, 48);

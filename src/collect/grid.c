@@ -1,4 +1,4 @@
-#include "collect/tally.h"
+#include "collect/grid.h"
 
 #include "base/order.h"
 #include "platform/curve-model.h"
@@ -14,9 +14,9 @@ static int compare_figures(gconstpointer a, gconstpointer b)
 }
 
 /* Of the double at that offset in each sample; NAN if any lacks it. */
-static double median_at(const HrTallyPoint *point, gsize offset)
+static double median_at(const HrGridPoint *point, gsize offset)
 {
-    double figures[HR_TALLY_SAMPLES];
+    double figures[HR_GRID_SAMPLES];
     for (guint i = 0; i < point->n; i++) {
         figures[i] = G_STRUCT_MEMBER(double, &point->samples[i], offset);
         if (isnan(figures[i]))
@@ -35,11 +35,11 @@ static double to_hundredths(double figure)
 }
 
 /* Whether, on every curve, what the controllers counted rose as the threads' own count did. */
-static gboolean controllers_agree(const HrTally *tally)
+static gboolean controllers_agree(const HrGrid *grid)
 {
-    for (guint mix = 0; mix < HR_TALLY_MIXES; mix++) {
-        const HrTallyPoint *idle = tally->points[mix], *full = idle + HR_TALLY_LOADS - 1;
-        for (const HrTallyPoint *point = idle; point <= full; point++)
+    for (guint mix = 0; mix < HR_GRID_MIXES; mix++) {
+        const HrGridPoint *idle = grid->points[mix], *full = idle + HR_GRID_LOADS - 1;
+        for (const HrGridPoint *point = idle; point <= full; point++)
             if (isnan(MEDIAN(point, counted.gb_s)))
                 return FALSE;
         double ratio = (MEDIAN(full, counted.gb_s) - MEDIAN(idle, counted.gb_s)) /
@@ -50,11 +50,11 @@ static gboolean controllers_agree(const HrTally *tally)
     return TRUE;
 }
 
-static void add_curve(HrPlatform *platform, const HrTallyPoint *points)
+static void add_curve(HrPlatform *platform, const HrGridPoint *points)
 {
     HrMeasurement *how = &platform->measurement;
     GArray *line = hr_points_new();
-    for (const HrTallyPoint *point = points; point < points + HR_TALLY_LOADS && point->n; point++) {
+    for (const HrGridPoint *point = points; point < points + HR_GRID_LOADS && point->n; point++) {
         double gb_s = how->controllers ? MEDIAN(point, counted.gb_s) : MEDIAN(point, own.gb_s);
         HrPoint median = {to_hundredths(gb_s), to_hundredths(MEDIAN(point, latency))};
         g_array_append_val(line, median);
@@ -62,29 +62,29 @@ static void add_curve(HrPlatform *platform, const HrTallyPoint *points)
         for (guint i = 0; i < point->n; i++)
             how->disturbed |= point->samples[i].disturbed;
     }
-    const HrTallyPoint *full = &points[HR_TALLY_LOADS - 1];
+    const HrGridPoint *full = &points[HR_GRID_LOADS - 1];
     double reads = how->controllers ? MEDIAN(full, counted.read_percent) : NAN;
     /* It is refused while it has under two points. */
     hr_platform_add_curve(platform, round(isnan(reads) ? MEDIAN(full, own.read_percent) : reads),
                           line, NULL);
 }
 
-HrPlatform *hr_tally_platform(const HrTally *tally)
+HrPlatform *hr_grid_platform(const HrGrid *grid)
 {
     HrPlatform *platform = hr_platform_new();
     HrMeasurement *how = &platform->measurement;
-    const HrTallyPoint *first = &tally->points[0][HR_TALLY_LOADS - 1];
+    const HrGridPoint *first = &grid->points[0][HR_GRID_LOADS - 1];
     platform->measured = TRUE;
     platform->clock_ghz =
         fmin(fmax(to_hundredths(MEDIAN(first, clock_ghz)), HR_MIN_CLOCK_GHZ), HR_MAX_CLOCK_GHZ);
-    how->samples = HR_TALLY_SAMPLES;
-    how->controllers = controllers_agree(tally);
+    how->samples = HR_GRID_SAMPLES;
+    how->controllers = controllers_agree(grid);
     if (!how->controllers && !isnan(MEDIAN(first, counted.gb_s)))
         hr_notices_add(platform->notices, "controllers-disagree",
                        _("What the memory controllers counted does not follow the load, so the "
                          "curves have Headroom’s own count. “headroom-cli doctor” checks them."));
-    for (guint mix = 0; mix < HR_TALLY_MIXES; mix++)
-        add_curve(platform, tally->points[mix]);
+    for (guint mix = 0; mix < HR_GRID_MIXES; mix++)
+        add_curve(platform, grid->points[mix]);
     if (platform->n_curves > 0) {
         g_autoptr(HrCurveModel) model = hr_curve_model_new(platform, FALSE);
         how->knee = model->has_knee;

@@ -4,20 +4,20 @@
 #include "collect/crew.h"
 #include "platform/platform.h"
 
-#define HR_TALLY_MIXES 6  /* of loads and stores; each gives a curve */
-#define HR_TALLY_LOADS 17 /* from none to full; each gives a point */
-#define HR_TALLY_SAMPLES 9
+#define HR_GRID_MIXES 6  /* of loads and stores; each gives a curve */
+#define HR_GRID_LOADS 17 /* from none to full; each gives a point */
+#define HR_GRID_SAMPLES 9
 
 typedef struct {
-    HrCrewSample samples[HR_TALLY_SAMPLES];
+    HrCrewSample samples[HR_GRID_SAMPLES];
     guint n;
-} HrTallyPoint;
+} HrGridPoint;
 
 typedef struct {
-    HrTallyPoint points[HR_TALLY_MIXES][HR_TALLY_LOADS];
-} HrTally;
+    HrGridPoint points[HR_GRID_MIXES][HR_GRID_LOADS];
+} HrGrid;
 
 /* A nameless platform with each curve as far as it has samples, which may be none. It has the
  * clock, and what the samples tell of the measurement. Bandwidth is the controllers' if that agrees
  * with the threads' own count; a notice says if it does not. */
-HrPlatform *hr_tally_platform(const HrTally *tally);
+HrPlatform *hr_grid_platform(const HrGrid *grid);
