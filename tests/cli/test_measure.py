@@ -37,7 +37,7 @@ class MeasureTest(ProgramTest):
         return {path.stem: ElementTree.parse(path).getroot() for path in self.dir.rglob("*.xml")}
 
     def keep_busy(self):
-        for cpu in PAIR:
+        for cpu in [*PAIR] * 3:
             rival = subprocess.Popen([sys.executable, "-c", "while True: pass"])
             self.addCleanup(rival.wait)
             self.addCleanup(rival.kill)
