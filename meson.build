@@ -40,7 +40,7 @@ gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 libm = cc.find_library('m', required: false)
 isal = dependency('libisal', include_type: 'system')
 libelf = dependency('libelf', include_type: 'system')
-libstdcxx = cc.find_library('stdc++') # for the names of C++ variables
+libstdcxx = cc.find_library('stdc++') # for the names of C++ functions and variables
 hwloc = dependency('hwloc', version: '>= 2.1', include_type: 'system')
 libxml = dependency('libxml-2.0', include_type: 'system')
 json = dependency('json-glib-1.0', include_type: 'system')

@@ -6,6 +6,7 @@ sources = files(
   'code/groups.c',
   'code/margin.c',
   'code/profile.c',
+  'code/ranks.c',
   'code/sources.c',
   'compare/compare.c',
   'compare/figures.c',

@@ -1,4 +1,4 @@
-uses = [layer['model'], libelf, libstdcxx]
+uses = [layer['model'], libelf]
 sources = files(
   'inputs.c',
   'open.c',

@@ -1,4 +1,4 @@
-uses = [layer['platform']]
+uses = [layer['platform'], libstdcxx]
 sources = files(
   'accesses.c',
   'activity.c',
@@ -10,4 +10,5 @@ sources = files(
   'recording.c',
   'refine.c',
   'run.c',
+  'symbols.c',
 )

@@ -1,6 +1,8 @@
 /* Keeps one of each place, call site, computation and region. */
 #include "model/names.h"
 
+#include "model/symbols.h"
+
 HrNames *hr_names_new(void)
 {
     HrNames *names = g_new0(HrNames, 1);
@@ -36,11 +38,14 @@ const char *hr_names_text(HrNames *names, const char *text)
     return g_string_chunk_insert_const(names->strings, valid);
 }
 
-const HrPlace *hr_names_place(HrNames *names, const char *function, const char *file, guint line)
+const HrPlace *hr_names_place_in(HrNames *names, const char *function, const char *file, guint line,
+                                 const char *module)
 {
+    g_autofree char *readable = function ? hr_symbol_readable(function) : NULL;
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&names->lock);
-    HrPlace place = {hr_names_text(names, function), hr_names_text(names, file), line};
-    const guint64 key[] = {(guintptr)place.function, (guintptr)place.file, line};
+    HrPlace place = {hr_names_text(names, readable), hr_names_text(names, file), line};
+    place.is_system = hr_place_is_known(&place) && hr_symbol_is_system(function, file, module);
+    const guint64 key[] = {(guintptr)place.function, (guintptr)place.file, line, place.is_system};
     place.number = hr_intern(&names->place_ids, key, G_N_ELEMENTS(key));
     if (place.number == names->places.n) {
         g_autofree char *location = file ? hr_location_new(file, line) : NULL;
@@ -50,13 +55,20 @@ const HrPlace *hr_names_place(HrNames *names, const char *function, const char *
     return names->places.at[place.number];
 }
 
+const HrPlace *hr_names_place(HrNames *names, const char *function, const char *file, guint line)
+{
+    return hr_names_place_in(names, function, file, line, NULL);
+}
+
 guint32 hr_names_site(HrNames *names, const char *name, gboolean collective,
                       const HrPlace *const *frames)
 {
     HrSite site = {hr_names_text(names, name), collective};
     guint64 key[1 + HR_SITE_FRAMES] = {(guintptr)site.name};
     for (guint i = 0; i < HR_SITE_FRAMES; i++) {
-        if (hr_place_is_known(frames[i])) {
+        names->has_system_frames |= frames[i]->is_system;
+        if (hr_place_is_known(frames[i]) && !frames[i]->is_system) {
+            names->has_program_frames = TRUE;
             site.frames[site.n_frames++] = frames[i];
             key[site.n_frames] = frames[i]->number;
         }

@@ -16,6 +16,7 @@ typedef struct {
     guint line;           /* 0 if unknown */
     guint32 number;       /* into HrNames.places */
     const char *location; /* "lulesh.cc:1103", without the path; NULL if the file is unknown */
+    gboolean is_system;   /* it is in the C library, MPI or the tracer, not in the program */
 } HrPlace;
 
 /* An MPI call made from one chain of callers. */
@@ -23,7 +24,7 @@ typedef struct {
     const char *name; /* "MPI_Allreduce"; equal names are one pointer */
     gboolean collective;
     guint n_frames;
-    const HrPlace *frames[HR_SITE_FRAMES]; /* the known ones, innermost first */
+    const HrPlace *frames[HR_SITE_FRAMES]; /* the program's known ones, innermost first */
     const HrPlace *place;                  /* the first of them, or a place with nothing known */
 } HrSite;
 
@@ -47,6 +48,8 @@ typedef struct {
     HR_LIST(HrComputation) computations;
     HR_LIST(HrRegion) regions;
 
+    gboolean has_system_frames, has_program_frames; /* among the callers of any site */
+
     const HrPlace *nowhere;
     HrInterner place_ids, site_ids, computation_ids, region_ids;
     GStringChunk *strings;
@@ -60,8 +63,12 @@ void hr_names_free(HrNames *names);
 
 /* A lasting copy, as valid UTF-8; NULL gives NULL. */
 const char *hr_names_text(HrNames *names, const char *text);
+/* The function's name is made readable. `module` is the library or program that holds it. */
+const HrPlace *hr_names_place_in(HrNames *names, const char *function, const char *file, guint line,
+                                 const char *module);
 const HrPlace *hr_names_place(HrNames *names, const char *function, const char *file, guint line);
-/* `frames` are HR_SITE_FRAMES places, innermost first. Those with nothing known are left out. */
+/* `frames` are HR_SITE_FRAMES places, innermost first. The system's, and those with nothing known,
+ * are left out. */
 guint32 hr_names_site(HrNames *names, const char *name, gboolean collective,
                       const HrPlace *const *frames);
 guint32 hr_names_computation(HrNames *names, guint32 from, guint32 to);

@@ -62,6 +62,10 @@ gboolean hr_recording_read(HrRecording *recording, HrNeeds wanted, HrProgress *p
     hr_readings_finish(recording->readings);
     if (recording->activity)
         recording->contents |= hr_activity_finish(recording->activity, recording->names);
+    if (recording->names->has_system_frames && !recording->names->has_program_frames)
+        hr_recording_advise(recording, HR_NEED_LINES, recording->notices, "unnamed-frames",
+                            _("The tracer named only system libraries as the callers of MPI, and "
+                              "not the program’s own functions and lines."));
     if (recording->accesses && recording->accesses->overflowed)
         return hr_fail(error, HR_ERROR_LIMIT,
                        _("%s has a process with over %u threads or a billion address samples. "

@@ -11,6 +11,7 @@ scripts = [
   'memory',
   'mess_prv',
   'mpi',
+  'names',
   'objects',
   'order',
   'platforms',

@@ -43,6 +43,7 @@ static const HrColumn columns[] = {
     {"llc_misses", N_("LLC misses"), NULL, HR_COLUMN_REAL, 0, HR_COLUMN_DETAIL},
     {"llc_mpki", N_("LLC misses"), "/1000 ins", HR_COLUMN_REAL, 2, 0,
      N_("Misses of the last-level cache per thousand instructions.")},
+    HR_OWN_READ_COLUMN,
     {"resolution", N_("Note"), NULL, HR_COLUMN_TEXT, 0, 0,
      N_("“Too short” marks code that mostly runs for less than the time between two readings of "
         "the memory counters.")},
@@ -85,6 +86,7 @@ static gsize add_row(HrTable *table, const HrScope *scope, const HrGroup *group,
         HR_REAL(counted->instructions_with_misses > 0
                     ? 1000 * counted->misses_with_instructions / counted->instructions_with_misses
                     : NAN),
+        HR_REAL(hr_counted_read_gb(counted)),
         HR_TEXT(resolved < RESOLVED_SHARE ? _("too short") : NULL), HR_REAL(100 * resolved),
         HR_TEXT(place->file), hr_integer_if(place->line, place->line));
     hr_table_locate(table, row, place);
@@ -240,6 +242,8 @@ static const HrTableKind tables[] = {
     {"mpi", N_("Each MPI call, and the load it ran under"), HR_NEED_CALLS, build_calls, select_row},
     {"call-sites", N_("Each place that calls MPI, and the load it ran under"), HR_NEED_CALLS,
      build_sites, select_row},
+    {"ranks", N_("Each rank’s socket, useful time, pace and reads from memory"), HR_NEED_COMPUTING,
+     hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
     {NULL},
 };
 

@@ -1,5 +1,5 @@
 /* The tables that say which code ran under what load: `mpi`, `call-sites`, `computations`,
- * `functions`, `openmp`, `lines` and `code-by-band`. */
+ * `functions`, `openmp`, `lines`, `code-by-band` and `ranks`. */
 #pragma once
 
 #include "analysis/code/profile.h"
@@ -7,6 +7,17 @@
 #include "base/table.h"
 
 extern const HrArea hr_code_area;
+
+#define HR_OWN_READ_COLUMN                                                                         \
+    {                                                                                              \
+        "own_read_gb", N_("Own reads"), "GB", HR_COLUMN_REAL, 3, 0,                                \
+            N_("What its own misses of the last-level cache read from memory. Prefetches may "     \
+               "have read more.")                                                                  \
+    }
+
+/* The table `ranks`. */
+HrTable *hr_ranks_table(const HrQuery *query, GError **error);
+HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row);
 
 /* For each selected thread, the selected times at which its memory was in each band. On a whole
  * node, the highest band of any socket counts. */

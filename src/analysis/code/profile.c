@@ -42,6 +42,11 @@ double hr_counted_ipc(const HrCounted *counted)
     return counted->cycles > 0 ? counted->instructions / counted->cycles : NAN;
 }
 
+double hr_counted_read_gb(const HrCounted *counted)
+{
+    return counted->has_misses ? counted->misses * HR_MISS_BYTES / 1e9 : NAN;
+}
+
 void hr_tally_merge(HrTally *sum, const HrTally *more)
 {
     hr_exposure_add(&sum->exposure, &more->exposure, 1);

@@ -13,6 +13,7 @@ typedef struct {
 
 /* NAN where the counters were not read. */
 double hr_counted_ipc(const HrCounted *counted);
+double hr_counted_read_gb(const HrCounted *counted);
 
 typedef struct {
     HrExposure exposure;

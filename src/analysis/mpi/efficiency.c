@@ -180,56 +180,6 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
     return table;
 }
 
-HrTable *hr_ranks_table(const HrQuery *query, GError **error)
-{
-    static const HrColumn columns[] = {
-        {"rank", N_("Rank"), NULL, HR_COLUMN_INTEGER},
-        {"thread", N_("Thread"), NULL, HR_COLUMN_INTEGER},
-        {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
-        {"socket", N_("Socket"), NULL, HR_COLUMN_INTEGER},
-        {"useful_seconds", N_("Useful"), "s", HR_COLUMN_REAL, 4},
-        {"mpi_seconds", N_("In MPI"), "s", HR_COLUMN_REAL, 4},
-        {"calls", N_("Calls"), NULL, HR_COLUMN_INTEGER},
-        {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 2, HR_COLUMN_STRESS,
-         N_("During its useful time.")},
-        {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2},
-    };
-    g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    if (!scope)
-        return NULL;
-    g_autofree HrTally *useful = tally_threads(scope, HR_BY_COMPUTATION);
-    scope->time_only = TRUE;
-    g_autofree HrTally *calls = tally_threads(scope, HR_BY_CALL);
-    if (!hr_query_check(scope->query, error))
-        return NULL;
-
-    const HrInput *input = query->run->input;
-    HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < scope->placement->n_selected; i++) {
-        guint thread = scope->placement->selected[i], rank = input->threads[thread].rank;
-        const HrSeries *series = scope->placement->series[thread];
-        gboolean placed = series && series->row.socket != HR_WHOLE;
-        hr_table_append(table, HR_INTEGER(rank),
-                        HR_INTEGER(thread - input->ranks[rank].first_thread),
-                        HR_TEXT(input->node_names[input->threads[thread].node]),
-                        HR_INTEGER(placed ? series->row.socket : HR_NO_INTEGER),
-                        HR_REAL(useful[i].exposure.time / HR_SECOND),
-                        HR_REAL(calls[i].exposure.time / HR_SECOND), HR_INTEGER(calls[i].count),
-                        HR_REAL(hr_exposure_mean(&useful[i].exposure, HR_METRIC_STRESS)),
-                        HR_REAL(hr_counted_ipc(&useful[i].counted)));
-    }
-    hr_table_hide_if(table, "thread", input->n_threads == input->n_ranks);
-    hr_table_hide_unknown(table);
-    hr_notices_extend(table->notices, scope->placement->notices);
-    return table;
-}
-
-HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row)
-{
-    guint rank = (guint)hr_table_number(table, row, "rank");
-    return hr_selection_of_ranks(query->selection, rank, rank);
-}
-
 gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **error)
 {
     g_autoptr(HrScope) scope = hr_scope_new(query, error);

@@ -18,8 +18,6 @@ static const HrTableKind tables[] = {
      hr_waits_table, hr_waits_select},
     {"messages", N_("Messages and bytes between each two ranks"), HR_NEED_MESSAGES, hr_matrix_table,
      hr_matrix_select, HR_TABLE_UNREPORTED},
-    {"ranks", N_("Each rank’s useful time, time in MPI and stress"), HR_NEED_COMPUTING,
-     hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
     {NULL},
 };
 

@@ -1,4 +1,4 @@
-/* How well the ranks work together: the tables `efficiency`, `waits`, `messages` and `ranks`, and
+/* How well the ranks work together: the tables `efficiency`, `waits` and `messages`, and
  * the findings `load-imbalance`, `late-sender` and `collective-wait`. */
 #pragma once
 
@@ -7,10 +7,8 @@
 /* Appends its HrFinding for the query's selection. */
 gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error);
 
-/* The tables `efficiency` and `ranks`. */
+/* The table `efficiency`. */
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error);
-HrTable *hr_ranks_table(const HrQuery *query, GError **error);
-HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row);
 
 /* Appends `load-imbalance`, if it is found. */
 gboolean hr_efficiency_find(const HrQuery *query, GPtrArray *findings, GError **error);

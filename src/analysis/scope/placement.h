@@ -4,6 +4,9 @@
 
 #include "analysis/memory/series-set.h"
 
+/* What a miss of the last-level cache reads. No processor of interest has shorter lines. */
+#define HR_MISS_BYTES 64
+
 typedef struct {
     /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
      * where the node has no memory counters. Fits HrConvertOptions.thread_stress. */

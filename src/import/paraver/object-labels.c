@@ -1,5 +1,6 @@
 /* What a .pcf says of memory objects, in the spellings of all Extrae versions. */
 #include "import/paraver/collectors.h"
+#include "model/symbols.h"
 
 #define SYMBOLS_TYPE 41000000
 #define FRAME_SEPARATOR " > "
@@ -38,8 +39,9 @@ guint32 hr_object_from_label(HrAccesses *accesses, const char *label)
         raw |= is_raw_frame(*frame);
     }
 
-    guint32 id =
-        hr_accesses_add_object(accesses, name, file || raw ? HR_OBJECT_HEAP : HR_OBJECT_STATIC);
+    g_autofree char *variable = file || raw ? NULL : hr_symbol_readable(name);
+    guint32 id = hr_accesses_add_object(accesses, variable ? variable : name,
+                                        variable ? HR_OBJECT_STATIC : HR_OBJECT_HEAP);
     if (file)
         hr_accesses_object(accesses, id)->allocation =
             hr_names_place(accesses->names, NULL, file, line);
@@ -88,8 +90,9 @@ void hr_objects_size_symbols(const HrRecording *recording)
         gpointer label = NULL, id = NULL;
         g_hash_table_iter_init(&iter, type->values);
         while (g_hash_table_iter_next(&iter, NULL, &label)) {
-            g_autofree char *name = g_strdup(label);
-            guint64 size = cut_symbol_size(name);
+            g_autofree char *symbol = g_strdup(label);
+            guint64 size = cut_symbol_size(symbol);
+            g_autofree char *name = hr_symbol_readable(symbol);
             if (!g_hash_table_lookup_extended(accesses->object_ids,
                                               hr_names_text(accesses->names, name), NULL, &id))
                 continue;

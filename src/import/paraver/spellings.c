@@ -59,7 +59,7 @@ char *hr_label_function(const char *label)
 }
 
 /* Reads "12 (file, module)" or "file:12, module"; returns the file, or NULL for other text. */
-static char *split_source(char *text, guint *line)
+static char *split_source(char *text, guint *line, const char **module)
 {
     char *rest = NULL;
     guint64 number = g_ascii_strtoull(text, &rest, 10);
@@ -69,9 +69,11 @@ static char *split_source(char *text, guint *line)
     if (line_first)
         file[strlen(file) - 1] = '\0';
 
-    char *module = g_strrstr(file, ", ");
-    if (module)
-        *module = '\0';
+    char *comma = g_strrstr(file, ", ");
+    if (comma) {
+        *comma = '\0';
+        *module = comma + 2;
+    }
     if (!line_first) {
         char *colon = strrchr(file, ':');
         if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, G_MAXUINT, &number, NULL))
@@ -82,19 +84,29 @@ static char *split_source(char *text, guint *line)
     return file;
 }
 
+/* Cuts a source-line label up in place. `module` may be NULL. */
+static void read_source(char *label, char **file, guint *line, char **module)
+{
+    /* The brackets hold the full form or, in the oldest traces, just the module. */
+    char *full = cut_bracketed(label);
+    const char *holder = full;
+    const char *name = full ? split_source(full, line, &holder) : NULL;
+    if (name && holder == full)
+        holder = NULL;
+    if (!name)
+        name = split_source(label, line, &holder);
+    *file = name ? copy_if_resolved(name) : NULL;
+    if (module && holder)
+        *module = copy_if_resolved(holder);
+}
+
 char *hr_label_source(const char *label, guint *line)
 {
+    g_autofree char *copy = g_strdup(label ? label : "");
+    char *file = NULL;
     *line = 0;
-    if (!label)
-        return NULL;
-
-    /* The brackets hold the full form or, in the oldest traces, just the module. */
-    g_autofree char *copy = g_strdup(label);
-    char *full = cut_bracketed(copy);
-    const char *file = full ? split_source(full, line) : NULL;
-    if (!file)
-        file = split_source(copy, line);
-    return file ? copy_if_resolved(file) : NULL;
+    read_source(copy, &file, line, NULL);
+    return file;
 }
 
 const HrPlace *hr_labels_place(const HrLabels *labels, HrNames *names, guint32 function_type,
@@ -103,7 +115,9 @@ const HrPlace *hr_labels_place(const HrLabels *labels, HrNames *names, guint32 f
     guint number = 0;
     g_autofree char *name =
         function ? hr_label_function(hr_labels_value(labels, function_type, function)) : NULL;
-    g_autofree char *file =
-        line ? hr_label_source(hr_labels_value(labels, line_type, line), &number) : NULL;
-    return hr_names_place(names, name, file, number);
+    g_autofree char *source = line ? g_strdup(hr_labels_value(labels, line_type, line)) : NULL;
+    g_autofree char *file = NULL, *module = NULL;
+    if (source)
+        read_source(source, &file, &number, &module);
+    return hr_names_place_in(names, name, file, number, module);
 }

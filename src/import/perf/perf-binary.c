@@ -2,6 +2,7 @@
 #include "import/perf/perf-binary.h"
 
 #include "base/order.h"
+#include "model/symbols.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,9 +11,6 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* From libstdc++, whose header is for C++ only. */
-char *demangle(const char *name, char *buffer, size_t *size, int *status) __asm__("__cxa_demangle");
 
 struct HrPerfBinary {
     Elf *elf;
@@ -167,6 +165,5 @@ char *hr_perf_variable_name(const HrPerfVariable *variable)
 {
     /* A library's version may follow the name. */
     g_autofree char *name = g_strndup(variable->raw_name, strcspn(variable->raw_name, "@"));
-    char *plain = g_str_has_prefix(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
-    return plain ? plain : g_steal_pointer(&name);
+    return hr_symbol_readable(name);
 }

@@ -1,0 +1,96 @@
+/* The table `ranks`: each thread's time, its pace, and the memory that it ran on and drew from. */
+#include "analysis/code/code.h"
+
+#include "base/parallel.h"
+
+typedef struct {
+    HrTally useful, calls;
+} Totals;
+
+typedef struct {
+    const HrScope *scope;
+    Totals *totals; /* of each selected thread */
+} Job;
+
+static void tally_thread(gsize index, gpointer data)
+{
+    const Job *job = data;
+    const HrScope *scope = job->scope;
+    guint thread = scope->placement->selected[index];
+    if (!hr_query_check(scope->query, NULL))
+        return;
+
+    /* Neighbours in the array belong to other workers, so the sums are kept apart until done. */
+    Totals totals = {0};
+    HrMeter meter;
+    hr_meter_init(&meter, hr_scope_series(scope, thread), scope->spans);
+    hr_profile_thread(scope, HR_BY_COMPUTATION, thread, &meter, NULL, &totals.useful);
+    hr_meter_init(&meter, NULL, scope->spans);
+    hr_profile_thread(scope, HR_BY_CALL, thread, &meter, NULL, &totals.calls);
+    job->totals[index] = totals;
+}
+
+static void add_row(HrTable *table, const HrScope *scope, guint thread, const Totals *totals)
+{
+    const HrInput *input = scope->query->run->input;
+    guint rank = input->threads[thread].rank;
+    const HrSeries *series = scope->placement->series[thread];
+    gboolean placed = series && series->row.socket != HR_WHOLE;
+    const HrCounted *useful = &totals->useful.counted;
+    gboolean counted = useful->cycles > 0;
+    HrTally all = totals->useful;
+    hr_tally_merge(&all, &totals->calls);
+
+    hr_table_append(
+        table, HR_INTEGER(rank), HR_INTEGER(thread - input->ranks[rank].first_thread),
+        HR_TEXT(input->node_names[input->threads[thread].node]),
+        HR_INTEGER(placed ? series->row.socket : HR_NO_INTEGER),
+        HR_REAL(totals->useful.exposure.time / HR_SECOND),
+        HR_REAL(totals->calls.exposure.time / HR_SECOND), HR_INTEGER(totals->calls.count),
+        HR_REAL(hr_exposure_mean(&totals->useful.exposure, HR_METRIC_STRESS)),
+        HR_REAL(counted ? round(useful->instructions) : NAN), HR_REAL(hr_counted_ipc(useful)),
+        HR_REAL(counted ? useful->cycles / useful->counted_time : NAN),
+        HR_REAL(hr_counted_read_gb(&all.counted)));
+}
+
+HrTable *hr_ranks_table(const HrQuery *query, GError **error)
+{
+    static const HrColumn columns[] = {
+        {"rank", N_("Rank"), NULL, HR_COLUMN_INTEGER},
+        {"thread", N_("Thread"), NULL, HR_COLUMN_INTEGER},
+        {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
+        {"socket", N_("Socket"), NULL, HR_COLUMN_INTEGER},
+        {"useful_seconds", N_("Useful"), "s", HR_COLUMN_REAL, 4},
+        {"mpi_seconds", N_("In MPI"), "s", HR_COLUMN_REAL, 4},
+        {"calls", N_("Calls"), NULL, HR_COLUMN_INTEGER},
+        {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 2, HR_COLUMN_STRESS,
+         N_("During its useful time.")},
+        {"instructions", N_("Instructions"), NULL, HR_COLUMN_REAL, 0, 0,
+         N_("During its useful time: how much work it did.")},
+        {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2},
+        {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
+        HR_OWN_READ_COLUMN,
+    };
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
+    if (!scope)
+        return NULL;
+    const HrPlacement *placement = scope->placement;
+    g_autofree Totals *totals = g_new(Totals, placement->n_selected);
+    hr_parallel_for(placement->n_selected, tally_thread, &(Job){scope, totals});
+    if (!hr_query_check(query, error))
+        return NULL;
+
+    HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < placement->n_selected; i++)
+        add_row(table, scope, placement->selected[i], &totals[i]);
+    hr_table_hide_if(table, "thread", query->run->input->n_threads == query->run->input->n_ranks);
+    hr_table_hide_unknown(table);
+    hr_notices_extend(table->notices, placement->notices);
+    return table;
+}
+
+HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row)
+{
+    guint rank = (guint)hr_table_number(table, row, "rank");
+    return hr_selection_of_ranks(query->selection, rank, rank);
+}
