@@ -45,6 +45,7 @@ static void add_row(HrTable *table, const HrScope *scope, guint thread, const To
         table, HR_INTEGER(rank), HR_INTEGER(thread - input->ranks[rank].first_thread),
         HR_TEXT(input->node_names[input->threads[thread].node]),
         HR_INTEGER(placed ? series->row.socket : HR_NO_INTEGER),
+        hr_integer_if(placed, scope->placement->inferred),
         HR_REAL(totals->useful.exposure.time / HR_SECOND),
         HR_REAL(totals->calls.exposure.time / HR_SECOND), HR_INTEGER(totals->calls.count),
         HR_REAL(hr_exposure_mean(&totals->useful.exposure, HR_METRIC_STRESS)),
@@ -60,6 +61,7 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
         {"thread", N_("Thread"), NULL, HR_COLUMN_INTEGER},
         {"node", N_("Node"), NULL, HR_COLUMN_TEXT},
         {"socket", N_("Socket"), NULL, HR_COLUMN_INTEGER},
+        {"socket_inferred", N_("Socket inferred"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
         {"useful_seconds", N_("Useful"), "s", HR_COLUMN_REAL, 4},
         {"mpi_seconds", N_("In MPI"), "s", HR_COLUMN_REAL, 4},
         {"calls", N_("Calls"), NULL, HR_COLUMN_INTEGER},
@@ -83,6 +85,8 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
     HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < placement->n_selected; i++)
         add_row(table, scope, placement->selected[i], &totals[i]);
+    if (placement->inferred)
+        table->columns[hr_table_column(table, "socket")].title = N_("Socket, inferred");
     hr_table_hide_if(table, "thread", query->run->input->n_threads == query->run->input->n_ranks);
     hr_table_hide_unknown(table);
     hr_notices_extend(table->notices, placement->notices);

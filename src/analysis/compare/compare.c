@@ -10,16 +10,14 @@
 
 static gboolean is_placed(const HrQuery *query, gboolean second)
 {
-    const HrOptions *options = query->runs[second].options;
-    return hr_options_given(options, "placement") || hr_options_given(options, "topology");
+    return hr_placement_has_sockets(query->runs[second].run, query->runs[second].options);
 }
 
 HrQuery *hr_compare_side(const HrQuery *query, gboolean second)
 {
     HrQuery *side = hr_query_about(query, second);
-    for (const HrOption *option = hr_placement_options; option->name; option++)
-        if (is_placed(query, FALSE) != is_placed(query, TRUE))
-            hr_query_set(side, option->name, NULL, NULL);
+    if (is_placed(query, FALSE) != is_placed(query, TRUE))
+        hr_query_set(side, "placement", "node", NULL);
     return side;
 }
 

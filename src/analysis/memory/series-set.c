@@ -26,13 +26,13 @@ typedef struct {
     GCancellable *cancellable;
 } Builder;
 
-static void series_free(gpointer data)
+void hr_series_free(gpointer data)
 {
     g_free(data ? ((HrSeries *)data)->row.label : NULL);
     g_free(data);
 }
 
-static HrSeries *series_new(HrArena *arena, const HrRow *row, gsize capacity)
+HrSeries *hr_series_new(HrArena *arena, const HrRow *row, gsize capacity)
 {
     HrSeries *series = g_new0(HrSeries, 1);
     series->row = *row;
@@ -70,7 +70,7 @@ static void build_row(gsize index, gpointer data)
     const HrRowPlan *plan = builder->sources->pdata[index];
     if (g_cancellable_is_cancelled(builder->cancellable))
         return;
-    HrSeries *series = series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
+    HrSeries *series = hr_series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
 
     g_auto(HrIntervalCursor) cursor = {0};
     hr_intervals_start(&cursor, plan);
@@ -139,7 +139,7 @@ static void build_node(gsize index, gpointer data)
         row.write_assumed |= sockets[i]->row.write_assumed;
     }
 
-    HrSeries *node = series_new(builder->set->arena, &row, capacity);
+    HrSeries *node = hr_series_new(builder->set->arena, &row, capacity);
     merge_sockets(node, sockets, n);
     hr_series_summarise(node, builder->set->arena);
     builder->set->series->pdata[index] = node;
@@ -182,7 +182,7 @@ static void set_free(gpointer data)
 static gpointer set_new(gconstpointer run, guint kind, GCancellable *cancellable, GError **error)
 {
     HrSeriesSet *set = g_new(HrSeriesSet, 1);
-    *set = (HrSeriesSet){g_ptr_array_new_with_free_func(series_free), hr_notices_new(),
+    *set = (HrSeriesSet){g_ptr_array_new_with_free_func(hr_series_free), hr_notices_new(),
                          hr_arena_new()};
     if (kind == HR_ROWS_NODES)
         build_nodes(set, (HrRun *)run);

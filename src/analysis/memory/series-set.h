@@ -4,6 +4,10 @@
 #include "analysis/memory/rows.h"
 #include "analysis/query/query.h"
 
+/* An empty series whose zeroed columns are in the arena. It copies the row's label. */
+HrSeries *hr_series_new(HrArena *arena, const HrRow *row, gsize capacity);
+void hr_series_free(gpointer data);
+
 /* The HrSeries of all rows of a kind that have values, owned by the run. The first call for a kind
  * takes time, so the window makes it off the main thread. */
 const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind);

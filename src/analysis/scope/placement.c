@@ -1,10 +1,11 @@
-/* Assigns threads to sockets by a rule, by a list, or by the CPUs that they ran on. */
+/* Assigns threads to sockets by a rule, by a list, by the CPUs that they ran on, or by inference.
+ */
 #include "analysis/scope/placement.h"
 
 #include "base/units.h"
 #include "platform/topology.h"
 
-#define UNKNOWN (-1)
+#define UNKNOWN HR_WHOLE
 
 /* A thread that moves between sockets belongs to one only if it stays there this much. */
 #define SETTLED_SHARE 0.9
@@ -13,7 +14,8 @@
 static gpointer parse_placement(const char *text, GError **error)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(int));
-    if (g_ascii_strcasecmp(text, "block") == 0 || g_ascii_strcasecmp(text, "cyclic") == 0)
+    if (g_ascii_strcasecmp(text, "block") == 0 || g_ascii_strcasecmp(text, "cyclic") == 0 ||
+        g_ascii_strcasecmp(text, "node") == 0)
         return g_steal_pointer(&list);
     g_auto(GStrv) words = g_strsplit_set(text, ",; \t", -1);
     gboolean valid = TRUE;
@@ -27,14 +29,15 @@ static gpointer parse_placement(const char *text, GError **error)
     if (valid && list->len > 0)
         return g_steal_pointer(&list);
     hr_fail(error, HR_ERROR_USAGE,
-            _("“%s” is not a placement. Give block, cyclic, or each rank’s socket, as in 0,0,1,1."),
+            _("“%s” is not a placement. Give block, cyclic, node, or each rank’s socket, as in "
+              "0,0,1,1."),
             text);
     return NULL;
 }
 
 const HrOption hr_placement_options[] = {
     {"placement", "HOW",
-     N_("Which socket each rank ran on: block, cyclic or a list such as 0,0,1,1"),
+     N_("Which socket each rank ran on: block, cyclic or a list such as 0,0,1,1; node infers none"),
      .parse = parse_placement, .free = (GDestroyNotify)g_array_unref, .of_run = TRUE},
     HR_TOPOLOGY_OPTION,
     {NULL},
@@ -151,12 +154,20 @@ static gboolean place_by_list(Layout *layout, const GArray *list, GError **error
     return TRUE;
 }
 
+static gboolean told(const HrOptions *options, const char *rule)
+{
+    const char *text = hr_options_text(options, "placement");
+    return text && g_ascii_strcasecmp(text, rule) == 0;
+}
+
 static gboolean place_as_told(Layout *layout, const HrQuery *query, HrNotices *notices,
                               GError **error)
 {
     const GArray *list = hr_options_value(query->options, "placement");
+    if (told(query->options, "node"))
+        return TRUE;
     if (list->len == 0)
-        place_by_rule(layout, g_ascii_strcasecmp(hr_query_get(query, "placement"), "cyclic") == 0);
+        place_by_rule(layout, told(query->options, "cyclic"));
     else if (!place_by_list(layout, list, error))
         return FALSE;
     if (layout->rows->len > 0)
@@ -211,6 +222,23 @@ static void place_by_cpu(Layout *layout, const HrTopology *topology, HrNotices *
         others);
     if (others > 0)
         hr_recording_advise(recording, HR_NEED_CPUS, notices, "unplaced", text);
+}
+
+static gboolean place_by_inference(Layout *layout, HrNotices *notices)
+{
+    const HrInput *input = layout->run->input;
+    const int *sockets = hr_run_inferred_sockets(layout->run);
+    gboolean any = FALSE;
+    for (guint i = 0; i < input->n_threads; i++) {
+        layout->sockets[i] = sockets[input->threads[i].rank];
+        any |= layout->sockets[i] != UNKNOWN;
+    }
+    if (any)
+        hr_notices_add(notices, "placement",
+                       _("The ranks’ sockets are inferred from how their cache misses follow each "
+                         "socket’s reads, and their memory figures are those sockets’. If they ran "
+                         "elsewhere, give the placement."));
+    return any;
 }
 
 static double traffic(const HrSeries *series)
@@ -289,15 +317,28 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
                                .notices = hr_notices_new()};
 
     g_auto(Layout) layout = layout_new(query->run);
-    gboolean told = hr_options_given(query->options, "placement");
+    gboolean given = hr_options_given(query->options, "placement");
     const HrTopology *topology = hr_options_value(query->options, "topology");
-    if (told && !place_as_told(&layout, query, placement->notices, error))
+    if (given && !place_as_told(&layout, query, placement->notices, error))
         return NULL;
-    if (!told && topology)
+    if (!given && topology)
         place_by_cpu(&layout, topology, placement->notices);
+    if (!given && !topology)
+        placement->inferred = place_by_inference(&layout, placement->notices);
     fill(placement, &layout, query->selection);
     placement->period = hr_readings_period(query->run->recording->readings);
     return g_steal_pointer(&placement);
+}
+
+gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options)
+{
+    if (hr_options_given(options, "placement") || hr_options_given(options, "topology"))
+        return !told(options, "node");
+    const int *sockets = hr_run_inferred_sockets(run);
+    for (guint i = 0; i < run->input->n_ranks; i++)
+        if (sockets[i] != UNKNOWN)
+            return TRUE;
+    return FALSE;
 }
 
 void hr_placement_free(HrPlacement *placement)

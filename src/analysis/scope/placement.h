@@ -1,11 +1,9 @@
-/* Which memory each thread ran on. A trace does not say, so unless the options `placement` or
- * `topology` do, every thread gets the figures of its whole node. */
+/* Which memory each thread ran on. The options `placement` or `topology` say so, or else it is
+ * inferred from the ranks' misses. Where that fails, a thread gets the figures of its whole node.
+ */
 #pragma once
 
-#include "analysis/memory/series-set.h"
-
-/* What a miss of the last-level cache reads. No processor of interest has shorter lines. */
-#define HR_MISS_BYTES 64
+#include "analysis/scope/misses.h"
 
 typedef struct {
     /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
@@ -21,6 +19,7 @@ typedef struct {
      * shares its figures with what ran around it. */
     guint64 period;
 
+    gboolean inferred;  /* the sockets that are known were inferred */
     HrNotices *notices; /* where the figures come from */
 } HrPlacement;
 
@@ -29,6 +28,9 @@ extern const HrOption hr_placement_options[];
 /* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
+
+/* Whether, with those options, sockets are given or inferred. */
+gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options);
 
 /* Says what the mark “too short” on a table's row means. */
 void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices);

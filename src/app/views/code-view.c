@@ -81,8 +81,11 @@ static GtkWidget *topology_control(HrSession *session)
 
 static void add_memory_controls(GtkWidget *page, HrSession *session)
 {
-    static const HrChoice placements[] = {
-        {"", N_("Not given")}, {"block", N_("Block")}, {"cyclic", N_("Cyclic")}, {NULL}};
+    static const HrChoice placements[] = {{"", N_("Inferred")},
+                                          {"node", N_("Whole node")},
+                                          {"block", N_("Block")},
+                                          {"cyclic", N_("Cyclic")},
+                                          {NULL}};
     hr_page_add_control(page, hr_control_switch(session, "by-band", _("By bandwidth band")));
     hr_page_add_control(page, hr_control_choice(session, "placement", _("Placement"), placements));
     hr_page_add_control(page,
