@@ -9,7 +9,7 @@ journeys = [
   'results',
   'wizard',
 ]
-# These take longest, so they start first.
+# These take longest, so they start early.
 foreach name : journeys
   test('app-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
        depends: programs, suite: 'app', timeout: 1800, priority: 2)

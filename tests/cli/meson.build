@@ -19,7 +19,9 @@ scripts = [
   'released',
   'reports',
 ]
+# The two slowest start even before the window's tests.
 foreach name : scripts
   test('cli-' + name, python, args: files('test_@0@.py'.format(name)), env: test_env,
-       depends: [programs, catalogues], suite: 'cli', timeout: 1800, priority: 1)
+       depends: [programs, catalogues], suite: 'cli', timeout: 1800,
+       priority: name in ['dashboard', 'reference'] ? 3 : 1)
 endforeach

@@ -20,6 +20,7 @@ static char *make_all(const HrQuery *query)
         g_autoptr(HrTable) table =
             feature->table ? hr_table_build(feature->table, query, &error) : NULL;
         g_autoptr(HrPlot) plot = feature->plot ? hr_plot_new(feature->plot, query, &error) : NULL;
+        g_assert_true(table || plot ? met && !error : error != NULL);
         if (met && !table && !plot) {
             g_test_message("%s has its needs met, but fails: %s", feature->name, error->message);
             g_assert_true(g_strv_contains(asks_later, feature->name));
