@@ -6,6 +6,7 @@ sources = files(
   'paraver/activity.c',
   'paraver/advice.c',
   'paraver/event-types.c',
+  'paraver/extras.c',
   'paraver/header.c',
   'paraver/importer.c',
   'paraver/labels.c',

@@ -42,6 +42,11 @@ static inline HrSlice *hr_track_add(const HrActivity *activity, HrThreadActivity
     return slice;
 }
 
+/* Says that the thread spent `polled` in calls that found nothing, since that time and up to its
+ * latest call. That time moves from its computing to the calls that follow. */
+void hr_activity_add_polling(HrThreadActivity *thread, guint64 since, guint64 polled,
+                             guint64 n_calls);
+
 /* Takes back all that a thread was given. */
 void hr_activity_clear_thread(HrThreadActivity *thread);
 /* Names the computing and weighs the samples. Returns what the activity holds. */

@@ -6,6 +6,11 @@
 /* A gap this many times the usual one is a pause in sampling. */
 #define PAUSED 4
 
+/* A loop that spends under this many nanoseconds between two polls does nothing else. */
+#define SPIN_GAP 200
+/* Counters still describe a slice of computing that loses less than this share to polling. */
+#define LITTLE_POLLING 0.1
+
 HrActivity *hr_activity_new(guint n_threads)
 {
     HrArena *arena = hr_arena_new();
@@ -30,6 +35,36 @@ void hr_activity_free(HrActivity *activity)
         hr_activity_clear_thread(&activity->threads[i]);
     hr_arena_free(activity->arena);
     g_free(activity);
+}
+
+void hr_activity_add_polling(HrThreadActivity *thread, guint64 since, guint64 polled,
+                             guint64 n_calls)
+{
+    HrSlice *slices = thread->tracks[HR_TRACK_COMPUTING].at,
+            *calls = thread->tracks[HR_TRACK_CALLS].at;
+    guint32 n = thread->tracks[HR_TRACK_COMPUTING].n, first = n;
+    guint64 total = 0;
+    for (; first > 0 && slices[first - 1].end > since; first--)
+        total += slices[first - 1].end - MAX(slices[first - 1].begin, since);
+    double share =
+        (double)polled + (double)n_calls * SPIN_GAP >= total ? 1 : (double)polled / total;
+
+    /* Each call takes the share of the computing that leads up to it. */
+    guint32 last = n;
+    for (guint32 i = thread->tracks[HR_TRACK_CALLS].n; i-- > 0 && last > first;) {
+        guint64 from = MAX(since, i > 0 ? calls[i - 1].end : 0);
+        if (from < calls[i].begin)
+            calls[i].begin -= (guint64)(share * (double)(calls[i].begin - from));
+        for (; last > first && slices[last - 1].end > from; last--) {
+            HrSlice *slice = &slices[last - 1];
+            slice->end = CLAMP(calls[i].begin, slice->begin, slice->end);
+            slice->counts = share < LITTLE_POLLING ? slice->counts : HR_NO_COUNTS;
+        }
+    }
+    thread->tracks[HR_TRACK_COMPUTING].n = first;
+    for (guint32 i = first; i < n; i++)
+        if (slices[i].begin < slices[i].end)
+            slices[thread->tracks[HR_TRACK_COMPUTING].n++] = slices[i];
 }
 
 /* Names each slice of computing by the calls that it lies between. */

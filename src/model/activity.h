@@ -25,10 +25,13 @@ typedef enum {
     HR_PAUSE_OTHER,
     HR_PAUSE_IDLE,
     HR_PAUSE_NOT_CREATED,
-    HR_PAUSE_SYNCHRONISING, /* at a barrier or a lock */
-    HR_PAUSE_RUNTIME,       /* forking, joining or scheduling */
+    HR_PAUSE_SYNCHRONISING, /* with other threads or a device, but not at a lock */
+    HR_PAUSE_LOCK,
+    HR_PAUSE_TRACER,  /* writing its buffer */
+    HR_PAUSE_RUNTIME, /* forking, joining or scheduling */
     HR_PAUSE_IO,
     HR_PAUSE_NOT_TRACED,
+    HR_N_PAUSES,
 } HrPause;
 
 /* Core counters. Each is NAN where it was not read, or was garbage. */
@@ -59,6 +62,7 @@ typedef struct {
 typedef struct {
     guint64 sent;     /* when the sending call began */
     guint64 received; /* can be earlier, when the nodes' clocks differ */
+    guint64 posted;   /* when the receive was asked for; HR_TIME_END for a one-sided transfer */
     guint64 bytes : 40;
     guint64 sender : 24; /* a thread */
 } HrArrival;

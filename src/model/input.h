@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     guint32 rank; /* into HrInput.ranks, which runs across all programs */
     guint32 program, node;
+    gboolean is_stream; /* a device's queue of work, which is no core */
 } HrThread;
 
 typedef struct HrImporter HrImporter;
@@ -64,6 +65,8 @@ typedef struct {
     guint64 duration; /* as the file states it; records may lie past it */
 
     guint n_nodes, n_programs, n_ranks, n_threads;
+    guint shared_cores; /* above 0 if the threads are a simulator's tasks, which share so many cores
+                         */
     GStrv node_names;
     HrRank *ranks;
     HrThread *threads;

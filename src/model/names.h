@@ -39,7 +39,8 @@ typedef struct {
 /* A function or parallel region, as entered from within another. Together they form a tree. */
 typedef struct {
     const HrPlace *place;
-    guint32 parent; /* or HR_NO_REGION */
+    guint32 parent;          /* or HR_NO_REGION */
+    gboolean self_scheduled; /* its threads take tasks, or chunks of a loop, as they become free */
 } HrRegion;
 
 typedef struct {

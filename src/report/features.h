@@ -10,6 +10,7 @@
     AREA(findings, NULL) VIEW(overview) \
     AREA(memory, N_("Memory")) PLOT(curves) PLOT(timeline) PLOT(histogram) PLOT(strip) \
         VIEW(curves) VIEW(timeline) VIEW(histogram) \
+    AREA(budget, N_("Time")) \
     AREA(code, N_("Code")) PLOT(ranks) VIEW(code) \
     AREA(mpi, N_("MPI")) PLOT(messages) VIEW(mpi) \
     AREA(flow, N_("Flow")) PLOT(flow) VIEW(flow) \

@@ -1,4 +1,5 @@
 scripts = [
+  'budget',
   'code',
   'commands',
   'compare',
@@ -6,6 +7,7 @@ scripts = [
   'faults',
   'findings',
   'flow',
+  'known',
   'manual',
   'measure',
   'memory',

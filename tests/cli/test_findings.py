@@ -84,11 +84,10 @@ class Findings(ProgramTest, Rows):
             story.compute(rank, 20, arrives)
             story.call(rank, "MPI_Barrier", arrives, 100, ("step", "a.c", 9))
         story.message(1, 20, 0, 20)
-        imbalance, collective, sender = self.findings(story)
-        self.check(imbalance, kind="load-imbalance", subject="rank 1", seconds=0.035, line=5)
-        self.check(collective, kind="collective-wait", subject="MPI_Barrier in step (a.c:9)",
-                   seconds=0.025)
-        self.check(sender, kind="late-sender", seconds=0.01, line=5)
+        imbalance, sender = self.findings(story)
+        self.check(imbalance, kind="load-imbalance", subject="rank 1", seconds=0.025, line=8)
+        self.assertIn("50.0 ms of waiting", imbalance["text"])
+        self.check(sender, kind="late-sender", seconds=0.01, line=4)
 
     def test_a_late_launch_is_not_imbalance(self):
         story = Story(2, 100)

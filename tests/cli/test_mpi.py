@@ -72,7 +72,7 @@ class Efficiency(ProgramTest, Rows):
         with open(EPOCH / "modelfactors.csv") as file:
             published = {row[0]: row[1:] for row in csv.reader(file, delimiter=";")}
         for ranks in ("1", "2", "4", "16"):
-            [row] = self.table("efficiency", EPOCH / f"epoch_{ranks}proc.prv.gz")
+            [row] = self.table("efficiency", EPOCH / f"epoch_{ranks}proc.prv.gz", "--with-startup")
             for name in ("Load balance", "Communication efficiency", "Parallel efficiency",
                          "Average IPC"):
                 value = published[name][published["Number of processes"].index(ranks)]
@@ -130,6 +130,7 @@ class Waits(ProgramTest, Rows):
     def test_a_cut_between_two_ranks_entries(self):
         story = Story(2, 100, cut=True)
         story.call(0, "MPI_Barrier", 1, 2)
+        story.compute(1, 3, 25)
         for begin in (10, 40):
             story.call(0, "MPI_Barrier", begin, begin + 20)
             story.call(1, "MPI_Barrier", begin + 15, begin + 20)

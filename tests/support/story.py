@@ -5,13 +5,15 @@ INSTRUCTIONS, CYCLES, MISSES = 42000050, 42000059, 42000008
 COUNTER_SET, CPU, MODE = 41999999, 40000033, 40000018
 FUNCTION, OPENMP, SAMPLE, CALLER = 60000019, 60000018, 30000000, 70000000
 ROUTINE, PTHREAD = 60000020, 61000000
-POINT, COLLECTIVE, OTHER = 50000001, 50000002, 50000003
+POINT, COLLECTIVE, OTHER, ONE_SIDED = 50000001, 50000002, 50000003, 50000004
 
 CALLS = {
     "MPI_Send": (POINT, 1), "MPI_Recv": (POINT, 2), "MPI_Isend": (POINT, 3),
     "MPI_Waitall": (POINT, 6), "MPI_Bcast": (COLLECTIVE, 7), "MPI_Barrier": (COLLECTIVE, 8),
     "MPI_Reduce": (COLLECTIVE, 9), "MPI_Allreduce": (COLLECTIVE, 10),
-    "MPI_Comm_rank": (OTHER, 19), "MPI_Init": (OTHER, 31),
+    "MPI_Comm_rank": (OTHER, 19), "MPI_Init": (OTHER, 31), "MPI_Finalize": (OTHER, 32),
+    "MPI_Probe": (POINT, 61), "MPI_Test": (POINT, 39), "MPI_Iallreduce": (COLLECTIVE, 155),
+    "MPI_Comm_split": (OTHER, 23), "MPI_Put": (ONE_SIDED, 65), "MPI_Get": (ONE_SIDED, 66),
 }
 
 # On this platform 10 GB/s is a light load and 110 GB/s saturates.
@@ -67,9 +69,10 @@ class Story:
         self.enter(who, name, begin, *callers, **collective)
         self.events(who, end, (CALLS[name][0], 0))
 
-    def message(self, sender, sent, receiver, received, size=8):
+    def message(self, sender, sent, receiver, received, size=8, posted=None):
+        posted = received if posted is None else posted
         self.records.append((ns(sent), f"3:{self._who(sender)}:{ns(sent)}:{ns(sent)}:"
-                             f"{self._who(receiver)}:{ns(received)}:{ns(received)}:{size}:0"))
+                             f"{self._who(receiver)}:{ns(posted)}:{ns(received)}:{size}:0"))
 
     def mark(self, who, kind, time, place):
         """Takes a sample, or enters a function or an OpenMP region."""
@@ -101,7 +104,7 @@ class Story:
 
         text = "".join(block([(kind, "MPI")], [(value, name) for name, (of, value) in CALLS.items()
                                                if of == kind])
-                       for kind in (POINT, COLLECTIVE, OTHER))
+                       for kind in (POINT, COLLECTIVE, OTHER, ONE_SIDED))
         core = {INSTRUCTIONS: "PAPI_TOT_INS", CYCLES: "PAPI_TOT_CYC", MISSES: "PAPI_L3_TCM"}
         text += block((kind, f"{name} [a counter]")
                       for kind, name in {**core, **self.counters}.items())

@@ -13,6 +13,23 @@ void hr_culprit_clear(HrCulprit *culprit)
     g_free(culprit->text);
 }
 
+/* The last line before the call that ends a computation is part of it, wherever it began. */
+void hr_culprit_set(HrCulprit *culprit, const HrGroup *group, HrGrouping grouping, double share)
+{
+    const HrPlace *place = group->end && hr_place_is_known(group->end) ? group->end : group->place;
+    guint line = place ? place->line : 0;
+    gboolean steps_back =
+        place && place == group->end && line > 1 && group->start->line + 1 != line;
+    hr_culprit_clear(culprit);
+    *culprit = (HrCulprit){hr_group_describe(group, grouping), place, line - steps_back, share};
+}
+
+void hr_culprit_locate(const HrCulprit *culprit, HrFinding *finding)
+{
+    hr_finding_locate(finding, culprit->place);
+    finding->line = culprit->line;
+}
+
 /* Samples scatter over a function's lines, so each line is given its whole function's blame. */
 static double *blame_functions(const HrGroups *groups, const double *blame)
 {
@@ -52,11 +69,8 @@ static void consider(const HrProfile *profile, const double *blame, double whole
             best_blame = blame[i];
         }
     }
-    if (best && best_weight / whole > culprit->share) {
-        hr_culprit_clear(culprit);
-        *culprit = (HrCulprit){hr_group_describe(best, profile->grouping), best->place,
-                               MIN(1, best_weight / whole)};
-    }
+    if (best && best_weight / whole > culprit->share)
+        hr_culprit_set(culprit, best, profile->grouping, MIN(1, best_weight / whole));
 }
 
 static gboolean worth_trying(const HrScope *scope, HrGrouping grouping, const HrCulprit *culprit)
@@ -101,26 +115,37 @@ gboolean hr_culprit_of_saturation(const HrScope *scope, HrCulprit *culprit, GErr
     return TRUE;
 }
 
-gboolean hr_culprit_of_imbalance(const HrScope *scope, guint thread, guint n_threads,
-                                 HrCulprit *culprit, GError **error)
+void hr_culprit_narrow(const HrScope *scope, const guint threads[2], GArray *const spans[2],
+                       HrCulprit *culprit)
 {
-    /* Only computations are useful time alone: the other groupings include waiting. */
-    g_autoptr(HrProfile) all = hr_profile_new(scope, HR_BY_COMPUTATION, NULL, error);
-    if (!all)
-        return FALSE;
+    double whole = (double)hr_spans_length(spans[0], HR_TIME_END) -
+                   (double)hr_spans_length(spans[1], HR_TIME_END);
+    for (const HrGrouping *grouping = finest_first; *grouping != HR_BY_COMPUTATION && whole > 0;
+         grouping++) {
+        if (!hr_grouping_available(scope->query->run, *grouping))
+            continue;
+        HrProfile profile = {*grouping, hr_groups_get(scope->query->run, *grouping)};
+        guint n = profile.groups->n_groups;
+        g_autofree HrTally *tallies = g_new0(HrTally, (gsize)2 * n);
+        for (gsize side = 0; side < 2; side++) {
+            HrMeter meter;
+            hr_meter_init(&meter, NULL, spans[side]);
+            hr_profile_thread(scope, *grouping, threads[side], &meter, profile.groups->of_id,
+                              tallies + side * n);
+        }
+        g_autofree double *blame = g_new(double, n);
+        for (guint i = 0; i < n; i++)
+            blame[i] = tallies[i].exposure.time - tallies[n + i].exposure.time;
 
-    guint n_groups = all->groups->n_groups;
-    g_autofree HrTally *own = g_new0(HrTally, n_groups);
-    HrMeter meter;
-    hr_meter_init(&meter, NULL, scope->spans);
-    hr_profile_thread(scope, HR_BY_COMPUTATION, thread, &meter, all->groups->of_id, own);
-
-    g_autofree double *blame = g_new(double, n_groups);
-    double whole = 0;
-    for (guint group = 0; group < n_groups; group++) {
-        blame[group] = own[group].exposure.time - all->tallies[group].exposure.time / n_threads;
-        whole += blame[group];
+        g_auto(HrCulprit) finer = {.share = HR_MOSTLY};
+        consider(&profile, blame, whole, &finer);
+        /* The function around the code says less than its lines do. */
+        if (finer.text && !(*grouping == HR_BY_FUNCTION && culprit->place &&
+                            finer.place->function == culprit->place->function)) {
+            hr_culprit_clear(culprit);
+            *culprit = finer;
+            finer.text = NULL;
+            return;
+        }
     }
-    consider(all, blame, whole, culprit);
-    return hr_query_check(scope->query, error);
 }

@@ -27,12 +27,13 @@ static HrGroup computation_group(const HrNames *names, const HrComputation *comp
     HrGroup group = {.location = computation_location(computation),
                      .place = hr_place_is_known(start) ? start : end,
                      .start = start,
-                     .end = end};
-    group.name = from == HR_NO_SITE && to == HR_NO_SITE
+                     .end = end,
+                     .after = from == HR_NO_SITE ? NULL : names->sites.at[from].name,
+                     .before = to == HR_NO_SITE ? NULL : names->sites.at[to].name};
+    group.name = !group.after && !group.before
                      ? g_strdup(_("Threads without MPI calls"))
-                     : g_strdup_printf("%s → %s",
-                                       from == HR_NO_SITE ? _("Start") : names->sites.at[from].name,
-                                       to == HR_NO_SITE ? _("End") : names->sites.at[to].name);
+                     : g_strdup_printf("%s → %s", group.after ? group.after : _("Start"),
+                                       group.before ? group.before : _("End"));
     group.function = start->function == end->function
                          ? g_strdup(start->function)
                          : g_strdup_printf("%s → %s", start->function ? start->function : "…",
@@ -123,28 +124,40 @@ const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
     return hr_cache_get(run->cache, &groups, grouping, run->recording->names, NULL, NULL);
 }
 
-/* Names a computation that is not known to lie within a function. */
+/* A computation is known by the calls at its two ends, which are not themselves its code. */
 static char *describe_computation(const HrGroup *group)
 {
-    g_autofree char *start = hr_place_describe(group->start);
-    g_autofree char *end = hr_place_describe(group->end);
+    const HrPlace *from = group->start, *to = group->end;
+    if (from->function && from->function == to->function && from->file == to->file && from->line &&
+        to->line) {
+        g_autofree char *file = hr_location_new(from->file, 0);
+        return from->line == to->line
+                   ? g_strdup_printf(_("the loop around line %u of %s (%s)"), to->line,
+                                     to->function, file)
+                   : g_strdup_printf(_("the code between lines %u and %u of %s (%s)"), from->line,
+                                     to->line, to->function, file);
+    }
+    gboolean placed = hr_place_is_known(from) || hr_place_is_known(to);
+    g_autofree char *start = placed ? hr_place_describe(from) : g_strdup(group->after);
+    g_autofree char *end = placed ? hr_place_describe(to) : g_strdup(group->before);
     if (start && end)
         return g_strdup_printf(_("the code between %s and %s"), start, end);
-    return start ? g_strdup_printf(_("the code after %s"), start)
-                 : g_strdup_printf(_("the code before %s"), end);
+    if (start || end)
+        return g_strdup_printf(start ? _("the code after %s") : _("the code before %s"),
+                               start ? start : end);
+    return g_strdup(_("code without MPI calls"));
 }
 
 char *hr_group_describe(const HrGroup *group, HrGrouping grouping)
 {
+    if (grouping == HR_BY_COMPUTATION)
+        return describe_computation(group);
     g_autofree char *place = group->place ? hr_place_describe(group->place) : NULL;
     if (!place)
         return g_strdup(group->name);
     if (grouping == HR_BY_SITE)
         /* Translators: an MPI call, and the place in the source from which it is made. */
         return g_strdup_printf(_("%s in %s"), group->name, place);
-    if (grouping == HR_BY_COMPUTATION &&
-        (!group->start->function || group->start->function != group->end->function))
-        return describe_computation(group);
     return g_steal_pointer(&place);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     char *function, *location;  /* or NULL */
     const HrPlace *place;       /* NULL for a call from anywhere */
     const HrPlace *start, *end; /* of a computation */
+    const char *after, *before; /* the names of the calls at those ends, or NULL */
 } HrGroup;
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Measures a run's summary figures, and words them and their changes. */
 #include "analysis/compare/figures.h"
 
-#include "analysis/mpi/mpi.h"
+#include "analysis/budget/budget.h"
 #include "analysis/scope/needs.h"
 #include "base/units.h"
 

@@ -2,8 +2,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/balance.h"
-#include "analysis/mpi/mpi.h"
-#include "analysis/mpi/waits.h"
+#include "analysis/findings/losses.h"
 #include "analysis/objects/objects.h"
 #include "analysis/query/selection.h"
 #include "base/order.h"
@@ -27,6 +26,24 @@ static char *first_sentence(const char *text)
     return g_strdup(text);
 }
 
+/* The most serious of each kind stands for the others. */
+static void merge_kinds(GPtrArray *findings)
+{
+    for (guint i = 0; i < findings->len; i++) {
+        HrFinding *first = findings->pdata[i];
+        for (guint k = i + 1; k < findings->len; k++) {
+            const HrFinding *other = findings->pdata[k];
+            if (!g_str_equal(other->kind, first->kind))
+                continue;
+            g_autofree char *lead = first_sentence(other->text);
+            hr_finding_append(first, g_strdup_printf(_("Also: %s"), lead));
+            first->seconds += isnan(other->seconds) ? 0 : other->seconds;
+            g_ptr_array_remove_index(findings, k--);
+        }
+    }
+    g_ptr_array_sort(findings, compare_findings);
+}
+
 /* What the selection lets the findings check. */
 typedef struct {
     gboolean traffic, saturation, program;
@@ -38,8 +55,7 @@ static Checks possible_checks(const HrQuery *query)
 
     g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    Checks checks = {.program = hr_recording_has(query->run->recording, HR_NEED_COMPUTING) &&
-                                hr_spans_length(spans, query->run->recording->end) > 0};
+    Checks checks = {0};
     for (guint i = 0; i < rows->len && !checks.saturation; i++) {
         const HrSeries *series = rows->pdata[i];
         HrSums sums = {0};
@@ -89,9 +105,6 @@ static void add_notices(const HrQuery *query, HrNotices *notices)
     else if (!hr_query_require(query, HR_NEED_STRESS, NULL))
         hr_notices_add(notices, "unchecked",
                        _("Saturation was not checked on memory for which no platform is chosen."));
-    const HrWaits *waits =
-        hr_recording_has(query->run->recording, HR_NEED_CALLS) ? hr_waits_get(query, NULL) : NULL;
-    hr_notices_extend(notices, waits ? waits->notices : NULL);
 }
 
 /* For when no finding is about saturation. NULL unless every selected memory could be checked. */
@@ -122,6 +135,25 @@ static char *sum_up(const HrQuery *query, const HrFinding *first, const HrFindin
     return g_strjoin(" ", lead, first == saturation ? NULL : memory, NULL);
 }
 
+/* The all-clear, or why it cannot be given. */
+static char *say_nothing_found(const HrQuery *query, double lost)
+{
+    const HrRun *run = query->run;
+    Checks checks = possible_checks(query);
+    checks.program = lost < HR_FAIR_LOSS;
+    if (run->input->shared_cores > 0)
+        return g_strdup(
+            _("This is a simulation of tasks, not a run on cores, so it is not judged."));
+    if (!checks.program && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
+        return g_strdup(
+            hr_recording_has(run->recording, HR_NEED_COMPUTING)
+                ? _("Nothing could be judged: the selection holds only start-up or time that was "
+                    "not traced.")
+                : _("Nothing could be judged: the trace has no states, MPI calls or memory "
+                    "counters that Headroom reads. Its events may be another tracer’s."));
+    return g_strdup(all_clear(checks));
+}
+
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
 {
     g_autoptr(GArray) spans = hr_selection_spans(selection);
@@ -145,14 +177,15 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
         return NULL;
     const HrFinding *saturation = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
     hr_find_imbalances(query, verdict->findings, verdict->notices);
-    if (!hr_mpi_find(query, verdict->findings, error) ||
+    double lost = NAN;
+    if (!hr_find_losses(query, verdict->findings, verdict->notices, &lost, error) ||
         !hr_objects_find(query, verdict->findings, error) || !hr_query_check(query, error))
         return NULL;
 
     g_ptr_array_sort(verdict->findings, compare_findings);
+    merge_kinds(verdict->findings);
     const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
-    verdict->sentence =
-        first ? sum_up(query, first, saturation) : g_strdup(all_clear(possible_checks(query)));
+    verdict->sentence = first ? sum_up(query, first, saturation) : say_nothing_found(query, lost);
     add_notices(query, verdict->notices);
     return g_steal_pointer(&verdict);
 }

@@ -94,7 +94,7 @@ static gboolean add_saturation(const HrQuery *query, const Limited *limited, GPt
                          "requests queue, each takes longer, and more cores no longer help.");
     finding->advice = _("Move less data: reuse it while it is in cache by blocking or fusing "
                         "loops, or use smaller types. Or spread the ranks over more sockets.");
-    hr_finding_locate(finding, culprit.place);
+    hr_culprit_locate(&culprit, finding);
     return TRUE;
 }
 

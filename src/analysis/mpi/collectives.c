@@ -1,43 +1,21 @@
 /* MPI has every member of a communicator make its collective calls in the same order, so the n-th
  * call of each belongs together. A cut breaks that count, and then time has to line them up. */
-#include "analysis/mpi/waits.h"
+#include "analysis/mpi/links.h"
 
 #include "base/interner.h"
 #include "base/order.h"
 
-typedef enum {
-    PATTERN_NONE,     /* nobody need wait in the call */
-    PATTERN_ALL,      /* everybody waits for the last */
-    PATTERN_FROM_ONE, /* everybody waits for the root */
-    PATTERN_TO_ONE,   /* the root waits for the last */
-} Pattern;
-
-static Pattern pattern_of(const char *name)
-{
-    static const struct {
-        const char *prefix;
-        Pattern pattern;
-    } patterns[] = {
-        {"MPI_All", PATTERN_ALL},
-        {"MPI_Barrier", PATTERN_ALL},
-        {"MPI_Reduce_scatter", PATTERN_ALL},
-        {"MPI_Bcast", PATTERN_FROM_ONE},
-        {"MPI_Scatter", PATTERN_FROM_ONE},
-        {"MPI_Reduce", PATTERN_TO_ONE},
-        {"MPI_Gather", PATTERN_TO_ONE},
-    };
-    for (guint i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_str_has_prefix(name, patterns[i].prefix))
-            return patterns[i].pattern;
-    return PATTERN_NONE;
-}
+/* How many calls after a non-blocking one's last member has come are searched for its completion.
+ */
+#define COMPLETION_REACH 1024
+/* A call ends soon after a rank comes if it goes on for under this share of the time that it had
+ * waited. */
+#define SOON 0.5
 
 typedef struct {
     guint64 begin, end;
-    guint32 thread;
-    guint32 collective, call; /* among the thread's */
-    guint32 site : 31;
-    guint32 root : 1;
+    guint32 thread, call;
+    guint32 site : 31, root : 1;
 } Entry;
 
 /* One rank's calls on a communicator that are not yet matched. */
@@ -47,36 +25,76 @@ typedef struct {
 
 typedef struct {
     const HrNames *names;
-    const Pattern *patterns; /* by site */
-    HrWait *const *waits;
+    const HrActivity *activity;
+    const guint8 *kinds;
+    HrMeetingVisitor visit;
+    gpointer data;
+    GArray *meeting; /* HrMember */
     guint64 unmatched;
 } Matcher;
 
-static void charge(const Matcher *matcher, const Entry *waiter, const Entry *late)
+/* No trace says which call completes a non-blocking one. It is taken to be the first wait or test
+ * that ends after the last member has come. */
+static void find_completion(const Matcher *matcher, guint64 last, HrCallLink *link)
 {
-    if (late->begin <= waiter->begin)
-        return;
-
-    matcher->waits[waiter->thread][waiter->collective] =
-        (HrWait){MIN(late->begin, waiter->end) - waiter->begin, waiter->call, late->thread};
+    HrSlices calls = hr_slices(matcher->activity, link->thread, HR_TRACK_CALLS);
+    hr_slices_seek(&calls, MAX(last, link->end));
+    const HrSlice *call;
+    for (guint i = 0; i < COMPLETION_REACH && (call = hr_slices_next(&calls)); i++) {
+        if (matcher->kinds[call->name] == HR_CALL_COMPLETE) {
+            *link =
+                (HrCallLink){0, call->begin, call->end, link->thread, hr_slices_index(&calls) - 1};
+            return;
+        }
+    }
 }
 
-static void charge_all(Matcher *matcher, Member *members, guint n, const Entry *last)
+/* In a rooted call, the root's part is certain. A rank may need others too, as in a tree, but only
+ * a call that ends soon after another rank comes shows that. */
+static void weigh_link(HrMember *member, HrCallKind kind, const Entry *root)
 {
-    Pattern pattern = matcher->patterns[last->site];
-    const Entry *root = NULL;
-    for (guint i = 0; i < n; i++)
-        root = members[i].next->root ? members[i].next : root;
+    HrCallLink *link = &member->link;
+    gboolean needs_root = kind == HR_CALL_FROM_ONE && root->begin <= link->end;
+    guint64 certain = needs_root ? MAX(root->begin, member->begin) : member->begin;
+    if ((kind == HR_CALL_TO_ONE && member->root) ||
+        (link->since > certain &&
+         (double)(link->end - link->since) < SOON * (double)(link->since - certain)))
+        return;
+    link->since = needs_root ? root->begin : member->begin;
+    link->late = needs_root ? root->thread : member->thread;
+}
 
-    if (pattern == PATTERN_TO_ONE && root)
-        charge(matcher, root, last);
+/* Which members a call needs depends on the topology and the library's algorithm, and no trace has
+ * those. So each member is taken to have needed those that came before it left. */
+static void meet(Matcher *matcher, Member *members, guint n, const Entry *last)
+{
+    HrMember *all = (HrMember *)(gpointer)g_array_set_size(matcher->meeting, n)->data;
+    gboolean left_early = FALSE;
+    const Entry *root = NULL;
     for (guint i = 0; i < n; i++) {
         const Entry *entry = members[i].next++;
-        if (pattern == PATTERN_ALL)
-            charge(matcher, entry, last);
-        else if (pattern == PATTERN_FROM_ONE && root)
-            charge(matcher, entry, root);
+        HrCallLink link = {0, entry->begin, entry->end, entry->thread, entry->call};
+        if (matcher->kinds[entry->site] == HR_CALL_STARTED)
+            find_completion(matcher, last->begin, &link);
+        link.since = last->begin;
+        link.late = last->thread;
+        link.kind = HR_WAIT_COLLECTIVE;
+        all[i] =
+            (HrMember){entry->begin, entry->end, entry->thread, entry->call, entry->root, link};
+        left_early |= link.end < last->begin;
+        root = entry->root ? entry : root;
     }
+    if (left_early)
+        hr_sort_by_time(all, n, sizeof *all);
+    for (HrMember *member = all; left_early && member < all + n; member++) {
+        const HrMember *late = &all[hr_time_find(all, sizeof *all, n, member->link.end) - 1];
+        member->link.since = late->begin;
+        member->link.late = late->thread;
+    }
+    HrCallKind kind = matcher->kinds[last->site];
+    for (guint i = 0; i < n && root && (kind == HR_CALL_FROM_ONE || kind == HR_CALL_TO_ONE); i++)
+        weigh_link(&all[i], kind, root);
+    matcher->visit(all, n, last->begin, matcher->data);
 }
 
 /* Passes over calls that ended before `last` began, and says whether there were any. When the names
@@ -126,12 +144,12 @@ static void match_members(Matcher *matcher, Member *members, guint n, gboolean u
             agree &= sites[entry->site].name == sites[last->site].name;
             last = entry->begin > last->begin ? entry : last;
         }
-        gboolean joined = matcher->patterns[last->site] == PATTERN_ALL;
+        gboolean joined = matcher->kinds[last->site] == HR_CALL_ALL;
         unsure |= !agree;
         if ((!agree || (unsure && joined)) && drop_stale(matcher, members, n, last, agree))
             continue;
         if (agree) {
-            charge_all(matcher, members, n, last);
+            meet(matcher, members, n, last);
             unsure &= !joined;
         } else {
             drop_earliest(matcher, members, n);
@@ -162,58 +180,61 @@ static void match_communicator(Matcher *matcher, const HrInput *input, Entry *en
         matcher->unmatched += members[i].end - members[i].next;
 }
 
-static guint32 communicator_of(HrInterner *known, const HrInput *input, guint thread,
-                               const HrCollective *collective)
+/* The calls of each group, which is a program with a communicator or, failing that, with a call's
+ * name. */
+typedef struct {
+    HrInterner keys;
+    HR_LIST(GArray *) entries;
+} Groups;
+
+static void add_entry(Groups *groups, guint32 program, guint32 communicator, const char *name,
+                      Entry entry)
 {
-    return hr_intern_pair(known, input->threads[thread].program, collective->communicator);
+    const guint64 key[] = {(guint64)program << 32 | communicator, (guintptr)name};
+    guint32 id = hr_intern(&groups->keys, key, G_N_ELEMENTS(key));
+    if (id == groups->entries.n)
+        *hr_list_push(groups->entries, 2) = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_array_append_val(groups->entries.at[id], entry);
 }
 
-/* Where each communicator's entries start when they are laid end to end; then their total. */
-static GArray *lay_out(const HrActivity *activity, const HrInput *input, HrInterner *known)
+static void add_thread(const Matcher *matcher, guint32 program, guint32 thread,
+                       gboolean any_unnamed, Groups *groups)
 {
-    GArray *starts = g_array_new(FALSE, TRUE, sizeof(gsize));
-    g_array_set_size(starts, 1);
-    for (guint thread = 0; thread < input->n_threads; thread++) {
-        HrCollectives all = hr_collectives(activity, thread);
-        for (const HrCollective *collective; (collective = hr_collectives_next(&all));) {
-            guint32 id = communicator_of(known, input, thread, collective);
-            if (id + 1 == starts->len)
-                g_array_set_size(starts, id + 2);
-            g_array_index(starts, gsize, id + 1)++;
-        }
+    HrCollectives named = hr_collectives(matcher->activity, thread);
+    HrSlices calls = hr_slices(matcher->activity, thread, HR_TRACK_CALLS);
+    for (const HrCollective *collective; (collective = hr_collectives_next(&named));) {
+        const HrSlice *call = hr_slices_at(&calls, collective->call);
+        if (matcher->kinds[call->name] < HR_CALL_UNNAMED)
+            add_entry(groups, program, collective->communicator, NULL,
+                      (Entry){call->begin, call->end, thread, collective->call, call->name,
+                              collective->root});
     }
-    for (guint id = 1; id < starts->len; id++)
-        g_array_index(starts, gsize, id) += g_array_index(starts, gsize, id - 1);
-    return starts;
+    for (const HrSlice *call; any_unnamed && (call = hr_slices_next(&calls));)
+        if (matcher->kinds[call->name] >= HR_CALL_UNNAMED)
+            add_entry(
+                groups, program, HR_NO_COMMUNICATOR, matcher->names->sites.at[call->name].name,
+                (Entry){call->begin, call->end, thread, hr_slices_index(&calls) - 1, call->name});
 }
 
-guint64 hr_collectives_match(const HrRecording *recording, HrWait *const *waits)
+guint64 hr_collectives_link(HrRun *run, HrMeetingVisitor visit, gpointer data)
 {
-    const HrInput *input = recording->input;
-    const HrNames *names = recording->names;
-    g_auto(HrInterner) known = {0};
-    g_autoptr(GArray) layout = lay_out(recording->activity, input, &known);
-    const gsize *starts = (const gsize *)(gconstpointer)layout->data;
-    g_autofree gsize *filled = g_memdup2(starts, layout->len * sizeof *starts);
-    g_autofree Entry *entries = g_new0(Entry, starts[known.n]);
-    for (guint thread = 0; thread < input->n_threads; thread++) {
-        HrCollectives all = hr_collectives(recording->activity, thread);
-        HrSlices calls = hr_slices(recording->activity, thread, HR_TRACK_CALLS);
-        const HrCollective *collective;
-        for (guint32 i = 0; (collective = hr_collectives_next(&all)); i++) {
-            const HrSlice *call = hr_slices_at(&calls, collective->call);
-            entries[filled[communicator_of(&known, input, thread, collective)]++] = (Entry){
-                call->begin, call->end, thread, i, collective->call, call->name, collective->root};
-        }
+    const HrInput *input = run->input;
+    g_autoptr(GArray) meeting = g_array_new(FALSE, FALSE, sizeof(HrMember));
+    Matcher matcher = {
+        run->recording->names, run->recording->activity, hr_call_kinds(run), visit, data, meeting};
+    gboolean any_unnamed = FALSE;
+    for (guint32 site = 0; site < matcher.names->sites.n; site++)
+        any_unnamed |= matcher.kinds[site] >= HR_CALL_UNNAMED;
+
+    Groups groups = {0};
+    for (guint thread = 0; thread < input->n_threads; thread++)
+        add_thread(&matcher, input->threads[thread].program, thread, any_unnamed, &groups);
+    for (guint32 id = 0; id < groups.entries.n; id++) {
+        g_autoptr(GArray) entries = groups.entries.at[id];
+        match_communicator(&matcher, input, (Entry *)(gpointer)entries->data, entries->len,
+                           (guint32)*hr_interner_key(&groups.keys, id, 2) != HR_NO_COMMUNICATOR);
     }
-
-    g_autofree Pattern *patterns = g_new(Pattern, names->sites.n);
-    for (guint i = 0; i < names->sites.n; i++)
-        patterns[i] = pattern_of(names->sites.at[i].name);
-
-    Matcher matcher = {names, patterns, waits};
-    for (guint32 id = 0; id < known.n; id++)
-        match_communicator(&matcher, input, entries + starts[id], starts[id + 1] - starts[id],
-                           (guint32)*hr_interner_key(&known, id, 1) != HR_NO_COMMUNICATOR);
+    hr_interner_clear(&groups.keys);
+    hr_list_clear(groups.entries);
     return matcher.unmatched;
 }

@@ -1,24 +1,21 @@
-/* Lists the MPI area's tables, and gathers its findings. */
+/* Lists the MPI area's tables and options. */
 #include "analysis/mpi/mpi.h"
 
 #include "analysis/mpi/matrix.h"
 
-gboolean hr_mpi_find(const HrQuery *query, GPtrArray *findings, GError **error)
-{
-    const HrRecording *recording = query->run->recording;
-    return (!hr_recording_has(recording, HR_NEED_COMPUTING) ||
-            hr_efficiency_find(query, findings, error)) &&
-           (!hr_recording_has(recording, HR_NEED_CALLS) || hr_waits_find(query, findings, error));
-}
-
 static const HrTableKind tables[] = {
-    {"efficiency", N_("POP’s load balance, communication and parallel efficiency"),
-     HR_NEED_COMPUTING, hr_efficiency_table},
-    {"waits", N_("Time lost to late senders and at collective calls, by call site"), HR_NEED_CALLS,
-     hr_waits_table, hr_waits_select},
+    {"waits", N_("Time that MPI calls waited for other ranks"), HR_NEED_CALLS, hr_waits_table,
+     hr_waits_select},
     {"messages", N_("Messages and bytes between each two ranks"), HR_NEED_MESSAGES, hr_matrix_table,
      hr_matrix_select, HR_TABLE_UNREPORTED},
     {NULL},
 };
 
-const HrArea hr_mpi_area = {tables};
+static const HrOption options[] = {
+    {"with-startup", NULL, N_("Count start-up and shutdown in efficiencies, waits and findings")},
+    {"waits-by", "site|rank",
+     N_("Total the waits by call site, or by the rank that was waited for"), HR_OPTION_CHOICE},
+    {NULL},
+};
+
+const HrArea hr_mpi_area = {tables, options};

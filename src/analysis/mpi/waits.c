@@ -4,103 +4,93 @@
 #include "base/order.h"
 #include "base/parallel.h"
 
+/* What one thread's links give. A sender's waits are found with its receivers', so they are kept
+ * apart at first. */
 typedef struct {
-    guint64 early;     /* messages that arrived before they were sent */
-    guint64 unmatched; /* blocking receives without a message */
-} Oddities;
+    HrThreadWaits own[HR_N_WAITS];
+    HR_LIST(struct Foreign {
+        guint32 thread;
+        HrWait wait;
+    })
+    foreign;
+    HrOddMessages odd;
+} Found;
 
 typedef struct {
-    const HrRecording *recording;
-    gboolean *receives; /* by site: it cannot return without a message */
-    HrWait **at_collectives;
-    Oddities *oddities;
+    HrRun *run;
+    Found *found; /* by thread */
     HrWaits *waits;
     GCancellable *cancellable;
 } Job;
 
-static int compare_calls(gconstpointer a, gconstpointer b)
+const char *hr_wait_kind_name(HrWaitKind kind)
 {
-    const HrWait *x = a, *y = b;
-    return x->call != y->call ? HR_COMPARE(x->call, y->call) : HR_COMPARE(x->late, y->late);
+    static const char *const names[] = {"late-sender", "collective-wait", "late-receiver"};
+    return names[kind];
 }
 
-static void add_late_senders(const Job *job, guint thread, GArray *waits)
+static void take_link(const HrCallLink *link, gpointer data)
 {
-    const HrNames *names = job->recording->names;
-    const HrSlices all_calls = hr_slices(job->recording->activity, thread, HR_TRACK_CALLS);
-    HrSlices calls = all_calls;
-    HrArrivals arrivals = hr_arrivals(job->recording->activity, thread);
-    g_autofree guint8 *has_message = g_new0(guint8, hr_slices_left(&calls));
-    Oddities oddities = {0};
-    for (const HrArrival *arrival; (arrival = hr_arrivals_next(&arrivals));) {
-        oddities.early += arrival->received < arrival->sent;
-        /* A message that arrives just as a call ends belongs to it. */
-        const HrSlice *call = hr_slices_seek(&calls, MAX(arrival->received, 1) - 1);
-        if (!call || call->begin > arrival->received)
-            continue;
-        has_message[hr_slices_index(&calls)] = TRUE;
-        if (arrival->sent > call->begin && arrival->sent <= arrival->received &&
-            !names->sites.at[call->name].collective)
-            g_array_append_vals(
-                waits,
-                &(HrWait){arrival->sent - call->begin, hr_slices_index(&calls), arrival->sender},
-                1);
-    }
-    calls = all_calls;
-    const HrSlice *call;
-    for (guint32 i = 0; job->receives[names->sites.n] && (call = hr_slices_next(&calls)); i++)
-        oddities.unmatched += !has_message[i] && job->receives[call->name];
-    job->oddities[thread] = oddities;
+    Found *found = data;
+    HrWait wait = {link->since, link->call, link->late, link->kind};
+    if (link->since <= link->begin || link->late == link->thread)
+        return;
+    if (link->kind == HR_WAIT_RECEIVER)
+        *hr_list_push(found->foreign, 2) = (struct Foreign){link->thread, wait};
+    else
+        *hr_list_push(found->own[link->kind], 2) = wait;
 }
 
-/* A call that completes several messages waits for the last of them. */
-static void keep_longest(GArray *waits)
-{
-    g_array_sort(waits, compare_calls);
-    HrWait *all = (HrWait *)(gpointer)waits->data;
-    guint kept = 0;
-    for (guint i = 0; i < waits->len; i++) {
-        if (kept == 0 || all[kept - 1].call != all[i].call)
-            all[kept++] = all[i];
-        else if (all[i].length > all[kept - 1].length)
-            all[kept - 1] = all[i];
-    }
-    g_array_set_size(waits, kept);
-}
-
-static void find_thread_waits(gsize thread, gpointer data)
+static void take_meeting(const HrMember *members, guint n, guint64 last, gpointer data)
 {
     const Job *job = data;
-    const HrActivity *activity = job->recording->activity;
-    HrCollectives collectives = hr_collectives(activity, thread);
-    if (hr_activity_count(activity, thread, HR_TRACK_CALLS) == 0 ||
-        g_cancellable_is_cancelled(job->cancellable))
-        return;
-
-    GArray *waits = g_array_new(FALSE, FALSE, sizeof(HrWait));
-    add_late_senders(job, thread, waits);
-    for (guint32 i = 0; i < hr_collectives_left(&collectives); i++)
-        if (job->at_collectives[thread][i].length > 0)
-            g_array_append_val(waits, job->at_collectives[thread][i]);
-    keep_longest(waits);
-
-    job->waits->threads[thread].n = waits->len;
-    job->waits->threads[thread].at = (HrWait *)(gpointer)g_array_free(waits, FALSE);
+    for (guint i = 0; i < n; i++)
+        take_link(&members[i].link, &job->found[members[i].thread]);
 }
 
-/* One flag for each site, then one that says whether any of them is set. */
-static gboolean *find_receives(const HrNames *names)
+static void find_message_waits(gsize thread, gpointer data)
 {
-    gboolean *receives = g_new0(gboolean, names->sites.n + 1);
-    for (guint i = 0; i < names->sites.n; i++) {
-        const char *name = names->sites.at[i].name;
-        receives[i] = g_str_equal(name, "MPI_Recv") || g_str_has_prefix(name, "MPI_Sendrecv");
-        receives[names->sites.n] |= receives[i];
-    }
-    return receives;
+    const Job *job = data;
+    Found *found = &job->found[thread];
+    if (!g_cancellable_is_cancelled(job->cancellable))
+        found->odd = hr_messages_link(job->run, thread, take_link, found);
 }
 
-static void add_notices(HrNotices *notices, Oddities oddities, gulong collectives)
+/* Of a call's waits of one kind, the longest counts. A later kind counts where it outlasts those
+ * before. */
+static void merge_kinds(gsize thread, gpointer data)
+{
+    const Job *job = data;
+    HrThreadWaits *lists = job->found[thread].own, merged = {0};
+    guint32 next[HR_N_WAITS] = {0};
+    for (guint kind = 0; kind < HR_N_WAITS; kind++) {
+        hr_sort_by_time(lists[kind].at, lists[kind].n, sizeof(HrWait));
+        merged.room += lists[kind].n;
+    }
+    merged.at = g_new(HrWait, merged.room);
+    for (guint64 reached = 0;;) {
+        guint32 call = G_MAXUINT32;
+        for (guint kind = 0; kind < HR_N_WAITS; kind++)
+            call = next[kind] < lists[kind].n ? MIN(call, lists[kind].at[next[kind]].call) : call;
+        if (call == G_MAXUINT32)
+            break;
+        for (guint kind = 0; kind < HR_N_WAITS; kind++) {
+            HrWait longest = {0};
+            for (; next[kind] < lists[kind].n && lists[kind].at[next[kind]].call == call;
+                 next[kind]++) {
+                HrWait wait = lists[kind].at[next[kind]];
+                longest = wait.until > longest.until || wait.late < longest.late ? wait : longest;
+            }
+            if (longest.until > reached)
+                reached = (merged.at[merged.n++] = longest).until;
+        }
+    }
+    for (guint kind = 0; kind < HR_N_WAITS; kind++)
+        hr_list_clear(lists[kind]);
+    job->waits->threads[thread] = merged;
+}
+
+static void add_notices(HrNotices *notices, HrOddMessages oddities, gulong collectives)
 {
     gulong early = oddities.early, receives = oddities.unmatched;
     if (early > 0)
@@ -142,29 +132,27 @@ static void waits_free(gpointer data)
 static gpointer waits_new(gconstpointer from, guint number, GCancellable *cancellable,
                           GError **error)
 {
-    const HrRecording *recording = from;
-    guint n = recording->input->n_threads;
+    HrRun *run = (HrRun *)from;
+    guint n = run->input->n_threads;
     HrWaits *waits = g_new(HrWaits, 1);
     *waits = (HrWaits){n, g_new0(HrThreadWaits, n), hr_notices_new()};
+    g_autofree Found *found = g_new0(Found, n);
+    Job job = {run, found, waits, cancellable};
 
-    g_autofree gboolean *receives = find_receives(recording->names);
-    g_autofree Oddities *oddities = g_new0(Oddities, n);
-    g_autofree HrWait **at_collectives = g_new(HrWait *, n);
-    for (guint i = 0; i < n; i++) {
-        HrCollectives collectives = hr_collectives(recording->activity, i);
-        at_collectives[i] = g_new0(HrWait, hr_collectives_left(&collectives));
+    guint64 unmatched = hr_collectives_link(run, take_meeting, &job);
+    hr_parallel_for(n, find_message_waits, &job);
+    HrOddMessages odd = {0};
+    for (Found *from_one = found; from_one < found + n; from_one++) {
+        for (guint32 i = 0; i < from_one->foreign.n; i++) {
+            struct Foreign foreign = from_one->foreign.at[i];
+            *hr_list_push(found[foreign.thread].own[HR_WAIT_RECEIVER], 2) = foreign.wait;
+        }
+        hr_list_clear(from_one->foreign);
+        odd.early += from_one->odd.early;
+        odd.unmatched += from_one->odd.unmatched;
     }
-    guint64 unmatched = hr_collectives_match(recording, at_collectives);
-    hr_parallel_for(n, find_thread_waits,
-                    &(Job){recording, receives, at_collectives, oddities, waits, cancellable});
-
-    Oddities total = {0};
-    for (guint i = 0; i < n; i++) {
-        g_free(at_collectives[i]);
-        total.early += oddities[i].early;
-        total.unmatched += oddities[i].unmatched;
-    }
-    add_notices(waits->notices, total, unmatched);
+    hr_parallel_for(n, merge_kinds, &job);
+    add_notices(waits->notices, odd, unmatched);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         g_clear_pointer(&waits, waits_free);
     return waits;
@@ -173,6 +161,5 @@ static gpointer waits_new(gconstpointer from, guint number, GCancellable *cancel
 const HrWaits *hr_waits_get(const HrQuery *query, GError **error)
 {
     static const HrCached waits = {waits_new, waits_free};
-    return hr_cache_get(query->run->cache, &waits, 0, query->run->recording, query->cancellable,
-                        error);
+    return hr_cache_get(query->run->cache, &waits, 0, query->run, query->cancellable, error);
 }

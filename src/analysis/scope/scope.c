@@ -3,8 +3,9 @@
 
 #include "analysis/query/selection.h"
 
-static void set_spans(HrScope *scope, GArray *spans)
+void hr_scope_set_spans(HrScope *scope, GArray *spans)
 {
+    g_clear_pointer(&scope->spans, g_array_unref);
     scope->spans = spans;
     scope->duration = hr_spans_length(spans, scope->query->run->recording->end);
     scope->window = spans->len > 0 ? (HrSpan){g_array_index(spans, HrSpan, 0).from,
@@ -22,14 +23,8 @@ HrScope *hr_scope_new(const HrQuery *query, GError **error)
     HrScope *scope = g_new(HrScope, 1);
     *scope =
         (HrScope){query, recording->names, recording->activity, recording->accesses, placement};
-    set_spans(scope, hr_selection_spans(query->selection));
+    hr_scope_set_spans(scope, hr_selection_spans(query->selection));
     return scope;
-}
-
-void hr_scope_restrict(HrScope *scope, HrSpan within)
-{
-    g_autoptr(GArray) before = scope->spans;
-    set_spans(scope, hr_spans_within(before, within));
 }
 
 void hr_scope_free(HrScope *scope)

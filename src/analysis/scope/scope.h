@@ -23,8 +23,8 @@ typedef struct {
 HrScope *hr_scope_new(const HrQuery *query, GError **error);
 void hr_scope_free(HrScope *scope);
 
-/* Leaves out the times outside a span. */
-void hr_scope_restrict(HrScope *scope, HrSpan within);
+/* Gives it other times, which it takes. */
+void hr_scope_set_spans(HrScope *scope, GArray *spans);
 
 /* The series that a thread's meter should read. */
 static inline const HrSeries *hr_scope_series(const HrScope *scope, guint thread)

@@ -11,16 +11,27 @@ static GtkWidget *matrix_new(HrSession *session)
     return matrix;
 }
 
+static GtkWidget *waits_new(HrSession *session)
+{
+    static const HrChoice totals[] = {{"site", N_("Call site")}, {"rank", N_("Late rank")}, {NULL}};
+    GtkWidget *waits = hr_table_panel_new(session, "waits");
+    hr_panel_add_control(waits, hr_control_choice(session, "waits-by", _("Total by"), totals));
+    return waits;
+}
+
 static GtkWidget *create(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
-    hr_tabs_add(tabs, _("Waiting"), hr_table_panel_new(session, "waits"));
+    hr_tabs_add(tabs, _("Budget"), hr_table_panel_new(session, "budget"));
+    hr_tabs_add(tabs, _("Waiting"), waits_new(session));
     hr_tabs_add(tabs, _("Calls"), hr_table_panel_new(session, "mpi"));
     hr_tabs_add(tabs, _("Ranks"), hr_table_panel_new(session, "ranks"));
     hr_tabs_add(tabs, _("Messages"), hr_table_panel_new(session, "messages"));
 
     GtkWidget *efficiency = hr_table_panel_new(session, "efficiency");
     hr_table_panel_fit(efficiency);
+    hr_panel_add_control(efficiency,
+                         hr_control_switch(session, "with-startup", _("Count start-up")));
     GtkWidget *box = hr_column_new(0, 0);
     gtk_box_pack_start(GTK_BOX(box), efficiency, FALSE, FALSE, 0);
     gtk_box_pack_start(GTK_BOX(box),

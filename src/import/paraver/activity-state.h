@@ -14,6 +14,9 @@ typedef enum {
     ROLE_SAMPLE,
     ROLE_COMMUNICATOR,
     ROLE_ROOT,
+    ROLE_POLLING,
+    ROLE_ONE_SIDED,
+    ROLE_CONSTRUCT,
     ROLE_REGION,
     ROLE_REGION_LINE,
     ROLE_PTHREAD,
@@ -33,10 +36,35 @@ enum {
 typedef struct {
     guint32 function, line;
     HrTrack track;
+    gboolean is_task;
 } HrRegionType;
 
 /* By the index in a region's tag. */
 extern const HrRegionType hr_region_types[];
+
+/* The types that say which construct a thread is in, by the index in their tag. */
+typedef enum {
+    CONSTRUCT_FLUSH,
+    CONSTRUCT_LOCK,
+    CONSTRUCT_CHUNK,
+    CONSTRUCT_SYNCHRONISATION, /* these two by their values */
+    CONSTRUCT_WORKSHARING,
+} Construct;
+
+/* Extrae counts the calls that find nothing apart for Iprobe, Request_get_status, Test and Improbe.
+ */
+#define N_POLLED_CALLS 4
+
+/* What few threads ever need. */
+typedef struct {
+    struct Polling {
+        gboolean open;
+        guint64 since, time, count;
+    } polling[N_POLLED_CALLS];
+    guint64 transfer[2]; /* the size and the target rank of a one-sided one */
+    guint64 pause_at;    /* the state that begins then is really */
+    HrPause pause;       /* this */
+} Extras;
 
 /* What an instant has held so far. The lowest bits are the counters. */
 enum {
@@ -49,6 +77,11 @@ enum {
     SEEN_ROOT = 1 << 8,
     SEEN_REGION = 1 << 9,
     SEEN_CREATION = 1 << 10, /* of another thread */
+    SEEN_LOCK = 1 << 11,
+    SEEN_FLUSH = 1 << 12,
+    SEEN_POLLED = 1 << 13, /* the sums that end a stretch of polling */
+    SEEN_CHUNK = 1 << 14,  /* it asks for more work */
+    SEEN_TARGET = 1 << 15, /* of a one-sided transfer */
 };
 
 /* An event that enters or leaves a region, or gives its line. */
@@ -90,6 +123,7 @@ typedef struct {
     guint64 sample[2];
     guint64 states_end; /* where its last state ends */
     Regions *regions;   /* or NULL */
+    Extras *extras;     /* or NULL */
 
     _Alignas(HR_CACHE_LINE) SiteKey site;
 } Thread;
@@ -116,6 +150,14 @@ typedef struct {
 /* event-types.c: asks the scan for all that says what a program does, and notes which counters and
  * callers the trace has. */
 void hr_activity_want_events(Collector *collector, HrScan *scan, guint id);
+
+/* extras.c: polling, one-sided transfers, locks, flushes and dynamic scheduling. */
+
+void hr_extras_take(Collector *collector, Thread *thread, const HrEvent *event);
+
+/* Acts on those of an instant that has ended, once its states are cut and its call is named. */
+#define SEEN_EXTRAS (SEEN_TARGET | SEEN_LOCK | SEEN_FLUSH | SEEN_POLLED | SEEN_CHUNK)
+void hr_extras_step(Collector *collector, Thread *thread, HrThreadActivity *activity);
 
 /* regions.c: the entries to functions and OpenMP regions. */
 

@@ -32,7 +32,7 @@ static inline void add_slice(const Collector *collector, HrThreadActivity *activ
         hr_track_add(collector->activity, activity, track, begin, end, name);
 }
 
-static HrPause pause_of(guint32 state)
+static HrPause pause_of(const Thread *thread, const HrState *state)
 {
     static const HrPause pauses[] = {
         [HR_STATE_IDLE] = HR_PAUSE_IDLE,
@@ -42,7 +42,9 @@ static HrPause pause_of(guint32 state)
         [HR_STATE_IO] = HR_PAUSE_IO,
         [HR_STATE_NOT_TRACED] = HR_PAUSE_NOT_TRACED,
     };
-    return state < G_N_ELEMENTS(pauses) ? pauses[state] : HR_PAUSE_OTHER;
+    if (thread->extras && thread->extras->pause_at == state->begin)
+        return thread->extras->pause;
+    return state->state < G_N_ELEMENTS(pauses) ? pauses[state->state] : HR_PAUSE_OTHER;
 }
 
 /* Turns the states before `time` into slices. Computing is cut there, and the states of an MPI call
@@ -57,7 +59,7 @@ static inline void cut_states(const Collector *collector, Thread *thread,
         if (state->state != HR_STATE_RUNNING) {
             if (thread->call_before == NO_CALL)
                 add_slice(collector, activity, HR_TRACK_PAUSES, state->begin, state->end,
-                          pause_of(state->state));
+                          pause_of(thread, state));
             continue;
         }
         add_slice(collector, activity, HR_TRACK_COMPUTING, state->begin, MIN(state->end, time), 0);
@@ -177,7 +179,7 @@ static inline void end_instant(Collector *collector, Thread *thread, HrThreadAct
     thread->exits = 0;
     if (thread->seen & SEEN_REGION)
         hr_regions_step(collector, thread, activity);
-    if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY)) {
+    if (thread->seen & (SEEN_COUNTERS | SEEN_BOUNDARY | SEEN_LOCK | SEEN_FLUSH)) {
         if (G_LIKELY(collector->has_states))
             cut_states(collector, thread, activity, thread->time);
         else
@@ -191,6 +193,8 @@ static inline void end_instant(Collector *collector, Thread *thread, HrThreadAct
     else if (thread->seen & SEEN_CALLER) /* those of an allocation */
         memset(thread->site.callers, 0, sizeof thread->site.callers);
 
+    if (G_UNLIKELY(thread->seen & SEEN_EXTRAS))
+        hr_extras_step(collector, thread, activity);
     if (thread->seen & SEEN_SAMPLE) {
         static const HrRegionType sampled = {HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE};
         *hr_list_push(activity->samples, collector->activity->growth) =
@@ -251,9 +255,6 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
             thread->seen |= SEEN_REGION;
         }
         break;
-    case ROLE_PTHREAD:
-        thread->seen |= event->value == HR_PTHREAD_CREATE ? SEEN_CREATION : 0;
-        break;
     case ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;
         break;
@@ -262,8 +263,11 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
         if (event->value || event->time != collector->trace->input.duration)
             on_cpu(activity, event->time, event->value);
         break;
-    default:
+    case ROLE_MODE:
         collector->recording->summarised |= event->value == BURST_MODE;
+        break;
+    default:
+        hr_extras_take(collector, thread, event);
     }
 }
 
@@ -347,7 +351,7 @@ static void take_messages(Collector *collector, const HrMessage *messages, gsize
             fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
         }
         *hr_list_push(activities[message->receiver].arrivals, collector->activity->growth) =
-            (HrArrival){message->logical_send, message->physical_receive,
+            (HrArrival){message->logical_send, message->physical_receive, message->logical_receive,
                         MIN(message->size, HR_MAX_MESSAGE), message->sender};
     }
 }

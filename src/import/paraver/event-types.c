@@ -2,6 +2,8 @@
 #include "import/paraver/activity-state.h"
 
 #define MAX_CALLER_DEPTH 100
+#define FIRST_POLLING_TYPE 50000300  /* a count and a time for each polled call */
+#define ONE_SIDED_SIZE_TYPE 50001000 /* the next is the target */
 
 /* The preferred one first. */
 static const char *const counter_names[N_CORE_COUNTERS][8] = {
@@ -13,8 +15,18 @@ static const char *const counter_names[N_CORE_COUNTERS][8] = {
 
 const HrRegionType hr_region_types[] = {
     {60000019, 60000119, HR_TRACK_FUNCTIONS}, {HR_ROUTINE_TYPE, 60000120, HR_TRACK_FUNCTIONS},
-    {60000018, 60000118, HR_TRACK_OPENMP},    {60000023, 60000123, HR_TRACK_OPENMP},
-    {60012, 60013, HR_TRACK_OPENMP},          {60018, 60019, HR_TRACK_OPENMP},
+    {60000018, 60000118, HR_TRACK_OPENMP},    {60000023, 60000123, HR_TRACK_OPENMP, TRUE},
+    {60012, 60013, HR_TRACK_OPENMP},          {60018, 60019, HR_TRACK_OPENMP, TRUE},
+};
+
+/* The older OpenMP backend marks the end of a loop only if its schedule is not static. */
+static const struct {
+    guint32 type;
+    Construct construct;
+} constructs[] = {
+    {40000003, CONSTRUCT_FLUSH},    {60000006, CONSTRUCT_LOCK},  {60000007, CONSTRUCT_LOCK},
+    {60000011, CONSTRUCT_CHUNK},    {60000016, CONSTRUCT_CHUNK}, {60004, CONSTRUCT_SYNCHRONISATION},
+    {60003, CONSTRUCT_WORKSHARING},
 };
 
 /* The innermost depths that the labels name or, without labels, the innermost of all. */
@@ -66,6 +78,12 @@ void hr_activity_want_events(Collector *collector, HrScan *scan, guint id)
     want(scan, id, HR_SAMPLED_TYPE, ROLE_SAMPLE, 0);
     want(scan, id, HR_SAMPLED_LINE_TYPE, ROLE_SAMPLE, 1);
     want(scan, id, HR_PTHREAD_TYPE, ROLE_PTHREAD, 0);
+    for (guint i = 0; i < 2 * N_POLLED_CALLS; i++)
+        want(scan, id, FIRST_POLLING_TYPE + i, ROLE_POLLING, i);
+    for (guint i = 0; i < 2; i++)
+        want(scan, id, ONE_SIDED_SIZE_TYPE + i, ROLE_ONE_SIDED, i);
+    for (guint i = 0; i < G_N_ELEMENTS(constructs); i++)
+        want(scan, id, constructs[i].type, ROLE_CONSTRUCT, constructs[i].construct);
     want(scan, id, HR_ROOT_TYPE, ROLE_ROOT, 0);
     want(scan, id, HR_COMMUNICATOR_TYPE, ROLE_COMMUNICATOR, 0);
     want(scan, id, HR_COUNTER_SET_TYPE, ROLE_COUNTER_SET, 0);

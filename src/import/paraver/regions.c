@@ -10,7 +10,9 @@ guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 
         HrNames *names = collector->recording->names;
         const HrPlace *place = hr_labels_place(collector->trace->labels, names, type->function,
                                                function, type->line, line);
-        *hr_list_push(collector->regions.numbers, 2) = hr_names_region(names, parent, place);
+        guint32 region = *hr_list_push(collector->regions.numbers, 2) =
+            hr_names_region(names, parent, place);
+        names->regions.at[region].self_scheduled |= type->is_task;
     }
     return collector->regions.numbers.at[id];
 }

@@ -86,6 +86,27 @@ static void name_nodes(HrTrace *trace)
     }
 }
 
+/* Only the .row file tells a GPU's streams from threads. */
+static void find_streams(HrTrace *trace)
+{
+    static const char *const prefixes[] = {"CUDA-", "GPU-", "HIP-", "OpenCL-"};
+    for (guint i = 0; i < trace->input.n_threads; i++) {
+        const char *label = hr_trace_row_label(trace, "THREAD", i);
+        for (guint k = 0; label && k < G_N_ELEMENTS(prefixes); k++)
+            trace->input.threads[i].is_stream |= g_str_has_prefix(label, prefixes[k]);
+    }
+}
+
+/* Dimemas, which alone has that state, writes a thread for each task however few the CPUs are. */
+static void find_tasks(HrTrace *trace)
+{
+    guint64 cpus = 0;
+    for (const char *at = strchr(trace->resources, '('); at; at = strchr(at + 1, ','))
+        cpus += g_ascii_strtoull(at + 1, NULL, 10);
+    if (cpus < trace->input.n_threads && strstr(trace->labels->text, "Startup Latency"))
+        trace->input.shared_cores = cpus;
+}
+
 /* Nothing but its name tells a counter from any other event type, so all are offered. */
 static void offer_counters(HrTrace *trace)
 {
@@ -117,6 +138,8 @@ static gboolean read_companions(HrTrace *trace, GError **error)
     trace->input.is_result = hr_labels_type(trace->labels, HR_RESULT_TYPE) != NULL;
     hr_rows_parse(row, trace->rows);
     name_nodes(trace);
+    find_streams(trace);
+    find_tasks(trace);
     offer_counters(trace);
 
     if (trace->labels->types->len == 0)

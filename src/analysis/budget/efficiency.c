@@ -1,0 +1,115 @@
+/* POP's efficiencies, from the budget and a replay on an ideal network. */
+#include "analysis/budget/budget.h"
+
+#include "analysis/code/profile.h"
+
+#define PERCENT(name, title, help)                                                                 \
+    {                                                                                              \
+        name, title, "%", HR_COLUMN_REAL, 2, 0, help                                               \
+    }
+
+static const HrColumn columns[] = {
+    PERCENT("parallel_efficiency", N_("Parallel efficiency"),
+            N_("The share of all threads’ time that is useful: load balance times communication "
+               "efficiency.")),
+    PERCENT("load_balance", N_("Load balance"), N_("The mean useful time over the longest.")),
+    PERCENT("communication_efficiency", N_("Communication efficiency"),
+            N_("The longest useful time over the elapsed time.")),
+    {"threads", N_("Threads"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"seconds", N_("Elapsed"), "s", HR_COLUMN_REAL, 3},
+    {"mean_useful_seconds", N_("Mean useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"max_useful_seconds", N_("Longest useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0,
+     N_("Instructions per cycle during useful time.")},
+    {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
+    PERCENT("serialisation_efficiency", N_("Serialisation"),
+            N_("The communication efficiency that a network of no cost would give. It is low when "
+               "ranks wait for each other in turn.")),
+    PERCENT("transfer_efficiency", N_("Transfer"),
+            N_("The elapsed time on a network of no cost, over the real one.")),
+    PERCENT("mpi_parallel_efficiency", N_("MPI’s efficiency"),
+            N_("Parallel efficiency, with all time outside MPI counted as useful.")),
+    PERCENT("mpi_load_balance", N_("MPI’s balance"),
+            N_("The ranks’ mean time outside MPI over the longest.")),
+    PERCENT("mpi_communication_efficiency", N_("MPI’s communication"),
+            N_("The longest time outside MPI over the elapsed time.")),
+    PERCENT("openmp_efficiency", N_("OpenMP’s efficiency"), N_("Parallel efficiency over MPI’s.")),
+    {"ideal_seconds", N_("On an ideal network"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+};
+
+typedef struct {
+    guint n;
+    double sum, most;
+} Spread;
+
+static void spread_add(Spread *spread, double time)
+{
+    *spread = (Spread){spread->n + 1, spread->sum + time, MAX(spread->most, time)};
+}
+
+static HrCell percent(double part, double whole)
+{
+    return HR_REAL(part > 0 && whole > 0 ? 100 * part / whole : NAN);
+}
+
+/* A rank is its first selected core. */
+static void measure(const HrBudget *budget, Spread *useful, Spread *ranks)
+{
+    const HrThread *threads = budget->scope->query->run->input->threads;
+    for (guint i = 0; i < budget->cores->len; i++) {
+        guint32 thread = hr_budget_core(budget, i);
+        spread_add(useful, (double)budget->threads[thread].spent[HR_SPENT_COMPUTING]);
+        if (i == 0 || threads[hr_budget_core(budget, i - 1)].rank != threads[thread].rank)
+            spread_add(ranks, hr_budget_outside_mpi(budget, thread));
+    }
+}
+
+HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
+{
+    const HrRecording *recording = query->run->recording;
+    g_autoptr(HrBudget) budget = hr_budget_new(query, error);
+    g_autoptr(HrProfile) profile =
+        budget ? hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error) : NULL;
+    if (!profile)
+        return NULL;
+    gboolean calls = hr_recording_has(recording, HR_NEED_CALLS) && !recording->summarised;
+    double ideal = calls ? hr_replay(budget->scope) : NAN,
+           elapsed = (double)budget->scope->duration;
+    if (!hr_query_check(query, error))
+        return NULL;
+
+    Spread useful = {0}, ranks = {0};
+    measure(budget, &useful, &ranks);
+    /* Tasks that share cores say how busy those were together, but not each. */
+    if (recording->input->shared_cores > 0) {
+        useful = (Spread){recording->input->shared_cores, useful.sum, NAN};
+        ranks = (Spread){0};
+    }
+    double mean = useful.n > 0 ? useful.sum / useful.n : 0,
+           rank_mean = ranks.n > 0 ? ranks.sum / ranks.n : 0;
+    const HrCounted *counted = &profile->total.counted;
+    double ipc = hr_counted_ipc(counted);
+
+    HrTable *table = hr_table_new(_("Efficiency"), columns, G_N_ELEMENTS(columns));
+    hr_table_append(
+        table, percent(mean, elapsed), percent(mean, useful.most), percent(useful.most, elapsed),
+        HR_INTEGER(useful.n), HR_REAL(elapsed / HR_SECOND), HR_REAL(mean / HR_SECOND),
+        HR_REAL(useful.most / HR_SECOND), HR_REAL(ipc),
+        HR_REAL(isnan(ipc) ? NAN : counted->cycles / counted->counted_time),
+        percent(useful.most, ideal), percent(ideal, elapsed), percent(rank_mean, elapsed),
+        percent(rank_mean, ranks.most), percent(ranks.most, elapsed), percent(mean, rank_mean),
+        HR_REAL(ideal / HR_SECOND));
+    gboolean hybrid = ranks.n > 1 && useful.n > ranks.n;
+    for (const HrColumn *column = columns; column < columns + G_N_ELEMENTS(columns); column++) {
+        hr_table_hide_if(table, column->name,
+                         !hybrid && (g_str_has_prefix(column->name, "mpi_") ||
+                                     g_str_has_prefix(column->name, "openmp_")));
+        if (g_strcmp0(column->unit, "%") == 0 &&
+            hr_table_number(table, 0, column->name) < 100 * HR_GOOD_EFFICIENCY)
+            hr_table_highlight(table, 0, column->name,
+                               _("Below the 80 per cent that counts as good."));
+    }
+    hr_table_hide_unknown(table);
+    hr_budget_notices(budget, table->notices);
+    return table;
+}

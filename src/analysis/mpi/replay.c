@@ -1,0 +1,164 @@
+/* Replays a run on an ideal network: computing takes as long as it did, and a call ends as soon as
+ * the last call that it depends on has begun. Taken in the order in which they really ended, calls
+ * find those already replayed. */
+#include "analysis/mpi/waits.h"
+
+#define MEETING G_MAXUINT32
+
+typedef struct {
+    guint32 thread, call;
+} Call;
+
+/* A call that is held until another has begun. */
+typedef struct {
+    guint64 end;
+    Call held;
+    Call by; /* or MEETING and a meeting's number, for all of its members */
+} Hold;
+
+/* It does not depend on the selection, so the run keeps it. */
+typedef struct {
+    const HrActivity *activity;
+    HrSlices *cursors; /* on each thread's calls, while the script is written */
+    HR_LIST(Hold) holds;
+    HR_LIST(Call) members;
+    HR_LIST(guint32) meetings; /* where each one's members end */
+} Script;
+
+static void hold_by_link(const HrCallLink *link, gpointer data)
+{
+    Script *script = data;
+    HrSlices *calls = &script->cursors[link->late];
+    const HrSlice *call = hr_slices_seek(calls, link->since);
+    /* The call that holds that time, or else the latest before it. */
+    guint32 begun = hr_slices_index(calls) + (call && call->begin <= link->since);
+    if (begun > 0 && link->late != link->thread)
+        *hr_list_push(script->holds, 2) =
+            (Hold){link->end, {link->thread, link->call}, {link->late, begun - 1}};
+}
+
+static void hold_by_meeting(const HrMember *members, guint n, guint64 last, gpointer data)
+{
+    Script *script = data;
+    for (const HrMember *member = members; member < members + n; member++) {
+        const HrCallLink *link = &member->link;
+        *hr_list_push(script->members, 2) = (Call){member->thread, member->call};
+        if (link->since < last)
+            hold_by_link(link, script);
+        else
+            *hr_list_push(script->holds, 2) =
+                (Hold){link->end, {link->thread, link->call}, {MEETING, script->meetings.n}};
+    }
+    *hr_list_push(script->meetings, 2) = script->members.n;
+}
+
+static void script_free(gpointer data)
+{
+    Script *script = data;
+    hr_list_clear(script->holds);
+    hr_list_clear(script->members);
+    hr_list_clear(script->meetings);
+    g_free(script);
+}
+
+static gpointer script_new(gconstpointer from, guint number, GCancellable *cancellable,
+                           GError **error)
+{
+    HrRun *run = (HrRun *)from;
+    guint n = run->input->n_threads;
+    g_autofree HrSlices *cursors = g_new(HrSlices, n);
+    Script *script = g_memdup2(&(Script){run->recording->activity, cursors}, sizeof *script);
+    for (guint thread = 0; thread < n; thread++)
+        cursors[thread] = hr_slices(script->activity, thread, HR_TRACK_CALLS);
+    hr_collectives_link(run, hold_by_meeting, script);
+    for (guint thread = 0; thread < n && !g_cancellable_is_cancelled(cancellable); thread++)
+        hr_messages_link(run, thread, hold_by_link, script);
+    hr_sort_by_time(script->holds.at, script->holds.n, sizeof(Hold));
+    script->cursors = NULL;
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        g_clear_pointer(&script, script_free);
+    return script;
+}
+
+/* One thread on its way through the replay. */
+typedef struct {
+    guint64 clock; /* where its latest call ends */
+    guint32 n_begun;
+    guint64 *
+        times; /* by call, and one for the end: when it begins or, until then, the time before it */
+} Player;
+
+/* A rank with a team keeps all its time outside MPI, since its master also waits for the team. */
+static void measure_gaps(const HrScope *scope, guint thread, Player *player)
+{
+    const HrInput *input = scope->query->run->input;
+    gboolean alone = input->ranks[input->threads[thread].rank].n_threads == 1;
+    HrSlices calls = hr_slices(scope->activity, thread, HR_TRACK_CALLS);
+    HrSlices computing = hr_slices(scope->activity, thread, HR_TRACK_COMPUTING);
+    HrSpan extent = hr_activity_extent(scope->activity, thread);
+    HrMeter meter;
+    HrExposure unused = {0};
+    hr_meter_init(&meter, NULL, scope->spans);
+    guint32 n = hr_slices_left(&calls);
+    player->times = g_new0(guint64, n + 1);
+    for (guint32 i = 0; i <= n && extent.from < extent.to; i++) {
+        const HrSlice *call = hr_slices_next(&calls), *slice;
+        guint64 until = call ? call->begin : extent.to;
+        if (!alone)
+            player->times[i] = hr_meter_add(&meter, extent.from, MAX(until, extent.from), &unused);
+        for (; alone && (slice = hr_slices_peek(&computing)) && slice->begin < until;
+             hr_slices_next(&computing))
+            player->times[i] += hr_meter_add(&meter, slice->begin, slice->end, &unused);
+        extent.from = call ? call->end : extent.to;
+    }
+}
+
+static inline guint64 begin_of(Player *players, Call call)
+{
+    Player *player = &players[call.thread];
+    for (; player->n_begun <= call.call; player->n_begun++)
+        player->clock = player->times[player->n_begun] += player->clock;
+    return player->times[call.call];
+}
+
+static void play(const HrScope *scope, const Script *script, Player *players)
+{
+    g_autofree guint64 *met = g_new0(guint64, script->meetings.n); /* when the last came, plus 1 */
+    for (guint32 i = 0; i < script->holds.n && !hr_scope_interrupted(scope, i); i++) {
+        Hold hold = script->holds.at[i];
+        guint32 meeting = hold.by.call;
+        if (hold.by.thread == MEETING && met[meeting] == 0)
+            for (guint32 k = meeting > 0 ? script->meetings.at[meeting - 1] : 0;
+                 k < script->meetings.at[meeting]; k++) {
+                guint64 came = begin_of(players, script->members.at[k]) + 1;
+                met[meeting] = MAX(met[meeting], came);
+            }
+        guint64 until = hold.by.thread == MEETING ? met[meeting] - 1 : begin_of(players, hold.by);
+        begin_of(players, hold.held);
+        players[hold.held.thread].clock = MAX(players[hold.held.thread].clock, until);
+    }
+}
+
+double hr_replay(const HrScope *scope)
+{
+    static const HrCached cached = {script_new, script_free};
+    HrRun *run = scope->query->run;
+    const Script *script =
+        hr_cache_get(run->cache, &cached, 0, run, scope->query->cancellable, NULL);
+    if (!script)
+        return NAN;
+
+    guint n = run->input->n_threads;
+    g_autofree Player *players = g_new0(Player, n);
+    for (guint thread = 0; thread < n; thread++)
+        measure_gaps(scope, thread, &players[thread]);
+    play(scope, script, players);
+    guint64 longest = 0;
+    for (guint thread = 0; thread < n; thread++) {
+        Call end = {thread, hr_activity_count(scope->activity, thread, HR_TRACK_CALLS)};
+        guint64 time = run->input->threads[thread].is_stream ? 0 : begin_of(players, end);
+        longest = MAX(longest, time);
+        g_free(players[thread].times);
+    }
+    return hr_query_check(scope->query, NULL) ? (double)longest : NAN;
+}
