@@ -12,17 +12,31 @@
 /* A file that none of them knows goes to the first, which says what is wrong with it. */
 static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_perf_importer};
 
-HrInput *hr_input_describe(const char *path, GError **error)
+static const HrImporter *importer_of(const char *path)
 {
     for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
         if (importers[i]->probe(path))
-            return importers[i]->describe(path, error);
-    return importers[0]->describe(path, error);
+            return importers[i];
+    return NULL;
+}
+
+HrInput *hr_input_describe(const char *path, GError **error)
+{
+    const HrImporter *importer = importer_of(path);
+    return (importer ? importer : importers[0])->describe(path, error);
+}
+
+/* Whether it is a folder of files that are one input together. */
+static gboolean is_input_folder(const char *path)
+{
+    const HrImporter *importer = g_file_test(path, G_FILE_TEST_IS_DIR) ? importer_of(path) : NULL;
+    return importer && importer != &hr_paraver_importer;
 }
 
 gboolean hr_input_is_result(const char *path)
 {
-    g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+    g_autoptr(HrInput) input =
+        hr_paraver_importer.probe(path) ? hr_input_describe(path, NULL) : NULL;
     return input && input->is_result;
 }
 
@@ -54,7 +68,8 @@ static void search_folder(const char *folder, guint depth, GCancellable *cancell
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_autofree char *stem = hr_trace_stem(path);
         g_autofree char *preferred = stem ? trace_of_stem(stem) : NULL;
-        if (stem && is_file(path) && (!preferred || g_str_equal(preferred, path)))
+        if ((stem && is_file(path) && (!preferred || g_str_equal(preferred, path))) ||
+            (depth > 0 && is_input_folder(path)))
             g_ptr_array_add(found, g_steal_pointer(&path));
         else if (depth > 0 && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             search_folder(path, depth - 1, cancellable, found);
@@ -86,7 +101,7 @@ static GPtrArray *find(const char *path, guint depth, GCancellable *cancellable,
         hr_fail_errno(error, path);
         return NULL;
     }
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR) || is_input_folder(path)) {
         char *input = trace_of_file(path, error);
         if (input)
             g_ptr_array_add(found, input);

@@ -7,7 +7,7 @@ static void read_stamp(const char *path, guint64 *size, gint64 *modified)
 {
     GStatBuf status;
     gboolean exists = g_stat(path, &status) == 0;
-    *size = exists ? status.st_size : 0;
+    *size = exists && !S_ISDIR(status.st_mode) ? status.st_size : 0;
     *modified = exists ? status.st_mtim.tv_sec * (guint64)HR_SECOND + status.st_mtim.tv_nsec : 0;
 }
 
@@ -74,6 +74,24 @@ void hr_input_set_ranks(HrInput *input, GArray *ranks)
     input->node_names = g_new0(char *, input->n_nodes + 1);
     for (guint i = 0; i < input->n_nodes; i++)
         input->node_names[i] = g_strdup_printf("node%u", i + 1);
+}
+
+void hr_input_set_nodes(HrInput *input, GStrv names)
+{
+    input->node_names = names;
+    input->n_nodes = g_strv_length(names);
+}
+
+void hr_input_add_file(HrInput *input, const char *path)
+{
+    guint n = g_strv_length(input->files);
+    input->files = g_renew(char *, input->files, n + 2);
+    input->files[n] = hr_absolute_path(path);
+    input->files[n + 1] = NULL;
+
+    guint64 size = 0;
+    read_stamp(path, &size, &(gint64){0});
+    input->size += size;
 }
 
 gboolean hr_input_check_unchanged(const HrInput *input, GError **error)

@@ -84,7 +84,7 @@ typedef struct {
 /* One file format. */
 struct HrImporter {
     HrNeeds offers; /* what files of this format can hold */
-    /* Whether the file is of this format. */
+    /* Whether the file is of this format. A folder that it accepts is one input. */
     gboolean (*probe)(const char *path);
     /* What the file says of itself without its records being read. */
     HrInput *(*describe)(const char *path, GError **error);
@@ -105,6 +105,10 @@ void hr_input_unref(HrInput *input);
 
 /* Completes the machine from its HrRank, which it takes. Its nodes are named by number. */
 void hr_input_set_ranks(HrInput *input, GArray *ranks);
+/* The same for a format that knows no ranks: takes the names of its nodes, one at least. */
+void hr_input_set_nodes(HrInput *input, GStrv names);
+/* Counts a file as a part of the input, such as one in a folder that is an input. */
+void hr_input_add_file(HrInput *input, const char *path);
 /* Fails if the file has changed since it was described, so that two readings would not agree. */
 gboolean hr_input_check_unchanged(const HrInput *input, GError **error);
 

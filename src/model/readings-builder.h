@@ -11,10 +11,11 @@ struct HrReadings {
 
     HrArena *arena;
     guint8 *free_block, *batch_end;
-    HrWriter **writers; /* per thread; NULL until it has one */
-    guint n_writers;    /* the threads that the input had before it was read */
-    GPtrArray *streams; /* once finished, by node, counter and falling length */
-    guint64 *keys;      /* and the node and counter of each */
+    HrWriter **writers;         /* per thread; NULL until it has one */
+    guint n_writers;            /* the threads that the input had before it was read */
+    GHashTable *socket_writers; /* those without a thread, by node and socket */
+    GPtrArray *streams;         /* once finished, by node, counter and falling length */
+    guint64 *keys;              /* and the node and counter of each */
 };
 
 HrWriter *hr_readings_new_writer(HrReadings *readings, guint32 thread);
@@ -58,4 +59,25 @@ static inline void hr_stream_append(HrReadings *readings, HrStream *stream, guin
     }
     stream->last_time = time;
     stream->n++;
+}
+
+/* For a format whose readings belong to a node and to no thread: that node's stream of a counter.
+ * Ask for it once. It is NULL if the recording does not want the counter. */
+HrStream *hr_readings_node_stream(HrReadings *readings, guint node, guint32 id);
+
+/* Adds the count of the time from..to, in nanoseconds since the run's start, to such a stream.
+ * Intervals come in order, and the time between two that do not meet is a gap. */
+static inline void hr_stream_add(HrReadings *readings, HrStream *stream, guint64 from, guint64 to,
+                                 guint64 count)
+{
+    HrWriter *writer = (HrWriter *)stream->writer;
+    if (G_UNLIKELY(stream->n == 0 || from > stream->last_time)) {
+        if (stream->n > 0)
+            hr_writer_restart(writer, from);
+        hr_stream_append(readings, stream, from, 0);
+        writer->instants++;
+    }
+    hr_stream_append(readings, stream, to, count);
+    writer->instants += to != writer->last_time;
+    writer->last_time = to;
 }

@@ -5,6 +5,12 @@
 
 #define BLOCKS_PER_BATCH 256
 
+static void writer_clear(gpointer writer)
+{
+    if (writer)
+        g_clear_pointer(&((HrWriter *)writer)->restarts, g_array_unref);
+}
+
 HrReadings *hr_readings_new(const HrInput *input, const HrMapping *mapping)
 {
     HrReadings *readings = g_new0(HrReadings, 1);
@@ -14,6 +20,7 @@ HrReadings *hr_readings_new(const HrInput *input, const HrMapping *mapping)
     readings->arena = hr_arena_new();
     readings->n_writers = input->n_threads;
     readings->writers = g_new0(HrWriter *, input->n_threads);
+    readings->socket_writers = g_hash_table_new_full(NULL, NULL, NULL, writer_clear);
     readings->streams = g_ptr_array_new();
     return readings;
 }
@@ -21,8 +28,8 @@ HrReadings *hr_readings_new(const HrInput *input, const HrMapping *mapping)
 void hr_readings_free(HrReadings *readings)
 {
     for (guint i = 0; i < readings->n_writers; i++)
-        if (readings->writers[i])
-            g_clear_pointer(&readings->writers[i]->restarts, g_array_unref);
+        writer_clear(readings->writers[i]);
+    g_hash_table_unref(readings->socket_writers);
     hr_arena_free(readings->arena);
     g_free(readings->writers);
     g_ptr_array_unref(readings->streams);
@@ -64,6 +71,22 @@ HrStream *hr_readings_new_stream(HrReadings *readings, HrWriter *writer, guint p
     stream->writer = writer;
     g_ptr_array_add(readings->streams, stream);
     return stream;
+}
+
+HrStream *hr_readings_node_stream(HrReadings *readings, guint node, guint32 id)
+{
+    const HrCounter *counter = hr_mapping_find(readings->mapping, id);
+    if (!counter)
+        return NULL;
+    gpointer key = GSIZE_TO_POINTER((gsize)node * HR_MAX_SOCKETS + counter->socket);
+    HrWriter *writer = g_hash_table_lookup(readings->socket_writers, key);
+    if (!writer) {
+        writer = hr_arena_array(readings->arena, HrWriter, 1);
+        *writer = (HrWriter){.node = node, .last_time = HR_TIME_END};
+        g_hash_table_insert(readings->socket_writers, key, writer);
+    }
+    return hr_readings_new_stream(readings, writer,
+                                  counter - hr_mapping_counter(readings->mapping, 0));
 }
 
 void hr_writer_restart(HrWriter *writer, guint64 time)
@@ -121,11 +144,17 @@ static int compare_streams(gconstpointer a, gconstpointer b)
     return x->writer->thread < y->writer->thread ? -1 : 1;
 }
 
+static void sort_restarts(gpointer key, gpointer writer, gpointer data)
+{
+    if (writer && ((HrWriter *)writer)->restarts)
+        g_array_sort(((HrWriter *)writer)->restarts, compare_times);
+}
+
 void hr_readings_finish(HrReadings *readings)
 {
     for (guint i = 0; i < readings->n_writers; i++)
-        if (readings->writers[i] && readings->writers[i]->restarts)
-            g_array_sort(readings->writers[i]->restarts, compare_times);
+        sort_restarts(NULL, readings->writers[i], NULL);
+    g_hash_table_foreach(readings->socket_writers, sort_restarts, NULL);
 
     for (guint i = readings->streams->len; i-- > 0;) {
         HrStream *stream = readings->streams->pdata[i];

@@ -218,7 +218,7 @@ static void find_channels(const Refiner *refiner)
     for (guint i = 0; i < refiner->mapping->counters->len; i++) {
         HrCounter *counter = hr_mapping_counter(refiner->mapping, i);
         if (counter->used && !counter->per_core && counter->memory != HR_MEMORY_LINK &&
-            counter->channel < HR_MAX_CHANNELS)
+            counter->extent == HR_EXTENT_CHANNEL && counter->channel < HR_MAX_CHANNELS)
             g_ptr_array_add(counters, counter);
     }
     g_ptr_array_sort(counters, compare_memories);

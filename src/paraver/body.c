@@ -186,7 +186,7 @@ gboolean hr_body_write(HrFile *file, const HrLayout *layout, HrFeed *feed, HrWri
                        HrNotices *notices, HrProgress *progress, GError **error)
 {
     const HrTrace *trace = hr_trace_of(layout->run->input);
-    g_autoptr(HrRecordTexts) texts = hr_record_texts_new(feed, trace->tick);
+    g_autoptr(HrRecordTexts) texts = hr_record_texts_new(feed, hr_trace_tick(layout->run->input));
     g_autoptr(HrQueue) queue = hr_queue_new(feed);
     Writer writer = {file, layout, queue, texts, .written = written, .progress = progress};
 

@@ -108,12 +108,14 @@ static gboolean feed_threads(Job *job, GError **error)
 {
     const HrTrace *trace = hr_trace_of(job->run->input);
     const HrSeries *const *series = job->options->thread_stress;
-    if (series && hr_labels_type(trace->labels, HR_EVENT_THREAD_STRESS))
+    if (!series || !trace)
+        return TRUE;
+    if (hr_labels_type(trace->labels, HR_EVENT_THREAD_STRESS))
         return hr_fail(
             error, HR_ERROR_INPUT,
             _("%s already has each thread’s stress. Convert the trace that it was made from."),
             trace->input.path);
-    for (guint i = 0; series && i < trace->input.n_threads; i++)
+    for (guint i = 0; i < trace->input.n_threads; i++)
         if (series[i] && !job->run->recording->is_reader[trace->input.threads[i].program])
             hr_feed_add_thread(job->feed, series[i], i);
     return TRUE;
@@ -133,16 +135,13 @@ static gboolean check_size(const HrLayout *layout, GError **error)
 
 static gboolean prepare(Job *job, GError **error)
 {
-    const HrTrace *trace = hr_trace_of(job->run->input);
-    if (!trace)
-        return hr_fail(error, HR_ERROR_INPUT,
-                       _("%s is not a Paraver trace, so it cannot be converted."),
-                       job->run->input->path);
+    const HrInput *input = job->run->input;
+    guint64 tick = hr_trace_tick(input);
     const HrSelection *selection = job->options->selection;
     HrSpan window = {0, HR_TIME_END};
     if (selection)
-        window = (HrSpan){selection->from - selection->from % trace->tick,
-                          selection->to - selection->to % trace->tick};
+        window = (HrSpan){selection->from - selection->from % tick,
+                          selection->to - selection->to % tick};
 
     job->notices = hr_notices_new();
     job->plans = plan_rows(job, job->kind);
@@ -157,7 +156,7 @@ static gboolean prepare(Job *job, GError **error)
             return hr_run_require_series(job->run, HR_ROWS_SOCKETS, NULL, error) &&
                    hr_fail(error, HR_ERROR_INPUT,
                            _("%s has no memory readings in the part that was selected."),
-                           trace->input.path);
+                           input->path);
         hr_tallies_report(job->plans, job->tallies, job->notices);
         return hr_recording_lacks_traffic(job->run->recording, job->run->mapping, job->notices,
                                           error);
@@ -165,8 +164,12 @@ static gboolean prepare(Job *job, GError **error)
     if (!feed_threads(job, error))
         return FALSE;
 
-    job->layout = hr_layout_new(job->run, job->feed,
-                                job->options->keep_original || job->options->thread_stress);
+    gboolean keep = job->options->keep_original || job->options->thread_stress;
+    if (keep && !hr_trace_of(input))
+        hr_notices_add(job->notices, "no-original",
+                       _("%s is not a Paraver trace, so the result holds only the memory rows."),
+                       input->name);
+    job->layout = hr_layout_new(job->run, job->feed, keep && hr_trace_of(input));
     job->written = g_new0(HrWritten, job->feed->sources->len);
     for (guint i = 0; i < job->feed->sources->len; i++) {
         const HrRowPlan *plan = hr_feed_source(job->feed, i)->plan;

@@ -21,15 +21,15 @@ static const char *const event_labels[] = {
 
 static void add_original(HrLayout *layout)
 {
-    const HrTrace *trace = hr_trace_of(layout->run->input);
-    for (guint app = 0; app < trace->input.n_programs; app++)
+    const HrInput *input = layout->run->input;
+    for (guint app = 0; app < input->n_programs; app++)
         layout->app_numbers[app] = layout->keep_original && !layout->run->recording->is_reader[app]
                                        ? layout->n_apps++
                                        : HR_APP_DROPPED;
     layout->n_kept_apps = layout->n_apps;
 
-    for (guint i = 0; i < trace->input.n_ranks; i++) {
-        const HrRank *task = &trace->input.ranks[i];
+    for (guint i = 0; i < input->n_ranks; i++) {
+        const HrRank *task = &input->ranks[i];
         /* Paraver cannot load a task without threads. */
         HrOutputTask kept = {layout->app_numbers[task->program], MAX(task->n_threads, 1),
                              task->node, NULL, i};
@@ -125,9 +125,28 @@ static guint copy_communicators(const HrLayout *layout, GString *text)
     return n;
 }
 
+/* For another format: dated when its file was written, and with one CPU on each node. */
+static GString *new_header(const HrLayout *layout)
+{
+    const HrInput *input = layout->run->input;
+    g_autoptr(GDateTime) time =
+        g_date_time_new_from_unix_local(input->modified / (gint64)HR_SECOND);
+    g_autofree char *date = time ? g_date_time_format(time, "%d/%m/%Y at %H:%M") : NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "#Paraver (%s):%" G_GUINT64_FORMAT "_ns:%u(", date ? date : "",
+                    layout->run->recording->end, input->n_nodes);
+    for (guint i = 0; i < input->n_nodes; i++)
+        g_string_append(text, i + 1 < input->n_nodes ? "1," : "1)");
+    g_string_append_printf(text, ":%u", layout->n_apps);
+    declare_apps(layout, text);
+    return g_string_append(text, ",0\n");
+}
+
 GString *hr_layout_header(const HrLayout *layout)
 {
     const HrTrace *trace = hr_trace_of(layout->run->input);
+    if (!trace)
+        return new_header(layout);
     g_autoptr(GString) communicators = g_string_new(NULL);
     guint n_communicators = copy_communicators(layout, communicators);
 
@@ -217,10 +236,10 @@ static void label_original(const HrTrace *trace, const HrOutputTask *kept, Level
                   "THREAD %u.%u.%u", kept->app + 1, number, i + 1);
 }
 
-static void label_socket(const HrTrace *trace, const HrOutputTask *task, Level *apps, Level *tasks,
+static void label_socket(const HrInput *input, const HrOutputTask *task, Level *apps, Level *tasks,
                          Level *threads)
 {
-    g_autofree char *node = hr_rows_node_label(&trace->input, task->node);
+    g_autofree char *node = hr_rows_node_label(input, task->node);
     if (task->rows->task == 0)
         add_label(apps, NULL, "%s", node);
     add_label(tasks, NULL, "%s.Skt%d", node, task->rows->plan->row.socket);
@@ -239,23 +258,24 @@ GString *hr_layout_rows(const HrLayout *layout)
         N_LEVELS
     };
     static const char *const names[N_LEVELS] = {"CPU", "NODE", "APPL", "TASK", "THREAD"};
-    const HrTrace *trace = hr_trace_of(layout->run->input);
+    const HrInput *input = layout->run->input;
+    const HrTrace *trace = hr_trace_of(input);
     Level levels[N_LEVELS];
     for (guint i = 0; i < N_LEVELS; i++)
         levels[i] = (Level){g_string_new(NULL), 0};
 
     for (guint i = 0; hr_trace_row_label(trace, "CPU", i); i++)
         add_label(&levels[CPU], NULL, "%s", hr_trace_row_label(trace, "CPU", i));
-    for (guint i = 0; i < trace->input.n_nodes; i++)
-        add_label(&levels[NODE], NULL, "%s", trace->input.node_names[i]);
-    for (guint i = 0; i < trace->input.n_programs; i++)
+    for (guint i = 0; i < input->n_nodes; i++)
+        add_label(&levels[NODE], NULL, "%s", input->node_names[i]);
+    for (guint i = 0; i < input->n_programs; i++)
         if (layout->app_numbers[i] != HR_APP_DROPPED)
             add_label(&levels[APPL], hr_trace_row_label(trace, "APPL", i), "APPL %u",
                       layout->app_numbers[i] + 1);
     for (guint i = 0; i < layout->tasks->len; i++) {
         const HrOutputTask *task = hr_layout_task(layout, i);
         if (task->rows)
-            label_socket(trace, task, &levels[APPL], &levels[TASK], &levels[THREAD]);
+            label_socket(input, task, &levels[APPL], &levels[TASK], &levels[THREAD]);
         else
             label_original(trace, task, &levels[TASK], &levels[THREAD]);
     }

@@ -103,9 +103,8 @@ char *hr_paraver_show(const HrInput *input, const HrConverted *converted, HrSpan
     gboolean loaded = original || same_file(latest, converted->trace);
     if (uncut)
         span = (HrSpan){span.from + input->cut_offset, span.to + input->cut_offset};
-    if (!(loaded
-              ? zoom(span, original ? hr_trace_of(input)->tick : result->tick, cancellable, error)
-              : open_at(result, converted->views[0], span, cancellable, error)))
+    if (!(loaded ? zoom(span, original ? hr_trace_tick(input) : result->tick, cancellable, error)
+                 : open_at(result, converted->views[0], span, cancellable, error)))
         return NULL;
 
     g_autofree char *name = g_filename_display_basename(loaded ? latest : converted->trace);

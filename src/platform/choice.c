@@ -46,6 +46,8 @@ HrFit hr_platform_fit(const HrPlatform *platform, const HrMapping *mapping)
  * rise by 1 take the sockets in turn instead, and unequal steps come from unlike nodes. */
 static guint cores_per_socket(const HrMapping *mapping)
 {
+    if (mapping->cores > 0)
+        return mapping->cores;
     g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
     const int *cpu = (const int *)cpus->data;
     if (mapping->doubt || cpus->len < 2 || cpu[1] - cpu[0] == 1)

@@ -22,6 +22,13 @@ void hr_offer_free(HrOffer *offer)
     g_free(offer);
 }
 
+guint32 hr_offer_state(HrOffer *offer, const char *name, HrMeasure measure)
+{
+    HrCounterName counter = {offer->names->len, g_strdup(name), g_strdup(name), NULL, measure};
+    g_array_append_val(offer->names, counter);
+    return counter.id;
+}
+
 const HrCounterName *hr_offer_find(const HrOffer *offer, const char *name)
 {
     for (guint i = 0; i < offer->names->len; i++)

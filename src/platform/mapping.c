@@ -41,6 +41,8 @@ HrMapping *hr_mapping_copy(const HrMapping *mapping)
     copy->write_share = mapping->write_share;
     copy->path = g_strdup(mapping->path);
     copy->sockets_stated = mapping->sockets_stated;
+    copy->sockets = mapping->sockets;
+    copy->cores = mapping->cores;
     copy->doubt = g_strdup(mapping->doubt);
     g_hash_table_foreach(mapping->dead, add_dead, copy->dead);
     memcpy(copy->live_channels, mapping->live_channels, sizeof copy->live_channels);
@@ -113,6 +115,15 @@ static const HrCounter *first_unsplit(const HrMapping *mapping)
 gboolean hr_mapping_needs_write_share(const HrMapping *mapping)
 {
     return first_unsplit(mapping) != NULL;
+}
+
+gboolean hr_mapping_sums_sockets(const HrMapping *mapping)
+{
+    for (guint i = 0; i < mapping->counters->len; i++)
+        if (hr_mapping_counter(mapping, i)->used &&
+            hr_mapping_counter(mapping, i)->extent == HR_EXTENT_NODE)
+            return TRUE;
+    return FALSE;
 }
 
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory)

@@ -14,6 +14,7 @@ typedef struct {
     guint socket;
     HrMemoryKind memory;
     guint channel; /* from 0 within the socket's memory */
+    HrExtent extent;
     HrDirection direction;
     double bytes_per_count; /* negative for a counter that is subtracted */
     gboolean per_core;      /* each thread counts its own traffic, so all threads are added */
@@ -30,6 +31,8 @@ typedef struct {
     HrNotices *notices;
     char *path;              /* the mapping file that was applied, or NULL */
     gboolean sockets_stated; /* by the user, so the readings do not change them */
+    guint sockets;           /* of a node, as the file or the user states; 0 if neither does */
+    guint cores;             /* of a socket, as the file states; 0 if it does not */
 
     /* What hr_mapping_refine() found in one trace's readings. No file keeps it. */
     char *doubt;                             /* why the number of sockets is unknown, or NULL */
@@ -58,6 +61,9 @@ void hr_counter_leave_out(HrCounter *counter, const char *reason);
 
 /* Whether a counter in use needs HrMapping.write_share. */
 gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
+
+/* Whether a counter in use sums over a node's sockets. */
+gboolean hr_mapping_sums_sockets(const HrMapping *mapping);
 
 /* Whether any counter in use is of that kind. */
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);

@@ -45,7 +45,7 @@ static GArray *match_labels(HrMapping *mapping, const HrOffer *offer, const HrRu
     for (guint i = 0; i < offer->names->len && matches->len <= HR_MAX_COUNTERS; i++) {
         const HrCounterName *offered = &g_array_index(offer->names, HrCounterName, i);
         const char *plain = offered->total_of ? offered->total_of : offered->name;
-        if (strchr(plain, ' '))
+        if (strchr(plain, ' ') || offered->stated.bytes_per_count != 0)
             continue;
 
         HrMatch match = hr_rules_match(rules, plain);
@@ -219,6 +219,20 @@ static void explain_unit(const Survey *survey, const HrRules *rules, const HrUni
     }
 }
 
+static void add_stated(HrMapping *mapping, const HrCounterName *offered)
+{
+    const HrMeasure *stated = &offered->stated;
+    HrCounter *counter = hr_mapping_ensure(mapping, offered);
+    counter->family = g_strdup(stated->family);
+    counter->socket = stated->socket;
+    counter->memory = stated->memory;
+    counter->channel = stated->channel;
+    counter->extent = stated->extent;
+    counter->direction = stated->direction;
+    counter->bytes_per_count = stated->bytes_per_count;
+    hr_counter_use(counter);
+}
+
 HrMapping *hr_mapping_recognise(const HrOffer *offer, GError **error)
 {
     g_autoptr(HrRules) rules = hr_rules_load(error);
@@ -242,5 +256,11 @@ HrMapping *hr_mapping_recognise(const HrOffer *offer, GError **error)
     number_channels(&survey);
     for (guint i = 0; i < rules->units->len; i++)
         explain_unit(&survey, rules, rules->units->pdata[i]);
+
+    mapping->sockets = offer->sockets;
+    mapping->cores = offer->cores;
+    for (guint i = 0; i < offer->names->len; i++)
+        if (g_array_index(offer->names, HrCounterName, i).stated.bytes_per_count != 0)
+            add_stated(mapping, &g_array_index(offer->names, HrCounterName, i));
     return g_steal_pointer(&mapping);
 }

@@ -70,7 +70,7 @@ static HrTrace *trace_new(const char *path)
 
 const char *hr_trace_row_label(const HrTrace *trace, const char *level, guint index)
 {
-    const GPtrArray *labels = g_hash_table_lookup(trace->rows, level);
+    const GPtrArray *labels = trace ? g_hash_table_lookup(trace->rows, level) : NULL;
     const char *label = labels && index < labels->len ? labels->pdata[index] : "";
     return *label ? label : NULL;
 }

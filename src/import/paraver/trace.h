@@ -55,12 +55,18 @@ static inline const HrTrace *hr_trace_of(const HrInput *input)
     return input->importer == &hr_paraver_importer ? (const HrTrace *)input : NULL;
 }
 
+/* Nanoseconds per unit of time in the input, and so in a result that is made from it. */
+static inline guint64 hr_trace_tick(const HrInput *input)
+{
+    return hr_trace_of(input) ? hr_trace_of(input)->tick : 1;
+}
+
 static inline void hr_trace_unref(HrTrace *trace)
 {
     hr_input_unref(&trace->input);
 }
 
-/* The .row file's label for an object of a level, or NULL. */
+/* The .row file's label for an object of a level; NULL without one, or without a trace. */
 const char *hr_trace_row_label(const HrTrace *trace, const char *level, guint index);
 
 /* A trace's path without .prv or .prv.gz, or NULL for another name. */
