@@ -26,6 +26,8 @@ _headroom() {
         words=$(_headroom_list "$cli" platforms)
     elif [[ $before == --memory && ${command[*]} == measure ]]; then
         words='DDR HBM'
+    elif [[ $before == --node-sockets || $before == --node-sockets-b ]]; then
+        words='1 2 4 8'
     elif [[ $before == --format ]]; then
         words='text csv json'
     elif [[ $cli == "$program" ]] && ((COMP_CWORD == 1)); then

@@ -8,6 +8,7 @@
 #include "app/widgets/layout.h"
 #include "app/widgets/path-list.h"
 #include "app/wizard/wizard.h"
+#include "import/counters/counter-file.h"
 
 struct _HrWindow {
     GtkApplicationWindow parent;
@@ -271,8 +272,8 @@ static void on_open(GSimpleAction *action, GVariant *parameter, gpointer window)
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_OPEN,
                                compare ? _("Compare With Another Trace") : _("Open a Trace"),
                                folder,
-                               .filter = _("Traces and saved analyses"),
-                               .patterns = "*.prv *.prv.gz *." HR_SAVED_SUFFIX,
+                               .filter = _("Traces, counter files and saved analyses"),
+                               .patterns = "*.prv " HR_COUNTER_PATTERNS " *." HR_SAVED_SUFFIX,
                                .except = compare ? "*.headroom.prv*" : NULL};
     if (g_str_equal(name, "open-folder"))
         question =

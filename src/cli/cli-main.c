@@ -18,6 +18,8 @@ static void print_help(FILE *stream)
     fprintf(
         stream, "\n%s\n",
         _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
+          "It can also be what perf stat -I, PCM, LIKWID, AMD uProf or mess-profiler wrote, or a\n"
+          "ClusterCockpit job.\n"
           "Run “headroom-cli COMMAND --help” for a command’s options."));
 }
 

@@ -22,6 +22,7 @@ const HrOption hr_second_options[] = {
     {"placement-b", "PLACEMENT", N_("The second trace’s placement")},
     {"topology-b", "FILE", N_("The second trace’s topology")},
     {"write-share-b", "PERCENT", N_("The second trace’s share of writes")},
+    {"node-sockets-b", "N", N_("The second trace’s sockets per node")},
     {NULL},
 };
 

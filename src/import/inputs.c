@@ -1,6 +1,7 @@
 /* Lists the importers, and searches folders for their files. */
 #include "import/inputs.h"
 
+#include "import/counters/counter-file.h"
 #include "import/paraver/trace.h"
 #include "import/perf/perf.h"
 
@@ -10,7 +11,8 @@
 #define MAX_LISTED 10
 
 /* A file that none of them knows goes to the first, which says what is wrong with it. */
-static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_perf_importer};
+static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_counter_file_importer,
+                                              &hr_perf_importer};
 
 static const HrImporter *importer_of(const char *path)
 {
@@ -55,8 +57,15 @@ static char *trace_of_stem(const char *stem)
                              : NULL;
 }
 
-static void search_folder(const char *folder, guint depth, GCancellable *cancellable,
-                          GPtrArray *found)
+static gboolean is_trace(const char *path)
+{
+    g_autofree char *stem = hr_trace_stem(path);
+    g_autofree char *preferred = stem ? trace_of_stem(stem) : NULL;
+    return stem && is_file(path) && (!preferred || g_str_equal(preferred, path));
+}
+
+static void search_folder(const char *folder, guint depth, gboolean (*is_wanted)(const char *path),
+                          GCancellable *cancellable, GPtrArray *found)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
@@ -66,14 +75,23 @@ static void search_folder(const char *folder, guint depth, GCancellable *cancell
             continue;
 
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *stem = hr_trace_stem(path);
-        g_autofree char *preferred = stem ? trace_of_stem(stem) : NULL;
-        if ((stem && is_file(path) && (!preferred || g_str_equal(preferred, path))) ||
-            (depth > 0 && is_input_folder(path)))
+        if (depth > 0 && is_input_folder(path)) {
+            if (is_wanted == is_trace)
+                g_ptr_array_add(found, g_steal_pointer(&path));
+        } else if (is_wanted(path)) {
             g_ptr_array_add(found, g_steal_pointer(&path));
-        else if (depth > 0 && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-            search_folder(path, depth - 1, cancellable, found);
+        } else if (depth > 0 && !g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+            search_folder(path, depth - 1, is_wanted, cancellable, found);
+        }
     }
+}
+
+static gboolean has_original(const GPtrArray *paths)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (!hr_input_is_result(paths->pdata[i]))
+            return TRUE;
+    return FALSE;
 }
 
 static int compare_paths(gconstpointer a, gconstpointer b)
@@ -108,12 +126,16 @@ static GPtrArray *find(const char *path, guint depth, GCancellable *cancellable,
         return input ? g_steal_pointer(&found) : NULL;
     }
 
-    search_folder(path, depth, cancellable, found);
+    /* Counter files are known only by what they hold, so they are sought last. */
+    search_folder(path, depth, is_trace, cancellable, found);
+    if (!has_original(found) && (depth > 0 || found->len > 0))
+        search_folder(path, depth, hr_counter_file_is_listed, cancellable, found);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     if (found->len == 0) {
         hr_fail(error, HR_ERROR_INPUT,
-                _("%s holds no Paraver trace (.prv or .prv.gz). If it holds Extrae’s .mpit files, "
+                _("%s holds no Paraver trace (.prv or .prv.gz) and no file of memory counters. If "
+                  "it holds Extrae’s .mpit files, "
                   "merge them with mpi2prv first."),
                 path);
         return NULL;

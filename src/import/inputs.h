@@ -4,7 +4,7 @@
 #include "model/input.h"
 
 /* The files that `path` stands for, sorted: itself, the trace of a .pcf or .row, or all traces in a
- * folder and its subfolders. Fails when there is none. */
+ * folder and its subfolders; without any, the counter files there. Fails when there is none. */
 GPtrArray *hr_inputs_find(const char *path, GCancellable *cancellable, GError **error);
 /* The one file that `path` stands for. In a folder, results that Headroom or Mess-Paraver wrote and
  * traces in subfolders count only when there is no other. Several give HR_ERROR_CHOICE. */

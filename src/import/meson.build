@@ -1,5 +1,16 @@
 uses = [layer['model'], libelf]
 sources = files(
+  'counters/cockpit.c',
+  'counters/counter-file.c',
+  'counters/likwid.c',
+  'counters/log.c',
+  'counters/mess.c',
+  'counters/pcm.c',
+  'counters/perf-events.c',
+  'counters/perf-stat.c',
+  'counters/rates.c',
+  'counters/sheet.c',
+  'counters/uprof.c',
   'inputs.c',
   'open.c',
   'paraver/accesses.c',

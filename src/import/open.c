@@ -18,13 +18,15 @@ const HrOption hr_open_options[] = {
     {"write-share", "PERCENT",
      N_("The share of writes to assume for counters that do not split them from reads"),
      HR_OPTION_NUMBER, 0, 100},
+    {"node-sockets", "N", N_("How many sockets a node has, where the counters do not show it"),
+     HR_OPTION_COUNT, 1, HR_MAX_SOCKETS},
     {"classic", NULL, N_("Keep the curves’ noise, as Mess-Paraver does")},
     {NULL},
 };
 
 static gboolean check_options(const HrInput *input, const HrOptions *options, GError **error)
 {
-    const char *const names[] = {"mapping", "write-share"};
+    const char *const names[] = {"mapping", "write-share", "node-sockets"};
     for (guint i = 0; i < G_N_ELEMENTS(names) && !(input->importer->offers & HR_NEED_TRAFFIC); i++)
         if (hr_options_given(options, names[i]))
             return hr_fail(error, HR_ERROR_USAGE,
@@ -36,7 +38,7 @@ static gboolean check_options(const HrInput *input, const HrOptions *options, GE
 /* What the user answered for an earlier trace of this machine, or NULL. */
 static HrMapping *recall(HrPlan *plan, const HrInput *input)
 {
-    if (input->synthetic || input->counters->names->len == 0)
+    if (input->synthetic || input->anonymous || input->counters->names->len == 0)
         return NULL;
     g_autoptr(GError) error = NULL;
     HrMapping *mapping =
@@ -67,6 +69,11 @@ static gboolean map_counters(HrPlan *plan, const HrInput *input, const HrRequest
         return FALSE;
     if (hr_options_given(options, "write-share"))
         plan->mapping->write_share = hr_options_number(options, "write-share", 0) / 100;
+    guint sockets = hr_options_number(options, "node-sockets", 0);
+    if (sockets > 0 && !hr_mapping_state_sockets(plan->mapping, sockets))
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("The CPUs that the counters of %s name cannot make %u equal sockets."),
+                       input->name, sockets);
     const HrTopology *topology = hr_options_value(options, "topology");
     return !topology || hr_topology_apply(topology, plan->mapping, error);
 }
@@ -107,28 +114,35 @@ static gboolean check_mapping(HrPlan *plan, const HrRequest *request, GError **e
     return plan->lenient;
 }
 
-/* What needs no curves goes ahead without them, unless the user asked for a platform. */
-static gboolean check_platforms(HrPlan *plan, const HrRequest *request, GError **error)
+/* What the user has to say before curves apply, or NULL. */
+static char *open_question(const HrPlan *plan)
 {
-    const HrInput *input = plan->recording->input;
-    gboolean strict = request->manner == HR_OPEN_STRICTLY && !input->is_result;
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES && request->manner != HR_OPEN_ASKING;
-         memory++) {
+    g_autoptr(GError) sum = NULL;
+    hr_mapping_check_sum(plan->mapping, &sum);
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         if (!hr_plan_is_open(plan, memory))
             continue;
         g_autofree char *offer =
             hr_platforms_offer(plan->library, hr_socket_facts(plan->mapping, memory));
         g_autofree char *text =
             g_strdup_printf(_("%s does not say which platform its %s memory belongs to. %s"),
-                            input->name, hr_memory_kind_name(memory), offer);
-        if ((strict && request->needs & HR_NEED_CURVES) ||
-            hr_options_given(request->options, "platform"))
-            return hr_fail(error, HR_ERROR_CHOICE, "%s", text);
-        if (strict)
-            hr_notices_add(plan->mapping->notices, "no-platform",
-                           _("Latency and stress are unknown. %s"), text);
-        break;
+                            plan->recording->input->name, hr_memory_kind_name(memory), offer);
+        return g_strjoin("\n", text, sum ? sum->message : NULL, NULL);
     }
+    return sum ? g_strdup(sum->message) : NULL;
+}
+
+/* What needs no curves goes ahead without them, unless the user asked for a platform. */
+static gboolean check_platforms(HrPlan *plan, const HrRequest *request, GError **error)
+{
+    gboolean strict = request->manner == HR_OPEN_STRICTLY && !plan->recording->input->is_result;
+    g_autofree char *text = request->manner == HR_OPEN_ASKING ? NULL : open_question(plan);
+    if (text && ((strict && request->needs & HR_NEED_CURVES) ||
+                 hr_options_given(request->options, "platform")))
+        return hr_fail(error, HR_ERROR_CHOICE, "%s", text);
+    if (text && strict)
+        hr_notices_add(plan->mapping->notices, "no-platform",
+                       _("Latency and stress are unknown. %s"), text);
     return TRUE;
 }
 

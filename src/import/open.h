@@ -8,8 +8,7 @@
 /* --platform, --mapping and the others that a request follows. */
 extern const HrOption hr_open_options[];
 
-/* Who settles what neither the file nor the request does: a platform, a write share, the sockets.
- */
+/* Who settles what neither the file nor the request does: a platform, or the sockets. */
 typedef enum {
     HR_OPEN_STRICTLY,  /* no one: it is an HR_ERROR_CHOICE, unless the needs allow going without */
     HR_OPEN_LENIENTLY, /* no one: it is a notice, and those counters have no values */

@@ -130,7 +130,7 @@ gboolean hr_plan_remember(const HrPlan *plan, GError **error)
     const HrInput *input = plan->recording->input;
     HrPlatform *confirmed[HR_CURVED_MEMORIES];
     list_confirmed(plan, confirmed);
-    return input->synthetic || !hr_mapping_has_memory(plan->mapping) ||
+    return input->synthetic || input->anonymous || !hr_mapping_has_memory(plan->mapping) ||
            hr_machine_remember(input->counters, input->node_names[0], plan->mapping, confirmed,
                                error);
 }
@@ -154,7 +154,7 @@ gboolean hr_plan_has_curves(const HrPlan *plan)
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         if (hr_mapping_has(plan->mapping, memory) && !plan->platforms[memory])
             return FALSE;
-    return hr_mapping_has_memory(plan->mapping);
+    return hr_mapping_has_memory(plan->mapping) && hr_mapping_check_sum(plan->mapping, NULL);
 }
 
 gboolean hr_plan_is_settled(const HrPlan *plan)
@@ -200,7 +200,8 @@ HrRun *hr_plan_run(HrPlan *plan, GError **error)
         return plan->run;
     HrMapping *mapping = hr_mapping_copy(plan->mapping);
     HrPlatform *used[HR_CURVED_MEMORIES] = {0};
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
+    gboolean curves_apply = hr_mapping_check_sum(mapping, NULL);
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES && curves_apply; memory++) {
         /* Address samples are judged against a platform even without any counters. */
         if (hr_mapping_has(mapping, memory) || !hr_mapping_has_memory(mapping))
             used[memory] = plan->platforms[memory];

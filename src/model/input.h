@@ -77,6 +77,7 @@ typedef struct {
     gboolean is_result; /* Headroom or Mess-Paraver wrote it */
     gboolean synthetic;
     char *processor;     /* HrHost.processor of the machine that ran it, or NULL */
+    gboolean anonymous;  /* nothing in it tells its machine from another, so no answer is kept */
     char *platform_hint; /* the platform that a synthetic run imitates, or NULL */
     HrNotices *notices;
 } HrInput;

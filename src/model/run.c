@@ -44,6 +44,8 @@ void hr_run_unref(HrRun *run)
 
 gboolean hr_run_require_curves(const HrRun *run, GError **error)
 {
+    if (!hr_mapping_check_sum(run->mapping, error))
+        return FALSE;
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
         if (hr_mapping_has(run->mapping, i) && !run->models[i])
             return hr_fail(error, HR_ERROR_CHOICE,
@@ -51,6 +53,31 @@ gboolean hr_run_require_curves(const HrRun *run, GError **error)
                              "Choose one in the wizard, or with --platform."),
                            run->input->name);
     return TRUE;
+}
+
+static void note_assumptions(const HrRun *run, HrNotices *notices)
+{
+    const HrMapping *mapping = run->mapping;
+    gboolean curves = run->models[HR_MEMORY_DDR] || run->models[HR_MEMORY_HBM];
+    if (hr_mapping_needs_write_share(mapping) && !isnan(mapping->write_share))
+        hr_notices_add(notices, "write-share",
+                       _("These counters do not tell reads from writes, so a write share of %g%% "
+                         "is assumed. Write ratio, latency and stress rest on it."),
+                       100 * mapping->write_share);
+    else if (hr_mapping_needs_write_share(mapping) && curves)
+        hr_notices_add(notices, "write-share",
+                       _("These counters do not tell reads from writes, so latency and stress are "
+                         "a range over all the platform’s curves. Where one figure is shown, it is "
+                         "the worst case. If you know the share of writes, give --write-share."));
+
+    if (hr_mapping_sums_sockets(mapping) && mapping->sockets > 1 && curves)
+        hr_notices_add(notices, "node-sums",
+                       _("Bandwidths are those of whole nodes. Latency and stress assume that a "
+                         "node’s %u sockets share its traffic evenly; a busier one fares worse."),
+                       mapping->sockets);
+    else if (hr_mapping_sums_sockets(mapping) && mapping->sockets != 1)
+        hr_notices_add(notices, "node-sums",
+                       _("Bandwidths are those of whole nodes, with all sockets added up."));
 }
 
 HrNotices *hr_run_input_notices(const HrRun *run)
@@ -61,10 +88,6 @@ HrNotices *hr_run_input_notices(const HrRun *run)
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++)
         if (run->models[i])
             hr_notices_extend(notices, run->models[i]->platform->notices);
-    if (hr_mapping_needs_write_share(run->mapping) && !isnan(run->mapping->write_share))
-        hr_notices_add(notices, "write-share",
-                       _("These counters do not tell reads from writes, so a write share of %g%% "
-                         "is assumed. Write ratio, latency and stress rest on it."),
-                       100 * run->mapping->write_share);
+    note_assumptions(run, notices);
     return notices;
 }

@@ -99,6 +99,9 @@ static void account(Writer *writer, const Batch *batch)
         hr_sums_add_interval(&written->sums,
                              (gint64)(interval->to - interval->from) * (1 / HR_SECOND), values,
                              metrics->flags, hr_row_limit(written->row, metrics->curve));
+        if (written->row->write_unknown)
+            hr_best_case_add(&written->best, written->row, interval->read + interval->write,
+                             (interval->to - interval->from) / HR_SECOND);
         hr_tally_add(&written->tally, interval, metrics->flags);
         written->window.from = written->intervals++ == 0 ? interval->from : written->window.from;
         written->window.to = interval->to;

@@ -9,6 +9,7 @@
 typedef struct {
     const HrRow *row; /* NULL for a link or thread, of which nothing is kept */
     HrSums sums;
+    HrBestCase best;
     HrRowTally tally; /* without the cursor's part */
     gsize intervals;
     HrSpan window;

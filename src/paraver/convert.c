@@ -86,7 +86,7 @@ static GPtrArray *plan_rows(const Job *job, HrRowKind kind)
 static guint64 socket_key(const GPtrArray *plans, guint index)
 {
     const HrRow *row = index < plans->len ? &((const HrRowPlan *)plans->pdata[index])->row : NULL;
-    return row ? (guint64)row->node << 32 | row->socket : G_MAXUINT64;
+    return row ? (guint64)row->node << 32 | (guint32)row->socket : G_MAXUINT64;
 }
 
 /* Adds each socket's memory rows, then its link; returns the number of memory rows. */
@@ -191,7 +191,7 @@ static HrSums summarise(Job *job, HrConverted *converted)
             continue;
         hr_sums_add(&all, &written->sums);
         hr_rows_table_append(converted->summary, job->run->input, written->row, &written->sums,
-                             written->intervals, written->window);
+                             &written->best, written->intervals, written->window);
 
         while (job->plans->pdata[plan] != source->plan)
             plan++;

@@ -169,8 +169,12 @@ GString *hr_layout_header(const HrLayout *layout)
 
 const char *hr_label_remark(const HrRun *run, HrResultEvent type)
 {
-    if (type == HR_EVENT_WRITE_RATIO && hr_mapping_needs_write_share(run->mapping))
+    gboolean unsplit = hr_mapping_needs_write_share(run->mapping);
+    if (unsplit && type == HR_EVENT_WRITE_RATIO)
         return ", assumed";
+    if (unsplit && isnan(run->mapping->write_share) &&
+        (type == HR_EVENT_LATENCY || type == HR_EVENT_STRESS || type == HR_EVENT_THREAD_STRESS))
+        return ", worst case";
     const HrCurveModel *ddr = run->models[HR_MEMORY_DDR], *hbm = run->models[HR_MEMORY_HBM];
     gboolean ddr_ends = ddr && !ddr->has_knee, hbm_ends = hbm && !hbm->has_knee;
     if ((type != HR_EVENT_STRESS && type != HR_EVENT_THREAD_STRESS) || !(ddr_ends || hbm_ends))
@@ -242,7 +246,10 @@ static void label_socket(const HrInput *input, const HrOutputTask *task, Level *
     g_autofree char *node = hr_rows_node_label(input, task->node);
     if (task->rows->task == 0)
         add_label(apps, NULL, "%s", node);
-    add_label(tasks, NULL, "%s.Skt%d", node, task->rows->plan->row.socket);
+    if (task->rows->plan->row.socket == HR_WHOLE)
+        add_label(tasks, NULL, "%s", node);
+    else
+        add_label(tasks, NULL, "%s.Skt%d", node, task->rows->plan->row.socket);
     for (guint i = 0; i < task->n_threads; i++)
         add_label(threads, NULL, "%s", task->rows[i].plan->row.label);
 }

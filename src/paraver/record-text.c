@@ -52,7 +52,9 @@ static void set_piece(Piece *piece, const char *start, const char *end)
 
 static const CurveTexts *curve_texts(HrRecordTexts *texts, const HrRow *row)
 {
-    gpointer key = GUINT_TO_POINTER(row->scale * HR_CURVED_MEMORIES + row->memory);
+    /* The scale is a number of channels, or 1 over a number of sockets. */
+    guint scale = row->scale * HR_MAX_SOCKETS;
+    gpointer key = GUINT_TO_POINTER(scale * HR_CURVED_MEMORIES + row->memory);
     CurveTexts *curves = g_hash_table_lookup(texts->curves, key);
     if (curves)
         return curves;

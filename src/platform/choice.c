@@ -105,6 +105,9 @@ char *hr_platforms_offer(const GPtrArray *library, HrSocketFacts facts)
     g_autoptr(GPtrArray) fitting = hr_platforms_narrow(library, facts, NULL);
     g_autoptr(GPtrArray) related =
         hr_platforms_narrow(library, (HrSocketFacts){facts.memory, facts.family}, NULL);
+    if (!facts.family)
+        return g_strdup(_("Name it with --platform; “headroom-cli platforms” lists those that "
+                          "Headroom has."));
     if (related->len == 0)
         return g_strdup(_("No platform that Headroom has is made for these counters. Give "
                           "--platform your machine’s curves, which “headroom-cli measure” makes in "

@@ -12,7 +12,7 @@
 typedef enum {
     HR_DIRECTION_READ,
     HR_DIRECTION_WRITE,
-    HR_DIRECTION_BOTH, /* not split: needs HrMapping.write_share. Links use this and need none. */
+    HR_DIRECTION_BOTH, /* not split: see HrMapping.write_share. Links use this too. */
 } HrDirection;
 
 /* How much of a node's memory one counter covers. */

@@ -188,6 +188,8 @@ char *hr_mapping_to_text(const HrMapping *mapping)
 {
     GString *out = g_string_new(HR_XML_DECLARATION "<mapping");
     hr_xml_put_number(out, "version", VERSION);
+    if (mapping->sockets > 0 && hr_mapping_sums_sockets(mapping))
+        hr_xml_put_number(out, "sockets", mapping->sockets);
     if (!isnan(mapping->write_share))
         g_string_append_printf(out, " write-percent=\"%.15g\"", mapping->write_share * 100);
     g_string_append(out, ">\n");

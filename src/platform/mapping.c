@@ -101,20 +101,15 @@ void hr_counter_leave_out(HrCounter *counter, const char *reason)
     counter->reason = g_strdup(reason);
 }
 
-static const HrCounter *first_unsplit(const HrMapping *mapping)
+gboolean hr_mapping_needs_write_share(const HrMapping *mapping)
 {
     for (guint i = 0; i < mapping->counters->len; i++) {
         const HrCounter *counter = hr_mapping_counter(mapping, i);
         if (counter->used && counter->direction == HR_DIRECTION_BOTH &&
             counter->memory != HR_MEMORY_LINK)
-            return counter;
+            return TRUE;
     }
-    return NULL;
-}
-
-gboolean hr_mapping_needs_write_share(const HrMapping *mapping)
-{
-    return first_unsplit(mapping) != NULL;
+    return FALSE;
 }
 
 gboolean hr_mapping_sums_sockets(const HrMapping *mapping)
@@ -124,6 +119,16 @@ gboolean hr_mapping_sums_sockets(const HrMapping *mapping)
             hr_mapping_counter(mapping, i)->extent == HR_EXTENT_NODE)
             return TRUE;
     return FALSE;
+}
+
+gboolean hr_mapping_check_sum(const HrMapping *mapping, GError **error)
+{
+    return mapping->sockets > 0 || !hr_mapping_sums_sockets(mapping) ||
+           hr_fail(
+               error, HR_ERROR_CHOICE,
+               _("%s adds up the traffic of a node’s sockets without saying how many there "
+                 "are, and curves describe one socket. State the number with --node-sockets N."),
+               mapping->owner);
 }
 
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory)
@@ -193,12 +198,6 @@ gboolean hr_mapping_check(const HrMapping *mapping, GError **error)
         if (counter->used && !check_counter(counter, error))
             return FALSE;
     }
-    const HrCounter *unsplit = first_unsplit(mapping);
-    if (unsplit && !(mapping->write_share >= 0 && mapping->write_share <= 1))
-        return hr_fail(error, HR_ERROR_CHOICE,
-                       _("In %s, counters such as “%s” do not tell reads from writes. State which "
-                         "percentage of the traffic is writes with --write-share PERCENT."),
-                       mapping->owner, unsplit->name);
     return !mapping->doubt ||
            hr_fail(error, HR_ERROR_CHOICE,
                    _("%s: %s State how many sockets a node has: give --mapping a file that holds "

@@ -59,11 +59,13 @@ HrCounter *hr_mapping_ensure(HrMapping *mapping, const HrCounterName *offered);
 void hr_counter_use(HrCounter *counter);
 void hr_counter_leave_out(HrCounter *counter, const char *reason);
 
-/* Whether a counter in use needs HrMapping.write_share. */
+/* Whether HrMapping.write_share applies to a counter in use. */
 gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
 
 /* Whether a counter in use sums over a node's sockets. */
 gboolean hr_mapping_sums_sockets(const HrMapping *mapping);
+/* Fails with HR_ERROR_CHOICE if one does and their number is unknown, so that no curves apply. */
+gboolean hr_mapping_check_sum(const HrMapping *mapping, GError **error);
 
 /* Whether any counter in use is of that kind. */
 gboolean hr_mapping_has(const HrMapping *mapping, HrMemoryKind memory);
@@ -77,8 +79,8 @@ void hr_mapping_set_dead(HrMapping *mapping, guint node, const HrCounter *counte
 /* The cpu= values (int, rising) through which the counters in use and their duplicates are read. */
 GArray *hr_mapping_cpus(const HrMapping *mapping);
 
-/* Fails with HR_ERROR_CHOICE when a write share is needed and not stated or the sockets are in
- * doubt, and with HR_ERROR_INPUT for a counter that cannot be used as it is. */
+/* Fails with HR_ERROR_CHOICE when the sockets are in doubt, and with HR_ERROR_INPUT for a counter
+ * that cannot be used as it is. */
 gboolean hr_mapping_check(const HrMapping *mapping, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrMapping, hr_mapping_free)

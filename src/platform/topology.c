@@ -147,6 +147,7 @@ gboolean hr_mapping_state_sockets(HrMapping *mapping, guint n_sockets)
     for (guint i = 0; i < cpus->len; i++)
         sockets[i] = i * n_sockets / cpus->len;
     hr_mapping_group(mapping, cpus, sockets);
+    mapping->sockets = n_sockets;
     mapping->sockets_stated = TRUE;
     return TRUE;
 }
@@ -167,6 +168,7 @@ gboolean hr_topology_apply(const HrTopology *topology, HrMapping *mapping, GErro
         sockets[i] = socket;
     }
     hr_mapping_group(mapping, cpus, sockets);
+    mapping->sockets = topology->n_sockets;
     mapping->sockets_stated = TRUE;
     return TRUE;
 }

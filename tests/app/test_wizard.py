@@ -6,6 +6,7 @@ import shutil
 import unittest
 
 import desktop
+from counter_files import write_job
 from harness import LULESH, needs_data
 from machines import noisy, steady, write_machine
 
@@ -166,7 +167,7 @@ class Wizard(desktop.DesktopTest):
         self.see("Wrote ")
         self.assertTrue((self.dir / "home" / "synthetic.headroom.prv").exists())
 
-    def test_counters_that_do_not_split_need_a_write_share(self):
+    def test_counters_that_do_not_split_take_a_write_share(self):
         trace = self.measured_sample()
         self.launch(trace)
         self.advance_to(2)
@@ -176,7 +177,7 @@ class Wizard(desktop.DesktopTest):
 
         self.launch("--mapping", mapping, trace)
         self.advance_to(2)
-        self.see("State the share of writes")
+        self.see("or empty for a range")
         self.enter("Share of writes", "25")
         self.press("Analyse")
         self.see("a write share of 25% is assumed")

@@ -3,6 +3,7 @@ scripts = [
   'code',
   'commands',
   'compare',
+  'counter_files',
   'dashboard',
   'faults',
   'findings',

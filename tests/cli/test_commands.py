@@ -73,11 +73,10 @@ class CommandTest(ProgramTest):
         self.cli("convert", "t.prv", "--platform", "xeon-8480-ddr5", status=1)
         self.cli("convert", "t.prv", "--platform", "xeon-8480-ddr5", "--force")
 
-    def test_unsplit_counters_need_a_write_share(self):
+    def test_unsplit_counters_give_a_range_or_take_a_write_share(self):
         labels = "EVENT_TYPE\n" + label(1, "snbep_unc_imc0::UNC_M_CAS_COUNT:ALL:cpu=0")
         self.write_trace("t", readings(1000), labels=labels)
-        self.assertIn("--write-share", self.cli("info", "t.prv").stderr)
-        self.assertIn("--write-share", self.cli("convert", "t.prv", SANDY, status=1).stderr)
+        self.assertIn("a range", self.cli("convert", "t.prv", SANDY).stderr)
         done = self.cli("convert", "t.prv", SANDY, "--write-share", "25")
         self.assertIn("assumed", done.stdout)
         self.assertIn("assumed", (self.dir / "t.headroom.pcf").read_text())

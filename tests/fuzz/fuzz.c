@@ -10,6 +10,7 @@
 #include "paraver/convert.h"
 #include "platform/library.h"
 #include "platform/mapping-file.h"
+#include "platform/topology.h"
 #include "report/features.h"
 
 #include <unistd.h>
@@ -50,6 +51,8 @@ static void analyse(const char *path, gsize variant)
     g_autoptr(HrPlan) plan = hr_plan_new(&request, NULL, NULL);
     if (!plan || plan->recording->input->n_threads > MAX_OBJECTS)
         return;
+    if (!hr_mapping_check_sum(plan->mapping, NULL))
+        hr_mapping_state_sockets(plan->mapping, 2);
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         hr_plan_choose(plan, memory, platform);
     HrRun *run = hr_plan_run(plan, NULL);
@@ -132,6 +135,12 @@ static void fuzz_perf(char *text, gsize size)
     hr_perf_line_parse(text, size, &(HrPerfLine){0});
 }
 
+/* The seeds decide which tool's parser is reached. */
+static void fuzz_counters(char *text, gsize size)
+{
+    analyse(save("counters.txt", text, size), size);
+}
+
 static gboolean count_call(const char *line, gpointer count)
 {
     return ++*(guint *)count < MAX_REPLAYED;
@@ -149,8 +158,18 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     static const struct {
         const char *name;
         void (*run)(char *text, gsize size);
-    } parsers[] = {{"prv", fuzz_prv},       {"pcf", fuzz_pcf},   {"row", fuzz_row},
-                   {"curves", fuzz_curves}, {"perf", fuzz_perf}, {"efg", fuzz_efg}};
+    } parsers[] = {{"prv", fuzz_prv},
+                   {"pcf", fuzz_pcf},
+                   {"row", fuzz_row},
+                   {"curves", fuzz_curves},
+                   {"perf", fuzz_perf},
+                   {"efg", fuzz_efg},
+                   {"perf-stat", fuzz_counters},
+                   {"pcm", fuzz_counters},
+                   {"likwid", fuzz_counters},
+                   {"uprof", fuzz_counters},
+                   {"mess", fuzz_counters},
+                   {"cockpit", fuzz_counters}};
 
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     hr_set_jobs(1);

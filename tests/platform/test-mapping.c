@@ -157,9 +157,7 @@ static void test_file(void)
     g_assert_true(mapping->sockets_stated);
     assert_contains(hr_notices_find(mapping->notices, "mapping-absent"), "gone");
 
-    g_autoptr(GError) error = NULL;
-    g_assert_false(hr_mapping_check(mapping, &error));
-    assert_contains(error->message, "--write-share");
+    g_assert_true(hr_mapping_needs_write_share(mapping));
     mapping->write_share = 0.3;
     g_assert_false(hr_mapping_save(mapping, input->path, input->files, NULL));
     g_assert_true(hr_mapping_save(mapping, mapping->path, input->files, NULL));

@@ -38,7 +38,7 @@ static void measure_memory(const HrQuery *query, const GArray *spans, double *fi
     gsize n_spreads = (gsize)query->run->input->n_nodes * HR_CURVED_MEMORIES;
     g_autofree Spread *spreads = g_new0(Spread, n_spreads);
     HrSums all = {0};
-    gboolean curves = TRUE;
+    gboolean curves = TRUE, split = TRUE;
     for (guint i = 0; i < sockets->len; i++) {
         const HrSeries *series = sockets->pdata[i];
         HrSums sums = {0};
@@ -47,6 +47,7 @@ static void measure_memory(const HrQuery *query, const GArray *spans, double *fi
             continue;
         hr_sums_add(&all, &sums);
         curves &= series->row.model != NULL;
+        split &= !series->row.write_unknown;
 
         double rate = hr_sums_mean(&sums, HR_METRIC_BANDWIDTH);
         Spread *spread = &spreads[series->row.node * HR_CURVED_MEMORIES + series->row.memory];
@@ -63,7 +64,7 @@ static void measure_memory(const HrQuery *query, const GArray *spans, double *fi
     }
     figures[HR_FIGURE_BANDWIDTH] = hr_sums_mean(&all, HR_METRIC_BANDWIDTH);
     figures[HR_FIGURE_PEAK] = hr_sums_peak(&all, HR_METRIC_BANDWIDTH);
-    figures[HR_FIGURE_WRITES] = hr_sums_write_percent(&all);
+    figures[HR_FIGURE_WRITES] = split ? hr_sums_write_percent(&all) : NAN;
     figures[HR_FIGURE_LATENCY] = hr_sums_mean(&all, HR_METRIC_LATENCY);
     figures[HR_FIGURE_STRESS] = hr_sums_mean(&all, HR_METRIC_STRESS);
     figures[HR_FIGURE_SATURATED] = curves ? 100 * all.saturated_seconds / all.seconds : NAN;

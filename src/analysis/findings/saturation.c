@@ -2,6 +2,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/code/culprit.h"
+#include "analysis/memory/intervals.h"
 #include "analysis/query/selection.h"
 #include "base/units.h"
 
@@ -55,6 +56,17 @@ static char *headline(double share, const HrCulprit *culprit)
         100 * share, culprit->text);
 }
 
+/* Without a share of writes, the time at the limit is known only between two bounds. */
+static char *ranged_headline(const HrQuery *query, const Limited *limited)
+{
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    double least = hr_series_best_case(limited->worst, spans).limited_seconds;
+    return g_strdup_printf(_("Memory was saturated for %.0f%% to %.0f%% of the time, depending on "
+                             "its share of writes."),
+                           100 * least / limited->sums.seconds,
+                           100 * limited->seconds / limited->sums.seconds);
+}
+
 /* Takes `lead`, the first sentence, and `rest`, the last or NULL. */
 static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,
                               const Limited *limited, char *lead, char *rest)
@@ -62,8 +74,11 @@ static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const c
     g_autofree char *first = lead, *last = rest;
     g_autofree char *time = hr_format_time(limited->seconds * HR_SECOND);
     g_autofree char *figures = g_strdup_printf(
-        _("That is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f ns."), time,
-        limited->worst->row.label, hr_sums_peak(&limited->sums, HR_METRIC_BANDWIDTH),
+        limited->worst->row.write_unknown
+            ? _("At worst, that is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f "
+                "ns.")
+            : _("That is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f ns."),
+        time, limited->worst->row.label, hr_sums_peak(&limited->sums, HR_METRIC_BANDWIDTH),
         hr_sums_peak(&limited->sums, HR_METRIC_LATENCY));
     g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
 
@@ -74,6 +89,20 @@ static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const c
     return finding;
 }
 
+static char *saturated_too(const HrRow *row, guint others)
+{
+    if (others == 0)
+        return NULL;
+    return g_strdup_printf(
+        row->socket == HR_WHOLE ? ngettext("%u other node may have been saturated too.",
+                                           "%u other nodes may have been saturated too.", others)
+        : row->write_unknown    ? ngettext("%u other socket may have been saturated too.",
+                                           "%u other sockets may have been saturated too.", others)
+                                : ngettext("%u other socket was saturated too.",
+                                           "%u other sockets were saturated too.", others),
+        others);
+}
+
 static gboolean add_saturation(const HrQuery *query, const Limited *limited, GPtrArray *findings,
                                HrNotices *notices, GError **error)
 {
@@ -81,14 +110,12 @@ static gboolean add_saturation(const HrQuery *query, const Limited *limited, GPt
     if (!find_culprit(query, &culprit, notices, error))
         return FALSE;
 
-    guint others = limited->rows->len - 1;
-    HrFinding *finding = add_finding(
-        query, findings, "bandwidth-saturation", limited,
-        headline(limited->seconds / limited->sums.seconds, &culprit),
-        others > 0 ? g_strdup_printf(ngettext("%u other socket was saturated too.",
-                                              "%u other sockets were saturated too.", others),
-                                     others)
-                   : NULL);
+    HrFinding *finding =
+        add_finding(query, findings, "bandwidth-saturation", limited,
+                    limited->worst->row.write_unknown
+                        ? ranged_headline(query, limited)
+                        : headline(limited->seconds / limited->sums.seconds, &culprit),
+                    saturated_too(&limited->worst->row, limited->rows->len - 1));
     finding->subject = g_strdup(culprit.text ? culprit.text : limited->worst->row.label);
     finding->meaning = _("Saturated memory is asked for about as much data as it can deliver, so "
                          "requests queue, each takes longer, and more cores no longer help.");

@@ -31,6 +31,8 @@ static void add_machine(HrTable *table, const HrRecording *recording)
     guint ranks = hr_recording_ranks(recording), threads = 0;
     for (guint i = 0; i < input->n_threads; i++)
         threads += !recording->is_reader[input->threads[i].program];
+    if (input->n_ranks == 0)
+        return;
     add_fact(table, "ranks", _("Ranks"), "%u", ranks);
     add_fact(table, "threads", _("Threads"), "%u", threads);
     if (ranks < input->n_ranks && !input->is_result)
@@ -46,14 +48,18 @@ static void add_memory(HrTable *table, const HrRun *run)
             used++;
             sockets = MAX(sockets, counter->socket + 1);
             guint live = run->mapping->live_channels[counter->memory];
-            channels = MAX(channels, live ? live : counter->channel + 1);
+            if (counter->extent == HR_EXTENT_CHANNEL)
+                channels = MAX(channels, live ? live : counter->channel + 1);
         }
     }
     if (used == 0 || run->input->is_result)
         add_fact(table, "counters", _("Memory counters"), "%s", _("none"));
-    else if (run->mapping->doubt)
+    else if (run->mapping->doubt || !hr_mapping_check_sum(run->mapping, NULL))
         add_fact(table, "counters", _("Memory counters"), _("%u (sockets per node: unknown)"),
                  used);
+    else if (channels == 0)
+        add_fact(table, "counters", _("Memory counters"), _("%u (sockets per node: %u)"), used,
+                 MAX(sockets, run->mapping->sockets));
     else
         add_fact(table, "counters", _("Memory counters"),
                  _("%u (sockets per node: %u, channels per socket: %u)"), used, sockets, channels);
@@ -126,9 +132,9 @@ HrTable *hr_counters_table(const HrQuery *query, GError **error)
         double bytes = used ? counter->bytes_per_count : NAN;
         hr_table_append(
             table, HR_TEXT(counter->name), HR_INTEGER(counter->id), HR_INTEGER(used),
-            HR_INTEGER(used ? (gint64)counter->socket : HR_NO_INTEGER),
+            hr_integer_if(used && counter->extent != HR_EXTENT_NODE, counter->socket),
             HR_TEXT(used ? hr_memory_kind_name(counter->memory) : NULL),
-            HR_INTEGER(used ? (gint64)counter->channel : HR_NO_INTEGER),
+            hr_integer_if(used && counter->extent == HR_EXTENT_CHANNEL, counter->channel),
             HR_TEXT(used ? hr_direction_name(counter->direction) : NULL), HR_REAL(bytes),
             HR_REAL(hr_readings_total(query->run->recording->readings, counter->id) * bytes / 1e9),
             HR_TEXT(used ? NULL : counter->reason));

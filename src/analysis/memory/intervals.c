@@ -31,8 +31,8 @@ static inline void advance(HrIntervalInput *input, HrRowTally *tally)
 
 void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan)
 {
-    *cursor = (HrIntervalCursor){plan->inputs->len, g_new(HrIntervalInput, plan->inputs->len), 0,
-                                 HR_TIME_END};
+    *cursor = (HrIntervalCursor){plan->inputs->len, g_new(HrIntervalInput, plan->inputs->len),
+                                 &plan->row, 0, HR_TIME_END};
     for (guint i = 0; i < cursor->n_inputs; i++) {
         const HrRowInput *source = &g_array_index(plan->inputs, HrRowInput, i);
         HrDirection direction = source->counter->direction;
@@ -74,6 +74,23 @@ static inline void advance_due(HrIntervalCursor *cursor)
     }
 }
 
+/* Splits an interval's traffic as on the curve that it stresses most. */
+static void assume_worst(const HrRow *row, HrInterval *interval)
+{
+    double bandwidth = interval->read + interval->write,
+           counts = interval->reads + interval->writes;
+    double worst = -1, share = 0;
+    for (guint i = 0; i < row->model->n_curves; i++) {
+        HrLoad load = hr_curve_model_load(row->model, i, bandwidth * row->scale);
+        if (load.at_limit + load.stress > worst) {
+            worst = load.at_limit + load.stress;
+            share = 1 - row->model->curves[i].read_percent / 100;
+        }
+    }
+    *interval = (HrInterval){interval->from,    interval->to,         bandwidth * (1 - share),
+                             bandwidth * share, counts * (1 - share), counts * share};
+}
+
 gsize hr_intervals_next(HrIntervalCursor *cursor, HrInterval *intervals, gsize capacity)
 {
     const HrIntervalInput *inputs_end = cursor->inputs + cursor->n_inputs;
@@ -97,6 +114,8 @@ gsize hr_intervals_next(HrIntervalCursor *cursor, HrInterval *intervals, gsize c
         else
             cursor->tally.gaps += to - from;
     }
+    for (gsize i = 0; cursor->row->write_unknown && cursor->row->model && i < n; i++)
+        assume_worst(cursor->row, &intervals[i]);
     return n;
 }
 
@@ -126,13 +145,45 @@ HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval)
     HrLoad load = hr_curve_model_load(row->model, metrics.curve, bandwidth * row->scale);
     gboolean far = bandwidth > 0 && fabs(read_percent - curve->read_percent) > FAR_RATIO_POINTS;
 
-    metrics.latency = load.latency;
+    metrics.latency =
+        G_UNLIKELY(row->write_unknown)
+            ? MAX(load.latency, hr_curve_model_worst_latency(row->model, bandwidth * row->scale))
+            : load.latency;
     metrics.stress = load.stress;
     HrIntervalFlags limit = row->model->has_knee ? HR_INTERVAL_SATURATED : HR_INTERVAL_CORE_LIMIT;
     metrics.flags = (load.at_limit ? limit : 0) |
                     (bandwidth * row->scale > curve->max_bandwidth ? HR_INTERVAL_PAST_CURVE : 0) |
                     (far ? HR_INTERVAL_FAR_RATIO : 0);
     return metrics;
+}
+
+void hr_best_case_add(HrBestCase *best, const HrRow *row, double bandwidth, double seconds)
+{
+    HrLoad least = {INFINITY, INFINITY, TRUE};
+    for (guint i = 0; i < row->model->n_curves; i++) {
+        HrLoad load = hr_curve_model_load(row->model, i, bandwidth * row->scale);
+        least = (HrLoad){MIN(least.latency, load.latency), MIN(least.stress, load.stress),
+                         least.at_limit && load.at_limit};
+    }
+    best->latency += least.latency * seconds;
+    best->stress += least.stress * seconds;
+    best->limited_seconds += least.at_limit * seconds;
+}
+
+HrBestCase hr_series_best_case(const HrSeries *series, const GArray *spans)
+{
+    HrBestCase best = {0};
+    for (guint k = 0; series->row.write_unknown && series->row.model && k < spans->len; k++) {
+        HrSpan span = g_array_index(spans, HrSpan, k);
+        for (gsize i = hr_series_find(series, span.from);
+             i < series->n && series->time[i] < span.to; i++) {
+            guint64 length = MIN(span.to, series->time[i + 1]) - MAX(span.from, series->time[i]);
+            if (!(series->flags[i] & HR_INTERVAL_GAP))
+                hr_best_case_add(&best, &series->row, (double)series->read[i] + series->write[i],
+                                 length / HR_SECOND);
+        }
+    }
+    return best;
 }
 
 void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNotices *notices)
@@ -175,7 +226,7 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
     if (gaps > 0 && covered > 0)
         hr_notices_add(notices, "gaps",
                        _("%.3g%% of the measured time lies in gaps, left by counter-set changes, "
-                         "garbage or malformed records, and counts for nothing."),
+                         "missing values, garbage or malformed records, and counts for nothing."),
                        100 * gaps / (gaps + covered));
     if (past_curve > 0)
         hr_notices_add(

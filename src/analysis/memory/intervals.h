@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     guint n_inputs;
     HrIntervalInput *inputs;
+    const HrRow *row;
     guint64 time, end;
     HrRowTally tally; /* the cursor fills in its garbage and gaps */
 } HrIntervalCursor;
@@ -44,6 +45,16 @@ typedef struct {
 } HrMetrics;
 
 HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval);
+
+/* For a row whose share of writes is unknown: what the most favourable share gives, as integrals
+ * over time like those of HrSums. Start it zeroed. */
+typedef struct {
+    double latency, stress, limited_seconds;
+} HrBestCase;
+
+void hr_best_case_add(HrBestCase *best, const HrRow *row, double bandwidth, double seconds);
+/* Over the joined spans. It stays zero for a row with a share of writes, or without curves. */
+HrBestCase hr_series_best_case(const HrSeries *series, const GArray *spans);
 
 static inline void hr_tally_add(HrRowTally *tally, const HrInterval *interval,
                                 HrIntervalFlags flags)

@@ -46,6 +46,10 @@ static const HrColumn row_columns[] = {
     {"core_limit_percent", N_("At the cores’ limit"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL,
      N_("The share of the time near the most that these cores can draw. The platform’s curves end "
         "there, before the memory saturates")},
+    {"best_latency_ns", N_("Latency ≥"), "ns", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL,
+     N_("With the most favourable share of writes, since the counters do not tell it")},
+    {"best_stress", N_("Stress ≥"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL | HR_COLUMN_STRESS},
+    {"best_saturated_percent", N_("Saturated ≥"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL},
 };
 
 static const HrColumn link_columns[] = {
@@ -66,6 +70,8 @@ static const HrColumn interval_columns[] = {
     {"stress", N_("Stress"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_STRESS},
     {"saturated", N_("Saturated"), NULL, HR_COLUMN_INTEGER},
     {"core_limit", N_("At the cores’ limit"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"best_latency_ns", N_("Latency ≥"), "ns", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL},
+    {"best_stress", N_("Stress ≥"), NULL, HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL | HR_COLUMN_STRESS},
 };
 
 #define MAX_COLUMNS (N_PLACE_COLUMNS + G_N_ELEMENTS(row_columns))
@@ -79,15 +85,51 @@ static HrTable *table_new(const char *title, HrRowKind kind, const HrColumn *fig
     return hr_table_new(title, columns, n_places + n);
 }
 
+/* Each of these does nothing to a table that lacks the column. */
+static void show_column(HrTable *table, const char *name, gboolean shown)
+{
+    int place = hr_table_column(table, name);
+    if (place >= 0)
+        table->columns[place].flags =
+            (table->columns[place].flags & ~HR_COLUMN_DETAIL) | (shown ? 0 : HR_COLUMN_DETAIL);
+}
+
+static void rename_column(HrTable *table, const char *name, const char *title)
+{
+    int place = hr_table_column(table, name);
+    if (place >= 0)
+        table->columns[place].title = title;
+}
+
+/* Shows the columns that have something to say of that row, under titles that are true of it. */
+static void fit_columns(HrTable *table, const HrRow *row)
+{
+    if (row->model && !row->model->has_knee) {
+        show_column(table, "core_limit_percent", TRUE);
+        show_column(table, "core_limit", TRUE);
+    }
+    if (row->write_unknown)
+        show_column(table, "write_percent", FALSE);
+    else if (row->write_assumed)
+        rename_column(table, "write_percent", N_("Writes, assumed"));
+    if (row->write_unknown && row->model) {
+        rename_column(table, "latency_ns", N_("Latency ≤"));
+        rename_column(table, "stress", N_("Stress ≤"));
+        rename_column(table, "saturated_percent", N_("Saturated ≤"));
+        rename_column(table, "headroom_percent", N_("Headroom left ≥"));
+        show_column(table, "best_latency_ns", TRUE);
+        show_column(table, "best_stress", TRUE);
+        show_column(table, "best_saturated_percent", TRUE);
+    }
+}
+
 static gsize append(HrTable *table, const HrInput *input, const HrRow *row, const HrCell *figures,
                     guint n)
 {
-    HrCell cells[MAX_COLUMNS] = {HR_TEXT(input->node_names[row->node]), HR_INTEGER(row->socket),
+    HrCell cells[MAX_COLUMNS] = {HR_TEXT(input->node_names[row->node]),
+                                 hr_integer_if(row->socket != HR_WHOLE, row->socket),
                                  HR_TEXT(hr_memory_kind_name(row->memory)),
-                                 HR_INTEGER(row->channel)};
-    /* The last column of a table with curves is the cores' limit. */
-    if (row->model && !row->model->has_knee)
-        table->columns[table->n_columns - 1].flags = 0;
+                                 hr_integer_if(row->channel != HR_WHOLE, row->channel)};
     memcpy(cells + table->n_columns - n, figures, n * sizeof *cells);
     return hr_table_append_cells(table, cells, table->n_columns);
 }
@@ -99,21 +141,23 @@ HrTable *hr_rows_table_new(HrRowKind kind)
 }
 
 gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *row,
-                           const HrSums *sums, gsize intervals, HrSpan window)
+                           const HrSums *sums, const HrBestCase *best, gsize intervals,
+                           HrSpan window)
 {
     gboolean measured = sums->seconds > 0;
     double saturated = row->model && measured ? sums->saturated_seconds : NAN;
+    double ranged = row->write_unknown && row->model ? sums->seconds : NAN;
     const HrCell figures[] = {
         HR_REAL(hr_sums_mean(sums, HR_METRIC_BANDWIDTH)),
         HR_REAL(hr_sums_peak(sums, HR_METRIC_BANDWIDTH)),
-        HR_REAL(row->one_way ? NAN : hr_sums_write_percent(sums)),
+        HR_REAL(row->one_way || row->write_unknown ? NAN : hr_sums_write_percent(sums)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_LATENCY)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_STRESS)),
         HR_REAL(100 * saturated / sums->seconds),
         HR_REAL(100 * sums->headroom_gb / sums->limit_gb),
         HR_REAL(sums->headroom_gb / sums->seconds),
-        HR_REAL(hr_sums_mean(sums, HR_METRIC_READ)),
-        HR_REAL(hr_sums_mean(sums, HR_METRIC_WRITE)),
+        HR_REAL(row->write_unknown ? NAN : hr_sums_mean(sums, HR_METRIC_READ)),
+        HR_REAL(row->write_unknown ? NAN : hr_sums_mean(sums, HR_METRIC_WRITE)),
         HR_INTEGER(row->write_assumed),
         HR_REAL(sums->seconds),
         HR_REAL(saturated),
@@ -121,13 +165,15 @@ gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *ro
         HR_INTEGER(measured ? (gint64)window.from : HR_NO_INTEGER),
         HR_INTEGER(measured ? (gint64)window.to : HR_NO_INTEGER),
         HR_REAL(row->model ? 100 * sums->core_limit_seconds / sums->seconds : NAN),
+        HR_REAL(best->latency / ranged),
+        HR_REAL(best->stress / ranged),
+        HR_REAL(100 * MIN(best->limited_seconds, saturated) / ranged),
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(figures) == G_N_ELEMENTS(row_columns));
 
-    if (row->write_assumed)
-        table->columns[hr_table_column(table, "write_percent")].title = N_("Writes, assumed");
+    fit_columns(table, row);
     gsize index = append(table, input, row, figures, G_N_ELEMENTS(figures));
-    hr_table_edit_info(table, index)->key = (guint64)row->node << 32 | row->socket;
+    hr_table_edit_info(table, index)->key = (guint64)row->node << 32 | (guint32)row->socket;
     return index;
 }
 
@@ -163,7 +209,8 @@ static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
                          MIN(series->time[series->n], query->selection->to)};
         HrSums sums = {0};
         hr_series_sum_spans(series, spans, &sums);
-        hr_rows_table_append(table, query->run->input, &series->row, &sums,
+        HrBestCase best = hr_series_best_case(series, spans);
+        hr_rows_table_append(table, query->run->input, &series->row, &sums, &best,
                              visit_intervals(series, spans, NULL, NULL), window);
         if (!hr_query_check(query, error))
             return NULL;
@@ -211,17 +258,25 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
     double bandwidth = (double)series->read[i] + series->write[i];
     gboolean saturated = (series->flags[i] & HR_INTERVAL_SATURATED) != 0;
     gboolean core_limit = (series->flags[i] & HR_INTERVAL_CORE_LIMIT) != 0;
+    gboolean split = !series->row.write_unknown, ranged = !split && series->row.model;
+    HrBestCase best = {0};
+    if (ranged)
+        hr_best_case_add(&best, &series->row, bandwidth, 1);
     const HrCell figures[] = {
         HR_INTEGER(series->time[i]),
         HR_INTEGER(series->time[i + 1]),
         HR_REAL(bandwidth),
-        HR_REAL(series->read[i]),
-        HR_REAL(series->write[i]),
-        HR_REAL(bandwidth > 0 ? 100.0 * series->write[i] / bandwidth : 0),
+        HR_REAL(split ? series->read[i] : NAN),
+        HR_REAL(split ? series->write[i] : NAN),
+        HR_REAL(!split          ? NAN
+                : bandwidth > 0 ? 100.0 * series->write[i] / bandwidth
+                                : 0),
         HR_REAL(series->latency[i]),
         HR_REAL(series->stress[i]),
         HR_INTEGER(series->row.model ? saturated : HR_NO_INTEGER),
         HR_INTEGER(series->row.model ? core_limit : HR_NO_INTEGER),
+        HR_REAL(ranged ? best.latency : NAN),
+        HR_REAL(ranged ? best.stress : NAN),
     };
     append(listing->table, listing->input, &series->row, figures, G_N_ELEMENTS(figures));
 }
@@ -234,8 +289,10 @@ static HrTable *build_intervals(const HrQuery *query, GError **error)
         table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    for (guint i = 0; i < rows->len; i++)
+    for (guint i = 0; i < rows->len; i++) {
+        fit_columns(table, &((const HrSeries *)rows->pdata[i])->row);
         visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query->run->input});
+    }
     return table;
 }
 

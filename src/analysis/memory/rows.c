@@ -90,8 +90,9 @@ char *hr_rows_node_label(const HrInput *input, guint node)
 static char *row_label(const HrRun *run, const HrRow *row)
 {
     g_autofree char *node = hr_rows_node_label(run->input, row->node);
-    GString *label = g_string_new(NULL);
-    g_string_printf(label, "%s.Skt%d", node, row->socket);
+    GString *label = g_string_new(node);
+    if (row->socket != HR_WHOLE)
+        g_string_append_printf(label, ".Skt%d", row->socket);
     if (row->memory == HR_MEMORY_LINK ||
         (row->memory == HR_MEMORY_HBM && hr_mapping_has(run->mapping, HR_MEMORY_DDR)))
         g_string_append_printf(label, ".%s", hr_memory_kind_name(row->memory));
@@ -109,17 +110,20 @@ static gboolean same_memory(const HrRow *a, const HrRow *b)
 static HrRowPlan *plan_for(Planner *planner, guint node, guint socket, const HrCounter *counter)
 {
     const HrRun *run = planner->run;
-    HrRow row = {node, socket, planner->kind == HR_ROWS_CHANNELS ? (int)counter->channel : HR_WHOLE,
-                 counter->memory, .scale = 1};
+    gboolean channel = planner->kind == HR_ROWS_CHANNELS && counter->extent == HR_EXTENT_CHANNEL;
+    gboolean sum = counter->extent == HR_EXTENT_NODE;
+    HrRow row = {node, sum ? HR_WHOLE : (int)socket, channel ? (int)counter->channel : HR_WHOLE,
+                 counter->memory, .scale = sum ? 1.0 / MAX(run->mapping->sockets, 1) : 1};
     HrRowPlan *plan = planner->plans->len ? planner->plans->pdata[planner->plans->len - 1] : NULL;
     if (plan && same_memory(&plan->row, &row) && plan->row.channel == row.channel)
         return plan;
 
     row.model = row.memory < HR_CURVED_MEMORIES ? run->models[row.memory] : NULL;
     row.label = row_label(run, &row);
+    double share = isnan(run->mapping->write_share) ? 0 : run->mapping->write_share;
     plan = g_new(HrRowPlan, 1);
     *plan = (HrRowPlan){row, g_array_new(FALSE, FALSE, sizeof(HrRowInput)),
-                        row.memory == HR_MEMORY_LINK ? 1 : run->mapping->write_share};
+                        row.memory == HR_MEMORY_LINK ? 1 : share};
     g_ptr_array_add(planner->plans, plan);
     return plan;
 }
@@ -150,6 +154,7 @@ static void add_counter(Planner *planner, guint node, guint socket, const HrCoun
     HrRowPlan *plan = plan_for(planner, node, socket, counter);
     plan->row.write_assumed |=
         counter->direction == HR_DIRECTION_BOTH && counter->memory != HR_MEMORY_LINK;
+    plan->row.write_unknown = plan->row.write_assumed && isnan(planner->run->mapping->write_share);
     for (guint i = 0; i < (counter->per_core ? n : 1); i++)
         g_array_append_vals(plan->inputs, &(HrRowInput){counter, streams[i]}, 1);
 }
@@ -228,7 +233,7 @@ static void scale_channels(GPtrArray *plans)
         while (end < plans->len && same_memory(&all[first]->row, &all[end]->row))
             end++;
         for (guint i = first; i < end; i++)
-            all[i]->row.scale = end - first;
+            all[i]->row.scale *= end - first;
     }
 }
 
@@ -247,8 +252,7 @@ static int compare_counters(gconstpointer a, gconstpointer b)
 
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices)
 {
-    if (run->mapping->doubt ||
-        (hr_mapping_needs_write_share(run->mapping) && isnan(run->mapping->write_share)))
+    if (run->mapping->doubt)
         return g_ptr_array_new();
 
     g_autoptr(GPtrArray) counters = g_ptr_array_new();

@@ -6,7 +6,7 @@
 #include "model/run.h"
 
 typedef enum {
-    HR_ROWS_SOCKETS,  /* by node, socket and memory; no links */
+    HR_ROWS_SOCKETS,  /* by node, socket and memory; no links. A sum of sockets is one row. */
     HR_ROWS_CHANNELS, /* by node, socket, memory and channel */
     HR_ROWS_LINKS,    /* by node and socket */
     /* By node. Bandwidth is the sum of the node's sockets; latency, stress and saturation are those

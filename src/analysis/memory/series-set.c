@@ -137,6 +137,7 @@ static void build_node(gsize index, gpointer data)
         capacity += sockets[i]->n;
         row.one_way |= sockets[i]->row.one_way;
         row.write_assumed |= sockets[i]->row.write_assumed;
+        row.write_unknown |= sockets[i]->row.write_unknown;
     }
 
     HrSeries *node = hr_series_new(builder->set->arena, &row, capacity);

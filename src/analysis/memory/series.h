@@ -12,11 +12,13 @@ typedef struct {
     int socket;  /* HR_WHOLE for a node */
     int channel; /* HR_WHOLE for a socket or node */
     HrMemoryKind memory;
-    guint scale;               /* its bandwidth times this is looked up on the curves */
+    double scale;              /* its bandwidth times this is looked up on the curves */
     gboolean write_assumed;    /* its counters do not split reads from writes */
     const HrCurveModel *model; /* NULL for a link or node, or when no platform was chosen */
     char *label;               /* "NODE.Skt0.MC1" */
     gboolean one_way;          /* only its reads, or only its writes, are counted */
+    /* No one has stated the share that is assumed, so each interval gets its worst case. */
+    gboolean write_unknown;
 } HrRow;
 
 typedef enum {

@@ -39,6 +39,8 @@ static void on_share_changed(HrMappingEditor *self)
     double percent = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
     gboolean valid = end != text && !end[strspn(end, " %")] && percent >= 0 && percent <= 100;
     self->plan->mapping->write_share = valid ? percent / 100 : NAN;
+    gtk_entry_set_icon_from_icon_name(GTK_ENTRY(self->share_entry), GTK_ENTRY_ICON_SECONDARY,
+                                      valid || !*text ? NULL : "dialog-warning-symbolic");
     on_edited(self);
 }
 
@@ -141,15 +143,22 @@ static void on_sockets_answered(GtkWidget *button, HrWizard *wizard)
     replace_mapping(wizard, mapping, NULL);
 }
 
-/* A button for each number of sockets that the counters' CPUs can make up. */
+/* A button for each number of sockets that the counters' CPUs can make up. A sum names no CPUs, and
+ * gets the numbers that nodes are built with. */
 static GtkWidget *sockets_question(HrWizard *wizard, const HrMapping *mapping)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
-    gtk_box_pack_start(GTK_BOX(row), hr_label_new(mapping->doubt, NULL), TRUE, TRUE, 0);
+    gtk_box_pack_start(
+        GTK_BOX(row),
+        hr_label_new(mapping->doubt
+                         ? mapping->doubt
+                         : _("These counters add up the sockets of a node. How many does it have?"),
+                     NULL),
+        TRUE, TRUE, 0);
     g_autoptr(GArray) cpus = hr_mapping_cpus(mapping);
     for (guint clusters = HR_MAX_CLUSTERS; clusters > 0; clusters--) {
-        guint n = cpus->len / clusters;
-        if (n * clusters != cpus->len)
+        guint n = mapping->doubt ? cpus->len / clusters : 1u << (HR_MAX_CLUSTERS - clusters);
+        if (mapping->doubt && n * clusters != cpus->len)
             continue;
         g_autofree char *label = g_strdup_printf(ngettext("%u Socket", "%u Sockets", n), n);
         GtkWidget *button = gtk_button_new_with_label(label);
@@ -175,7 +184,7 @@ static GtkWidget *create(HrWizard *wizard)
     gtk_widget_set_visible(self->share_box, hr_mapping_needs_write_share(mapping));
     hr_counter_list_show(self->counters, self->plan);
     hr_notices_show(self->notices, mapping->notices);
-    if (mapping->doubt)
+    if (mapping->doubt || !hr_mapping_check_sum(mapping, NULL))
         gtk_container_add(GTK_CONTAINER(self->question_box), sockets_question(wizard, mapping));
     return GTK_WIDGET(self);
 }
@@ -183,9 +192,7 @@ static GtkWidget *create(HrWizard *wizard)
 static char *obstacle(HrWizard *wizard)
 {
     const HrPlan *plan = hr_wizard_plan(wizard);
-    if (hr_mapping_needs_write_share(plan->mapping) && isnan(plan->mapping->write_share))
-        return g_strdup(_("State the share of writes, from 0 to 100."));
-    if (plan->mapping->doubt)
+    if (plan->mapping->doubt || !hr_mapping_check_sum(plan->mapping, NULL))
         return g_strdup(_("Say how many sockets a node has."));
     g_autoptr(GError) error = NULL;
     return hr_mapping_check(plan->mapping, &error) ? NULL : g_strdup(error->message);

@@ -237,7 +237,6 @@ HrSession *hr_wizard_preview(HrWizard *wizard)
     HrPlan *plan = wizard->opening->plan;
     g_autoptr(HrPlan) stand_in = hr_plan_run(plan, NULL) ? NULL : hr_plan_copy(plan);
     if (stand_in) {
-        stand_in->mapping->write_share = 0;
         stand_in->lenient = stand_in->mapping->doubt != NULL;
         plan = stand_in;
     }

@@ -196,7 +196,8 @@ static gboolean fail_not_a_trace(const HrTrace *trace, GError **error)
 {
     return hr_fail(error, HR_ERROR_INPUT,
                    _("%s is not a Paraver trace: it does not start with “#Paraver”. Give the .prv "
-                     "file that Extrae’s mpi2prv wrote."),
+                     "file that Extrae’s mpi2prv wrote, or the output of perf stat -I, PCM, "
+                     "LIKWID, AMD uProf or mess-profiler as UTF-8 text."),
                    trace->input.path);
 }
 

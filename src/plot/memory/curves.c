@@ -146,8 +146,11 @@ static char *caption(const HrCurves *curves, gboolean dense)
         g_string_append_printf(text, _("the %u most stressed of %u"), curves->facets->len,
                                curves->n_rows);
     }
-    if (hr_first_row(g_array_index(curves->facets, HrFacet, 0).rows)->write_assumed)
-        g_string_append_printf(text, " · %s", _("share of writes assumed"));
+    const HrRow *row = hr_first_row(g_array_index(curves->facets, HrFacet, 0).rows);
+    if (row->write_assumed)
+        g_string_append_printf(text, " · %s",
+                               row->write_unknown ? _("worst share of writes assumed")
+                                                  : _("share of writes assumed"));
     if (dense)
         g_string_append_printf(text, " · %s", _("stronger where denser"));
     return g_string_free(text, FALSE);

@@ -47,6 +47,11 @@ char *hr_describe_sums(const char *label, const HrRow *row, guint64 from, guint6
     double bandwidth = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
     if (row->memory == HR_MEMORY_LINK)
         g_string_append_printf(text, _("Sent to other sockets at %.2f GB/s"), bandwidth);
+    else if (row->write_unknown)
+        g_string_append_printf(text,
+                               row->model ? _("Bandwidth %.2f GB/s (worst share of writes assumed)")
+                                          : _("Bandwidth %.2f GB/s"),
+                               bandwidth);
     else if (row->write_assumed)
         g_string_append_printf(text, _("Bandwidth %.2f GB/s (%.0f%% writes assumed)"), bandwidth,
                                hr_sums_write_percent(sums));

@@ -1,0 +1,66 @@
+/* The table that every counter file is read into: a row for each step of time, and a column for
+ * each counter of each node. It becomes the model's counters and readings. */
+#pragma once
+
+#include "import/counters/log.h"
+#include "model/recording.h"
+
+typedef struct {
+    const char *name; /* the same on every node that has this counter */
+    guint node;
+    HrMeasure measure; /* its bytes per count are those of a value of 1 */
+    gboolean per_second;
+    /* A file often says the same several times over. Of a memory's columns that have values, only
+     * those of the lowest rank are used, and a total only if reads or writes are lacking. */
+    guint rank;
+
+    double *values; /* by step; NAN where there is none */
+    gsize n, capacity;
+    gboolean counted, busy; /* it has a value; and one above zero */
+    guint32 id;
+} HrRateColumn;
+
+typedef struct {
+    double from, to; /* seconds; the same where it is not known how long the values took */
+} HrRateStep;
+
+typedef struct {
+    HrInput *input;
+    HrLog *log;         /* takes any error */
+    GPtrArray *nodes;   /* their names; none for a file that names none */
+    GArray *steps;      /* HrRateStep */
+    GPtrArray *columns; /* HrRateColumn */
+    const char *family; /* of the processor, as in the counter rules, or NULL */
+    /* The columns' sockets are CPUs or the like, and are numbered in order at the end. */
+    gboolean renumber;
+
+    double time;        /* where the next step starts; NAN before the first reading of a clock */
+    gboolean after_gap; /* a line was passed over since then */
+    guint64 cells, repeats, unreadable, first_unreadable;
+} HrRates;
+
+HrRates *hr_rates_new(HrInput *input, const char *path);
+void hr_rates_free(HrRates *rates);
+
+/* Adds a copy of `column`, of which the fields down to the rank matter. */
+HrRateColumn *hr_rates_add_column(HrRates *rates, HrRateColumn column);
+
+/* Starts the step that ends at that time, and returns whether it takes values. A `length` above 0
+ * is how long the file says that it took, which tells when a row before it was lost. */
+gboolean hr_rates_step(HrRates *rates, double time, double length);
+/* Notes a line that is no row. One that is `damaged` is told of; others are the program's own. */
+void hr_rates_skip(HrRates *rates, gboolean damaged);
+
+/* Gives a column its value for a step after its last. One that is not 0 or more is missing. */
+void hr_rates_set(HrRates *rates, HrRateColumn *column, gsize step, double value);
+/* The same for the latest step. */
+static inline void hr_rates_put(HrRates *rates, HrRateColumn *column, double value)
+{
+    hr_rates_set(rates, column, rates->steps->len - 1, value);
+}
+
+/* Completes the input. If there is nothing to analyse, the error ends in `advice`. */
+gboolean hr_rates_finish(HrRates *rates, const char *advice, GError **error);
+/* Appends the finished table to a recording's readings. */
+gboolean hr_rates_fill(const HrRates *rates, HrReadings *readings, HrProgress *progress,
+                       GError **error);
