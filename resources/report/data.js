@@ -10,7 +10,8 @@
  * @typedef {Record<'seconds'|'read'|'write'|'latency'|'stress'|'atLimit'|'peakLatency'|'lowest'|
  *   'highest'|'mostStressed'|'size', number>} Fields Where a cell has each number, and how many it
  *   has. The three before the size are points: a bandwidth, a latency and a stress.
- * @typedef {{label: string, memory: Memory, edges: number[], cells: number[], fields: Fields}} Row
+ * @typedef {{label: string, memory: Memory, edges: number[], cells: number[], fields: Fields,
+ *   unknown: number}} Row
  *
  * @typedef {object} Run
  * @property {number} from
@@ -123,7 +124,8 @@ function summarise({rows, from, to}) {
     bandwidth: bytes / sums.seconds,
     read: sums.read / sums.seconds,
     write: sums.write / sums.seconds,
-    writes: bytes > 0 ? 100 * sums.write / bytes : 0 / sums.seconds,
+    writes: rows.some(row => row.unknown) ? NaN :
+      bytes > 0 ? 100 * sums.write / bytes : 0 / sums.seconds,
     latency: sums.latency / sums.curved,
     stress: sums.stress / sums.curved,
     saturated: 100 * sums.saturated / sums.curved,

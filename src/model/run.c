@@ -72,12 +72,11 @@ static void note_assumptions(const HrRun *run, HrNotices *notices)
 
     if (hr_mapping_sums_sockets(mapping) && mapping->sockets > 1 && curves)
         hr_notices_add(notices, "node-sums",
-                       _("Bandwidths are those of whole nodes. Latency and stress assume that a "
-                         "node’s %u sockets share its traffic evenly; a busier one fares worse."),
+                       _("Each row adds up a node’s sockets. Latency and stress assume that its "
+                         "%u sockets share the traffic evenly; a busier one fares worse."),
                        mapping->sockets);
     else if (hr_mapping_sums_sockets(mapping) && mapping->sockets != 1)
-        hr_notices_add(notices, "node-sums",
-                       _("Bandwidths are those of whole nodes, with all sockets added up."));
+        hr_notices_add(notices, "node-sums", _("Each row adds up all the sockets of a node."));
 }
 
 HrNotices *hr_run_input_notices(const HrRun *run)

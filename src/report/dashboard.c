@@ -14,14 +14,17 @@
 #define MOST_CURVE_POINTS 200
 
 /* The keys of Words in resources/report/data.js. */
-static const char *const words[][2] = {
-    {"allSockets", N_("All sockets")},
+static const struct {
+    const char *key, *text;
+    const char *of_nodes, *worst_case; /* for sums of sockets, and an unknown share of writes */
+} words[] = {
+    {"allSockets", N_("All sockets"), N_("All nodes")},
     {"at", N_("At %s, for %s")},
     {"bandwidth", N_("Bandwidth")},
-    {"bandwidthAxis", N_("Bandwidth per socket (GB/s)")},
+    {"bandwidthAxis", N_("Bandwidth per socket (GB/s)"), N_("Bandwidth per node (GB/s)")},
     {"coreLimit", N_("At the cores’ limit")},
     {"highest", N_("Highest in each pixel")},
-    {"latency", N_("Latency")},
+    {"latency", N_("Latency"), NULL, N_("Latency ≤")},
     {"latencyAxis", N_("Latency (ns)")},
     {"mean", N_("Mean")},
     {"nothing", N_("Nothing was measured")},
@@ -30,9 +33,9 @@ static const char *const words[][2] = {
     {"reduced",
      N_("This trace is large, so the page holds it in steps of %s, to which the time filter "
         "snaps. Figures are exact. The dots are each step’s extreme intervals.")},
-    {"saturated", N_("Saturated")},
-    {"socket", N_("Socket")},
-    {"stress", N_("Stress")},
+    {"saturated", N_("Saturated"), NULL, N_("Saturated ≤")},
+    {"socket", N_("Socket"), N_("Node")},
+    {"stress", N_("Stress"), NULL, N_("Stress ≤")},
     {"total", N_("Total")},
     {"write", N_("Write")},
     {"writes", N_("Writes")},
@@ -91,20 +94,21 @@ static void add_row(JsonBuilder *json, const HrCellRow *row, const HrInput *inpu
     add_text(json, "label", label);
     add_number(json, "memory", first->memory);
     add_number(json, "assumed", first->write_assumed);
+    add_number(json, "unknown", first->write_unknown);
     add_packed(json, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
     if (row->edges)
         add_packed(json, "edges", row->edges, (row->n_cells + 1) * sizeof(double), sizeof(double));
     json_builder_end_object(json);
 }
 
-static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index)
+static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index, guint sockets)
 {
     const HrCurveModelCurve *curve = &model->curves[index];
     guint n = MIN(curve->n_points, MOST_CURVE_POINTS);
     float points[MOST_CURVE_POINTS][2] = {0};
     for (guint i = 0; i < n; i++) {
         HrPoint point = curve->line[i * (curve->n_points - 1) / (n - 1)];
-        points[i][0] = point.bandwidth;
+        points[i][0] = point.bandwidth * sockets;
         points[i][1] = point.latency;
     }
     json_builder_begin_object(json);
@@ -113,9 +117,10 @@ static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index)
     json_builder_end_object(json);
 }
 
-/* A memory without a platform has no curves. */
-static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrCurveModel *model)
+/* A memory without a platform has no curves. They are widened to the sockets of a row. */
+static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrRun *run)
 {
+    const HrCurveModel *model = run->models[memory];
     json_builder_begin_object(json);
     add_text(json, "name", hr_memory_kind_name(memory));
     add_number(json, "kneeless", model && !model->has_knee);
@@ -123,7 +128,8 @@ static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrCurveMode
     json_builder_begin_array(json_builder_set_member_name(json, "curves"));
     guint n = model ? MIN(model->n_curves, MOST_CURVES) : 0;
     for (guint i = 0; i < n; i++)
-        add_curve(json, model, n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0);
+        add_curve(json, model, n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0,
+                  hr_rows_sockets(run));
     json_builder_end_object(json_builder_end_array(json));
 }
 
@@ -159,8 +165,12 @@ char *hr_dashboard_json(const HrQuery *query, const HrStyle *style)
     add_ramps(json, "dark", hr_report_style(style, TRUE));
 
     json_builder_begin_object(json_builder_set_member_name(json, "words"));
+    const HrRow *row = hr_first_row(g_array_index(cells->rows, HrCellRow, 0).series);
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        add_text(json, words[i][0], _(words[i][1]));
+        add_text(json, words[i].key,
+                 _(words[i].of_nodes && row->socket == HR_WHOLE ? words[i].of_nodes
+                   : words[i].worst_case && row->write_unknown  ? words[i].worst_case
+                                                                : words[i].text));
     json_builder_end_object(json);
 
     json_builder_begin_object(json_builder_set_member_name(json, "fields"));
@@ -170,7 +180,7 @@ char *hr_dashboard_json(const HrQuery *query, const HrStyle *style)
 
     json_builder_begin_array(json_builder_set_member_name(json, "memories"));
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        add_memory(json, memory, query->run->models[memory]);
+        add_memory(json, memory, query->run);
     json_builder_end_array(json);
 
     json_builder_begin_array(json_builder_set_member_name(json, "rows"));

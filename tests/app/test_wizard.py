@@ -182,6 +182,23 @@ class Wizard(desktop.DesktopTest):
         self.press("Analyse")
         self.see("a write share of 25% is assumed")
 
+    def test_dropped_job_asks_for_its_sockets_and_is_saved_with_them(self):
+        self.launch()
+        self.find("Drop an Extrae trace here")
+        self.drop(write_job(self.dir / "17"))
+        self.press("Next")
+        self.click(self.find(re.compile("^Xeon E5-2670"), "label"))
+        self.press("Next")
+        self.see("Say how many sockets")
+        self.press("2 Sockets")
+        self.press("Next")
+        self.press("Analyse")
+        self.see("saturated for 0% to 50% of the time")
+        self.keys("ctrl+s")
+        self.launch(self.save_as(self.dir / "kept.headroom"))
+        self.see("its 2 sockets share the traffic")
+        self.wait(lambda: self.column("Sockets", BANDWIDTH) == ["50.00", "20.00"])
+
     def test_imported_curves_ask_for_their_clock(self):
         curves = self.dir / "mine"
         curves.mkdir()

@@ -239,7 +239,7 @@ class Jobs(CounterTest):
         for command in ["show", "sockets"], ["convert"]:
             self.assertIn("--node-sockets", self.cli(*command, job, SANDY, status=1).stderr)
         done = self.cli("show", "sockets", job, SANDY, "--node-sockets=2", "--format=json")
-        self.assertIn("2 sockets share its traffic evenly", done.stderr)
+        self.assertIn("2 sockets share the traffic evenly", done.stderr)
 
         halves = write_job(self.dir / "18", "socket", {"n1": [[15, None, 35]] * 2})
         node, socket = json.loads(done.stdout)[0], self.table("sockets", halves, SANDY)[1]
@@ -247,6 +247,8 @@ class Jobs(CounterTest):
         self.assertEqual(node["bandwidth_gb_s"], 2 * socket["bandwidth_gb_s"])
         for figure in "latency_ns", "stress", "best_stress", "headroom_percent":
             self.assertAlmostEqual(node[figure], socket[figure], 4)
+        compared = self.cli("compare", job, halves, SANDY, "--node-sockets=2", "--to=60s").stdout
+        self.assertRegex(compared, r"Peak bandwidth +15.0 GB/s +15.0 GB/s")
 
     def test_an_archive_tells_the_sockets(self):
         job = write_job(self.dir / "cluster/1/17/1610612736")

@@ -62,8 +62,10 @@ static void measure_memory(const HrQuery *query, const GArray *spans, double *fi
         gap += spreads[i].n > 1 ? spreads[i].most - spreads[i].least : 0;
         most += spreads[i].n > 1 ? spreads[i].most : 0;
     }
-    figures[HR_FIGURE_BANDWIDTH] = hr_sums_mean(&all, HR_METRIC_BANDWIDTH);
-    figures[HR_FIGURE_PEAK] = hr_sums_peak(&all, HR_METRIC_BANDWIDTH);
+    double added_up =
+        hr_mapping_check_sum(query->run->mapping, NULL) ? hr_rows_sockets(query->run) : NAN;
+    figures[HR_FIGURE_BANDWIDTH] = hr_sums_mean(&all, HR_METRIC_BANDWIDTH) / added_up;
+    figures[HR_FIGURE_PEAK] = hr_sums_peak(&all, HR_METRIC_BANDWIDTH) / added_up;
     figures[HR_FIGURE_WRITES] = split ? hr_sums_write_percent(&all) : NAN;
     figures[HR_FIGURE_LATENCY] = hr_sums_mean(&all, HR_METRIC_LATENCY);
     figures[HR_FIGURE_STRESS] = hr_sums_mean(&all, HR_METRIC_STRESS);

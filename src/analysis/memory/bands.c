@@ -69,7 +69,8 @@ static HrBandLimits default_limits(const HrQuery *query, HrMemoryKind memory)
     const HrCurveModel *model = memory < HR_CURVED_MEMORIES ? run->models[memory] : NULL;
     double high = HIGH_SHARE_OF_PEAK * hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH);
     if (model)
-        high = model->curves[hr_curve_model_nearest(model, 100 - hr_sums_write_percent(&sums))]
+        high = hr_rows_sockets(run) *
+               model->curves[hr_curve_model_nearest(model, 100 - hr_sums_write_percent(&sums))]
                    .saturation;
     high = high > 0 ? high : 1;
     return (HrBandLimits){high / 2, high, model != NULL, model && !model->has_knee};

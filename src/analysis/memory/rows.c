@@ -82,6 +82,11 @@ static void report_cases(const Cases *cases, HrNotices *notices)
                            cases[i].names->str);
 }
 
+guint hr_rows_sockets(const HrRun *run)
+{
+    return hr_mapping_sums_sockets(run->mapping) ? MAX(run->mapping->sockets, 1) : 1;
+}
+
 char *hr_rows_node_label(const HrInput *input, guint node)
 {
     return g_strdelimit(g_strdup(input->node_names[node]), ".", '-');

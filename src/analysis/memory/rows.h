@@ -29,5 +29,8 @@ typedef struct {
  * left out are told in `notices`. They point into the run. */
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices);
 
+/* How many sockets one row of HR_ROWS_SOCKETS stands for: 1, unless it is known to add up more. */
+guint hr_rows_sockets(const HrRun *run);
+
 /* A node's name as it stands in row labels. */
 char *hr_rows_node_label(const HrInput *input, guint node);

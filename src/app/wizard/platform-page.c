@@ -34,9 +34,12 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
         return;
     }
     if (hr_plan_is_open(self->plan, self->memory)) {
-        hr_notices_add(notices, "choice", "%s",
-                       _("The trace does not show which platform it ran on. Click the right one, "
-                         "and Headroom will remember it for this machine."));
+        hr_notices_add(
+            notices, "choice", "%s",
+            self->plan->recording->input->anonymous
+                ? _("The file does not show which machine it is from. Click the right one.")
+                : _("The trace does not show which platform it ran on. Click the right one, "
+                    "and Headroom will remember it for this machine."));
         return;
     }
     if (!platform) {

@@ -92,8 +92,11 @@ static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, 
     const Graph *graph = data;
     for (const Line *line = graph->design->lines; line->label; line++)
         x = hr_draw_key(cr, style, x, y, line_colour(style, line), _(line->label));
+    const GPtrArray *rows = hr_trend_rows(graph->trend);
     hr_draw_key(cr, style, x, y, peak_colour(style, graph->design),
-                hr_trend_rows(graph->trend)->len > 1 ? _("Peak of any socket") : _("Peak"));
+                rows->len == 1                           ? _("Peak")
+                : hr_first_row(rows)->socket == HR_WHOLE ? _("Peak of any node")
+                                                         : _("Peak of any socket"));
 }
 
 char *hr_describe_column(const HrTrend *trend, const HrAxis *time, double x)

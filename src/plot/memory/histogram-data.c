@@ -41,7 +41,7 @@ static double widest_curve(const HrRun *run, HrMemoryKind memory)
     double top = 0;
     for (guint i = 0; model && i < model->n_curves; i++)
         top = fmax(top, model->curves[i].max_bandwidth);
-    return top;
+    return top * hr_rows_sockets(run);
 }
 
 /* The axis holds both runs' peaks and curves, and does not move while a limit is dragged. */

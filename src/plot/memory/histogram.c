@@ -129,14 +129,17 @@ static void draw_chart(cairo_t *cr, const HrStyle *style, const View *view)
                        band_x(view, band + 1) - band_x(view, band), view->area.height};
         hr_fill_rect(cr, zone, hr_colour_mix(style->background, band_colour(style, band), 0.06));
     }
+    gboolean nodes =
+        view->chart->rows->len > 0 && hr_first_row(view->chart->rows)->socket == HR_WHOLE;
     hr_draw_y_axis(cr, style, &view->y, view->area, NULL);
     hr_draw_x_axis(cr, style, &view->x, view->area,
                    view->chart->memory == HR_MEMORY_LINK
                        ? _("Sent to other sockets, per socket (GB/s)")
-                       : _("Bandwidth per socket (GB/s)"));
+                   : nodes ? _("Bandwidth per node (GB/s)")
+                           : _("Bandwidth per socket (GB/s)"));
     HrRect titled = view->area;
     titled.x -= WIDER_TICKS * style->font_size;
-    hr_draw_axis_titles(cr, style, titled, NULL, _("Time per socket"));
+    hr_draw_axis_titles(cr, style, titled, NULL, nodes ? _("Time per node") : _("Time per socket"));
     draw_bars(cr, style, view);
     draw_limits(cr, style, view);
     draw_heading(cr, style, view);

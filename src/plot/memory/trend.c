@@ -220,6 +220,8 @@ char *hr_trend_name(const HrTrend *trend)
     guint n = trend->rows->len;
     if (n == 1)
         return g_strdup(hr_first_row(trend->rows)->label);
+    if (hr_first_row(trend->rows)->socket == HR_WHOLE)
+        return g_strdup_printf(ngettext("Mean of %u node", "Mean of %u nodes", n), n);
     return g_strdup_printf(ngettext("Mean of %u socket", "Mean of %u sockets", n), n);
 }
 
