@@ -182,11 +182,14 @@ class Wizard(desktop.DesktopTest):
         self.press("Analyse")
         self.see("a write share of 25% is assumed")
 
-    def test_dropped_job_asks_for_its_sockets_and_is_saved_with_them(self):
+    def test_job_asks_for_its_sockets_and_is_saved_with_them(self):
         self.launch()
         self.find("Drop an Extrae trace here")
         self.drop(write_job(self.dir / "17"))
-        self.press("Next")
+        self.see("2 (n1, n2)")
+
+        self.launch("17")
+        self.advance_to(1)
         self.click(self.find(re.compile("^Xeon E5-2670"), "label"))
         self.press("Next")
         self.see("Say how many sockets")

@@ -114,6 +114,8 @@ class Formats(CounterTest):
         self.assertEqual((row["bandwidth_gb_s"], row["seconds"]), (19, 3))
         self.assertIn("1 row is damaged and left out: line 4", self.notes(text))
         self.assertIn("line 3", self.notes(MESS[:-6]))
+        self.assertEqual(self.read(MESS.replace("\n1.0000", "\nn/a") + "3.0,1.0,1000000000,0\n"),
+                         [(None, 1, 0)])
 
     def test_files_of_no_use_say_why_and_what_to_run(self):
         zeros = "".join(f"1 5 1 {time} 0.5 1.1 0.0 0.0 0.0\n" for time in (0.5, 1.5))
@@ -150,6 +152,9 @@ class Perf(CounterTest):
                 line = f"  1.000000000 {count} {unit} uncore_imc/cas_count_read/  (50,00%)\n"
                 self.assertEqual(self.read(line)[0][1], 1)
         self.assertEqual(self.read("1.000000000,953,67,MiB,imc/cas_count_read/,1,100\n")[0][1], 1)
+
+    def test_an_unknown_unit_is_no_count(self):
+        self.assertIn("damaged", self.notes(PERF_JSON.replace("MiB", "KB", 1)))
 
     def test_events(self):
         raw = "imc/event=0x04,umask={}/".format

@@ -156,7 +156,7 @@ static void read_values(HrRates *rates, HrRateColumn *column, const char *array,
     gsize step = 0;
     for (const char *at = first(array); at && !rates->log->error; step++) {
         double value = NAN;
-        const char *end = hr_number_read(at, ',', FALSE, &value);
+        const char *end = hr_number_read(at + (*at == '"'), ',', FALSE, &value);
         if (step == rates->steps->len && !hr_rates_step(rates, (step + 1) * length, 0))
             return;
         hr_rates_set(rates, column, step, value);

@@ -129,7 +129,7 @@ static gboolean read_fields(char *text, Line *line)
 static gboolean read_json(char *at, Line *line)
 {
     *line = (Line){NAN, NAN, NAN, ""};
-    for (char *key; (isnan(line->unit) || !line->event) && (key = strchr(at, '"'));) {
+    for (char *key; (isnan(line->unit + line->time) || !line->event) && (key = strchr(at, '"'));) {
         if (!(at = strchr(++key, '"')))
             break;
         *at++ = '\0';
@@ -154,6 +154,7 @@ static gboolean read_json(char *at, Line *line)
                                           key))
             line->scope = value;
     }
+    line->unit = fmax(line->unit, 0);
     return line->event && !isnan(line->time);
 }
 
@@ -212,8 +213,7 @@ static HrRateColumn *add_column(Reader *reader, const Event *event, const Line *
         event->kind.socket >= 0 ? (guint)event->kind.socket : MIN(place, G_MAXUINT);
     if (!*line->scope && event->kind.socket < 0)
         column.measure.extent = HR_EXTENT_NODE;
-    if (line->unit > 0)
-        column.measure.bytes_per_count = line->unit;
+    column.measure.bytes_per_count = 1;
 
     HrRateColumn *added = hr_rates_add_column(reader->rates, column);
     g_hash_table_insert(event->columns, g_strdup(line->scope), added);
@@ -235,7 +235,13 @@ static void put_line(Reader *reader, const Line *line)
     column = column ? column : add_column(reader, event, line);
     if (column->n == rates->steps->len)
         reader->doubled = column->name;
-    hr_rates_put(rates, column, line->value);
+    /* A count is whole, so a fraction has a unit that is not known here. */
+    if (line->unit == 0 && line->value > floor(line->value))
+        hr_rates_skip(rates, TRUE);
+    else
+        hr_rates_put(rates, column,
+                     line->value *
+                         (line->unit > 0 ? line->unit : event->kind.measure.bytes_per_count));
 }
 
 /* Settles what only all the events together tell. */

@@ -63,6 +63,13 @@ static HrRateStep *step_at(const HrRates *rates, gsize index)
     return &g_array_index(rates->steps, HrRateStep, index);
 }
 
+/* Its values would be spread over the lost row's time too. */
+static gboolean covers_lost_row(const HrRates *rates, double took)
+{
+    return rates->length > 0 ? rates->after_gap && took > LATE_STEPS * rates->length
+                             : rates->after_damage && !isnan(took);
+}
+
 gboolean hr_rates_step(HrRates *rates, double time, double length)
 {
     if (!(time >= 0 && time < MAX_SECONDS)) {
@@ -79,22 +86,23 @@ gboolean hr_rates_step(HrRates *rates, double time, double length)
         return FALSE;
     }
 
-    const HrRateStep *last = rates->steps->len ? step_at(rates, rates->steps->len - 1) : NULL;
     HrRateStep step = {rates->time, time};
-    if (length > 0 && time - step.from > LATE_STEPS * length)
+    double took = time - step.from;
+    if (length > 0 && took > LATE_STEPS * length)
         step.from = time - length;
-    else if (rates->after_gap && last && last->to > last->from &&
-             time - step.from > LATE_STEPS * (last->to - last->from))
+    else if (!(length > 0) && covers_lost_row(rates, took))
         step.from = time;
+    rates->length = step.to - step.from;
     g_array_append_val(rates->steps, step);
     rates->time = time;
-    rates->after_gap = FALSE;
+    rates->after_gap = rates->after_damage = FALSE;
     return take_cells(rates, 2);
 }
 
 void hr_rates_skip(HrRates *rates, gboolean damaged)
 {
     rates->after_gap = TRUE;
+    rates->after_damage |= damaged;
     if (damaged && rates->unreadable++ == 0)
         rates->first_unreadable = rates->log->line;
 }

@@ -34,8 +34,9 @@ typedef struct {
     /* The columns' sockets are CPUs or the like, and are numbered in order at the end. */
     gboolean renumber;
 
-    double time;        /* where the next step starts; NAN before the first reading of a clock */
-    gboolean after_gap; /* a line was passed over since then */
+    double time;   /* where the next step starts; NAN before the first reading of a clock */
+    double length; /* of the step before, if that is known */
+    gboolean after_gap, after_damage; /* a line, or a row, was passed over since then */
     guint64 cells, repeats, unreadable, first_unreadable;
 } HrRates;
 
