@@ -21,6 +21,7 @@ scripts = [
   'reference',
   'released',
   'reports',
+  'traffic',
 ]
 # The two slowest start even before the window's tests.
 foreach name : scripts

@@ -27,7 +27,7 @@ class Findings(ProgramTest, Rows):
 
     def test_nothing_wrong_is_said(self):
         self.assertEqual(self.kinds(busy(20, 20), *PLATFORM), [])
-        self.assertIn("Nothing is wrong: memory had bandwidth to spare", self.told(*PLATFORM))
+        self.assertIn("Memory bandwidth is not the limit", self.told(*PLATFORM))
         self.assertIn("it takes a platform", self.told())
 
     def test_counters_that_always_read_zero_prove_nothing(self):

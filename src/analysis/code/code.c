@@ -242,6 +242,8 @@ static const HrTableKind tables[] = {
     {"mpi", N_("Each MPI call, and the load it ran under"), HR_NEED_CALLS, build_calls, select_row},
     {"call-sites", N_("Each place that calls MPI, and the load it ran under"), HR_NEED_CALLS,
      build_sites, select_row},
+    {"own-reads", N_("The least that each node read from memory, by its ranks’ cache misses"),
+     HR_NEED_COMPUTING | HR_NEED_MISSES, hr_own_reads_table},
     {"ranks", N_("Each rank’s socket, useful time, pace and reads from memory"), HR_NEED_COMPUTING,
      hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
     {NULL},

@@ -1,5 +1,5 @@
 /* The tables that say which code ran under what load: `mpi`, `call-sites`, `computations`,
- * `functions`, `openmp`, `lines`, `code-by-band` and `ranks`. */
+ * `functions`, `openmp`, `lines`, `code-by-band`, `own-reads` and `ranks`. */
 #pragma once
 
 #include "analysis/code/profile.h"
@@ -15,7 +15,8 @@ extern const HrArea hr_code_area;
                "have read more.")                                                                  \
     }
 
-/* The table `ranks`. */
+/* The tables `own-reads` and `ranks`. */
+HrTable *hr_own_reads_table(const HrQuery *query, GError **error);
 HrTable *hr_ranks_table(const HrQuery *query, GError **error);
 HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row);
 

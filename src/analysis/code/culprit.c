@@ -97,9 +97,11 @@ static double saturated_time(const HrScope *scope)
     return seconds * HR_SECOND;
 }
 
-gboolean hr_culprit_of_saturation(const HrScope *scope, HrCulprit *culprit, GError **error)
+gboolean hr_culprit_of_time(const HrScope *scope, gboolean saturated, HrCulprit *culprit,
+                            GError **error)
 {
-    double whole = saturated_time(scope);
+    double whole =
+        saturated ? saturated_time(scope) : (double)scope->duration * scope->placement->n_selected;
     for (guint i = 0; i < G_N_ELEMENTS(finest_first) && whole > 0; i++) {
         if (!worth_trying(scope, finest_first[i], culprit))
             continue;
@@ -109,7 +111,8 @@ gboolean hr_culprit_of_saturation(const HrScope *scope, HrCulprit *culprit, GErr
 
         g_autofree double *blame = g_new(double, profile->groups->n_groups);
         for (guint group = 0; group < profile->groups->n_groups; group++)
-            blame[group] = profile->tallies[group].exposure.saturated;
+            blame[group] = saturated ? profile->tallies[group].exposure.saturated
+                                     : profile->tallies[group].exposure.time;
         consider(profile, blame, whole, culprit);
     }
     return TRUE;

@@ -14,8 +14,9 @@ typedef struct {
     double share; /* of the time in question, from 0 to 1 */
 } HrCulprit;
 
-/* The code that ran longest while its memory was saturated. */
-gboolean hr_culprit_of_saturation(const HrScope *scope, HrCulprit *culprit, GError **error);
+/* The code that ran longest in the scope or, with `saturated`, while its memory was that. */
+gboolean hr_culprit_of_time(const HrScope *scope, gboolean saturated, HrCulprit *culprit,
+                            GError **error);
 
 /* Names a group, which takes the place of any culprit before. */
 void hr_culprit_set(HrCulprit *culprit, const HrGroup *group, HrGrouping grouping, double share);

@@ -9,6 +9,9 @@
 #include "base/table.h"
 #include "base/units.h"
 
+/* More than this many of one kind are too long to read, and are only counted. */
+#define MOST_QUOTED 3
+
 /* Most time at stake first, and unknown last. */
 static int compare_findings(gconstpointer a, gconstpointer b)
 {
@@ -26,75 +29,27 @@ static char *first_sentence(const char *text)
     return g_strdup(text);
 }
 
-/* The most serious of each kind stands for the others. */
+/* The most serious of each kind stands for the others, of which it quotes the next few. */
 static void merge_kinds(GPtrArray *findings)
 {
     for (guint i = 0; i < findings->len; i++) {
         HrFinding *first = findings->pdata[i];
+        guint count = 1;
         for (guint k = i + 1; k < findings->len; k++) {
             const HrFinding *other = findings->pdata[k];
             if (!g_str_equal(other->kind, first->kind))
                 continue;
             g_autofree char *lead = first_sentence(other->text);
-            hr_finding_append(first, g_strdup_printf(_("Also: %s"), lead));
+            if (++count <= MOST_QUOTED)
+                hr_finding_append(first, g_strdup_printf(_("Also: %s"), lead));
             first->seconds += isnan(other->seconds) ? 0 : other->seconds;
             g_ptr_array_remove_index(findings, k--);
         }
+        if (count > MOST_QUOTED)
+            hr_finding_append(first,
+                              g_strdup_printf(_("There are %u of this kind in all."), count));
     }
     g_ptr_array_sort(findings, compare_findings);
-}
-
-/* What the selection lets the findings check. */
-typedef struct {
-    gboolean traffic, saturation, program;
-    gboolean silent, one_way; /* there are counters, but they read nothing or one direction only */
-} Checks;
-
-static Checks possible_checks(const HrQuery *query)
-{
-
-    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
-    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    Checks checks = {0};
-    for (guint i = 0; i < rows->len && !checks.saturation; i++) {
-        const HrSeries *series = rows->pdata[i];
-        HrSums sums = {0};
-        hr_series_sum_spans(series, spans, &sums);
-        if (sums.seconds == 0)
-            continue;
-        if (hr_series_never_used(series)) {
-            checks.silent = TRUE;
-        } else if (series->row.one_way) {
-            checks.one_way = TRUE;
-        } else {
-            checks.traffic = TRUE;
-            checks.saturation = series->row.model != NULL;
-        }
-    }
-    return checks;
-}
-
-static const char *all_clear(Checks checks)
-{
-    if (checks.saturation && checks.program)
-        return _("Nothing is wrong: memory had bandwidth to spare, and little time was lost "
-                 "waiting for other ranks or threads.");
-    if (checks.saturation)
-        return _("Nothing is wrong: memory had bandwidth to spare.");
-    if (checks.traffic)
-        return _("Nothing is wrong so far, but it takes a platform to tell whether memory was "
-                 "saturated.");
-    if (checks.one_way)
-        return _("Memory could not be checked, because the trace counts only its reads or only its "
-                 "writes. Nothing else is wrong.");
-    if (checks.silent)
-        return _("Memory could not be checked, because its counters always read zero. Nothing else "
-                 "is wrong.");
-    if (checks.program)
-        return _("Nothing is wrong with how the work is shared, but there are no memory readings "
-                 "to tell whether memory was saturated.");
-    return _("Nothing is wrong in what can be checked, but there are no memory readings or "
-             "computation here.");
 }
 
 static void add_notices(const HrQuery *query, HrNotices *notices)
@@ -107,51 +62,37 @@ static void add_notices(const HrQuery *query, HrNotices *notices)
                        _("Saturation was not checked on memory for which no platform is chosen."));
 }
 
-/* For when no finding is about saturation. NULL unless every selected memory could be checked. */
-static const char *saturation_remark(const HrQuery *query)
-{
-    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
-    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    HrSums sums = {0};
-    for (guint i = 0; i < rows->len; i++) {
-        const HrSeries *series = rows->pdata[i];
-        if (!series->row.model || series->row.one_way)
-            return NULL;
-        if (!hr_series_never_used(series))
-            hr_series_sum_spans(series, spans, &sums);
-    }
-    if (sums.seconds == 0)
-        return NULL;
-    return sums.saturated_seconds > 0 ? _("Memory was seldom saturated.")
-                                      : _("Memory was not saturated.");
-}
-
-/* The most serious finding, and a word on saturation if that is another matter. */
-static char *sum_up(const HrQuery *query, const HrFinding *first, const HrFinding *saturation)
-{
-    g_autofree char *lead = first_sentence(first->text);
-    g_autofree char *memory =
-        saturation ? first_sentence(saturation->text) : g_strdup(saturation_remark(query));
-    return g_strjoin(" ", lead, first == saturation ? NULL : memory, NULL);
-}
-
-/* The all-clear, or why it cannot be given. */
-static char *say_nothing_found(const HrQuery *query, double lost)
+/* The all-clear, or why it cannot be given; NULL if the answer on memory says all. */
+static char *say_nothing_found(const HrQuery *query, double lost, gboolean memory_answered)
 {
     const HrRun *run = query->run;
-    Checks checks = possible_checks(query);
-    checks.program = lost < HR_FAIR_LOSS;
+    gboolean fair = lost < HR_FAIR_LOSS;
     if (run->input->shared_cores > 0)
         return g_strdup(
             _("This is a simulation of tasks, not a run on cores, so it is not judged."));
-    if (!checks.program && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
+    if (!fair && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
         return g_strdup(
             hr_recording_has(run->recording, HR_NEED_COMPUTING)
                 ? _("Nothing could be judged: the selection holds only start-up or time that was "
                     "not traced.")
                 : _("Nothing could be judged: the trace has no states, MPI calls or memory "
                     "counters that Headroom reads. Its events may be another tracer’s."));
-    return g_strdup(all_clear(checks));
+    if (memory_answered)
+        return fair ? g_strdup(_("Nothing is wrong with how the work is shared.")) : NULL;
+    return g_strdup(
+        fair ? _("Nothing is wrong with how the work is shared, but there are no memory readings "
+                 "to tell whether memory was saturated.")
+             : _("Nothing is wrong in what can be checked, but there are no memory readings or "
+                 "computation here."));
+}
+
+/* The answer on memory, and then the most serious finding. */
+static char *sum_up(const HrQuery *query, const HrFinding *first, double lost)
+{
+    g_autofree char *memory = hr_memory_answer(query);
+    g_autofree char *rest =
+        first ? first_sentence(first->text) : say_nothing_found(query, lost, memory != NULL);
+    return memory ? g_strjoin(" ", memory, rest, NULL) : g_steal_pointer(&rest);
 }
 
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
@@ -175,7 +116,6 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 
     if (!hr_find_saturation(query, verdict->findings, verdict->notices, error))
         return NULL;
-    const HrFinding *saturation = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
     hr_find_imbalances(query, verdict->findings, verdict->notices);
     double lost = NAN;
     if (!hr_find_losses(query, verdict->findings, verdict->notices, &lost, error) ||
@@ -185,7 +125,7 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
     g_ptr_array_sort(verdict->findings, compare_findings);
     merge_kinds(verdict->findings);
     const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
-    verdict->sentence = first ? sum_up(query, first, saturation) : say_nothing_found(query, lost);
+    verdict->sentence = sum_up(query, first, lost);
     add_notices(query, verdict->notices);
     return g_steal_pointer(&verdict);
 }

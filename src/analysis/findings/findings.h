@@ -20,6 +20,13 @@ void hr_verdict_free(HrVerdict *verdict);
 /* A sentence if all of the selection comes after the run's end; otherwise NULL. */
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);
 
+/* One or two sentences on whether memory is the limit, on which socket, and how much headroom is
+ * left; or on why that cannot be told. NULL if the run has neither memory counters nor misses. */
+char *hr_memory_answer(const HrQuery *query);
+
+/* Whether being at a limit for that share of the time is worth a finding. */
+gboolean hr_is_often(double share);
+
 /* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how
  * code was placed. */
 gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,

@@ -2,6 +2,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/balance.h"
+#include "analysis/predict/cost.h"
 #include "analysis/query/selection.h"
 
 /* Takes the sentences. */
@@ -42,6 +43,7 @@ static void add_socket_finding(const HrQuery *query, const HrPeers *peers, guint
                          "the bandwidth of the others goes unused.");
     finding->advice = _("Spread the ranks over the sockets (mpirun --map-by socket), and let each "
                         "thread be the first to write the data that it will use.");
+    hr_cost_put_at_stake(query, &peers->busiest->row, finding);
 }
 
 static void add_channel_finding(const HrQuery *query, const HrPeers *peers, guint others,

@@ -22,12 +22,6 @@ HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const 
     return finding;
 }
 
-void hr_finding_append(HrFinding *finding, char *sentence)
-{
-    g_autofree char *first = finding->text, *second = sentence;
-    finding->text = g_strjoin(" ", first, second, NULL);
-}
-
 /* Ranks that never meet show their imbalance only by when they reach MPI_Finalize. Returns that
  * time if it is a finding. */
 static double find_late_finish(HrLosses *losses, const GArray *start_up, double whole)

@@ -31,9 +31,6 @@ static inline double hr_loss_percent(const HrBudget *budget, double time)
 HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject,
                          const HrCulprit *culprit, char *text);
 
-/* Adds a sentence, which it takes, to a finding's text. It may be NULL. */
-void hr_finding_append(HrFinding *finding, char *sentence);
-
 /* Waiting in MPI, by its causes. */
 gboolean hr_find_waiting(HrLosses *losses, GError **error);
 

@@ -3,10 +3,42 @@
 
 #include "analysis/code/culprit.h"
 #include "analysis/memory/intervals.h"
+#include "analysis/predict/cost.h"
 #include "analysis/query/selection.h"
 #include "base/units.h"
 
 #define NOTABLE_SHARE 0.05
+
+/* One way of being at the limit. The texts are marked with N_(). */
+typedef struct {
+    const char *kind;
+    const char *somewhere, *mostly_in, *most_often_in; /* first sentences */
+    const char *meaning, *advice;
+} Limit;
+
+static const Limit saturation = {
+    "bandwidth-saturation",
+    N_("Memory was saturated for %.0f%% of the time."),
+    N_("Memory was saturated for %.0f%% of the time, mostly in %s."),
+    N_("Memory was saturated for %.0f%% of the time, more in %s than anywhere else."),
+    N_("Saturated memory is asked for about as much data as it can deliver, so requests queue, "
+       "each takes longer, and more cores no longer help."),
+    N_("Move less data: reuse it while it is in cache by blocking or fusing loops, or use smaller "
+       "types. Or spread the ranks over more sockets."),
+};
+
+static const Limit core_limit = {
+    "core-limit",
+    N_("Bandwidth was near the most that these cores can draw for %.0f%% of the time."),
+    N_("Bandwidth was near the most that these cores can draw for %.0f%% of the time, mostly in "
+       "%s."),
+    N_("Bandwidth was near the most that these cores can draw for %.0f%% of the time, more in %s "
+       "than anywhere else."),
+    N_("The platform’s curves end here, before latency climbs. The memory could deliver more, but "
+       "each core can wait for only so many loads at once."),
+    N_("Move less data by reusing it while it is in cache, or keep more loads in flight by "
+       "prefetching and by using every core of the socket."),
+};
 
 /* The sockets that spent a notable share of their time in one state. */
 typedef struct {
@@ -21,127 +53,114 @@ static gboolean is_at_limit(const HrSeries *series, gsize interval, gpointer dat
     return (series->flags[interval] & HR_INTERVAL_AT_LIMIT) != 0;
 }
 
-static void consider(Limited *limited, HrSeries *series, const HrSums *sums, double seconds)
+gboolean hr_is_often(double share)
 {
     /* The margin keeps a share of exactly 5% from being rounded away. */
-    if (!(seconds / sums->seconds >= NOTABLE_SHARE - 1e-9))
+    return share >= NOTABLE_SHARE - 1e-9;
+}
+
+static void consider(Limited *limited, HrSeries *series, const HrSums *sums, double seconds)
+{
+    if (!hr_is_often(seconds / sums->seconds))
         return;
     g_ptr_array_add(limited->rows, series);
     if (seconds > limited->seconds)
         *limited = (Limited){limited->rows, series, *sums, seconds};
 }
 
-static gboolean find_culprit(const HrQuery *query, HrCulprit *culprit, HrNotices *notices,
-                             GError **error)
+/* Profiles know each thread's saturated time. For the cores' limit, the query is narrowed to the
+ * worst socket and its moments. */
+static gboolean find_culprit(const HrQuery *query, const Limit *limit, const HrSeries *worst,
+                             HrCulprit *culprit, HrNotices *notices, GError **error)
 {
     if (!query->run->recording->activity)
         return TRUE;
-    g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    if (!scope || !hr_culprit_of_saturation(scope, culprit, error))
+    g_autoptr(HrQuery) there = hr_query_copy(query);
+    if (limit != &saturation) {
+        g_autoptr(GPtrArray) rows = g_ptr_array_new();
+        g_ptr_array_add(rows, (gpointer)worst);
+        g_autoptr(GArray) moments = hr_series_moments(rows, is_at_limit, NULL);
+        g_autoptr(HrSelection) times = hr_selection_narrow(query->selection, moments);
+        g_autoptr(HrSelection) socket =
+            hr_selection_of_memory(times, worst->row.node, worst->row.socket);
+        hr_query_select(there, socket);
+    }
+    g_autoptr(HrScope) scope = hr_scope_new(there, error);
+    if (!scope || !hr_culprit_of_time(scope, limit == &saturation, culprit, error))
         return FALSE;
     if (culprit->text)
         hr_notices_extend(notices, scope->placement->notices);
     return TRUE;
 }
 
-static char *headline(double share, const HrCulprit *culprit)
+static char *headline(const HrQuery *query, const Limit *limit, const Limited *limited,
+                      const HrCulprit *culprit)
 {
-    if (!culprit->text)
-        return g_strdup_printf(_("Memory was saturated for %.0f%% of the time."), 100 * share);
-    if (culprit->share > HR_MOSTLY)
-        return g_strdup_printf(_("Memory was saturated for %.0f%% of the time, mostly in %s."),
-                               100 * share, culprit->text);
-    return g_strdup_printf(
-        _("Memory was saturated for %.0f%% of the time, more in %s than anywhere else."),
-        100 * share, culprit->text);
-}
+    double percent = 100 * limited->seconds / limited->sums.seconds;
+    if (limit != &saturation || !limited->worst->row.write_unknown)
+        return g_strdup_printf(_(!culprit->text               ? limit->somewhere
+                                 : culprit->share > HR_MOSTLY ? limit->mostly_in
+                                                              : limit->most_often_in),
+                               percent, culprit->text);
 
-/* Without a share of writes, the time at the limit is known only between two bounds. */
-static char *ranged_headline(const HrQuery *query, const Limited *limited)
-{
+    /* Without a share of writes, the time at the limit is known only between two bounds. */
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     double least = hr_series_best_case(limited->worst, spans).limited_seconds;
     return g_strdup_printf(_("Memory was saturated for %.0f%% to %.0f%% of the time, depending on "
                              "its share of writes."),
-                           100 * least / limited->sums.seconds,
-                           100 * limited->seconds / limited->sums.seconds);
+                           100 * least / limited->sums.seconds, percent);
 }
 
-/* Takes `lead`, the first sentence, and `rest`, the last or NULL. */
-static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,
-                              const Limited *limited, char *lead, char *rest)
+static char *figures(const Limited *limited)
 {
-    g_autofree char *first = lead, *last = rest;
     g_autofree char *time = hr_format_time(limited->seconds * HR_SECOND);
-    g_autofree char *figures = g_strdup_printf(
+    return g_strdup_printf(
         limited->worst->row.write_unknown
             ? _("At worst, that is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f "
                 "ns.")
             : _("That is %s on %s, where bandwidth reached %.1f GB/s and latency %.0f ns."),
         time, limited->worst->row.label, hr_sums_peak(&limited->sums, HR_METRIC_BANDWIDTH),
         hr_sums_peak(&limited->sums, HR_METRIC_LATENCY));
-    g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
-
-    HrFinding *finding = hr_findings_add(findings, kind);
-    finding->text = g_strjoin(" ", first, figures, last, NULL);
-    finding->seconds = limited->seconds;
-    finding->evidence = hr_selection_narrow(query->selection, moments);
-    return finding;
 }
 
-static char *saturated_too(const HrRow *row, guint others)
+static char *count_others(const Limit *limit, const HrRow *row, guint others)
 {
     if (others == 0)
         return NULL;
     return g_strdup_printf(
-        row->socket == HR_WHOLE ? ngettext("%u other node may have been saturated too.",
-                                           "%u other nodes may have been saturated too.", others)
-        : row->write_unknown    ? ngettext("%u other socket may have been saturated too.",
-                                           "%u other sockets may have been saturated too.", others)
-                                : ngettext("%u other socket was saturated too.",
-                                           "%u other sockets were saturated too.", others),
+        limit != &saturation      ? ngettext("%u other socket reached that limit too.",
+                                             "%u other sockets reached that limit too.", others)
+        : row->socket == HR_WHOLE ? ngettext("%u other node may have been saturated too.",
+                                             "%u other nodes may have been saturated too.", others)
+        : row->write_unknown      ? ngettext("%u other socket may have been saturated too.",
+                                             "%u other sockets may have been saturated too.", others)
+                                  : ngettext("%u other socket was saturated too.",
+                                             "%u other sockets were saturated too.", others),
         others);
 }
 
-static gboolean add_saturation(const HrQuery *query, const Limited *limited, GPtrArray *findings,
-                               HrNotices *notices, GError **error)
+static gboolean add_finding(const HrQuery *query, const Limit *limit, const Limited *limited,
+                            GPtrArray *findings, HrNotices *notices, GError **error)
 {
+    if (!limited->worst)
+        return TRUE;
     g_auto(HrCulprit) culprit = {0};
-    if (!find_culprit(query, &culprit, notices, error))
+    if (!find_culprit(query, limit, limited->worst, &culprit, notices, error))
         return FALSE;
 
-    HrFinding *finding =
-        add_finding(query, findings, "bandwidth-saturation", limited,
-                    limited->worst->row.write_unknown
-                        ? ranged_headline(query, limited)
-                        : headline(limited->seconds / limited->sums.seconds, &culprit),
-                    saturated_too(&limited->worst->row, limited->rows->len - 1));
+    g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
+    HrFinding *finding = hr_findings_add(findings, limit->kind);
     finding->subject = g_strdup(culprit.text ? culprit.text : limited->worst->row.label);
-    finding->meaning = _("Saturated memory is asked for about as much data as it can deliver, so "
-                         "requests queue, each takes longer, and more cores no longer help.");
-    finding->advice = _("Move less data: reuse it while it is in cache by blocking or fusing "
-                        "loops, or use smaller types. Or spread the ranks over more sockets.");
+    finding->text = headline(query, limit, limited, &culprit);
+    hr_finding_append(finding, figures(limited));
+    hr_finding_append(finding, count_others(limit, &limited->worst->row, limited->rows->len - 1));
+    finding->meaning = _(limit->meaning);
+    finding->advice = _(limit->advice);
+    finding->seconds = limited->seconds;
+    finding->evidence = hr_selection_narrow(query->selection, moments);
     hr_culprit_locate(&culprit, finding);
+    hr_cost_put_at_stake(query, &limited->worst->row, finding);
     return TRUE;
-}
-
-static void add_core_limit(const HrQuery *query, const Limited *limited, GPtrArray *findings)
-{
-    guint others = limited->rows->len - 1;
-    HrFinding *finding = add_finding(
-        query, findings, "core-limit", limited,
-        g_strdup_printf(
-            _("Bandwidth was near the most that these cores can draw for %.0f%% of the time."),
-            100 * limited->seconds / limited->sums.seconds),
-        others > 0 ? g_strdup_printf(ngettext("%u other socket reached that limit too.",
-                                              "%u other sockets reached that limit too.", others),
-                                     others)
-                   : NULL);
-    finding->subject = g_strdup(limited->worst->row.label);
-    finding->meaning = _("The platform’s curves end here, before latency climbs. The memory could "
-                         "deliver more, but each core can wait for only so many loads at once.");
-    finding->advice = _("Move less data by reusing it while it is in cache, or keep more loads in "
-                        "flight by prefetching and by using every core of the socket.");
 }
 
 gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices *notices,
@@ -159,9 +178,6 @@ gboolean hr_find_saturation(const HrQuery *query, GPtrArray *findings, HrNotices
         consider(&saturated, rows->pdata[i], &sums, sums.saturated_seconds);
         consider(&cores, rows->pdata[i], &sums, sums.core_limit_seconds);
     }
-    if (saturated.worst && !add_saturation(query, &saturated, findings, notices, error))
-        return FALSE;
-    if (cores.worst)
-        add_core_limit(query, &cores, findings);
-    return TRUE;
+    return add_finding(query, &saturation, &saturated, findings, notices, error) &&
+           add_finding(query, &core_limit, &cores, findings, notices, error);
 }

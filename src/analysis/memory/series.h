@@ -19,6 +19,7 @@ typedef struct {
     gboolean one_way;          /* only its reads, or only its writes, are counted */
     /* No one has stated the share that is assumed, so each interval gets its worst case. */
     gboolean write_unknown;
+    gboolean from_misses; /* a node's reads by its threads' cache misses: a lower bound */
 } HrRow;
 
 typedef enum {

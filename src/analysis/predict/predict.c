@@ -2,6 +2,7 @@
 #include "analysis/predict/predict.h"
 
 #include "analysis/flow/phases.h"
+#include "analysis/predict/cost.h"
 #include "analysis/predict/inputs.h"
 #include "analysis/predict/prediction.h"
 
@@ -190,6 +191,8 @@ static const HrTableKind tables[] = {
      HR_NEED_PREDICTION, build_predict, select_phase},
     {"predict-core", N_("The core’s parameters in that estimate, with their source"),
      HR_NEED_STRESS | HR_NEED_TARGET, build_core},
+    {"memory-cost", N_("The time that each socket’s ranks would save at unloaded latency"),
+     HR_NEED_STRESS | HR_NEED_CORE_COUNTERS, hr_cost_table, .flags = HR_TABLE_UNREPORTED},
     {NULL},
 };
 

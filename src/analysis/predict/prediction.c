@@ -9,6 +9,15 @@
 #define MAX_WINDOWS (1u << 18)
 #define MIN_GROUP_WINDOWS 64u
 
+/* Where the flat curve of unloaded memory ends. */
+#define UNREACHED_GB_S 1e9
+
+/* What is predicted for, as the cache numbers it. */
+enum {
+    FOR_TARGET,
+    FOR_UNLOADED
+};
+
 /* The threads' activity in one window. Times are in nanoseconds. */
 typedef struct {
     double lead_time;                          /* computation of the ranks' first threads */
@@ -33,7 +42,7 @@ static void prediction_clear(gpointer data)
 {
     HrPrediction *prediction = data;
     hr_curve_model_free(prediction->own);
-    hr_curve_model_free(prediction->target);
+    g_clear_pointer(&prediction->target, hr_curve_model_free);
     g_array_unref(prediction->groups);
     g_ptr_array_unref(prediction->notices);
 }
@@ -116,7 +125,6 @@ static void predict_window(const HrPrediction *prediction, const Work *work, con
     double bandwidth = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
     double read_percent = bandwidth > 0 ? 100 - hr_sums_write_percent(sums) : 100;
     guint own = hr_curve_model_nearest(prediction->own, read_percent);
-    guint target = hr_curve_model_nearest(prediction->target, read_percent);
 
     /* Past its own curve's end, a window is taken to be at that end. */
     bandwidth = CLAMP(bandwidth, 0, prediction->own->curves[own].max_bandwidth);
@@ -127,8 +135,14 @@ static void predict_window(const HrPrediction *prediction, const Work *work, con
         .busy = window->busy,
         .load = {bandwidth, hr_curve_model_load(prediction->own, own, bandwidth).latency},
     };
+    HrPoint idle = {UNREACHED_GB_S, hr_curve_model_load(prediction->own, own, 0).latency};
+    const HrCurveModelCurve unloaded = {
+        .n_points = 1, .line = &idle, .max_bandwidth = idle.bandwidth};
+    const HrCurveModel *model = prediction->target;
+    guint target = model ? hr_curve_model_nearest(model, read_percent) : 0;
     HrOutcome outcomes[HR_PROFET_STEPS];
-    hr_profet_solve(&prediction->core, &workload, &prediction->target->curves[target], outcomes);
+    hr_profet_solve(&prediction->core, &workload, model ? &model->curves[target] : &unloaded,
+                    outcomes);
 
     double duration = 0;
     for (guint step = 0; step < HR_PROFET_STEPS; step++) {
@@ -140,7 +154,8 @@ static void predict_window(const HrPrediction *prediction, const Work *work, con
     window->latency = (float)workload.load.latency;
     window->new_bandwidth = (float)(bandwidth / duration);
     window->new_latency =
-        (float)hr_curve_model_load(prediction->target, target, bandwidth / duration).latency;
+        (float)(model ? hr_curve_model_load(model, target, bandwidth / duration).latency
+                      : idle.latency);
 }
 
 static GPtrArray *sockets_of(const Job *job, const HrRow *row)
@@ -190,16 +205,19 @@ static void predict_group(gsize index, gpointer data)
 
 static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
 {
-    const HrPlatform *own = prediction->own->platform, *target = prediction->target->platform;
-    g_autofree char *from = hr_platform_describe(own), *to = hr_platform_describe(target);
+    const HrPlatform *own = prediction->own->platform;
     g_autofree char *window = hr_format_time((double)prediction->window);
     hr_notices_add(prediction->notices, "estimate",
                    _("This is an estimate (PROFET model). It keeps the core, its caches, the "
                      "traffic and the time in MPI as they are, and assumes that the data fits. The "
                      "range covers how much latency the core hides, not every error."));
-    hr_notices_add(prediction->notices, "estimate-platforms",
-                   _("It goes from the memory of %s to that of %s."), from, to);
-    hr_notices_extend(prediction->notices, target->notices);
+    if (prediction->target) {
+        const HrPlatform *target = prediction->target->platform;
+        g_autofree char *from = hr_platform_describe(own), *to = hr_platform_describe(target);
+        hr_notices_add(prediction->notices, "estimate-platforms",
+                       _("It goes from the memory of %s to that of %s."), from, to);
+        hr_notices_extend(prediction->notices, target->notices);
+    }
     if (prediction->groups->len > 0 &&
         g_array_index(prediction->groups, HrTenants, 0).series->row.socket == HR_WHOLE)
         hr_notices_add(prediction->notices, "estimate-placement",
@@ -237,15 +255,17 @@ static gpointer prediction_new(gconstpointer from, guint number, GCancellable *c
     HrPlatform *own = hr_predict_own_platform(run);
     if (!read_core(query, own, &core, error))
         return NULL;
-    g_autoptr(HrPlatform) target = hr_predict_target(query, own, error);
-    g_autoptr(HrPlacement) placement = target ? hr_placement_new(query, error) : NULL;
+    g_autoptr(HrPlatform) target =
+        number == FOR_TARGET ? hr_predict_target(query, own, error) : NULL;
+    g_autoptr(HrPlacement) placement =
+        target || number == FOR_UNLOADED ? hr_placement_new(query, error) : NULL;
     if (!placement)
         return NULL;
 
     /* Never the classic curves: their noise would give the equations several solutions. */
     g_autoptr(HrPrediction) prediction = g_atomic_rc_box_new0(HrPrediction);
     prediction->own = hr_curve_model_new(own, FALSE);
-    prediction->target = hr_curve_model_new(target, FALSE);
+    prediction->target = target ? hr_curve_model_new(target, FALSE) : NULL;
     prediction->core = core;
     prediction->groups = find_groups(run->input, placement);
     prediction->notices = hr_notices_new();
@@ -275,14 +295,24 @@ static void add_to_key(GString *key, const HrQuery *query, const HrOption *optio
                                    hr_query_get(query, options->name));
 }
 
-HrPrediction *hr_prediction_get(const HrQuery *query, GError **error)
+static HrPrediction *get(const HrQuery *query, guint which, GError **error)
 {
     static const HrCached prediction = {prediction_new, (GDestroyNotify)hr_prediction_unref};
     g_autoptr(GString) key = g_string_new(NULL);
     add_to_key(key, query, hr_placement_options);
     add_to_key(key, query, hr_predict_options);
-    return hr_cache_get_variant(query->run->cache, &prediction, 0, key->str, query,
+    return hr_cache_get_variant(query->run->cache, &prediction, which, key->str, query,
                                 query->cancellable, error);
+}
+
+HrPrediction *hr_prediction_get(const HrQuery *query, GError **error)
+{
+    return get(query, FOR_TARGET, error);
+}
+
+HrPrediction *hr_prediction_unloaded(const HrQuery *query, GError **error)
+{
+    return get(query, FOR_UNLOADED, error);
 }
 
 guint *hr_prediction_weights(const HrPrediction *prediction, const HrQuery *query, GError **error)

@@ -21,8 +21,8 @@ typedef struct {
 
 /* Shared by reference, and never changed. It must not outlive its run. */
 typedef struct {
-    HrCurveModel *own, *target;
-    HrCore core; /* without its source */
+    HrCurveModel *own, *target; /* no target stands for its own memory, unloaded */
+    HrCore core;                /* without its source */
 
     guint64 window; /* nanoseconds each, from time 0 */
     guint64 end;
@@ -34,6 +34,9 @@ typedef struct {
 /* The prediction for the query's options. The run keeps the latest, so that a new selection costs
  * little. The query must have HR_NEED_PREDICTION. */
 HrPrediction *hr_prediction_get(const HrQuery *query, GError **error);
+/* Likewise for the run's own memory, if its latency stayed that of idle memory. It needs no target.
+ */
+HrPrediction *hr_prediction_unloaded(const HrQuery *query, GError **error);
 void hr_prediction_unref(HrPrediction *prediction);
 
 /* How many of each group's ranks the query selects. Free with g_free(). */

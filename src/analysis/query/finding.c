@@ -34,3 +34,9 @@ void hr_finding_locate(HrFinding *finding, const HrPlace *place)
     finding->file = g_strdup(place->file);
     finding->line = place->line;
 }
+
+void hr_finding_append(HrFinding *finding, char *sentence)
+{
+    g_autofree char *first = finding->text, *second = sentence;
+    finding->text = g_strjoin(" ", first, second, NULL);
+}

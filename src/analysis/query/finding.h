@@ -21,6 +21,9 @@ typedef struct {
 /* Appends a finding for the caller to fill in. */
 HrFinding *hr_findings_add(GPtrArray *findings, const char *kind);
 
+/* Adds a sentence, which it takes, to a finding's text. It may be NULL. */
+void hr_finding_append(HrFinding *finding, char *sentence);
+
 /* Copies a place, which may be NULL. */
 void hr_finding_locate(HrFinding *finding, const HrPlace *place);
 

@@ -72,7 +72,7 @@ static void build_node(gsize node, gpointer data)
         return;
 
     g_autofree char *label = hr_rows_node_label(input, node);
-    HrRow row = {node, HR_WHOLE, HR_WHOLE, HR_MEMORY_DDR, 1, .label = label, .one_way = TRUE};
+    HrRow row = {node, HR_WHOLE, HR_WHOLE, HR_MEMORY_DDR, 1, .label = label, .from_misses = TRUE};
     HrSeries *series = own->series->pdata[node] = hr_series_new(own->arena, &row, n);
     for (series->n = 0; series->n < n; series->n++) {
         gsize i = series->n;
@@ -115,9 +115,15 @@ static void own_reads_free(gpointer data)
     g_free(own);
 }
 
-const GPtrArray *hr_run_own_reads(HrRun *run)
+GPtrArray *hr_query_own_reads(const HrQuery *query)
 {
-    static const HrCached own = {own_reads_new, own_reads_free};
-    return ((const OwnReads *)hr_cache_get(run->cache, &own, 0, run->recording, NULL, NULL))
-        ->series;
+    static const HrCached kind = {own_reads_new, own_reads_free};
+    const OwnReads *own =
+        hr_cache_get(query->run->cache, &kind, 0, query->run->recording, NULL, NULL);
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < own->series->len; i++)
+        if (hr_selection_has(query->selection->nodes,
+                             ((HrSeries *)own->series->pdata[i])->row.node))
+            g_ptr_array_add(selected, own->series->pdata[i]);
+    return selected;
 }

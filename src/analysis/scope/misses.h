@@ -20,9 +20,9 @@ void hr_misses_add(const HrActivity *activity, const HrRank *rank, HrSteps steps
 /* For each node, a GPtrArray of the program's HrRank on it. */
 GPtrArray *hr_ranks_by_node(const HrRecording *recording);
 
-/* For each node whose threads counted misses, an HrSeries of what those read; it has no writes,
- * latency or stress. Owned by the run. Memory carried at least that. */
-const GPtrArray *hr_run_own_reads(HrRun *run);
+/* For each selected node whose threads counted misses, an HrSeries of what those read, which the
+ * run owns. It has no writes, latency or stress, and memory carried at least that. */
+GPtrArray *hr_query_own_reads(const HrQuery *query);
 
 /* Each rank's socket, as its misses and the sockets' reads show it; HR_WHOLE on a node where no
  * layout is clearly the best. Owned by the run. */

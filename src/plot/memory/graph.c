@@ -57,6 +57,8 @@ static const Design bandwidth_design = {
 /* For counters that do not tell reads from writes. */
 static const Design total_design = {
     9, hr_bin_peak, {{N_("Total"), hr_bin_total, offsetof(HrStyle, total)}}};
+static const Design misses_design = {
+    6, hr_bin_peak, {{N_("At least"), bin_read, offsetof(HrStyle, read)}}};
 static const Design latency_design = {
     6, bin_peak_latency, {{N_("Mean"), bin_latency, offsetof(HrStyle, latency)}}};
 static const Design link_design = {
@@ -126,10 +128,11 @@ static void graph_free(gpointer data)
 
 void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrend *trend, double top)
 {
-    gboolean assumed = hr_first_row(hr_trend_rows(trend))->write_assumed;
+    const HrRow *row = hr_first_row(hr_trend_rows(trend));
     const Design *design = kind == HR_PANEL_LATENCY ? &latency_design
                            : kind == HR_PANEL_LINKS ? &link_design
-                           : assumed                ? &total_design
+                           : row->from_misses       ? &misses_design
+                           : row->write_assumed     ? &total_design
                                                     : &bandwidth_design;
     Graph *graph = g_new(Graph, 1);
     *graph = (Graph){design, hr_trend_ref(trend), top};

@@ -49,7 +49,9 @@ static void add_graph(const Source *source, HrTrend *trend, HrMemoryPanels kind,
     HrPanel panel;
     hr_graph_panel(
         &panel, kind, trend,
-        top_of(source, kind == HR_PANEL_LATENCY ? HR_METRIC_LATENCY : HR_METRIC_BANDWIDTH));
+        hr_first_row(hr_trend_rows(trend))->from_misses
+            ? hr_axis_ceiling(hr_trend_peak(trend))
+            : top_of(source, kind == HR_PANEL_LATENCY ? HR_METRIC_LATENCY : HR_METRIC_BANDWIDTH));
     g_autofree char *rows = hr_trend_name(trend);
     g_autofree char *title = g_strdup_printf("%s · %s", what, rows);
     panel.title = title_of(source, title);
@@ -111,6 +113,10 @@ static gpointer timeline_prepare(const HrQuery *query, GError **error)
         !hr_timeline_add_ranks(timeline, error) ||
         !hr_timeline_add_memory(timeline, query->run, NULL, graphs, error))
         return NULL;
+    g_autoptr(HrTrend) own = hr_trend_of_own_reads(query);
+    if (own)
+        add_graph(&(Source){timeline, query->run}, own, HR_PANEL_BANDWIDTH,
+                  _("Reads by cache misses, a lower bound (GB/s)"));
     return g_steal_pointer(&timeline);
 }
 

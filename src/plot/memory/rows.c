@@ -52,6 +52,8 @@ char *hr_describe_sums(const char *label, const HrRow *row, guint64 from, guint6
                                row->model ? _("Bandwidth %.2f GB/s (worst share of writes assumed)")
                                           : _("Bandwidth %.2f GB/s"),
                                bandwidth);
+    else if (row->from_misses)
+        g_string_append_printf(text, _("Cache misses read at least %.2f GB/s"), bandwidth);
     else if (row->write_assumed)
         g_string_append_printf(text, _("Bandwidth %.2f GB/s (%.0f%% writes assumed)"), bandwidth,
                                hr_sums_write_percent(sums));

@@ -20,6 +20,7 @@ typedef struct {
     GArray *spans;
     HrTrend *trends[HR_CURVED_MEMORIES]; /* NULL where the run has no such memory */
     double top;
+    gboolean lower_bound; /* it shows reads by cache misses, for want of memory counters */
 } Strip;
 
 static gpointer strip_prepare(const HrQuery *query, GError **error)
@@ -31,6 +32,12 @@ static gpointer strip_prepare(const HrQuery *query, GError **error)
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
         strip->trends[memory] = hr_trend_new(query->run, rows);
         strip->top = fmax(strip->top, hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH));
+    }
+    HrTrend *own = hr_trend_of_own_reads(query);
+    if (own) {
+        strip->trends[HR_MEMORY_DDR] = own;
+        strip->lower_bound = TRUE;
+        strip->top = fmax(strip->top, hr_trend_peak(own));
     }
     return strip;
 }
@@ -102,6 +109,10 @@ static void strip_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     HrAxis axis = strip_axis(strip, canvas);
     hr_draw_x_axis(cr, canvas->style, &axis, area, NULL);
     draw_tracks(strip, cr, canvas->style, area);
+    hr_set_colour(cr, canvas->style->muted);
+    if (strip->lower_bound)
+        hr_draw_text(cr, canvas->style, area.x + 4, area.y, area.width, HR_TEXT_TOP | HR_TEXT_SMALL,
+                     _("Reads by cache misses, a lower bound"));
     hr_draw_times(cr, canvas->style, area, &axis, strip->spans, hr_plot_duration(strip->query));
 
     for (guint handle = HANDLE_FROM; handle <= HANDLE_TO; handle++) {
@@ -155,6 +166,7 @@ const HrPlotKind hr_strip_plot = {
     .name = "strip",
     .title = N_("Time strip"),
     .summary = N_("Stress and bandwidth over the whole run, in one thin strip"),
+    .uses = HR_NEED_MISSES,
     .flags = HR_PLOT_TIME | HR_PLOT_BOX_X | HR_PLOT_UNREPORTED,
     .prepare = strip_prepare,
     .free = strip_free,

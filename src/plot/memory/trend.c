@@ -1,6 +1,7 @@
 /* Bins the rows' intervals by time, and keeps a summary of long runs. */
 #include "plot/memory/trend.h"
 
+#include "analysis/scope/misses.h"
 #include "plot/memory/rows.h"
 
 #define SUMMARY_BINS 65536
@@ -191,6 +192,20 @@ HrTrend *hr_trend_new(HrRun *run, GPtrArray *rows)
     if (hr_rows_intervals(rows, 0, HR_TIME_END) > MOST_INTERVALS)
         trend->summary = summary_of(run, trend);
     return trend;
+}
+
+HrTrend *hr_trend_of_own_reads(const HrQuery *query)
+{
+    if (hr_run_series(query->run, HR_ROWS_SOCKETS)->len > 0)
+        return NULL;
+    g_autoptr(GPtrArray) nodes = hr_query_own_reads(query);
+    return hr_trend_new(query->run, nodes);
+}
+
+double hr_trend_peak(const HrTrend *trend)
+{
+    HrSums sums = hr_trend_sums(trend, 0, HR_TIME_END);
+    return hr_sums_peak(&sums, HR_METRIC_BANDWIDTH);
 }
 
 HrTrend *hr_trend_ref(HrTrend *trend)

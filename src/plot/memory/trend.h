@@ -30,6 +30,8 @@ typedef struct HrTrend HrTrend;
 
 /* Over some of the run's sockets, or links, with one kind of memory. NULL if there are none. */
 HrTrend *hr_trend_new(HrRun *run, GPtrArray *rows);
+/* What stands in for a run without memory counters: its nodes' own reads. Otherwise NULL. */
+HrTrend *hr_trend_of_own_reads(const HrQuery *query);
 HrTrend *hr_trend_ref(HrTrend *trend);
 void hr_trend_unref(HrTrend *trend);
 
@@ -42,6 +44,9 @@ char *hr_trend_name(const HrTrend *trend);
 /* from..to in n equal bins, in time that does not grow with the trace. Where that holds very many
  * intervals, a bin may take in a 65,536th of the run beyond its ends. */
 HrBin *hr_trend_bins(const HrTrend *trend, double from, double to, guint n);
+
+/* The highest bandwidth of any row. */
+double hr_trend_peak(const HrTrend *trend);
 
 /* The exact totals of all its rows. */
 HrSums hr_trend_sums(const HrTrend *trend, guint64 from, guint64 to);
