@@ -22,7 +22,8 @@ packages_of() {
     build) echo gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev libgtk-3-dev \
         libxml2-dev libxml2-utils libjson-glib-dev libisal-dev \
         libgtksourceview-4-dev libelf-dev libhwloc-dev g++ ;;
-    run) echo adwaita-icon-theme librsvg2-common shared-mime-info fonts-dejavu-core graphviz ;;
+    run) echo adwaita-icon-theme librsvg2-common shared-mime-info fonts-dejavu-core graphviz \
+        linux-perf binutils ;;
     test) echo python3 python3-gi python3-pyatspi gir1.2-gtk-3.0 xvfb xauth xdotool dbus \
         at-spi2-core desktop-file-utils appstream chromium poppler-utils locales man-db \
         imagemagick ;;

@@ -142,4 +142,67 @@
     <other event="*dram*"/>
     <other event="*hbm*"/>
   </unit>
+
+  <!-- What `record` asks Linux for. For each memory, the first <pmu> whose units offer all its
+       events is used, so free-running counters are never added to ordinary ones. -->
+  <pmu name="uncore_imc_[0-9]*" family="gnr">
+    <event terms="cas_count_read_sch0" direction="read" bytes="64"/>
+    <event terms="cas_count_read_sch1" direction="read" bytes="64"/>
+    <event terms="cas_count_write_sch0" direction="write" bytes="64"/>
+    <event terms="cas_count_write_sch1" direction="write" bytes="64"/>
+  </pmu>
+  <pmu name="uncore_imc_[0-9]*">
+    <event terms="cas_count_read" direction="read" bytes="64"/>
+    <event terms="cas_count_write" direction="write" bytes="64"/>
+  </pmu>
+  <pmu name="uncore_hbm_[0-9]*" family="spr_hbm" memory="HBM">
+    <event terms="event=0x05,umask=0xcf" direction="read" bytes="32"/>
+    <event terms="event=0x05,umask=0xf0" direction="write" bytes="32"/>
+  </pmu>
+  <pmu name="uncore_imc" family="intel_client" whole-socket="yes">
+    <event terms="data_reads" direction="read" bytes="64"/>
+    <event terms="data_writes" direction="write" bytes="64"/>
+  </pmu>
+  <pmu name="uncore_imc_free_running*" family="intel_client">
+    <event terms="data_read" direction="read" bytes="64"/>
+    <event terms="data_write" direction="write" bytes="64"/>
+  </pmu>
+  <pmu name="amd_umc_[0-9]*" family="zen4">
+    <event terms="event=0x0a,rdwrmask=1" direction="read" bytes="64"/>
+    <event terms="event=0x0a,rdwrmask=2" direction="write" bytes="64"/>
+  </pmu>
+  <!-- Later generations have this unit too, with other events -->
+  <pmu name="amd_df" only-on="zen2" family="zen2">
+    <event terms="event=0x7,umask=0x38" channel="0" direction="both" bytes="64"/>
+    <event terms="event=0x47,umask=0x38" channel="1" direction="both" bytes="64"/>
+    <event terms="event=0x87,umask=0x38" channel="2" direction="both" bytes="64"/>
+    <event terms="event=0xc7,umask=0x38" channel="3" direction="both" bytes="64"/>
+    <event terms="event=0x107,umask=0x38" channel="4" direction="both" bytes="64"/>
+    <event terms="event=0x147,umask=0x38" channel="5" direction="both" bytes="64"/>
+    <event terms="event=0x187,umask=0x38" channel="6" direction="both" bytes="64"/>
+    <event terms="event=0x1c7,umask=0x38" channel="7" direction="both" bytes="64"/>
+  </pmu>
+  <pmu name="nvidia_scf_pmu_[0-9]*" family="grace" whole-socket="yes">
+    <event terms="cmem_rd_data" direction="read" bytes="32"/>
+    <event terms="cmem_wr_total_bytes" direction="write" bytes="1"/>
+  </pmu>
+  <pmu name="arm_cmn_[0-9]*" whole-socket="yes">
+    <event terms="hnf_mc_reqs" direction="both" bytes="64"/>
+  </pmu>
+  <pmu name="hisi_sccl*_ddrc*" family="hisi_sccl">
+    <event terms="flux_rd" direction="read" bytes="32"/>
+    <event terms="flux_wr" direction="write" bytes="32"/>
+  </pmu>
+
+  <!-- x86 processors, by the family and model numbers in /proc/cpuinfo -->
+  <processor family="snbep" models="6-45"/>
+  <processor family="ivbep" models="6-62"/>
+  <processor family="hswep" models="6-63"/>
+  <processor family="bdx" models="6-79 6-86"/>
+  <processor family="knl" models="6-87"/>
+  <processor family="knm" models="6-133"/>
+  <processor family="skx" models="6-85"/>
+  <processor family="icx" models="6-106 6-108"/>
+  <processor family="spr" models="6-143 6-207"/>
+  <processor family="zen2" models="23-49 25-1 25-8 25-48"/>
 </counter-rules>

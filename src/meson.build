@@ -16,6 +16,11 @@ programs = [
   executable('mess-prv', 'cli/mess-main.c', dependencies: layer['cli'], install: true),
   executable('profet', 'cli/mess-main.c', dependencies: layer['cli'], install: true),
 ]
+# It goes into users' programs, which have no sanitizer's library.
+programs += shared_module('headroom-preload', 'collect/preload.c', install: true,
+                          install_dir: pkglibdir, override_options: ['b_sanitize=none'],
+                          c_args: cc.get_supported_arguments('-fno-sanitize=all'),
+                          dependencies: [dependency('dl'), dependency('threads')])
 if gui
   subdir('app')
   programs += executable('headroom', sources, dependencies: uses, c_pch: pch['app'], install: true)

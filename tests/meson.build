@@ -37,7 +37,7 @@ support = static_library('test-support',
 engine_tests = {
   'base': ['base', 'cache', 'interner', 'options', 'spans'],
   'platform': ['curve-model', 'mapping', 'platforms'],
-  'collect': ['measure'],
+  'collect': ['measure', 'pmu'],
   'model': ['activity'],
   'import': ['perf', 'scan', 'trace'],
   'sample': ['sample'],

@@ -19,7 +19,9 @@ _headroom() {
         ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}")
     fi
 
-    if [[ $word == -* ]]; then
+    if [[ ${command[*]} == record && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        [[ $before != -- ]] || words=$(compgen -c -- "$word")
+    elif [[ $word == -* ]]; then
         words=$("$program" "${command[@]}" --help 2>/dev/null | grep -o -- ' --[a-z][a-z-]*')
     elif [[ $before == --platform || $before == --platform-b || $before == --on ||
         $before == --like ]]; then

@@ -35,9 +35,17 @@ int hr_command_main(const HrCommand *command, GStrv argv)
 
     HrInvocation call = hr_call_begin(options_of(command));
     g_autoptr(GError) error = NULL;
+    gboolean runs = (command->flags & HR_COMMAND_PROGRAM) != 0;
+    for (GStrv word = argv; runs && *word && !call.program; word++) {
+        if (g_str_equal(*word, "--")) {
+            call.program = word + 1;
+            *word = NULL;
+        }
+    }
     if (!hr_call_parse(&call, argv, command->usage, _(command->summary), &error))
         return hr_call_end(&call, error);
-    if (call.n_args < command->min_args || call.n_args > command->max_args)
+    if (call.n_args < command->min_args || call.n_args > command->max_args ||
+        (runs && !(call.program && *call.program)))
         hr_fail(&error, HR_ERROR_USAGE, _("Usage: %s %s"), name, command->usage);
     else
         command->run(&call, &error);

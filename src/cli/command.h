@@ -15,6 +15,7 @@ typedef enum {
     HR_COMMAND_PLOTS = 1 << 4,  /* the style, and the plots' own */
     HR_COMMAND_SELECTION = 1 << 5, /* of HR_COMMAND_QUERY, just the selection and the placement */
     HR_COMMAND_PAIR = 1 << 6,      /* --platform-b and the others of hr_second_options */
+    HR_COMMAND_PROGRAM = 1 << 7,   /* a program and its arguments must follow "--" */
 } HrCommandFlags;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     HrProgress *progress; /* the terminal's bar */
     HrNotices *notices;   /* printed after the command, even if it fails */
     int status;           /* set to 1 to fail with no further message */
+    GStrv program;        /* see HR_COMMAND_PROGRAM */
 } HrInvocation;
 
 typedef struct {
@@ -41,7 +43,8 @@ typedef struct {
 
 extern const HrCommand hr_info_command, hr_convert_command, hr_show_command, hr_plot_command,
     hr_report_command, hr_flow_command, hr_compare_command, hr_predict_command,
-    hr_platforms_command, hr_sample_command, hr_measure_command;
+    hr_platforms_command, hr_sample_command, hr_measure_command, hr_record_command,
+    hr_doctor_command;
 
 /* Parses the arguments, of which the first is the command's name, runs the command and returns the
  * exit status. */

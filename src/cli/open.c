@@ -19,6 +19,7 @@ const HrOption hr_second_options[] = {
     {"platform-b", "PLATFORM", N_("The second trace’s platform, if it is another")},
     {"clock-b", "GHZ", N_("The second trace’s clock")},
     {"mapping-b", "FILE", N_("The second trace’s counter mapping")},
+    {"counters-b", "RECORDING", N_("The second trace’s recording")},
     {"placement-b", "PLACEMENT", N_("The second trace’s placement")},
     {"topology-b", "FILE", N_("The second trace’s topology")},
     {"write-share-b", "PERCENT", N_("The second trace’s share of writes")},

@@ -4,6 +4,7 @@
 #include "import/counters/counter-file.h"
 #include "import/paraver/trace.h"
 #include "import/perf/perf.h"
+#include "import/recording/recorded.h"
 
 #include <unistd.h>
 
@@ -11,8 +12,8 @@
 #define MAX_LISTED 10
 
 /* A file that none of them knows goes to the first, which says what is wrong with it. */
-static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_counter_file_importer,
-                                              &hr_perf_importer};
+static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_recorded_importer,
+                                              &hr_counter_file_importer, &hr_perf_importer};
 
 static const HrImporter *importer_of(const char *path)
 {

@@ -1,4 +1,4 @@
-uses = [layer['model'], libelf]
+uses = [layer['model'], layer['collect'], libelf]
 sources = files(
   'counters/cockpit.c',
   'counters/counter-file.c',
@@ -37,5 +37,12 @@ sources = files(
   'perf/perf-maps.c',
   'perf/perf.c',
   'plan.c',
+  'recording/describe.c',
+  'recording/importer.c',
+  'recording/join.c',
+  'recording/objects.c',
+  'recording/readings.c',
+  'recording/samples.c',
   'text/chunks.c',
+  'text/each-line.c',
 )

@@ -2,6 +2,7 @@
 #include "import/open.h"
 
 #include "import/inputs.h"
+#include "import/recording/join.h"
 #include "platform/choice.h"
 #include "platform/machines.h"
 #include "platform/mapping-file.h"
@@ -14,6 +15,8 @@ const HrOption hr_open_options[] = {
     HR_CLOCK_OPTION("clock", N_("The processor’s clock, for curves that do not state it")),
     {"force", NULL, N_("Accept a platform that is made for other counters")},
     {"mapping", "FILE", N_("A counter mapping, applied on top of the built-in rules")},
+    {"counters", "RECORDING", N_("Take the memory counters from this recording of the same run"),
+     .parse = hr_join_parse, .free = g_free, .of_run = TRUE},
     HR_TOPOLOGY_OPTION,
     {"write-share", "PERCENT",
      N_("The share of writes to assume for counters that do not split them from reads"),
@@ -155,7 +158,9 @@ HrPlan *hr_plan_new(const HrRequest *request, HrProgress *progress, GError **err
                      .lenient = request->manner == HR_OPEN_LENIENTLY,
                      .clock_ghz = hr_options_number(request->options, "clock", 0),
                      .notices = hr_notices_new()};
-    if (!input || !check_options(input, request->options, error) ||
+    const char *counters = hr_options_text(request->options, "counters");
+    if (!input || (counters && !hr_join_offer(input, counters, error)) ||
+        !check_options(input, request->options, error) ||
         !map_counters(plan, input, request, error))
         return NULL;
 
@@ -167,10 +172,12 @@ HrPlan *hr_plan_new(const HrRequest *request, HrProgress *progress, GError **err
     }
     /* A topology places threads by their CPUs, in whatever is about threads. */
     HrNeeds wanted = request->needs | request->uses;
-    if (wanted & HR_NEED_ANYTHING && hr_options_given(request->options, "topology"))
+    if (wanted & HR_NEED_ANYTHING &&
+        (input->topology || hr_options_given(request->options, "topology")))
         wanted |= HR_NEED_CPUS;
     if (!check_mapping(plan, request, error) || !state_platforms(plan, request, error) ||
-        !hr_recording_read(plan->recording, wanted, progress, error))
+        !hr_recording_read(plan->recording, wanted, progress, error) ||
+        !hr_join_readings(plan->recording, error))
         return NULL;
 
     hr_plan_changed(plan);

@@ -1,6 +1,7 @@
 /* Changing a plan's answers, and making the run that they lead to. */
 #include "import/open.h"
 
+#include "import/recording/join.h"
 #include "model/recording.h"
 #include "platform/choice.h"
 #include "platform/machines.h"
@@ -111,7 +112,8 @@ gboolean hr_plan_catch_up(HrPlan *plan, HrProgress *progress, GError **error)
         return TRUE;
     g_autoptr(HrRecording) before = plan->recording;
     plan->recording = hr_recording_new(before->input, plan->mapping, before->spares);
-    if (!hr_recording_read(plan->recording, HR_NEED_ANYTHING, progress, error))
+    if (!hr_recording_read(plan->recording, HR_NEED_ANYTHING, progress, error) ||
+        !hr_join_readings(plan->recording, error))
         return FALSE;
     hr_plan_changed(plan);
     return TRUE;

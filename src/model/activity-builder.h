@@ -49,5 +49,5 @@ void hr_activity_add_polling(HrThreadActivity *thread, guint64 since, guint64 po
 
 /* Takes back all that a thread was given. */
 void hr_activity_clear_thread(HrThreadActivity *thread);
-/* Names the computing and weighs the samples. Returns what the activity holds. */
+/* Names the computing and weighs samples that have no weight. Returns what the activity holds. */
 HrNeeds hr_activity_finish(HrActivity *activity, HrNames *names);

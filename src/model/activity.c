@@ -112,7 +112,7 @@ HrNeeds hr_activity_finish(HrActivity *activity, HrNames *names)
     for (guint i = 0; i < activity->n_threads; i++) {
         HrThreadActivity *thread = &activity->threads[i];
         name_computing(thread, names);
-        if (thread->samples.n > 1)
+        if (thread->samples.n > 1 && thread->samples.at->weight == 0)
             weigh_samples(thread->samples.at, thread->samples.n);
         for (HrTrack track = 0; track < HR_N_TRACKS; track++)
             held |= thread->tracks[track].n > 0 ? meets[track] : 0;

@@ -40,6 +40,8 @@ static void input_clear(gpointer data)
     g_free(input->ranks);
     g_free(input->threads);
     hr_offer_free(input->counters);
+    g_clear_pointer(&input->topology, hr_topology_free);
+    g_clear_pointer(&input->counters_from, hr_input_unref);
     g_free(input->cut_source);
     g_free(input->processor);
     g_free(input->platform_hint);
@@ -71,6 +73,8 @@ void hr_input_set_ranks(HrInput *input, GArray *ranks)
         for (guint thread = 0; thread < rank->n_threads; thread++)
             input->threads[rank->first_thread + thread] = (HrThread){i, rank->program, rank->node};
     }
+    if (input->node_names)
+        return;
     input->node_names = g_new0(char *, input->n_nodes + 1);
     for (guint i = 0; i < input->n_nodes; i++)
         input->node_names[i] = g_strdup_printf("node%u", i + 1);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "platform/counters.h"
+#include "platform/topology.h"
 
 #define HR_MAX_THREADS (1u << 24)
 #define HR_MAX_NODES (1u << 20)
@@ -53,7 +53,7 @@ typedef struct HrImporter HrImporter;
 typedef struct HrRecording HrRecording;
 
 /* An importer may put it at the start of a larger structure of its own. */
-typedef struct {
+typedef struct HrInput {
     const HrImporter *importer;
     char *path;       /* absolute */
     char *stem;       /* `path` without the format's suffix */
@@ -71,6 +71,8 @@ typedef struct {
     HrRank *ranks;
     HrThread *threads;
     HrOffer *counters;
+    HrTopology *topology;          /* of each node, or NULL */
+    struct HrInput *counters_from; /* another input that has its memory counters, or NULL */
 
     char *cut_source;   /* the file that this one was cut from, or NULL */
     guint64 cut_offset; /* a time there is a time here plus this */
@@ -104,7 +106,7 @@ gpointer hr_input_new(const HrImporter *importer, gsize size, const char *path,
 HrInput *hr_input_ref(HrInput *input);
 void hr_input_unref(HrInput *input);
 
-/* Completes the machine from its HrRank, which it takes. Its nodes are named by number. */
+/* Completes the machine from its HrRank, which it takes. Nodes without names get numbers. */
 void hr_input_set_ranks(HrInput *input, GArray *ranks);
 /* The same for a format that knows no ranks: takes the names of its nodes, one at least. */
 void hr_input_set_nodes(HrInput *input, GStrv names);

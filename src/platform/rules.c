@@ -32,8 +32,22 @@ static void rule_free(gpointer data)
     g_free(rule);
 }
 
+static void pmu_free(gpointer data)
+{
+    HrPmu *pmu = data;
+    for (guint i = 0; i < pmu->events->len; i++)
+        g_free(g_array_index(pmu->events, HrPmuEvent, i).terms);
+    g_array_unref(pmu->events);
+    g_strfreev(pmu->families);
+    g_free(pmu->family);
+    g_free(pmu->name);
+    g_free(pmu);
+}
+
 void hr_rules_free(HrRules *rules)
 {
+    g_ptr_array_unref(rules->pmus);
+    g_hash_table_unref(rules->families);
     g_ptr_array_unref(rules->units);
     g_ptr_array_unref(rules->rules);
     g_free(rules);
@@ -118,6 +132,50 @@ static gboolean read_unit(HrRules *rules, xmlNode *node, GError **error)
     return TRUE;
 }
 
+static gboolean read_pmu_event(HrPmu *pmu, const xmlNode *node, GError **error)
+{
+    if (!hr_xml_is(node, "event"))
+        return hr_xml_unexpected(node, error);
+    HrPmuEvent event = {0};
+    if (!hr_xml_check(node, HR_XML_EMPTY, "terms direction bytes", "channel", error) ||
+        !hr_xml_index(node, "channel", HR_MAX_CHANNELS, &event.channel, error) ||
+        !hr_rules_read_direction(node, &event.direction, error) ||
+        !hr_xml_number(node, "bytes", 1, HR_MAX_COUNT_BYTES, &event.bytes, error))
+        return FALSE;
+    event.terms = hr_xml_get(node, "terms");
+    g_array_append_val(pmu->events, event);
+    return TRUE;
+}
+
+static gboolean read_pmu(HrRules *rules, xmlNode *node, GError **error)
+{
+    HrPmu *pmu = g_new0(HrPmu, 1);
+    g_ptr_array_add(rules->pmus, pmu);
+    pmu->name = hr_xml_get(node, "name");
+    pmu->families = hr_xml_words(node, "only-on");
+    pmu->family = hr_xml_get(node, "family");
+    pmu->events = g_array_new(FALSE, FALSE, sizeof(HrPmuEvent));
+    gboolean ok =
+        hr_xml_check(node, HR_XML_ELEMENTS, "name", "only-on family memory whole-socket", error) &&
+        hr_rules_read_memory(node, &pmu->memory, error) &&
+        hr_xml_flag(node, "whole-socket", &pmu->whole_socket, error);
+    for (xmlNode *child = xmlFirstElementChild(node); ok && child;
+         child = xmlNextElementSibling(child))
+        ok = read_pmu_event(pmu, child, error);
+    return ok;
+}
+
+static gboolean read_processor(HrRules *rules, const xmlNode *node, GError **error)
+{
+    if (!hr_xml_check(node, HR_XML_EMPTY, "family models", "", error))
+        return FALSE;
+    g_auto(GStrv) models = hr_xml_words(node, "models");
+    for (GStrv model = models; *model; model++)
+        if (!g_hash_table_contains(rules->families, *model))
+            g_hash_table_insert(rules->families, g_strdup(*model), hr_xml_get(node, "family"));
+    return TRUE;
+}
+
 /* Takes over `parsed`, which is NULL after an error. */
 static gboolean read_document(HrRules *rules, xmlDoc *parsed, GError **error)
 {
@@ -126,7 +184,9 @@ static gboolean read_document(HrRules *rules, xmlDoc *parsed, GError **error)
         return FALSE;
     for (xmlNode *node = xmlFirstElementChild(xmlDocGetRootElement(doc)); node;
          node = xmlNextElementSibling(node)) {
-        if (!read_unit(rules, node, error))
+        if (!(hr_xml_is(node, "pmu")         ? read_pmu(rules, node, error)
+              : hr_xml_is(node, "processor") ? read_processor(rules, node, error)
+                                             : read_unit(rules, node, error)))
             return FALSE;
     }
     return TRUE;
@@ -136,6 +196,8 @@ HrRules *hr_rules_load(GError **error)
 {
     const char *root = "counter-rules", *built_in = "counter-rules.xml";
     g_autoptr(HrRules) rules = g_new0(HrRules, 1);
+    rules->pmus = g_ptr_array_new_with_free_func(pmu_free);
+    rules->families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     rules->units = g_ptr_array_new_with_free_func(unit_free);
     rules->rules = g_ptr_array_new_with_free_func(rule_free);
 

@@ -27,7 +27,27 @@ typedef struct {
     double bytes;
 } HrRule;
 
+/* An event that the recorder asks Linux for. */
 typedef struct {
+    char *terms;   /* "cas_count_read" or "event=0x0a,rdwrmask=1" */
+    guint channel; /* within its unit */
+    HrDirection direction;
+    double bytes;
+} HrPmuEvent;
+
+/* One kind of memory controller, as Linux offers it. */
+typedef struct {
+    char *name;     /* a shell pattern for the units' names */
+    GStrv families; /* of the processors that it is for; none for any */
+    char *family;   /* what its counters count as where no <processor> tells, or NULL */
+    HrMemoryKind memory;
+    gboolean whole_socket; /* a unit counts all the channels of its socket */
+    GArray *events;        /* HrPmuEvent */
+} HrPmu;
+
+typedef struct {
+    GPtrArray *pmus;      /* HrPmu, in the order they are tried */
+    GHashTable *families; /* by processor, such as "6-85" */
     GPtrArray *units;
     GPtrArray *rules; /* HrRule, in the order they are tried */
 } HrRules;

@@ -58,7 +58,12 @@ static gboolean collect(xmlNode *parent, gboolean in_package, GArray *packages, 
     return TRUE;
 }
 
-static void add_socket(HrTopology *topology, const GArray *cpus)
+HrTopology *hr_topology_new(void)
+{
+    return g_memdup2(&(HrTopology){0, g_array_new(FALSE, FALSE, sizeof(int))}, sizeof(HrTopology));
+}
+
+void hr_topology_add_socket(HrTopology *topology, const GArray *cpus)
 {
     for (guint i = 0; i < cpus->len; i++) {
         guint cpu = g_array_index(cpus, guint, i);
@@ -79,10 +84,9 @@ HrTopology *hr_topology_read(const char *path, GError **error)
 
     /* By rising CPU number, as sockets are numbered without a topology. */
     g_array_sort(packages, compare_packages);
-    g_autoptr(HrTopology) topology = g_new0(HrTopology, 1);
-    topology->sockets = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(HrTopology) topology = hr_topology_new();
     for (guint i = 0; i < packages->len; i++)
-        add_socket(topology, g_array_index(packages, Package, i).cpus);
+        hr_topology_add_socket(topology, g_array_index(packages, Package, i).cpus);
     if (topology->n_sockets > 0)
         return g_steal_pointer(&topology);
 

@@ -18,6 +18,9 @@ typedef struct {
     }
 
 HrTopology *hr_topology_read(const char *path, GError **error);
+/* An empty one, and adding the next socket with its CPUs (guint). */
+HrTopology *hr_topology_new(void);
+void hr_topology_add_socket(HrTopology *topology, const GArray *cpus);
 void hr_topology_free(HrTopology *topology);
 
 /* The socket, from 0, or -1. */

@@ -14,6 +14,7 @@
 #define MAIN "Headroom analysis"
 #define FIRST "Trace"
 #define SECOND "Second trace"
+#define COUNTERS " counters" /* after a run's group: the recording that was joined to it */
 #define SELECTION "Selection"
 #define OPTIONS "Options"
 
@@ -71,14 +72,23 @@ static void put_platform(GKeyFile *file, const char *group, const HrPlatform *pl
     g_key_file_set_string(file, group, "Platform", text);
 }
 
-static void put_run(GKeyFile *file, const char *group, const HrRun *run, GFile *folder)
+static void put_path(GKeyFile *file, const char *group, const char *path, GFile *folder)
 {
-    g_autoptr(GFile) input = g_file_new_for_path(run->input->path);
+    g_autoptr(GFile) input = g_file_new_for_path(path);
     g_autofree char *below = g_file_get_relative_path(folder, input);
     g_autofree char *name = g_file_get_basename(input);
-    g_autofree char *mapping = hr_mapping_to_text(run->mapping);
-    put_bytes(file, group, "Path", run->input->path);
+    put_bytes(file, group, "Path", path);
     put_bytes(file, group, "Nearby", below ? below : name);
+}
+
+static void put_run(GKeyFile *file, const char *group, const HrRun *run, GFile *folder)
+{
+    g_autofree char *mapping = hr_mapping_to_text(run->mapping);
+    put_path(file, group, run->input->path, folder);
+    if (run->input->counters_from) {
+        g_autofree char *own_group = g_strconcat(group, COUNTERS, NULL);
+        put_path(file, own_group, run->input->counters_from->path, folder);
+    }
     g_key_file_set_uint64(file, group, "Size", run->input->size);
     g_key_file_set_boolean(file, group, "Classic", run->classic);
     put_notices(file, group, run->mapping->notices);
@@ -226,9 +236,17 @@ static HrRun *get_run(Reader *reader, const char *group, GError **error)
     if (!path || !get_platform(reader, group, HR_MEMORY_DDR, &ddr, error) ||
         !get_platform(reader, group, HR_MEMORY_HBM, &hbm, error))
         return NULL;
+    g_autoptr(HrOptions) options = hr_options_new();
+    hr_options_declare(options, hr_open_options);
+    g_autofree char *joined = g_strconcat(group, COUNTERS, NULL);
+    if (g_key_file_has_group(reader->file, joined)) {
+        g_autofree char *counters = find_trace(reader, joined, error);
+        if (!counters || !hr_options_set(options, "counters", counters, error))
+            return NULL;
+    }
     HrRequest request = {
-        path,      .uses = HR_NEED_ANYTHING, HR_OPEN_AS_SAVED, .mapping_text = text, reader->path,
-        {ddr, hbm}};
+        path,         options,   .uses = HR_NEED_ANYTHING, HR_OPEN_AS_SAVED, .mapping_text = text,
+        reader->path, {ddr, hbm}};
     g_autoptr(HrPlan) plan = hr_plan_new(&request, reader->progress, error);
     if (!plan)
         return NULL;

@@ -18,6 +18,7 @@ scripts = [
   'objects',
   'order',
   'platforms',
+  'record',
   'reference',
   'released',
   'reports',

@@ -73,6 +73,9 @@ class ManualTest(ProgramTest):
         self.assertEqual(self.complete("headroom-cli", "convert", "--keep"), ["--keep-original"])
         self.assertEqual(self.complete("headroom-cli", "info", "--platform", "=", "kun"),
                          ["kunpeng-920-ddr4"])
+        self.assertEqual(self.complete("headroom-cli", "record", "--add"), ["--addresses"])
+        self.assertIn("sleep", self.complete("headroom-cli", "record", "--", "slee"))
+        self.assertEqual(self.complete("headroom-cli", "record", "--", "ls", "--add"), [])
         self.assertEqual(self.complete("mess-prv", "--mem"), ["--memory-channel"])
         self.assertEqual(self.complete("headroom-cli", "info", "some-file"), [])
 

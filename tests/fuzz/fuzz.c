@@ -141,6 +141,22 @@ static void fuzz_counters(char *text, gsize size)
     analyse(save("counters.txt", text, size), size);
 }
 
+/* The text is cut at form feeds into a recording's files. */
+static void fuzz_recording(char *text, gsize size)
+{
+    static const char *const names[] = {"rank-0.hrec",          "rank-0.code.txt.gz",
+                                        "rank-0.faults.txt.gz", "rank-0.allocations",
+                                        "rank-0.sites",         "rank-1.hrec"};
+    g_auto(GStrv) parts = g_strsplit(text, "\f", G_N_ELEMENTS(names));
+    g_mkdir_with_parents("run", 0700);
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename("run", names[i], NULL);
+        const char *part = i < g_strv_length(parts) ? parts[i] : "";
+        save(path, part, strlen(part));
+    }
+    analyse("run", size);
+}
+
 static gboolean count_call(const char *line, gpointer count)
 {
     return ++*(guint *)count < MAX_REPLAYED;
@@ -164,6 +180,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
                    {"curves", fuzz_curves},
                    {"perf", fuzz_perf},
                    {"efg", fuzz_efg},
+                   {"recording", fuzz_recording},
                    {"perf-stat", fuzz_counters},
                    {"pcm", fuzz_counters},
                    {"likwid", fuzz_counters},

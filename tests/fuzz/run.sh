@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build-fuzz
 seconds=${1:-600}
 parsers=("${@:2}")
-[ ${#parsers[@]} -gt 0 ] || parsers=(prv pcf row curves perf efg perf-stat pcm likwid uprof mess cockpit)
+[ ${#parsers[@]} -gt 0 ] || parsers=(prv pcf row curves perf efg recording perf-stat pcm likwid uprof mess cockpit)
 
 "$root/build.sh" packages build fuzz
 [ -f "$build/build.ninja" ] || CC=clang meson setup "$build" "$root" -Dgui=disabled \
@@ -38,6 +38,7 @@ seed() {
         printf 'read_pct_rounded,bandwidth_smooth,latency_smooth\n50.0,1,90\n50.0,80,200\n' >corpus/csv
         ;;
     perf) cp "$root/tests/fuzz/perf-seed.txt" corpus/ ;;
+    recording) cp "$root/tests/fuzz/recording-seed.txt" corpus/ ;;
     efg) "$cli" flow "$sample.prv" -o seed.efg && zcat <seed.efg >corpus/efg ;;
     perf-stat | pcm | likwid | uprof | mess | cockpit)
         python3 "$root/tests/support/counter_files.py" "$1" corpus

@@ -319,6 +319,8 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
     g_auto(Layout) layout = layout_new(query->run);
     gboolean given = hr_options_given(query->options, "placement");
     const HrTopology *topology = hr_options_value(query->options, "topology");
+    if (!topology && hr_recording_has(query->run->recording, HR_NEED_CPUS))
+        topology = query->run->input->topology;
     if (given && !place_as_told(&layout, query, placement->notices, error))
         return NULL;
     if (!given && topology)

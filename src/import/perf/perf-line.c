@@ -155,8 +155,12 @@ static char *read_head(char *text, char *end, HrPerfLine *line)
         if (!read_seconds(time, &line->time))
             continue;
         Word thread = previous_word(time.start, text);
-        if (*thread.start == '[')
+        guint64 cpu = 0;
+        if (*thread.start == '[') {
+            read_number(thread.start + 1, thread.end - 1, 10, &cpu);
             thread = previous_word(thread.start, text);
+        }
+        line->cpu = cpu;
         if (read_thread(thread, line))
             return colon + 1;
     }
@@ -392,5 +396,22 @@ void hr_perf_line_parse(char *text, gsize size, HrPerfLine *line)
         read_source(text, end, line);
     } else {
         line->kind = *text == ' ' ? HR_PERF_INDENTED : HR_PERF_MALFORMED;
+    }
+}
+
+void hr_perf_code_parse(char *text, HrPerfLine *line)
+{
+    char *end = text + strlen(text);
+    *line = (HrPerfLine){HR_PERF_SOURCE};
+    char *rest = read_head(text, end, line);
+    Word first = next_word(rest ? rest : text, end);
+    if (!rest) {
+        read_source(text, end, line);
+    } else if (starts_with(first.start, RECORD_PREFIX)) {
+        line->kind = HR_PERF_RECORD;
+        line->record = first.start + strlen(RECORD_PREFIX);
+    } else {
+        line->kind = HR_PERF_BARE_SAMPLE;
+        line->function = cut_name(first.end, end, &line->mapping);
     }
 }

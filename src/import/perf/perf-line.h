@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     HrPerfLineKind kind;
     gboolean has_pid, has_snoop, from_spe;
-    guint32 pid, tid;
+    guint32 pid, tid, cpu;
     guint32 event; /* a hash of its name; 0 if there is none */
     guint64 time;  /* nanoseconds on perf's clock */
     guint64 address, source, cycles;
@@ -32,3 +32,6 @@ typedef struct {
 
 /* Reads `size` bytes of any kind, without their line end. It changes them and the byte after. */
 void hr_perf_line_parse(char *text, gsize size, HrPerfLine *line);
+/* The same for a recording of the code, whose fields are pid, tid, cpu, time, ip, sym, dso and
+ * srcline. A sample is HR_PERF_BARE_SAMPLE, with its `function` and that one's `mapping`. */
+void hr_perf_code_parse(char *text, HrPerfLine *line);

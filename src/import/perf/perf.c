@@ -9,15 +9,14 @@
 #define BINARY_MAGIC "PERFILE2"
 
 typedef struct {
-    guint32 process, number;
-} Thread;
-
-typedef struct {
     HrChunks *chunks;
     HrAccesses *accesses;
+    HrNotices *notices;
+    HrPerfPlacer place; /* or NULL, if the text is all there is of its run */
+    gpointer place_data;
     HrPerfMaps *maps;
     HrInterner pids, tids;
-    GArray *threads;   /* Thread, by `tids` */
+    GArray *threads;   /* HrPerfPlace, by `tids` */
     GArray *n_threads; /* guint32, by `pids` */
     GHashTable *texts; /* as in the file, to hr_names_text() */
     HrInterner known;  /* each combination of object, texts and flags */
@@ -132,26 +131,30 @@ static void close_sample(Reader *reader)
     reader->access = NULL;
 }
 
-static Thread find_thread(Reader *reader, const HrPerfLine *line)
+static HrPerfPlace find_thread(Reader *reader, const HrPerfLine *line)
 {
     guint32 id = hr_intern_pair(&reader->tids, line->pid, line->tid);
     if (id == reader->threads->len) {
         guint32 process = hr_intern(&reader->pids, &(guint64){line->pid}, 1);
         g_array_set_size(reader->n_threads, reader->pids.n);
-        g_array_set_size(reader->accesses->processes, reader->pids.n);
-        Thread thread = {process, g_array_index(reader->n_threads, guint32, process)++};
+        HrPerfPlace thread = {process, g_array_index(reader->n_threads, guint32, process)++};
         g_array_append_val(reader->threads, thread);
     }
-    return g_array_index(reader->threads, Thread, id);
+    HrPerfPlace place = g_array_index(reader->threads, HrPerfPlace, id);
+    place.time = line->time;
+    return place;
 }
 
 static void open_sample(Reader *reader, const HrPerfLine *line)
 {
-    Thread thread = find_thread(reader, line);
-    reader->access = hr_accesses_append(reader->accesses, thread.process, thread.number);
+    HrPerfPlace place =
+        reader->place ? reader->place(line, reader->place_data) : find_thread(reader, line);
+    if (place.process >= reader->accesses->processes->len)
+        g_array_set_size(reader->accesses->processes, place.process + 1);
+    reader->access = hr_accesses_append(reader->accesses, place.process, place.thread);
     if (!reader->access)
         return;
-    reader->access->time = line->time;
+    reader->access->time = place.time;
     reader->access->address = line->address;
     if (line->flags & HR_ACCESS_TIMED)
         reader->access->cycles = MIN(line->cycles, HR_MAX_ACCESS_CYCLES);
@@ -191,6 +194,13 @@ static void take_sample(Reader *reader, const HrPerfLine *line)
         open_sample(reader, line);
 }
 
+void hr_perf_note_loss(const char *record, HrNotices *notices)
+{
+    if (g_str_has_prefix(record, "LOST"))
+        hr_notices_add(notices, "lost-samples",
+                       _("perf could not keep up at times, and lost some samples."));
+}
+
 static void take_line(Reader *reader, const HrPerfLine *line)
 {
     gboolean understood = TRUE;
@@ -198,7 +208,10 @@ static void take_line(Reader *reader, const HrPerfLine *line)
     case HR_PERF_BLANK:
         break;
     case HR_PERF_RECORD:
-        understood = hr_perf_maps_take(reader->maps, line->record);
+        hr_perf_note_loss(line->record, reader->notices);
+        /* At time 0, a part lists the recorder's own mappings, from before the program started. */
+        understood =
+            (reader->place && line->time == 0) || hr_perf_maps_take(reader->maps, line->record);
         break;
     case HR_PERF_SAMPLE:
     case HR_PERF_BARE_SAMPLE:
@@ -286,16 +299,24 @@ static void add_notices(const Reader *reader, const char *path, HrNotices *notic
     hr_perf_maps_add_notices(reader->maps, path, notices);
 }
 
+static gboolean read_lines(Reader *reader, const char *path, HrProgress *progress, GError **error)
+{
+    reader->chunks = hr_chunks_open(path, 0, progress, error);
+    if (!reader->chunks || !hr_pipeline_run(hr_chunks_workers(reader->chunks), work, reader, error))
+        return FALSE;
+    close_sample(reader);
+    add_notices(reader, path, reader->notices);
+    return TRUE;
+}
+
 static gboolean read_file(Reader *reader, const char *path, HrProgress *progress, GError **error)
 {
     if (probe_file(path) == FILE_BINARY)
         return hr_fail(error, HR_ERROR_INPUT,
                        _("%s is perf’s own binary file. Turn it into text, and open that: %s"),
                        path, HR_PERF_COMMAND);
-    reader->chunks = hr_chunks_open(path, 0, progress, error);
-    if (!reader->chunks || !hr_pipeline_run(hr_chunks_workers(reader->chunks), work, reader, error))
+    if (!read_lines(reader, path, progress, error))
         return FALSE;
-    close_sample(reader);
     if (reader->n_samples == 0)
         return hr_fail(error, HR_ERROR_MISSING,
                        _("%s has no samples with a data address and its source. Record with perf "
@@ -321,23 +342,37 @@ static void reader_clear(Reader *reader)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
-static gboolean read_text(HrRecording *recording, HrNeeds wanted, HrProgress *progress,
-                          GError **error)
+static Reader reader_new(const char *path, const HrRecording *recording)
 {
-    HrInput *input = recording->input;
-    recording->accesses = hr_accesses_new(recording->names, 0);
-    g_auto(Reader) reader = {
+    return (Reader){
         .accesses = recording->accesses,
-        .threads = g_array_new(FALSE, FALSE, sizeof(Thread)),
+        .notices = recording->notices,
+        .maps = hr_perf_maps_new(path, recording->accesses),
+        .threads = g_array_new(FALSE, FALSE, sizeof(HrPerfPlace)),
         .n_threads = g_array_new(FALSE, TRUE, sizeof(guint32)),
         .texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .contexts = g_array_new(FALSE, FALSE, sizeof(guint32)),
         .first_time = HR_TIME_END,
     };
-    reader.maps = hr_perf_maps_new(input->path, reader.accesses);
+}
+
+gboolean hr_perf_read_part(const char *path, HrRecording *recording, HrPerfPlacer place,
+                           gpointer data, GError **error)
+{
+    g_auto(Reader) reader = reader_new(path, recording);
+    reader.place = place;
+    reader.place_data = data;
+    return read_lines(&reader, path, NULL, error);
+}
+
+static gboolean read_text(HrRecording *recording, HrNeeds wanted, HrProgress *progress,
+                          GError **error)
+{
+    HrInput *input = recording->input;
+    recording->accesses = hr_accesses_new(recording->names, 0);
+    g_auto(Reader) reader = reader_new(input->path, recording);
     if (!read_file(&reader, input->path, progress, error))
         return FALSE;
-    add_notices(&reader, input->path, recording->notices);
 
     GArray *ranks = g_array_new(FALSE, FALSE, sizeof(HrRank));
     for (guint i = 0; i < reader.n_threads->len; i++)
