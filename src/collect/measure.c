@@ -9,9 +9,9 @@
 #define WINDOW_NS 20e6
 #define QUICK_WINDOW_NS 8e6
 
-#define TIME_LIMIT_US (55 * G_USEC_PER_SEC)
+#define TIME_LIMIT_US ((gint64)55 * G_USEC_PER_SEC)
 /* A machine that gives no undisturbed sample for this long is busy. */
-#define PATIENCE_US (8 * G_USEC_PER_SEC)
+#define PATIENCE_US ((gint64)8 * G_USEC_PER_SEC)
 #define FORCED_TRIES 2
 
 /* Of a block's 64 lines. A store reads its line too, so these give 0% to 50% writes in tenths. */

@@ -3,6 +3,7 @@
 
 #include "base/text-file.h"
 #include "platform/launcher-config.h"
+#include "platform/measurement.h"
 
 typedef struct {
     HrPlatform *of[HR_CURVED_MEMORIES];
@@ -95,6 +96,9 @@ GPtrArray *hr_platforms_narrow(const GPtrArray *library, HrSocketFacts facts, Hr
     }
     /* Nearly all processors of a family have the same channels, so those alone single none out. */
     HrPlatform *only = left->len == 1 ? left->pdata[0] : NULL;
+    const char *measured_on = only ? only->measurement.processor : NULL;
+    if (measured_on && !hr_measurement_stands_for(only, measured_on, facts.memory))
+        only = NULL;
     if (certain)
         *certain = only && only->cores > 0 && only->cores == facts.cores ? only : NULL;
     return left;

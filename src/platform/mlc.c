@@ -14,7 +14,7 @@
 /* No memory answers sooner, so such a run had buffers that fit a cache. */
 #define FASTEST_MEMORY_NS 30
 /* MLC's longest delay leaves a few percent of the peak. */
-#define LIGHT_LOAD 0.3
+#define LIGHT_LOAD 0.15
 
 typedef enum {
     ELSEWHERE,

@@ -2,7 +2,7 @@
 #include "collect/grid.h"
 #include "collect/kernels.h"
 #include "import/open.h"
-#include "platform/library.h"
+#include "platform/choice.h"
 #include "support/support.h"
 #include "support/toy.h"
 
@@ -31,7 +31,7 @@ static void test_stream_stores_what_it_says(void)
     hr_sweep_run(&sweep, 3, 16, 100);
     for (gsize line = 0; line < lines; line++)
         g_assert_cmpint(buffer[line * HR_CACHE_LINE] != 0, ==, line >= 500 && line < 548);
-    g_assert_cmpuint(sweep.load_at, ==, 3 * 48 * HR_CACHE_LINE);
+    g_assert_cmpuint(sweep.load_at, ==, (gsize)3 * 48 * HR_CACHE_LINE);
 
     hr_sweep_run(&sweep, 100, 7, 0);
     g_assert_cmpuint(MAX(sweep.load_at, sweep.store_at), <=, size / 2);
@@ -112,7 +112,7 @@ static void test_buffers_fit_the_limit(void)
     g_autoptr(HrHost) host = two_sockets();
     assert_near((double)total_size(host, 65536 * MIB) / MIB, 8 * 5 * 128 - 4, 4.5);
     g_assert_cmpuint(total_size(host, 6000 * MIB), <=, 3000 * MIB);
-    g_assert_cmpuint(total_size(host, 6000 * MIB), >=, 4 * 5 * 128 * MIB);
+    g_assert_cmpuint(total_size(host, 6000 * MIB), >=, MIB * 4 * 5 * 128);
     g_assert_cmpuint(total_size(host, 5000 * MIB), ==, 0);
 }
 
@@ -201,6 +201,20 @@ static void test_a_measured_platform_is_picked(void)
                     "measured on “Toy”, but the program ran on “Other”");
 }
 
+static void test_disturbed_curves_are_not_picked_by_their_counters(void)
+{
+    g_autoptr(GPtrArray) library = hr_library_built_in();
+    g_ptr_array_set_size(library, 1);
+    HrPlatform *platform = library->pdata[0], *certain = NULL;
+    HrSocketFacts facts = {platform->memory, platform->families[0], platform->cores};
+    platform->measurement.processor = g_strdup("Toy");
+    for (int disturbed = 0; disturbed < 2; disturbed++) {
+        platform->measurement.disturbed = disturbed;
+        g_ptr_array_unref(hr_platforms_narrow(library, facts, &certain));
+        g_assert_true(certain == (disturbed ? NULL : platform));
+    }
+}
+
 TEST_CASES
 {
     g_test_add_func("/measure/chain", test_chain_visits_every_line);
@@ -209,5 +223,6 @@ TEST_CASES
     g_test_add_func("/measure/buffers", test_buffers_fit_the_limit);
     g_test_add_func("/measure/medians", test_medians_and_knee);
     g_test_add_func("/measure/controllers", test_controllers_count_if_they_follow_the_load);
+    g_test_add_func("/measure/not-picked", test_disturbed_curves_are_not_picked_by_their_counters);
     g_test_add_func("/measure/picked", test_a_measured_platform_is_picked);
 }
