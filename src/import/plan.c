@@ -170,20 +170,8 @@ gboolean hr_plan_is_settled(const HrPlan *plan)
 static void note_choice(const HrPlan *plan, HrMemoryKind memory, HrNotices *notices)
 {
     const HrPlatform *platform = plan->platforms[memory];
-    const char *ran_on = plan->recording->input->processor;
-    const char *measured_on = platform->measurement.processor;
-    if (ran_on && measured_on && !g_str_equal(ran_on, measured_on))
-        hr_notices_add(notices, "platform-misfit",
-                       _("The platform was measured on “%s”, but the program ran on “%s”. Latency "
-                         "and stress are not those of its machine."),
-                       measured_on, ran_on);
-    else if (measured_on && !ran_on && !platform->families[0])
-        hr_notices_add(
-            notices, "platform-unchecked",
-            _("The platform was measured on “%s”. The trace does not name its processor, "
-              "so nothing shows that it ran on such a machine."),
-            measured_on);
-    else if (plan->chosen[memory] == HR_CHOSEN_BY_GUESS)
+    hr_measurement_note_fit(platform, plan->recording->input->processor, notices);
+    if (plan->chosen[memory] == HR_CHOSEN_BY_GUESS)
         hr_notices_add(notices, "platform-picked",
                        _("The platform is taken to be %s, which fits what the trace shows of its "
                          "machine. If your machine differs, choose another."),

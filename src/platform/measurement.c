@@ -89,6 +89,22 @@ char *hr_measurement_describe(const HrPlatform *platform)
         how->knee ? _("A knee was reached.") : _("No knee was reached."));
 }
 
+void hr_measurement_note_fit(const HrPlatform *platform, const char *processor, HrNotices *notices)
+{
+    const char *measured_on = platform->measurement.processor;
+    if (measured_on && processor && !g_str_equal(processor, measured_on))
+        hr_notices_add(notices, "platform-misfit",
+                       _("The platform was measured on “%s”, but the program ran on “%s”. Latency "
+                         "and stress are not those of its machine."),
+                       measured_on, processor);
+    else if (measured_on && !processor && !platform->families[0])
+        hr_notices_add(
+            notices, "platform-unchecked",
+            _("The platform was measured on “%s”. The trace does not name its processor, "
+              "so nothing shows that it ran on such a machine."),
+            measured_on);
+}
+
 gboolean hr_measurement_stands_for(const HrPlatform *platform, const char *processor,
                                    HrMemoryKind memory)
 {

@@ -11,6 +11,10 @@ void hr_measurement_put(GString *out, const HrMeasurement *measurement);
 /* One sentence on how it was measured, or NULL if Headroom did not. */
 char *hr_measurement_describe(const HrPlatform *platform);
 
+/* Adds a notice if Headroom measured it, and nothing shows that the program ran on such a machine.
+ * `processor` is the program's, or NULL. */
+void hr_measurement_note_fit(const HrPlatform *platform, const char *processor, HrNotices *notices);
+
 /* Whether it was measured, undisturbed, on that memory of a machine with that processor (or NULL).
  */
 gboolean hr_measurement_stands_for(const HrPlatform *platform, const char *processor,

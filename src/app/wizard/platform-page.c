@@ -60,6 +60,7 @@ static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
     g_autofree char *how = hr_measurement_describe(platform);
     if (how)
         hr_notices_add(notices, "measured", "%s", how);
+    hr_measurement_note_fit(platform, self->plan->recording->input->processor, notices);
     if (hr_platform_fit(platform, self->plan->mapping) == HR_FIT_NO)
         hr_notices_add(notices, "misfit", "%s",
                        _("It is made for other counters, so latency and stress will not be those "
