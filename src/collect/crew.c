@@ -1,6 +1,7 @@
 #include "collect/crew.h"
 
 #include "base/text-file.h"
+#include "collect/controllers.h"
 #include "collect/kernels.h"
 
 #include <pthread.h>
@@ -9,6 +10,8 @@
 
 /* For the threads to wake and find their pace, and for the memory's queues to fill. */
 #define SETTLE_NS 6e6
+/* The load goes on a little after the window, while the controllers are read. */
+#define TAIL_NS 500000
 /* The work between two looks at the clock: some tens of microseconds, so that looking is free. */
 #define ROUND_BLOCKS 64
 #define ROUND_HOPS 1024
@@ -35,6 +38,7 @@ typedef struct {
     double full_round_ns; /* at the last full load */
     /* Of the last sample. */
     double lines_per_ns, share, clock_ghz;
+    HrTraffic counted;
 } Member;
 
 struct HrCrew {
@@ -42,8 +46,8 @@ struct HrCrew {
     const HrSeating *seating;
     Member *members;
     guint n_members;
-    pthread_barrier_t barrier; /* the members and their caller, before and after each sample */
-    gboolean huge_pages;
+    pthread_barrier_t barrier;  /* the members and their caller, before and after each sample */
+    HrControllers *controllers; /* or NULL; the first member reads them */
 
     /* The caller sets these between the barriers. */
     gboolean dismissed;
@@ -104,6 +108,21 @@ static double work_until(const Member *member, Work *work, gint64 until)
     return lines;
 }
 
+/* Of the socket, since the last call. */
+static HrTraffic read_traffic(HrCrew *crew)
+{
+    HrControllers *controllers = crew->controllers;
+    guint64 before = controllers->time;
+    hr_controllers_read(controllers);
+    for (guint i = 0; i < controllers->counters->len; i++)
+        if (g_array_index(controllers->counters, HrController, i).share == 0)
+            return (HrTraffic){NAN, NAN};
+    int socket = crew->seating->socket;
+    double bytes = hr_controllers_bytes(controllers, socket, HR_DIRECTION_BOTH);
+    return (HrTraffic){bytes / (controllers->time - before),
+                       100 * hr_controllers_bytes(controllers, socket, HR_DIRECTION_READ) / bytes};
+}
+
 /* A thread that starts or ends late was not running, so its share is of the whole window. */
 static void take_part(Member *member, Work *work)
 {
@@ -112,9 +131,14 @@ static void take_part(Member *member, Work *work)
     work->now = now_on(CLOCK_MONOTONIC);
     work_until(member, work, crew->begin);
 
-    gint64 used = now_on(CLOCK_THREAD_CPUTIME_ID), begin = work->now = now_on(CLOCK_MONOTONIC);
-    double lines = work_until(member, work, crew->end);
+    gint64 used = now_on(CLOCK_THREAD_CPUTIME_ID);
+    if (work->chases && crew->controllers)
+        read_traffic(crew);
+    gint64 begin = work->now = now_on(CLOCK_MONOTONIC);
+    double lines = work_until(member, work, crew->end + (work->chases ? 0 : TAIL_NS));
     used = now_on(CLOCK_THREAD_CPUTIME_ID) - used;
+    member->counted =
+        work->chases && crew->controllers ? read_traffic(crew) : (HrTraffic){NAN, NAN};
     member->share = (double)used / (work->now - crew->begin);
     member->lines_per_ns = lines / (work->now - begin);
     if (crew->load == 1)
@@ -192,6 +216,7 @@ HrCrew *hr_crew_new(const HrHost *host, const HrSeating *seating, GError **error
     g_autoptr(HrCrew) crew = g_new(HrCrew, 1);
     guint n = seating->seats->len;
     *crew = (HrCrew){host, seating, g_new0(Member, n), n};
+    crew->controllers = seating->remote ? NULL : hr_controllers_open(host, NULL);
     pthread_barrier_init(&crew->barrier, NULL, n + 1);
     for (guint i = 0; i < n; i++) {
         crew->members[i] = (Member){crew, &g_array_index(seating->seats, HrSeat, i)};
@@ -218,6 +243,7 @@ void hr_crew_free(HrCrew *crew)
         g_clear_error(&member->error);
     }
     pthread_barrier_destroy(&crew->barrier);
+    g_clear_pointer(&crew->controllers, hr_controllers_free);
     g_free(crew->members);
     g_free(crew);
 }
@@ -258,7 +284,7 @@ HrCrewSample hr_crew_sample(HrCrew *crew, guint stores, double load, double wind
     HrCrewSample sample = {
         .latency = 1 / crew->members->lines_per_ns,
         .clock_ghz = crew->members->clock_ghz,
-        .counted = {NAN, NAN},
+        .counted = crew->members->counted,
         .disturbed = busy > MAX(BYSTANDER_CPUS, BYSTANDER_SHARE * crew->n_members),
     };
     /* A store reads its line too. */

@@ -10,6 +10,7 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 from harness import DATA, ProgramTest, needs_data
+from test_record import needs_counters
 
 PR_SET_THP_DISABLE = 41
 CPUS = sorted(os.sched_getaffinity(0))
@@ -75,6 +76,25 @@ class MeasureTest(ProgramTest):
         done = self.measure("--force", "--id=busy")
         self.assertIn("not sound", done.stderr)
         self.assertNotIn("need no --platform", done.stderr)
+
+    @needs_counters
+    def test_a_recording_picks_it_and_steady_controllers_are_not_believed(self):
+        # A unit that counts the CPU clock, and so reads 64 GB/s at every load.
+        for name, text in {"type": 1, "cpumask": CPUS[0], "format/event": "config:0-7",
+                           "events/cas_count_read": "event=0",
+                           "events/cas_count_write": "event=9"}.items():
+            path = self.dir / "pmu/uncore_imc_0" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(f"{text}\n")
+        self.env["HEADROOM_PMU_DIR"] = str(self.dir / "pmu")
+        self.assertIn("does not follow the load", self.measure("--force", "--name=Here").stderr)
+
+        # The machine that runs this test may be busy.
+        [path] = self.dir.rglob("here.xml")
+        path.write_text(path.read_text().replace('disturbed="yes"', 'disturbed="no"'))
+        self.cli("record", "-o", "run", "--frequency=0", "--", "sleep", "0.2")
+        self.assertIn("Here (measured)", self.cli("info", "run").stdout)
+        self.assertGreater(self.table("sockets", "run")[0]["latency_ns"], 0)
 
     def test_refuses_what_it_cannot_do(self):
         for option, status, cause in [("--jobs=1", 1, "needs two cores"),
