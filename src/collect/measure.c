@@ -175,7 +175,7 @@ HrPlatform *hr_measure(const HrOptions *options, HrMeasureWatcher watcher, gpoin
     describe(platform, host, seating, options);
     platform->measurement.huge_pages = hr_crew_has_huge_pages(crew);
     /* A daemon or two disturb a few samples on any machine. */
-    if (tour.repeated > tour.taken / 10)
+    if (tour.repeated > tour.taken / 10 && !platform->measurement.disturbed)
         hr_notices_add(platform->notices, "measured-busy",
                        _("Other work disturbed %u of %u samples, which were taken again."),
                        tour.repeated, tour.repeated + tour.taken);
