@@ -52,6 +52,26 @@ class Inference(TrafficTest):
                 story = reading(varied(len(layout)), layout, sockets, remote)
                 self.assertEqual(self.sockets(story.write(self.dir)), layout, remote)
 
+    def test_each_node_on_its_own(self):
+        layouts = ([1, 0, 0], [0, 0, 1], [0, 1, 0])
+        rates = (varied(3), [[1] * 40] * 3, varied(6)[3:])
+        records = []
+        for node, layout in enumerate(layouts):
+            story = reading(rates[node], layout)
+            for time, text in story.records:
+                fields = text.split(":")
+                fields[3] = str(3 * (int(fields[3]) - 1) + node + 1)  # ranks go round the nodes
+                records.append((time, ":".join(fields)))
+        trace = story.write(self.dir)
+        nodes = "1:1,1:2,1:3"
+        trace.write_text(f"#Paraver (01/01/2024 at 12:00):{ns(story.end) + 1}_ns:3(1,1,1):2:"
+                         f"9({nodes},{nodes},{nodes}),3({nodes}),0\n"
+                         + "".join(f"{text}\n" for _, text in sorted(records)))
+        trace.with_suffix(".row").write_text("LEVEL NODE SIZE 3\na\nb\nc\n")
+        found = self.sockets(trace)
+        self.assertEqual([found[node::3] for node in range(3)],
+                         [layouts[0], [None] * 3, layouts[2]])
+
     def test_it_is_marked_and_gives_way(self):
         trace = reading(varied(4), [1, 0, 0, 0]).write(self.dir)
         self.check(self.table("ranks", trace)[0], socket=1, socket_inferred=1)
@@ -143,8 +163,8 @@ class Answer(TrafficTest):
         trace = reading(varied(5), [1, 1, 0, 1, 1]).write(self.dir)
         left = self.table("sockets", trace, *PLATFORM)[1]["headroom_percent"]
         self.assertIn(f"Memory bandwidth is not the limit: the busiest socket, node.Skt1, has "
-                      f"{left:.0f}% headroom left. The placement is uneven: 4 ranks share "
-                      f"node.Skt1, against 1", self.verdict(trace, *PLATFORM))
+                      f"{left:.0f}% headroom left. The inferred placement is uneven: 4 ranks "
+                      f"share node.Skt1, against 1", self.verdict(trace, *PLATFORM))
         self.assertNotIn("placement is uneven",
                          self.verdict(trace, *PLATFORM, "--placement", "block"))
 

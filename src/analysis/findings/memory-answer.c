@@ -115,11 +115,12 @@ static char *describe_crowd(const HrQuery *query, const HrRow *socket)
     double others = (double)elsewhere / other_sockets;
     if (!(here >= 2 * others && here >= others + 2))
         return NULL;
-    return g_strdup_printf(threaded ? _("The placement is uneven: %u threads share %s, against %u "
-                                        "on the rest of the node.")
-                                    : _("The placement is uneven: %u ranks share %s, against %u on "
-                                        "the rest of the node."),
-                           here, socket->label, elsewhere);
+    /* Translators: the first %s is "The placement" or "The inferred placement". */
+    return g_strdup_printf(
+        threaded ? _("%s is uneven: %u threads share %s, against %u on the rest of the node.")
+                 : _("%s is uneven: %u ranks share %s, against %u on the rest of the node."),
+        placement->inferred ? _("The inferred placement") : _("The placement"), here, socket->label,
+        elsewhere);
 }
 
 /* For a run without memory counters. NULL if no misses were counted either. */
