@@ -71,7 +71,8 @@ static void check_hot_region(const HrSampleOptions *options)
     hr_query_select(query, first->evidence);
     g_autoptr(HrVerdict) closer = hr_verdict_new(query, NULL);
     assert_contains(closer->sentence, "Memory was saturated for");
-    g_assert_cmpfloat(g_ascii_strtod(strpbrk(closer->sentence, "0123456789"), NULL), >, 90);
+    const char *finding = strstr(closer->sentence, "Memory was saturated for");
+    g_assert_cmpfloat(g_ascii_strtod(strpbrk(finding, "0123456789"), NULL), >, 90);
 }
 
 static void test_hot_region_ranks_first(void)
