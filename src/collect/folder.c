@@ -31,11 +31,11 @@ guint hr_launched_rank(void)
     return (guint)g_ascii_strtoull(launcher_says(0), NULL, 10);
 }
 
-static gboolean has_other_mark(const char *folder, const char *mark)
+gboolean hr_folder_is_recording(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_prefix(name, MARK_PREFIX) && !g_str_equal(name, mark))
+        if (*name != '.' && g_str_has_suffix(name, HR_PART_SUFFIX))
             return TRUE;
     return FALSE;
 }
@@ -55,11 +55,14 @@ int hr_folder_claim(const char *folder, char **stem, GError **error)
         g_autofree char *tried = n == 1 ? g_strdup(folder) : g_strdup_printf("%s-%u", first, n);
         g_autofree char *mark_path = g_build_filename(tried, mark, NULL);
         g_autofree char *own = g_strdup_printf("%s/rank-%u", tried, hr_launched_rank());
-        if (has_other_mark(tried, mark))
+        /* The mark is made first and looked for last, so a part of this job is never without it. */
+        if (hr_folder_is_recording(tried) && access(mark_path, F_OK) != 0)
             continue;
-        int fd = g_mkdir_with_parents(tried, 0777) == 0 ? create(own, HR_PART_SUFFIX, O_EXCL) : -1;
+        if (g_mkdir_with_parents(tried, 0777) != 0)
+            break;
+        close(create(mark_path, "", 0));
+        int fd = create(own, HR_PART_SUFFIX, O_EXCL);
         if (fd >= 0) {
-            close(create(mark_path, "", 0));
             *stem = g_steal_pointer(&own);
             return fd;
         }

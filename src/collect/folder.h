@@ -14,6 +14,8 @@
 /* This process's rank, as its launcher tells; 0 without one. */
 guint hr_launched_rank(void);
 
+gboolean hr_folder_is_recording(const char *folder);
+
 /* Creates this process's HR_PART_SUFFIX file, and returns it with its stem; or -1. A folder that
  * holds another run is left alone: all processes then agree on `folder`-2, or the next. */
 int hr_folder_claim(const char *folder, char **stem, GError **error);

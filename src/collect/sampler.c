@@ -63,12 +63,15 @@ static gboolean spawn(HrSampler *perf, const char *command, int in, int out, int
 {
     g_auto(GStrv) argv = g_strsplit(command, " ", -1), environment = hr_tool_environment();
     perf->complaints = memfd_create("perf", MFD_CLOEXEC);
+    g_autoptr(GError) cause = NULL;
     if (g_spawn_async_with_pipes_and_fds(
             NULL, (const char *const *)argv, (const char *const *)environment,
             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, end_with_parent, NULL, in, out,
-            perf->complaints, NULL, NULL, 0, &perf->pid, NULL, pipe, NULL, NULL))
+            perf->complaints, NULL, NULL, 0, &perf->pid, NULL, pipe, NULL, &cause))
         return TRUE;
     close(perf->complaints);
+    if (cause->code != G_SPAWN_ERROR_NOENT)
+        return hr_fail(error, HR_ERROR_SYSTEM, "%s", cause->message);
     return hr_fail(error, HR_ERROR_MISSING,
                    _("perf is not installed. Ask the administrator for the package linux-perf, "
                      "linux-tools or perf."));

@@ -171,6 +171,8 @@ class PassingThrough(RecordTest):
         self.record("true")
         self.assertEqual(self.snapshot("run"), before)
         self.assertTrue((self.dir / "run-3" / "rank-1.hrec").exists())
+        (self.dir / "run" / "rank-0.hrec").unlink()
+        self.assertIn("is in run.", self.record("true").stderr)
 
     def test_without_counters_the_recording_says_why(self):
         said = self.record("true").stderr

@@ -3,19 +3,10 @@
 
 #include "collect/folder.h"
 
-static gboolean is_part(const char *name)
-{
-    return *name != '.' && g_str_has_suffix(name, HR_PART_SUFFIX);
-}
-
 /* Any one part stands for its folder. */
 static gboolean probe(const char *path)
 {
-    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (is_part(name))
-            return TRUE;
-    return !listing && g_str_has_suffix(path, HR_PART_SUFFIX);
+    return g_str_has_suffix(path, HR_PART_SUFFIX) || hr_folder_is_recording(path);
 }
 
 static gboolean read_nodes(HrRecording *recording, HrProgress *progress, GError **error)
