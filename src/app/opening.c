@@ -167,8 +167,12 @@ static gboolean read_trace(HrOpening *opening, const char *path, HrProgress *pro
         return FALSE;
     take_plan(opening, plan);
 
-    gboolean direct =
-        !opening->path || hr_options_given(opening->options, "platform") || opening->compare_with;
+    /* A recording describes its own machine. */
+    const HrInput *input = plan->recording->input;
+    gboolean described = input->processor && !input->counters_from &&
+                         (plan->recording->contents || hr_mapping_has_memory(plan->mapping));
+    gboolean direct = described || !opening->path ||
+                      hr_options_given(opening->options, "platform") || opening->compare_with;
     if (direct && (hr_plan_is_settled(plan) || !hr_mapping_has_memory(plan->mapping)))
         return make_query(opening, error);
     opening->output.write = !opening->compare_with;

@@ -26,6 +26,16 @@ class Opening(desktop.DesktopTest):
         self.find("What is in the trace")
         self.see("synthetic.prv")
 
+    def test_recording_opens_without_questions(self):
+        (self.dir / "run").mkdir()
+        (self.dir / "run/rank-0.hrec").write_text(
+            "headroom-recording 1\nnode a\nperiod 1000\nstart 1000 1800000000000000000\n"
+            "processor Made up\nend 9000\n")
+        (self.dir / "run/rank-0.code.txt.gz").write_text(
+            "7/7 [000] 0.000005000: 1000 triad (/p)\n  /p.c:1\n")
+        self.launch("--view", "code", self.dir / "run")
+        self.wait(lambda: self.column("Sampled lines", "Name") == ["triad"])
+
     def test_folder_with_several_traces_lists_them(self):
         self.sample("runs/a")
         self.sample("runs/b <&>", "--nodes", 2)

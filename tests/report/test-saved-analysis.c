@@ -2,6 +2,7 @@
 #include "support/support.h"
 #include "support/toy.h"
 
+#include "import/open.h"
 #include "report/saved-analysis.h"
 
 #define RECORDS                                                                                    \
@@ -97,9 +98,35 @@ static void test_refusals(void)
     }
 }
 
+static void test_joined_recording(void)
+{
+    g_autofree char *part =
+        test_write("rank-0.hrec", "headroom-recording 1\nnode a\nstart 1000 1000\n"
+                                  "counter 0 DDR 0 read 64 skx u/r/\n"
+                                  "counter 0 DDR 0 write 64 skx u/w/\n"
+                                  "1000 0 0\n7400 3000 0\nend 7400\n");
+    g_autofree char *trace = test_write_trace(
+        "joined", "#Paraver (d):6400_ns:1(1):1:1(1:1)\n2:1:1:1:1:0:40000050:1000\n", "", "");
+    g_autoptr(HrOptions) options = hr_options_new();
+    hr_options_declare(options, hr_open_options);
+    g_assert_true(hr_options_set(options, "counters", part, NULL));
+    g_autoptr(HrRun) run = hr_open(&(HrRequest){trace, options}, NULL, NULL);
+    g_autoptr(HrQuery) saved = hr_query_new_full(run);
+    g_autofree char *path = test_path("joined.headroom");
+    g_assert_true(
+        hr_saved_analysis_write(saved, &(HrViewState){"curves", {0.25, 0.5}}, path, NULL));
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(HrQuery) query = reopen(path, &error);
+    g_assert_no_error(error);
+    g_autofree char *traffic = toy_describe(hr_run_series(query->run, HR_ROWS_SOCKETS)->pdata[0]);
+    g_assert_cmpstr(traffic, ==, "0-6400:30");
+}
+
 TEST_CASES
 {
     g_test_add_func("/saved-analysis/round-trip", test_round_trip);
     g_test_add_func("/saved-analysis/changed-trace", test_changed_trace);
+    g_test_add_func("/saved-analysis/joined-recording", test_joined_recording);
     g_test_add_func("/saved-analysis/refusals", test_refusals);
 }

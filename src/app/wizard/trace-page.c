@@ -140,7 +140,7 @@ static GtkWidget *create(HrWizard *wizard)
                                        "warning-card"));
     else if (!hr_mapping_has_memory(plan->mapping) && hr_notices_find(input->notices, "no-labels"))
         gtk_container_add(GTK_CONTAINER(column), no_labels_card(input));
-    else if (!hr_mapping_has_memory(plan->mapping))
+    else if (!hr_mapping_has_memory(plan->mapping) && !input->processor) /* not from `record` */
         gtk_container_add(GTK_CONTAINER(column), no_counters_card(plan));
 
     g_autoptr(HrSession) session = hr_wizard_preview(wizard);
