@@ -2,6 +2,7 @@
 #include "support/objects.h"
 #include "support/support.h"
 
+#include "analysis/findings/findings.h"
 #include "analysis/objects/objects.h"
 #include "import/text/chunks.h"
 
@@ -276,6 +277,19 @@ static void test_contention(void)
     g_assert_null(contention(7, 390, 20, 600));
 }
 
+static void test_one_finding_of_a_kind(void)
+{
+    Script script = script_new();
+    for (guint object = 3; object <= 6; object++)
+        for (guint i = 0; i < 40; i++)
+            load(&script, object, 0x10000 * object + 64 * i, 8, 700);
+    g_autoptr(HrQuery) query = finish(&script, old_labels);
+    g_autoptr(HrVerdict) verdict = hr_verdict_new(query, NULL);
+    g_assert_cmpuint(verdict->findings->len, ==, 2); /* contention, and remote memory */
+    for (guint i = 0; i < 2; i++)
+        assert_contains(((HrFinding *)verdict->findings->pdata[i])->text, "4 of this kind");
+}
+
 /* A node holds 2 × 1000 bytes of the first object and 100 of the second. */
 static void test_fast_memory(void)
 {
@@ -356,6 +370,7 @@ TEST_CASES
         g_test_add_data_func(name, &sharing_cases[i], test_sharing);
     }
     g_test_add_func("/objects/contention", test_contention);
+    g_test_add_func("/objects/one-of-a-kind", test_one_finding_of_a_kind);
     g_test_add_func("/objects/fast-memory", test_fast_memory);
     g_test_add_func("/objects/memory-bound", test_memory_bound);
     g_test_add_func("/objects/missing", test_missing);
