@@ -172,7 +172,8 @@ class PassingThrough(RecordTest):
         self.assertEqual(self.snapshot("run"), before)
         self.assertTrue((self.dir / "run-3" / "rank-1.hrec").exists())
         (self.dir / "run" / "rank-0.hrec").unlink()
-        self.assertIn("is in run.", self.record("true").stderr)
+        self.record("true")
+        self.assertTrue((self.dir / "run" / "rank-1.hrec").exists())
 
     def test_without_counters_the_recording_says_why(self):
         said = self.record("true").stderr
