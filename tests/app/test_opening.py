@@ -83,18 +83,23 @@ class Opening(desktop.DesktopTest):
     @needs_data
     def test_every_view_of_every_real_trace_shows_or_explains(self):
         def answered():
-            tables = [table for table in self.present(role="table") if len(table)]
-            plots = [plot for plot in self.present(role="chart") if plot.name != "Time strip"]
-            return tables or plots or self.present(re.compile("cannot feed|^Findings|second trace"))
+            for widget in desktop.shown(self.app):
+                role, name = widget.getRoleName(), widget.name
+                if ((role.endswith("table") and len(widget))
+                        or (role == "chart" and name != "Time strip")
+                        or re.search("cannot feed|^Findings|second trace", name)):
+                    return True
+            return False
 
         traces = [*DATA.glob("traces/*/*.prv*"), *LULESH.glob("*.prv")]
         self.assertGreater(len(traces), 8)
         for trace in traces:
             with self.subTest(trace.name):
                 self.launch("--platform", "xeon-5218-ddr4", trace)
-                for title in [row.name for row in self.find("Views", "list box")]:
-                    self.show_view(title)
-                    self.wait(answered, f"the view {title}")
+                views = self.find("Views", "list box")
+                for index, row in enumerate(views):
+                    views.querySelection().selectChild(index)
+                    self.wait(answered, f"the view {row.name}")
                 self.quit()
 
     def test_shortcuts_are_listed(self):

@@ -82,27 +82,34 @@ class ReferenceTest(ProgramTest):
         commands = [["info"], ["convert", "-o", "."], ["report", "-o", "r.html"],
                     ["report", "-o", "r.pdf"], ["flow", "-o", "f.efg"],
                     ["predict", "--on", "xeon-max-9480-hbm"]]
-        commands += [["show", table] for table in names("show") if "compare" not in table]
         commands += [["plot", plot, "-o", "p.png"] for plot in names("plot")
                      if "compare" not in plot]
         traces = [path for path in sorted(DATA.rglob("*.prv*"))
                   if "per-channel" not in path.parts and not path.name.startswith("epoch_16")]
         self.assertGreater(len(traces), 12)
 
-        for trace in traces:
-            platform = ["--platform", EPEEC] if trace.parent == LULESH else []
-            for command in commands:
-                target = ["--on", "xeon-6146-ddr4"] if "predict" in " ".join(command[1:]) else []
-                with self.subTest(trace=trace.name, command=command):
-                    words = [BIN / "headroom-cli", *command, trace, *platform, *target]
-                    done = subprocess.run(words, cwd=self.dir, env=self.env, text=True,
-                                          capture_output=True)
-                    self.assertIn(done.returncode, (0, 1), done.stderr)
-                    self.assertNotRegex(done.stderr, "CRITICAL|WARNING|Sanitizer")
+        def check(command, *group):
+            platform = ["--platform", EPEEC] if group[0].parent == LULESH else []
+            target = ["--on", "xeon-6146-ddr4"] if "predict" in " ".join(command[1:]) else []
+            with self.subTest(trace=group[0].name, command=command):
+                done = subprocess.run([BIN / "headroom-cli", *command, *group, *platform, *target],
+                                      cwd=self.dir, env=self.env, text=True, capture_output=True)
+                self.assertIn(done.returncode, (0, 1), done.stderr)
+                self.assertNotRegex(done.stderr, "CRITICAL|WARNING|Sanitizer")
+                self.assertEqual(done.returncode == 1, "Error:" in done.stderr)
+                for line in done.stderr.splitlines():
                     # That one has 24 states that end before they begin.
-                    self.assertTrue("malformed" not in done.stderr or "cholesky" in trace.name)
-                    if done.returncode == 1:
-                        self.assertIn(trace.name.split(".prv")[0], done.stderr.split("Error:")[1])
+                    self.assertTrue("malformed" not in line or "cholesky" in line, line)
+                for error in done.stderr.split("Error:")[1:]:
+                    cause = error.split("is left out.")[-1]
+                    self.assertTrue(any(t.name.split(".prv")[0] in cause for t in group), error)
+
+        for trace in traces:
+            for command in commands:
+                check(command, trace)
+        for table in names("show"):
+            for lulesh in (True, False) if "compare" not in table else ():
+                check(["show", table], *(t for t in traces if (t.parent == LULESH) == lulesh))
 
 
 if __name__ == "__main__":
