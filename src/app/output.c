@@ -52,7 +52,10 @@ HrConverted *hr_output_write(const HrOutput *output, const HrQuery *query, HrPro
     if (output->thread_stress && !placement)
         return NULL;
 
+    g_autoptr(HrQuery) whole = hr_query_copy(query);
+    g_autoptr(HrSelection) all = hr_selection_new();
+    hr_query_select(whole, all);
     HrConvertOptions options = {output->per_channel, output->keep_original,
-                                placement ? placement->series : NULL};
+                                placement ? placement->series : NULL, .marked = whole};
     return hr_convert(query->run, output->path, &options, progress, error);
 }

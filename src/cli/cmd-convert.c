@@ -1,6 +1,8 @@
 /* headroom-cli convert: write the memory metrics as a Paraver trace. */
 #include "cli/conversion.h"
 
+#include "analysis/mpi/waits.h"
+
 static gboolean run(HrInvocation *call, GError **error)
 {
     g_autoptr(HrConverted) converted =
@@ -18,6 +20,9 @@ static const HrOption options[] = {
     HR_PER_CHANNEL_OPTION,
     HR_KEEP_ORIGINAL_OPTION,
     {"thread-stress", NULL, N_("Keep them, and write each thread’s stress on its own row")},
+    {"no-budget", NULL,
+     N_("With those records, leave out the budget and iterations, which is quicker")},
+    HR_WITH_STARTUP_OPTION,
     {NULL},
 };
 

@@ -50,7 +50,10 @@ HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *
                              gboolean quiet, GError **error)
 {
     gboolean threads = hr_call_get(call, "thread-stress") != NULL;
-    HrRequest request = {input, .needs = HR_NEED_STRESS, .uses = threads ? HR_NEED_ACTIVITY : 0};
+    gboolean marks =
+        (threads || hr_call_get(call, "keep-original")) && !hr_call_get(call, "no-budget");
+    HrRequest request = {input, .needs = HR_NEED_STRESS,
+                         .uses = threads || marks ? HR_NEED_ACTIVITY : 0};
     hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
     g_autoptr(HrQuery) query = hr_call_open(call, request, error);
     g_autoptr(HrPlacement) placement = query && threads ? hr_placement_new(query, error) : NULL;
@@ -63,6 +66,7 @@ HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *
         .keep_original = hr_call_get(call, "keep-original") != NULL,
         .thread_stress = placement ? placement->series : NULL,
         .selection = query->selection,
+        .marked = marks ? query : NULL,
     };
     hr_progress_stage(call->progress, _("Writing"), 1);
     g_autoptr(HrConverted) converted =

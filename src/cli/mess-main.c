@@ -24,6 +24,8 @@ static const HrOption own_options[] = {
     /* These two are set from --memory-channel and the config. */
     {"per-channel"},
     {"platform", "CONFIG"},
+    /* The records are to be Mess-Paraver's, and no others. */
+    {"no-budget", .fallback = "true"},
     {NULL},
 };
 

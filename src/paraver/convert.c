@@ -6,6 +6,7 @@
 #include "import/paraver/trace.h"
 #include "paraver/body.h"
 #include "paraver/event-types.h"
+#include "paraver/marks.h"
 #include "paraver/views.h"
 
 /* A stock Paraver numbers its objects in 16 bits. */
@@ -161,7 +162,11 @@ static gboolean prepare(Job *job, GError **error)
         return hr_recording_lacks_traffic(job->run->recording, job->run->mapping, job->notices,
                                           error);
     }
-    if (!feed_threads(job, error))
+    const HrQuery *marked =
+        job->options->keep_original || job->options->thread_stress ? job->options->marked : NULL;
+    if (!feed_threads(job, error) ||
+        (marked && hr_trace_of(job->run->input) && !job->run->input->is_result &&
+         !hr_event_marks_feed(job->feed, marked, error)))
         return FALSE;
 
     gboolean keep = job->options->keep_original || job->options->thread_stress;

@@ -14,6 +14,9 @@ typedef struct {
 
     /* Limits the metrics to its from..to, nodes and sockets; NULL for the whole run. */
     const HrSelection *selection;
+    /* With the original kept, the query whose budget and iterations are marked on its threads; or
+     * NULL. */
+    const HrQuery *marked;
 } HrConvertOptions;
 
 typedef struct {

@@ -14,6 +14,8 @@ typedef enum {
     HR_EVENT_WORST_LATENCY,
     HR_EVENT_LINK_BANDWIDTH,
     HR_EVENT_THREAD_STRESS,
+    HR_EVENT_BUDGET, /* these two are whole numbers, and are not scaled */
+    HR_EVENT_ITERATION,
 } HrResultEvent;
 
 /* A memory row's record has the types up to HR_EVENT_WORST_LATENCY. */

@@ -14,6 +14,7 @@ static void source_clear(gpointer data)
     HrSource *source = data;
     hr_intervals_clear(&source->cursor);
     g_free(source->ready);
+    hr_list_clear(source->marks);
 }
 
 HrFeed *hr_feed_new(HrSpan window)
@@ -86,9 +87,19 @@ gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally)
 
 void hr_feed_add_thread(HrFeed *feed, const HrSeries *series, guint32 thread)
 {
-    HrSource source = {NULL, series, .thread = thread};
+    HrSource source = {NULL, series, HR_EVENT_THREAD_STRESS, .thread = thread};
     if (advance(&source, feed->window))
         g_array_append_val(feed->sources, source);
+}
+
+void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrEventMarks marks, guint32 thread)
+{
+    HrSource source = {
+        .type = type, marks, .thread = thread, .current.from = marks.n > 0 ? marks.at->time : 0};
+    if (marks.n > 0)
+        g_array_append_val(feed->sources, source);
+    else
+        source_clear(&source);
 }
 
 void hr_feed_start(HrFeed *feed)
@@ -107,6 +118,12 @@ void hr_feed_start(HrFeed *feed)
 /* Gives the source's entry, and returns the time of its next. */
 static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *interval)
 {
+    if (source->marks.at) {
+        HrEventMark mark = source->marks.at[source->position++];
+        *interval = (HrInterval){mark.time, mark.time, mark.value};
+        return source->position < source->marks.n ? source->marks.at[source->position].time
+                                                  : HR_TIME_END;
+    }
     if (!source->opened) {
         *interval = (HrInterval){source->current.from, source->current.from};
         source->opened = TRUE;

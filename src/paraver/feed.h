@@ -2,17 +2,28 @@
 #pragma once
 
 #include "analysis/memory/intervals.h"
+#include "base/list.h"
+#include "paraver/event-types.h"
 
-/* A row of the output, or a thread of the program that gets its stress. */
+typedef struct __attribute__((packed)) {
+    guint64 time;
+    guint32 value;
+} HrEventMark;
+
+typedef HR_LIST(HrEventMark) HrEventMarks;
+
+/* A row of the output, or a thread of the program that gets its stress or marks. */
 typedef struct {
-    const HrRowPlan *plan;     /* NULL for a thread */
-    const HrSeries *series;    /* NULL for a row */
+    const HrRowPlan *plan;  /* NULL for a thread */
+    const HrSeries *series; /* NULL for a row, and with marks */
+    HrResultEvent type;     /* of a thread's events */
+    HrEventMarks marks;
     guint32 app, task, thread; /* in the output, from 0; set by the layout */
 
     HrIntervalCursor cursor;
     HrInterval *ready; /* from the cursor, several at a time, while its inputs are in cache */
     guint n_ready, capacity;
-    gsize position;     /* in `ready` or `series` */
+    gsize position;     /* in `ready`, `series` or `marks` */
     HrInterval current; /* for a thread, `read` is the stress */
     gboolean opened;    /* the record of zeros before `current` is out, or none is due */
 } HrSource;
@@ -36,6 +47,9 @@ void hr_feed_free(HrFeed *feed);
  */
 gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally);
 void hr_feed_add_thread(HrFeed *feed, const HrSeries *series, guint32 thread);
+
+/* Takes the marks, which are in time order. */
+void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrEventMarks marks, guint32 thread);
 
 static inline HrSource *hr_feed_source(const HrFeed *feed, guint index)
 {

@@ -2,6 +2,7 @@
 #include "paraver/layout.h"
 
 #include "paraver/event-types.h"
+#include "paraver/marks.h"
 
 /* Paraver's users and their .cfg files know these labels, so they are not translated. */
 static const char *const event_labels[] = {
@@ -65,7 +66,9 @@ static void place_thread(HrLayout *layout, HrSource *source)
     source->app = layout->app_numbers[thread->program];
     source->task = thread->rank - trace->apps[thread->program].first_task;
     source->thread -= trace->input.ranks[thread->rank].first_thread;
-    layout->has_thread_stress = TRUE;
+    layout->has_thread_stress |= source->type == HR_EVENT_THREAD_STRESS;
+    layout->has_budget |= source->type == HR_EVENT_BUDGET;
+    layout->has_iterations |= source->type == HR_EVENT_ITERATION;
 }
 
 HrLayout *hr_layout_new(const HrRun *run, HrFeed *feed, gboolean keep_original)
@@ -202,6 +205,10 @@ GString *hr_layout_labels(const HrLayout *layout)
     if (types->len > 0)
         g_string_append_printf(text, "%sEVENT_TYPE\n%sPRECISION 8\n\n", original ? "\n\n" : "",
                                types->str);
+    if (layout->has_budget)
+        hr_event_marks_declare(HR_EVENT_BUDGET, text);
+    if (layout->has_iterations)
+        hr_event_marks_declare(HR_EVENT_ITERATION, text);
     return text;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     guint n_kept_apps, n_apps;
     GArray *tasks; /* HrOutputTask, the original's first */
     guint64 n_threads;
-    gboolean has_links, has_thread_stress;
+    gboolean has_links, has_thread_stress, has_budget, has_iterations;
 } HrLayout;
 
 /* Numbers the feed's sources, whose rows must come first, in order. */

@@ -7,6 +7,7 @@ sources = files(
   'instance.c',
   'layout.c',
   'link.c',
+  'marks.c',
   'original.c',
   'queue.c',
   'record-text.c',

@@ -20,6 +20,7 @@ typedef struct {
     Piece prefix;
     const HrRow *row;         /* NULL for a thread */
     const CurveTexts *curves; /* NULL for a thread or link */
+    HrResultEvent type;       /* of a thread's events */
 } SourceTexts;
 
 struct HrRecordTexts {
@@ -84,6 +85,7 @@ HrRecordTexts *hr_record_texts_new(const HrFeed *feed, guint64 tick)
         own->prefix.length =
             g_snprintf(own->prefix.text, sizeof own->prefix.text, "2:0:%u:%u:%u:", source->app + 1,
                        source->task + 1, source->thread + 1);
+        own->type = source->type;
         own->row = source->plan ? &source->plan->row : NULL;
         own->curves = own->row && own->row->model ? curve_texts(texts, own->row) : NULL;
     }
@@ -131,7 +133,9 @@ char *hr_record_put(const HrRecordTexts *texts, const HrEntry *entry, char *out,
     else if (source->row)
         out = put_event(out, HR_EVENT_LINK_BANDWIDTH, interval->write);
     else
-        out = put_event(out, HR_EVENT_THREAD_STRESS, interval->read);
+        out = put_event(out, source->type,
+                        source->type == HR_EVENT_THREAD_STRESS ? interval->read
+                                                               : interval->read / HR_EVENT_SCALE);
     *out++ = '\n';
     return out;
 }

@@ -1,6 +1,7 @@
 /* Lists the views that suit a result trace, and writes each one's .cfg text. */
 #include "paraver/views.h"
 
+#include "analysis/budget/pieces.h"
 #include "import/paraver/extrae.h"
 #include "paraver/event-types.h"
 
@@ -22,7 +23,10 @@ typedef enum {
     HISTOGRAM,
     LINKS,
     MPI_STRESS,
-    THREAD_STRESS
+    THREAD_STRESS,
+    BUDGET,
+    BUDGET_TABLE,
+    ITERATIONS,
 } Kind;
 
 static const HrParaverView views[] = {
@@ -34,6 +38,9 @@ static const HrParaverView views[] = {
     [LINKS] = {"link_bandwidth", "Outgoing link bandwidth (GB/s)"},
     [MPI_STRESS] = {"mpi_stress", "Mean memory stress per MPI call"},
     [THREAD_STRESS] = {"thread_stress", "Memory stress of each thread"},
+    [BUDGET] = {"budget", "Where the time went"},
+    [BUDGET_TABLE] = {"budget_table", "Time by budget category"},
+    [ITERATIONS] = {"iterations", "Iterations"},
     {NULL},
 };
 
@@ -116,13 +123,18 @@ static GString *mpi_types(const HrLayout *layout, guint *n)
     return list;
 }
 
+static gboolean is_metric(HrResultEvent type)
+{
+    return type && type < HR_EVENT_BUDGET;
+}
+
 static void add_semantics(const Config *config, const Window *window)
 {
-    /* A value is stamped at the end of its interval, and a call at its start. */
+    /* A metric is stamped at the end of its interval, and a call or mark at its start. */
     g_string_append_printf(
         config->text,
         "window_selected_functions { %d, { {thread, %s Evt Val}, %s{evt_type, =} } }\n",
-        window->rows == WHOLE_TRACE ? 5 : 2, window->type ? "Next" : "Last",
+        window->rows == WHOLE_TRACE ? 5 : 2, is_metric(window->type) ? "Next" : "Last",
         window->rows == WHOLE_TRACE ? "{task, Maximum}, {appl, Maximum}, {workload, Maximum}, "
                                     : "");
     if (window->type) {
@@ -161,11 +173,11 @@ static void add_window(Config *config, Window window)
         isnan(window.maximum) ? 1 : window.maximum, isnan(window.maximum) ? "true" : "false");
     if (window.type == HR_EVENT_STRESS || window.type == HR_EVENT_THREAD_STRESS)
         g_string_append(text, "window_color_mode window_in_alternative_gradient_mode\n");
-    else if (window.type)
+    else if (is_metric(window.type))
         g_string_append(text, "window_color_mode window_in_null_gradient_mode\n");
 
     /* A pixel that covers several values shows the highest, so that no peak is lost. */
-    if (window.type)
+    if (is_metric(window.type))
         g_string_append(text, "window_drawmode draw_maximum\nwindow_drawmode_rows draw_maximum\n");
 
     guint rows =
@@ -233,14 +245,25 @@ static gboolean add_view(Config *config, const HrSums *peaks)
         [HISTOGRAM] = {views[STRESS].title, MEMORY_ROWS, HR_EVENT_STRESS, 1, TRUE},
         [LINKS] = {title, LINK_ROWS, HR_EVENT_LINK_BANDWIDTH, NAN},
         [THREAD_STRESS] = {title, PROGRAM_ROWS, HR_EVENT_THREAD_STRESS, 1},
+        [BUDGET] = {title, PROGRAM_ROWS, HR_EVENT_BUDGET, HR_N_SPENT},
+        [BUDGET_TABLE] = {views[BUDGET].title, PROGRAM_ROWS, HR_EVENT_BUDGET, HR_N_SPENT, TRUE},
+        [ITERATIONS] = {title, PROGRAM_ROWS, HR_EVENT_ITERATION, NAN},
     };
     if (config->kind == MPI_STRESS)
         return add_mpi_stress(config);
-    if ((config->kind == LINKS && !(layout && layout->has_links)) ||
+    if ((timelines[config->kind].type == HR_EVENT_BUDGET && !(layout && layout->has_budget)) ||
+        (config->kind == ITERATIONS && !(layout && layout->has_iterations)) ||
+        (config->kind == LINKS && !(layout && layout->has_links)) ||
         (config->kind == THREAD_STRESS && !(layout && layout->has_thread_stress)))
         return FALSE;
 
     add_window(config, timelines[config->kind]);
+    g_autofree char *categories =
+        g_strdup_printf("Analyzer2D.Minimum: 1\nAnalyzer2D.Maximum: %u\nAnalyzer2D.Delta: "
+                        "1\nAnalyzer2D.HideCols: True\n",
+                        HR_N_SPENT);
+    if (config->kind == BUDGET_TABLE)
+        add_table(config, "% Time", categories);
     /* Starting just above 0 leaves out the time without data. */
     if (config->kind == HISTOGRAM)
         add_table(

@@ -1,9 +1,11 @@
 """The time budget and the causes of waiting, on small synthetic traces."""
 
+import shutil
+import subprocess
 import unittest
 
 from harness import ProgramTest
-from story import MS, OPENMP, Rows, Story
+from story import MS, OPENMP, PLATFORM, Rows, Story
 
 LOCK, FLUSH, POLLS, POLL_TIME, SIZE, TARGET = (60000007, 40000003, 50000304, 50000305, 50001000,
                                                50001001)
@@ -129,6 +131,56 @@ class Budget(ProgramTest, Rows):
                 first = self.findings(self.chain(steps))[0]
                 self.check(first, kind="load-imbalance", subject="rank 2", line=9)
                 self.assertAlmostEqual(first["seconds"] / steps, 0.01 / 3, delta=0.0002)
+
+    def convert_chain(self, *options):
+        story = self.chain(5)
+        story.memory(10)
+        trace = story.write(self.dir)
+        self.cli("convert", trace, *PLATFORM, "--keep-original", "-o", "out/r.prv", *options)
+        return {row["category"]: row for row in self.table("budget", trace)}
+
+    def test_the_budget_and_iterations_go_back_to_paraver(self):
+        budget = self.convert_chain()
+        labels = (self.dir / "out/r.pcf").read_text().split("Time budget category\nVALUES\n")[1]
+        names = dict(line.split() for line in labels.split("\n\n")[0].splitlines())
+        since, times, iterations = {}, {}, set()
+        for line in (self.dir / "out/r.prv").read_text().splitlines():
+            *_, rank, _, time, kind, value = line.split(":")
+            if kind == "94000013":
+                begin, name = since.get(rank, (0, "None"))
+                times[name] = times.get(name, 0) + int(time) - begin
+                since[rank] = int(time), names[value]
+            elif kind == "94000014":
+                iterations.add(int(value))
+        self.assertEqual(times.pop("None"), 0)
+        self.assertEqual(times, {name: round(row["seconds"] * 1e9) for name, row in budget.items()})
+        self.assertEqual(iterations, set(range(6)))
+        self.assertTrue((self.dir / "out/r.iterations.cfg").exists())
+        self.convert_chain("--no-budget")
+        self.assertNotIn(":94000013:", (self.dir / "out/r.prv").read_text())
+        self.assertFalse((self.dir / "out/r.budget.cfg").exists())
+
+    @unittest.skipUnless(shutil.which("paramedir"), "paramedir is not on the PATH")
+    def test_paramedir_gives_the_same_budget(self):
+        budget = self.convert_chain()
+        subprocess.run(["paramedir", "r.prv", "r.budget_table.cfg", "table"], cwd=self.dir / "out",
+                       env=self.env, check=True, capture_output=True)
+        rows = [line.split("\t") for line in (self.dir / "out/table").read_text().splitlines()]
+        total, = [row for row in rows if row[0] == "Total"]
+        for name in "computing", "late-sender", "transfer":
+            self.assertAlmostEqual(float(total[rows[0].index(name)]) / 3, budget[name]["percent"],
+                                   delta=0.02)
+
+    def test_a_pipeline_drains_without_being_uneven(self):
+        story = Story(2, 101)
+        story.compute(0, 0, 50)
+        story.call(0, "MPI_Send", 50, 51)
+        story.call(0, "MPI_Finalize", 51, 52)
+        story.call(1, "MPI_Recv", 0, 51)
+        story.message(0, 50, 1, 51, posted=0)
+        story.compute(1, 51, 100)
+        story.call(1, "MPI_Finalize", 100, 101)
+        self.assertEqual([row["kind"] for row in self.findings(story)], ["late-sender"])
 
     def test_an_imbalance_of_pace_is_not_told_to_divide_the_work(self):
         for instructions, words in (40_000, "Divide the work"), (80_000, "The work is even"):

@@ -45,7 +45,7 @@ class ReferenceTest(ProgramTest):
 
         def program(path):
             return [line for line in path.read_text().splitlines()[1:]
-                    if line[0] in "c#" or line.split(":")[2] == "1"]
+                    if line[0] in "c#" or line.split(":")[2] == "1" and ":9400001" not in line]
 
         self.assertEqual(program(self.dir / "out.prv"), program(source))
         lines = (self.dir / "out.prv").read_text().splitlines()

@@ -1,6 +1,10 @@
 /* Walks a thread's calls, computing and pauses together. Where it is idle, its team tells why. */
 #include "analysis/budget/pieces.h"
 
+/* Handing out a chunk or a task takes microseconds. A thread that is in the runtime for this long
+ * is waiting. */
+#define LONGEST_SCHEDULING 1000000
+
 const HrCategory hr_categories[] = {
     {"computing", N_("Computing")},
     {"late-sender", N_("Waiting for a late sender")},
@@ -33,6 +37,7 @@ typedef struct {
     guint thread;
     gboolean shown; /* it is selected */
     HrSlices computing, calls, pauses, regions;
+    HrSlices masters_regions;
     const HrThreadWaits *waits;
     guint32 next_wait, next_alone, next_busy;
     guint64 computed_until;
@@ -88,6 +93,20 @@ static inline void emit_call(Walker *walker, HrSpan span, const HrSlice *call)
     emit(walker, span, hr_spent_in_call(walker->kinds[call->name]), call->name, HR_N_PAUSES);
 }
 
+/* Whether the thread is on its way into a region: the master is forking it, or has been in it since
+ * this one last computed. */
+static gboolean is_waking(Walker *walker, guint64 time, HrPause pause)
+{
+    const HrSlice *next = hr_slices_seek(&walker->regions, time);
+    if (!next || next->begin <= time)
+        return FALSE;
+    if (walker->thread == walker->master)
+        return pause == HR_PAUSE_RUNTIME && hr_slices_peek(&walker->pauses)->end == next->begin;
+    const HrSlice *open = hr_slices_seek(&walker->masters_regions, time);
+    return open && open->name == next->name && open->begin >= walker->computed_until &&
+           next->begin < open->end && open->begin <= time;
+}
+
 /* A thread waits for its team while another computes. When none does, or until it is woken for a
  * region that others have begun, the runtime is at work. Returns where that changes. */
 static guint64 emit_in_team(Walker *walker, HrSpan span, HrPause pause)
@@ -98,9 +117,7 @@ static guint64 emit_in_team(Walker *walker, HrSpan span, HrPause pause)
                                                                   span.from, walker->next_busy)
                                               : 0;
     gboolean others = i < busy->len && all[i].from <= span.from;
-    const HrSlice *next = hr_slices_peek(&walker->computing);
-    gboolean waking = others && walker->has_regions && walker->computed_until <= all[i].from &&
-                      next && next->begin < all[i].to;
+    gboolean waking = others && is_waking(walker, span.from, pause);
     if (i < busy->len)
         span.to = MIN(span.to, others ? all[i].to : all[i].from);
     HrSpent quiet =
@@ -136,6 +153,12 @@ static void emit_idle(Walker *walker, HrSpan span, HrPause pause)
     }
 }
 
+static gboolean is_brief(const Walker *walker)
+{
+    const HrSlice *pause = hr_slices_peek(&walker->pauses);
+    return pause->end - pause->begin < LONGEST_SCHEDULING;
+}
+
 static void emit_pause(Walker *walker, HrSpan span, HrPause pause)
 {
     const HrInput *input = walker->scope->query->run->input;
@@ -146,7 +169,7 @@ static void emit_pause(Walker *walker, HrSpan span, HrPause pause)
     if (pause == HR_PAUSE_IO || pause == HR_PAUSE_LOCK)
         category = pause == HR_PAUSE_IO ? HR_SPENT_IO : HR_SPENT_LOCK_WAIT;
     else if (pause == HR_PAUSE_TRACER ||
-             (pause == HR_PAUSE_RUNTIME && (in_region || !walker->busy)))
+             (pause == HR_PAUSE_RUNTIME && (!walker->busy || (in_region && is_brief(walker)))))
         category = HR_SPENT_RUNTIME;
     else if (pause == HR_PAUSE_SYNCHRONISING && walker->busy && (in_region || !has_streams))
         category = HR_SPENT_BARRIER_WAIT;
@@ -248,6 +271,7 @@ void hr_pieces_walk(const HrScope *scope, const HrWaits *waits, guint rank, HrPi
                          hr_slices(scope->activity, thread, HR_TRACK_CALLS),
                          hr_slices(scope->activity, thread, HR_TRACK_PAUSES),
                          hr_slices(scope->activity, thread, HR_TRACK_OPENMP),
+                         hr_slices(scope->activity, team->first_thread, HR_TRACK_OPENMP),
                          &waits->threads[thread]};
         if (!hr_thread_is_core(run, thread) || (!walker.shown && thread != walker.master))
             continue;

@@ -12,10 +12,18 @@
 /* More than this many of one kind are too long to read, and are only counted. */
 #define MOST_QUOTED 3
 
+/* Start-up is not the program's doing, so it leads only where it dwarfs all else. */
+#define START_UP_WEIGHT 0.05
+
+static double weight_of(const HrFinding *finding)
+{
+    return finding->seconds * (g_str_equal(finding->kind, "start-up") ? START_UP_WEIGHT : 1);
+}
+
 /* Most time at stake first, and unknown last. */
 static int compare_findings(gconstpointer a, gconstpointer b)
 {
-    double x = (*(HrFinding *const *)a)->seconds, y = (*(HrFinding *const *)b)->seconds;
+    double x = weight_of(*(HrFinding *const *)a), y = weight_of(*(HrFinding *const *)b);
     if (isnan(x) || isnan(y))
         return !!isnan(x) - !!isnan(y);
     return HR_COMPARE(y, x);

@@ -31,7 +31,7 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
     const HrLeftOut *out = hr_left_out_get(query->run);
     g_autoptr(GArray) tail = hr_spans_within(start_up, out->finishing);
     g_autoptr(HrScope) scope = hr_scope_new(query, NULL);
-    double length = (double)hr_spans_length(tail, HR_TIME_END), idle = 0;
+    double length = (double)hr_spans_length(tail, HR_TIME_END);
     if (!scope || length < HR_NOTABLE_LOSS * whole)
         return 0;
     hr_scope_set_spans(scope, g_array_ref(tail));
@@ -50,8 +50,11 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
         longest = time > most ? group : longest;
         most = MAX(most, time);
     }
-    guint n_ranks = hr_recording_ranks(query->run->recording);
-    idle = fmax(length - working / MAX(budget->cores->len, n_ranks), 0);
+    /* The last rank of a pipeline finishes late too, but has computed no longer than the others. */
+    double before = (double)budget->threads[out->last_thread].spent[HR_SPENT_COMPUTING];
+    double idle =
+        MIN(length, before + length - budget->spent[HR_SPENT_COMPUTING] / budget->cores->len) -
+        working / budget->cores->len;
     if (!longest || idle < HR_NOTABLE_LOSS * whole)
         return 0;
 

@@ -136,7 +136,8 @@ static void add_imbalance(HrLosses *losses, const Bundle *bundle, const HrCulpri
                    "smaller and more, and start the longest first.")
         : standing ? _("Divide that work more evenly. For a loop whose iterations differ, try a "
                        "dynamic or guided schedule.")
-                   : _("Even out the work in each pass. If the region holds critical sections or "
+                   : _("Even out the work in each pass, and share out what one thread does alone, "
+                       "as in a single construct. If the region holds critical sections or "
                        "locks, trace those too: untraced, waiting for them looks like work."),
         finding);
 }

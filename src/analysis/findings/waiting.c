@@ -165,14 +165,14 @@ static void add_waiting(HrLosses *losses, HrWaitKind kind, const Bundle *bundle,
     };
     const HrBudget *budget = losses->budget;
     const HrCause *cause = bundle->first;
-    gboolean in_turn = is_shared_code(cause) && !is_one_ranks(cause);
+    gboolean in_turn = !is_one_ranks(cause) && (is_shared_code(cause) || cause->late.n_parts > 2);
     g_autofree char *late = in_turn ? g_strdup(_("one rank after another"))
                                     : describe_rank(budget->scope->query->run, cause->late.part);
     HrFinding *finding =
         hr_losses_add(losses, hr_wait_kind_name(kind), bundle->cost, culprit->text, culprit,
                       g_strdup_printf(_(words[kind].text), hr_loss_percent(budget, bundle->cost),
                                       late, culprit->text));
-    if (in_turn)
+    if (in_turn && is_shared_code(cause))
         hr_finding_append(finding,
                           g_strdup(_("Their work is even over the run, but not in each step.")));
     add_symptoms(budget, bundle, finding);

@@ -2,6 +2,7 @@
 #include "analysis/mpi/mpi.h"
 
 #include "analysis/mpi/matrix.h"
+#include "analysis/mpi/waits.h"
 
 static const HrTableKind tables[] = {
     {"waits", N_("Time that MPI calls waited for other ranks"), HR_NEED_CALLS, hr_waits_table,
@@ -12,7 +13,7 @@ static const HrTableKind tables[] = {
 };
 
 static const HrOption options[] = {
-    {"with-startup", NULL, N_("Count start-up and shutdown in efficiencies, waits and findings")},
+    HR_WITH_STARTUP_OPTION,
     {"waits-by", "site|rank",
      N_("Total the waits by call site, or by the rank that was waited for"), HR_OPTION_CHOICE},
     {NULL},

@@ -53,6 +53,12 @@ typedef struct {
 /* Owned by the run, which must have activity. */
 const HrLeftOut *hr_left_out_get(HrRun *run);
 
+#define HR_WITH_STARTUP_OPTION                                                                     \
+    {                                                                                              \
+        "with-startup", NULL,                                                                      \
+            N_("Count start-up and shutdown in efficiencies, waits and findings")                  \
+    }
+
 /* A scope, for time alone, without those times; the option `with-startup` keeps start-up in. */
 HrScope *hr_scope_new_judged(const HrQuery *query, GError **error);
 

@@ -19,13 +19,15 @@ const HrRegionType hr_region_types[] = {
     {60012, 60013, HR_TRACK_OPENMP},          {60018, 60019, HR_TRACK_OPENMP, TRUE},
 };
 
-/* The older OpenMP backend marks the end of a loop only if its schedule is not static. */
+/* The older OpenMP backend marks the end of a loop only if its schedule is not static. Creating a
+ * task counts as a chunk, and an ordered section as a lock. */
 static const struct {
     guint32 type;
     Construct construct;
 } constructs[] = {
     {40000003, CONSTRUCT_FLUSH},    {60000006, CONSTRUCT_LOCK},  {60000007, CONSTRUCT_LOCK},
-    {60000011, CONSTRUCT_CHUNK},    {60000016, CONSTRUCT_CHUNK}, {60004, CONSTRUCT_SYNCHRONISATION},
+    {60000011, CONSTRUCT_CHUNK},    {60000016, CONSTRUCT_CHUNK}, {60000024, CONSTRUCT_CHUNK},
+    {60015, CONSTRUCT_CHUNK},       {60000033, CONSTRUCT_LOCK},  {60004, CONSTRUCT_SYNCHRONISATION},
     {60003, CONSTRUCT_WORKSHARING},
 };
 
