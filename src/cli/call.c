@@ -45,12 +45,14 @@ gboolean hr_call_print(HrInvocation *call, const HrTable *table, GError **error)
     hr_terminal_clear();
     hr_notices_extend(call->notices, table->notices);
 
-    /* Having found nothing is a result, and says more than a row of headings. */
+    /* A verdict comes first. Where nothing was found, it says more than a row of headings. */
     const char *verdict = hr_notices_find(table->notices, "verdict");
-    if (verdict && call->format == HR_FORMAT_TEXT && table->n_rows == 0) {
+    if (verdict && call->format == HR_FORMAT_TEXT) {
         hr_terminal_say("%s", verdict);
         hr_notices_remove(call->notices, "verdict");
-        return TRUE;
+        if (table->n_rows == 0)
+            return TRUE;
+        putchar('\n');
     }
     return hr_table_print(table, call->format, stdout, error);
 }

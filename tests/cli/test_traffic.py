@@ -1,7 +1,6 @@
 """Who causes the traffic: inferred sockets, reads by misses, what load costs, and the verdict."""
 
 import random
-import re
 import unittest
 
 from harness import DATA, LULESH, ProgramTest, needs_data
@@ -40,8 +39,7 @@ class TrafficTest(ProgramTest, Rows):
         return [row["socket"] for row in self.table("ranks", *args)]
 
     def verdict(self, *args):
-        self.cli("report", *args, "-o", "report.html")
-        return re.sub(r"\s+", " ", (self.dir / "report.html").read_text())
+        return self.cli("show", "findings", *args).stdout.splitlines()[0]
 
 
 class Inference(TrafficTest):
@@ -183,7 +181,8 @@ class RealTraces(TrafficTest):
                           for i in (0, 7)], [(3.06, 2.42), (3.52, 2.61)])
         # The trace's misses, less each rank's first reading, which began before the cut.
         self.assertAlmostEqual(sum(row["own_read_gb"] for row in rows), 8.681, delta=0.005)
-        self.assertIn("7 ranks share epeec04.Skt0", self.verdict(LULESH / "lulesh_7+1.prv"))
+        self.assertRegex(self.verdict(LULESH / "lulesh_7+1.prv"),
+                         "7 ranks share epeec04.Skt0.* 60% is more work and 40% a slower pace")
 
     def test_four_and_four_is_never_wrong(self):
         for name in ("lulesh_4+4.prv", "lulesh_4+4.chop1.prv"):

@@ -98,8 +98,9 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
 static char *sum_up(const HrQuery *query, const HrFinding *first, double lost)
 {
     g_autofree char *memory = hr_memory_answer(query);
-    g_autofree char *rest =
-        first ? first_sentence(first->text) : say_nothing_found(query, lost, memory != NULL);
+    g_autofree char *lead = first ? first_sentence(first->text) : NULL;
+    g_autofree char *rest = first ? g_strjoin(" ", lead, first->why, NULL)
+                                  : say_nothing_found(query, lost, memory != NULL);
     return memory ? g_strjoin(" ", memory, rest, NULL) : g_steal_pointer(&rest);
 }
 
@@ -172,8 +173,7 @@ static HrTable *verdict_table(const HrVerdict *verdict)
         *hr_table_edit_info(table, i) =
             (HrRowInfo){i, .file = hr_table_intern(table, finding->file), .line = finding->line};
     }
-    if (table->n_rows == 0)
-        hr_notices_add(table->notices, "verdict", "%s", verdict->sentence);
+    hr_notices_add(table->notices, "verdict", "%s", verdict->sentence);
     hr_notices_extend(table->notices, verdict->notices);
     return table;
 }

@@ -110,6 +110,10 @@ HrPace hr_pace_measure(const HrBudget *budget, HrGrouping grouping, guint32 grou
 void hr_pace_advise(HrPace pace, const char *divide, HrFinding *finding)
 {
     hr_finding_append(finding, pace.text);
+    if (pace.work_share < 1 - MINOR_FACTOR)
+        finding->why =
+            g_strdup_printf(_("Of that imbalance, %.0f%% is more work and %.0f%% a slower pace."),
+                            100 * pace.work_share, 100 * (1 - pace.work_share));
     finding->meaning = _("Load imbalance means that some ranks or threads take longer than others "
                          "over their part, and the others have to wait for them.");
     if (pace.work_share < MINOR_FACTOR)

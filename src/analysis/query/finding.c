@@ -6,6 +6,7 @@ static void finding_free(gpointer data)
     HrFinding *finding = data;
     g_free(finding->subject);
     g_free(finding->text);
+    g_free(finding->why);
     g_free(finding->function);
     g_free(finding->file);
     g_clear_pointer(&finding->evidence, hr_selection_free);

@@ -9,6 +9,7 @@ typedef struct {
     const char *kind;    /* "late-sender" */
     char *subject;       /* what it is about, named so that two runs can be matched */
     char *text;          /* the evidence, with figures */
+    char *why;           /* a short sentence that follows the first of `text` in the verdict */
     const char *meaning; /* a translated sentence on what the term means */
     const char *advice;  /* and one on what to try */
     double seconds;      /* of the run's wall time at stake, which ranks it; NAN if unknown */
