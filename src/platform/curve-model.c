@@ -37,6 +37,7 @@ struct HrCurveModelIndex {
     double worst_steps_per_gb;
     float worst[WORST_STEPS + 1];
     gboolean worst_is_steep[WORST_STEPS];
+    HrExtremes *extremes; /* at the ends of those steps; NULL until a run needs them */
 };
 
 /* Whether b lies on or above the straight line from a to c. */
@@ -202,6 +203,7 @@ void hr_curve_model_free(HrCurveModel *model)
         g_free(model->curves[i].line);
         g_free(model->index->curves[i].segments);
     }
+    g_free(model->index->extremes);
     g_free(model->index->curves);
     g_free(model->index);
     g_free(model->curves);
@@ -252,4 +254,38 @@ double hr_curve_model_worst_latency(const HrCurveModel *model, double bandwidth)
     for (guint i = 0; i < model->n_curves; i++)
         worst = fmax(worst, hr_curve_model_load(model, i, bandwidth).latency);
     return worst;
+}
+
+static HrExtremes find_extremes(const HrCurveModel *model, double bandwidth)
+{
+    HrExtremes found = {0};
+    double most = -INFINITY, least = INFINITY, quickest = INFINITY;
+    for (guint i = 0; i < model->n_curves; i++) {
+        HrLoad load = hr_curve_model_load(model, i, bandwidth);
+        double strain = load.at_limit + load.stress;
+        found = (HrExtremes){strain > most ? i : found.most_stressed,
+                             strain < least ? i : found.least_stressed,
+                             load.latency < quickest ? i : found.quickest};
+        most = MAX(most, strain);
+        least = MIN(least, strain);
+        quickest = MIN(quickest, load.latency);
+    }
+    return found;
+}
+
+/* Curves seldom cross, so those that are extreme at both ends of a step are taken for all of it. */
+HrExtremes hr_curve_model_extremes(const HrCurveModel *model, double bandwidth)
+{
+    HrCurveModelIndex *index = model->index;
+    if (g_once_init_enter(&index->extremes)) {
+        HrExtremes *all = g_new(HrExtremes, WORST_STEPS + 1);
+        for (guint step = 0; step <= WORST_STEPS; step++)
+            all[step] = find_extremes(model, step / index->worst_steps_per_gb);
+        g_once_init_leave(&index->extremes, all);
+    }
+    double place = bandwidth * index->worst_steps_per_gb;
+    const HrExtremes *ends =
+        place >= 0 && place < WORST_STEPS ? &index->extremes[(guint)place] : NULL;
+    return ends && memcmp(ends, ends + 1, sizeof *ends) == 0 ? *ends
+                                                             : find_extremes(model, bandwidth);
 }

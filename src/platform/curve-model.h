@@ -42,4 +42,11 @@ HrLoad hr_curve_model_load(const HrCurveModel *model, guint curve, double bandwi
 /* The highest latency of any curve at that bandwidth. */
 double hr_curve_model_worst_latency(const HrCurveModel *model, double bandwidth);
 
+/* The curves that fare worst and best at one bandwidth. Being at the limit counts before stress. */
+typedef struct {
+    guint8 most_stressed, least_stressed, quickest;
+} HrExtremes;
+
+HrExtremes hr_curve_model_extremes(const HrCurveModel *model, double bandwidth);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrCurveModel, hr_curve_model_free)

@@ -79,14 +79,8 @@ static void assume_worst(const HrRow *row, HrInterval *interval)
 {
     double bandwidth = interval->read + interval->write,
            counts = interval->reads + interval->writes;
-    double worst = -1, share = 0;
-    for (guint i = 0; i < row->model->n_curves; i++) {
-        HrLoad load = hr_curve_model_load(row->model, i, bandwidth * row->scale);
-        if (load.at_limit + load.stress > worst) {
-            worst = load.at_limit + load.stress;
-            share = 1 - row->model->curves[i].read_percent / 100;
-        }
-    }
+    guint worst = hr_curve_model_extremes(row->model, bandwidth * row->scale).most_stressed;
+    double share = 1 - row->model->curves[worst].read_percent / 100;
     *interval = (HrInterval){interval->from,    interval->to,         bandwidth * (1 - share),
                              bandwidth * share, counts * (1 - share), counts * share};
 }
@@ -159,15 +153,12 @@ HrMetrics hr_interval_metrics(const HrRow *row, const HrInterval *interval)
 
 void hr_best_case_add(HrBestCase *best, const HrRow *row, double bandwidth, double seconds)
 {
-    HrLoad least = {INFINITY, INFINITY, TRUE};
-    for (guint i = 0; i < row->model->n_curves; i++) {
-        HrLoad load = hr_curve_model_load(row->model, i, bandwidth * row->scale);
-        least = (HrLoad){MIN(least.latency, load.latency), MIN(least.stress, load.stress),
-                         least.at_limit && load.at_limit};
-    }
-    best->latency += least.latency * seconds;
-    best->stress += least.stress * seconds;
-    best->limited_seconds += least.at_limit * seconds;
+    HrExtremes curves = hr_curve_model_extremes(row->model, bandwidth * row->scale);
+    HrLoad easiest = hr_curve_model_load(row->model, curves.least_stressed, bandwidth * row->scale);
+    HrLoad quickest = hr_curve_model_load(row->model, curves.quickest, bandwidth * row->scale);
+    best->latency += quickest.latency * seconds;
+    best->stress += MIN(easiest.stress, quickest.stress) * seconds;
+    best->limited_seconds += easiest.at_limit * seconds;
 }
 
 HrBestCase hr_series_best_case(const HrSeries *series, const GArray *spans)

@@ -151,11 +151,11 @@ const char *hr_number_read(const char *text, char separator, gboolean whole, dou
     const char *mark = NULL; /* the last point or comma */
     gboolean repeated = FALSE, grouped = FALSE;
     for (gsize length = 0;; text += length) {
-        for (; is_digit(*text); text++) {
-            dropped += digits > most;
-            digits = digits > most ? digits : 10 * digits + (*text - '0');
-        }
-        if (*text == separator)
+        for (; is_digit(*text) && digits <= most; text++)
+            digits = 10 * digits + (*text - '0');
+        for (; is_digit(*text); text++)
+            dropped++;
+        if (*text == separator || !*text)
             break;
         if ((*text == '.' || *text == ',') && is_digit(text[1])) {
             repeated = mark && *mark == *text;

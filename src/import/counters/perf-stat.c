@@ -33,6 +33,13 @@ static inline gboolean is_word(char c)
     return g_ascii_isalnum(c) || c == '<';
 }
 
+static inline char *skip_digits(const char *at)
+{
+    while (g_ascii_isdigit(*at))
+        at++;
+    return (char *)at;
+}
+
 static inline char *next_field(char *at)
 {
     while (*at && !is_word(*at))
@@ -83,13 +90,13 @@ static void end_event(char *event, char separator)
 
 static gboolean read_fields(char *text, Line *line)
 {
-    char *at = text + strspn(text, " \t\"");
-    char *point = at + strspn(at, G_CSET_DIGITS);
+    char *at = text;
+    while (*at == ' ' || *at == '\t' || *at == '"')
+        at++;
+    char *point = skip_digits(at);
     if (point == at || (*point != '.' && *point != ',') || !g_ascii_isdigit(point[1]))
         return FALSE;
-    char *after = point + 1;
-    while (g_ascii_isdigit(*after))
-        after++;
+    char *after = skip_digits(point + 1);
     char separator = after[*after == '"'];
     if (!separator || is_word(separator) || separator == '.')
         return FALSE;
@@ -109,18 +116,17 @@ static gboolean read_fields(char *text, Line *line)
         at = next_field(at + 1);
         /* A socket or NUMA node is followed by its number of CPUs. */
         if (*line->scope != 'C')
-            at = next_field(at + strspn(at, G_CSET_DIGITS));
+            at = next_field(skip_digits(at));
     }
 
     if (!(at = read_value(at, separator, &line->value)))
         return FALSE;
     at = next_field(at);
     line->unit = read_unit(at);
-    if (isnan(line->unit))
-        line->unit = 0;
-    else
-        at = next_field(at + strspn(at, G_CSET_a_2_z G_CSET_A_2_Z));
-    line->event = at;
+    while (!isnan(line->unit) && g_ascii_isalpha(*at))
+        at++;
+    line->unit = isnan(line->unit) ? 0 : line->unit;
+    line->event = at = next_field(at);
     end_event(at, separator);
     return g_ascii_isalpha(*at);
 }
@@ -167,7 +173,7 @@ static gboolean read_line(char *text, Line *line)
 static gboolean has_perfs_time(const char *text)
 {
     const char *point = strpbrk(text, ".,");
-    return *text == '{' || (point && strspn(point + 1, G_CSET_DIGITS) >= 7);
+    return *text == '{' || (point && skip_digits(point + 1) - point > 7);
 }
 
 static gboolean recognise(const char *head)

@@ -37,7 +37,9 @@ static guint split(char *at, char separator, char **fields, guint most, const ch
         more = *at != '\0';
         *at = '\0';
     }
-    *rest = at + strspn(at, (const char[]){separator, ' ', '"', '\0'});
+    while (*at == separator || *at == ' ' || *at == '"')
+        at++;
+    *rest = at;
     return n;
 }
 
