@@ -192,6 +192,7 @@ class Others(CounterTest):
         self.assertEqual([(row["socket"], row["channel"], rounded(row["bandwidth_gb_s"]))
                           for row in self.table("channels", self.save(PCM_MEMORY))],
                          [(0, 0, 7.5), (0, 2, 7.5), (1, 0, 4)])
+        self.assertEqual(self.table("channels", self.save(PCM)), [])
 
     def test_pcm_clock_as_a_spreadsheet_writes_it(self):
         for times in ("59:59.5", "00:00.5"), ("12:59:59 PM", "1:00:00 PM"):

@@ -205,6 +205,11 @@ static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     for (guint i = 0; i < rows->len; i++) {
         const HrSeries *series = rows->pdata[i];
+        if (kind == HR_ROWS_CHANNELS && series->row.channel == HR_WHOLE) {
+            hr_notices_add(table->notices, "no-channels",
+                           _("Counters that add up a socket’s channels have no rows here."));
+            continue;
+        }
         HrSpan window = {MAX(series->time[0], query->selection->from),
                          MIN(series->time[series->n], query->selection->to)};
         HrSums sums = {0};

@@ -122,8 +122,8 @@ static char *advise(const HrRecording *recording, HrNeeds lacking)
     const CounterFile *file = (const CounterFile *)recording->input;
     return g_strdup(lacking & HR_NEED_TRAFFIC
                         ? _(file->format->advice)
-                        : _("Such a file holds only the memory’s traffic. To see the program too, "
-                            "trace it with Extrae."));
+                        : _("Such a file holds only the memory’s traffic. To see more, "
+                            "trace the program with Extrae."));
 }
 
 static void clear(gpointer file)
