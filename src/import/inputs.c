@@ -11,7 +11,7 @@
 #define MAX_DEPTH 8
 #define MAX_LISTED 10
 
-/* A file that none of them knows goes to the first, which says what is wrong with it. */
+/* A file that none of them knows goes to Paraver's, which says what is wrong with it. */
 static const HrImporter *const importers[] = {&hr_paraver_importer, &hr_recorded_importer,
                                               &hr_counter_file_importer, &hr_perf_importer};
 
@@ -26,7 +26,7 @@ static const HrImporter *importer_of(const char *path)
 HrInput *hr_input_describe(const char *path, GError **error)
 {
     const HrImporter *importer = importer_of(path);
-    return (importer ? importer : importers[0])->describe(path, error);
+    return (importer ? importer : &hr_paraver_importer)->describe(path, error);
 }
 
 /* Whether it is a folder of files that are one input together. */

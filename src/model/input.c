@@ -82,6 +82,8 @@ void hr_input_set_ranks(HrInput *input, GArray *ranks)
 
 void hr_input_set_nodes(HrInput *input, GStrv names)
 {
+    /* Loops over the ranks start from this pointer, even if there are none. */
+    input->ranks = input->ranks ? input->ranks : g_new0(HrRank, 1);
     input->node_names = names;
     input->n_nodes = g_strv_length(names);
 }

@@ -123,7 +123,7 @@ static char *advise(const HrRecording *recording, HrNeeds lacking)
     return g_strdup(lacking & HR_NEED_TRAFFIC
                         ? _(file->format->advice)
                         : _("Such a file holds only the memory’s traffic. To see more, "
-                            "trace the program with Extrae."));
+                            "use “headroom-cli record”, or trace the program with Extrae."));
 }
 
 static void clear(gpointer file)

@@ -99,7 +99,7 @@ static gboolean swap_ending(char *text, const char *one, const char *other)
                        : g_str_has_suffix(text, other) ? other
                                                        : NULL;
     if (from)
-        memcpy(text + strlen(text) - strlen(from), from == one ? other : one, strlen(from));
+        g_strlcpy(text + strlen(text) - strlen(from), from == one ? other : one, strlen(from) + 1);
     return from != NULL;
 }
 

@@ -267,7 +267,7 @@ static const char *find_lack(const HrRates *rates)
     if (!busy)
         return _("%s names memory counters, but they read only zero or were not counted. Most "
                  "likely the tool was denied them: they need perf_event_paranoid at 0 or lower, or "
-                 "root, and most virtual machines have none.");
+                 "root, and most virtual machines have none. “headroom-cli doctor” tells which.");
     if (rates->steps->len == 1 && isnan(step_at(rates, 0)->from))
         return _("%s has a single row, which does not tell how long it took.");
     if (rates->repeats > rates->steps->len / 2 + 1)
@@ -312,13 +312,12 @@ static void fill_stream(const HrRates *rates, const HrRateColumn *column, HrRead
 {
     for (gsize i = 0; i < column->n; i++) {
         const HrRateStep *step = step_at(rates, i);
-        gint64 from = step->from * HR_SECOND + 0.5, to = step->to * HR_SECOND + 0.5;
+        gint64 from = llrint(step->from * HR_SECOND), to = llrint(step->to * HR_SECOND);
         double bytes = column->values[i] * column->measure.bytes_per_count *
                        (column->per_second ? step->to - step->from : 1);
         /* What is too large stays so, and is found to be garbage later. */
         if (to > from && !isnan(bytes))
-            hr_stream_add(readings, stream, from, to,
-                          bytes < 0x1p62 ? (gint64)(bytes + 0.5) : G_MAXINT64);
+            hr_stream_add(readings, stream, from, to, bytes < 0x1p62 ? llrint(bytes) : G_MAXINT64);
     }
 }
 
