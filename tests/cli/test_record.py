@@ -288,6 +288,7 @@ class Samples(RecordTest):
         self.compile("-s")
         self.record("./program", flags=["--addresses"])
         self.assertEqual(self.table("lines", "run")[0]["name"], "[program]")
+        self.assertNotIn("another tracer", self.cli("show", "findings", "run").stdout)
         self.assertRegex(self.table("objects", "run")[0]["name"], r"^program\+0x\w+ > program")
 
     def test_a_killed_job_opens(self):

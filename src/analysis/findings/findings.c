@@ -70,6 +70,18 @@ static void add_notices(const HrQuery *query, HrNotices *notices)
                        _("Saturation was not checked on memory for which no platform is chosen."));
 }
 
+static const char *explain_unjudged(const HrRecording *recording)
+{
+    if (hr_recording_has(recording, HR_NEED_COMPUTING))
+        return _("Nothing could be judged: the selection holds only start-up or time that was not "
+                 "traced.");
+    if (hr_recording_has(recording, HR_NEED_SAMPLES))
+        return _("Nothing could be judged without memory counters or traced waiting. The sampled "
+                 "lines of code show where the time went.");
+    return _("Nothing could be judged: the trace has no states, MPI calls or memory counters that "
+             "Headroom reads. Its events may be another tracer’s.");
+}
+
 /* The all-clear, or why it cannot be given; NULL if the answer on memory says all. */
 static char *say_nothing_found(const HrQuery *query, double lost, gboolean memory_answered)
 {
@@ -79,12 +91,7 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
         return g_strdup(
             _("This is a simulation of tasks, not a run on cores, so it is not judged."));
     if (!fair && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
-        return g_strdup(
-            hr_recording_has(run->recording, HR_NEED_COMPUTING)
-                ? _("Nothing could be judged: the selection holds only start-up or time that was "
-                    "not traced.")
-                : _("Nothing could be judged: the trace has no states, MPI calls or memory "
-                    "counters that Headroom reads. Its events may be another tracer’s."));
+        return g_strdup(explain_unjudged(run->recording));
     if (memory_answered)
         return fair ? g_strdup(_("Nothing is wrong with how the work is shared.")) : NULL;
     return g_strdup(
