@@ -14,7 +14,7 @@ static int compare_figures(gconstpointer a, gconstpointer b)
 }
 
 /* Of the double at that offset in each sample; NAN if any lacks it. */
-static double median_at(const HrGridPoint *point, gsize offset)
+static double quantile_at(const HrGridPoint *point, gsize offset, double share)
 {
     double figures[HR_GRID_SAMPLES];
     for (guint i = 0; i < point->n; i++) {
@@ -23,10 +23,15 @@ static double median_at(const HrGridPoint *point, gsize offset)
             return NAN;
     }
     qsort(figures, point->n, sizeof *figures, compare_figures);
-    return point->n ? (figures[point->n / 2] + figures[(point->n - 1) / 2]) / 2 : NAN;
+    return point->n ? figures[lround(share * (point->n - 1))] : NAN;
 }
 
-#define MEDIAN(point, field) median_at(point, offsetof(HrCrewSample, field))
+#define QUANTILE(point, field, share) quantile_at(point, offsetof(HrCrewSample, field), share)
+#define MEDIAN(point, field) QUANTILE(point, field, 0.5)
+
+/* Work that cannot be seen, as on the host of a virtual machine, only ever adds latency and takes
+ * bandwidth. So a point has the figures that this share of its samples beat. */
+#define BETTER 0.125
 
 /* Further digits are noise. */
 static double to_hundredths(double figure)
@@ -55,9 +60,10 @@ static void add_curve(HrPlatform *platform, const HrGridPoint *points)
     HrMeasurement *how = &platform->measurement;
     GArray *line = hr_points_new();
     for (const HrGridPoint *point = points; point < points + HR_GRID_LOADS && point->n; point++) {
-        double gb_s = how->controllers ? MEDIAN(point, counted.gb_s) : MEDIAN(point, own.gb_s);
-        HrPoint median = {to_hundredths(gb_s), to_hundredths(MEDIAN(point, latency))};
-        g_array_append_val(line, median);
+        double gb_s = how->controllers ? QUANTILE(point, counted.gb_s, 1 - BETTER)
+                                       : QUANTILE(point, own.gb_s, 1 - BETTER);
+        HrPoint calm = {to_hundredths(gb_s), to_hundredths(QUANTILE(point, latency, BETTER))};
+        g_array_append_val(line, calm);
         how->samples = MIN(how->samples, point->n);
         for (guint i = 0; i < point->n; i++)
             how->disturbed |= point->samples[i].disturbed;

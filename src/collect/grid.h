@@ -1,4 +1,4 @@
-/* The samples of a measurement, and the curves through their medians. */
+/* The samples of a measurement, and the curves through them. */
 #pragma once
 
 #include "collect/crew.h"
@@ -6,7 +6,7 @@
 
 #define HR_GRID_MIXES 6  /* of loads and stores; each gives a curve */
 #define HR_GRID_LOADS 17 /* from none to full; each gives a point */
-#define HR_GRID_SAMPLES 9
+#define HR_GRID_SAMPLES 17
 
 typedef struct {
     HrCrewSample samples[HR_GRID_SAMPLES];

@@ -4,8 +4,6 @@
 #include "collect/grid.h"
 #include "platform/library.h"
 
-/* All points are gone through several times, so that a bad few seconds spoil no median. */
-#define PASSES 3
 #define WINDOW_NS 20e6
 #define QUICK_WINDOW_NS 8e6
 
@@ -86,13 +84,12 @@ static gboolean take_sample(Tour *tour, guint mix, guint load, GError **error)
 }
 
 /* The full load goes first, since the others are shares of it. */
-static gboolean take_pass(Tour *tour, guint samples, GError **error)
+static gboolean take_pass(Tour *tour, GError **error)
 {
     for (guint mix = 0; mix < HR_GRID_MIXES; mix++) {
         for (guint step = 0; step < HR_GRID_LOADS; step++) {
-            for (guint i = 0; i < samples; i++)
-                if (!take_sample(tour, mix, step ? step - 1 : HR_GRID_LOADS - 1, error))
-                    return FALSE;
+            if (!take_sample(tour, mix, step ? step - 1 : HR_GRID_LOADS - 1, error))
+                return FALSE;
             if (tour->watcher)
                 tour->watcher(hr_grid_platform(tour->grid), tour->data);
         }
@@ -100,14 +97,15 @@ static gboolean take_pass(Tour *tour, guint samples, GError **error)
     return TRUE;
 }
 
-/* Once one pass is whole, other work only costs the later ones. */
+/* Each pass samples each point once, so that a bad few seconds touch all points alike and cannot
+ * look like a knee. Once one pass is whole, other work only costs the later ones. */
 static gboolean take_passes(Tour *tour, GError **error)
 {
-    guint passes = tour->quick ? 1 : PASSES, samples = tour->quick ? 1 : HR_GRID_SAMPLES / PASSES;
-    tour->planned = passes * samples * HR_GRID_MIXES * HR_GRID_LOADS;
+    guint passes = tour->quick ? 1 : HR_GRID_SAMPLES;
+    tour->planned = passes * HR_GRID_MIXES * HR_GRID_LOADS;
     for (guint pass = 0; pass < passes; pass++) {
         g_autoptr(GError) problem = NULL;
-        if (take_pass(tour, samples, &problem))
+        if (take_pass(tour, &problem))
             continue;
         if (pass > 0 && problem->domain == HR_ERROR)
             break;
