@@ -76,6 +76,7 @@ class CodeViews(desktop.DesktopTest):
         self.launch(*PLATFORM, "--view", "mpi", trace)
         self.expect("Efficiency", "Load balance (%)", self.table("efficiency", trace),
                     "load_balance", 2)
+        self.show_tab("Waiting")
         self.expect("Waiting for other ranks", "Waiting (s)", self.table("waits", trace),
                     "seconds", 4)
         self.show_tab("Ranks")
