@@ -170,6 +170,34 @@ static GPtrArray *sockets_of(const Job *job, const HrRow *row)
     return sockets;
 }
 
+typedef struct {
+    const HrPrediction *prediction;
+    const GPtrArray *sockets;
+    const Work *work;
+    guint ranks, parts;
+    HrWindow *windows;
+} Windows;
+
+static void predict_part(gsize part, gpointer data)
+{
+    const Windows *job = data;
+    const HrPrediction *prediction = job->prediction;
+    const Work *work = job->work;
+    gsize n = prediction->n_windows;
+    for (gsize i = n * part / job->parts; i < n * (part + 1) / job->parts; i++) {
+        HrSpan span = {i * prediction->window, MIN((i + 1) * prediction->window, prediction->end)};
+        double busy = work[i].lead_time / MAX(job->ranks, 1) / (double)(span.to - span.from);
+        HrWindow *window = &job->windows[i];
+        *window = (HrWindow){(float)MIN(busy, 1), FALSE, NAN, NAN, NAN, NAN};
+        for (guint step = 0; step < HR_PROFET_STEPS; step++)
+            window->duration[step] = 1;
+
+        HrSums sums = busiest(job->sockets, span);
+        if (sums.seconds > 0 && work[i].time > 0 && busy > 0)
+            predict_window(prediction, &work[i], &sums, window);
+    }
+}
+
 static void predict_group(gsize index, gpointer data)
 {
     const Job *job = data;
@@ -189,18 +217,10 @@ static void predict_group(gsize index, gpointer data)
 
     g_autoptr(GPtrArray) sockets = sockets_of(job, &group->series->row);
     group->windows = g_new(HrWindow, prediction->n_windows);
-    for (guint i = 0; i < prediction->n_windows; i++) {
-        HrSpan span = {i * prediction->window, MIN((i + 1) * prediction->window, prediction->end)};
-        double busy = work[i].lead_time / MAX(ranks, 1) / (double)(span.to - span.from);
-        HrWindow *window = &group->windows[i];
-        *window = (HrWindow){(float)MIN(busy, 1), FALSE, NAN, NAN, NAN, NAN};
-        for (guint step = 0; step < HR_PROFET_STEPS; step++)
-            window->duration[step] = 1;
-
-        HrSums sums = busiest(sockets, span);
-        if (sums.seconds > 0 && work[i].time > 0 && busy > 0)
-            predict_window(prediction, &work[i], &sums, window);
-    }
+    /* With fewer groups than threads, each group's windows are shared out. */
+    guint parts = MAX(hr_jobs() / prediction->groups->len, 1);
+    hr_parallel_for(parts, predict_part,
+                    &(Windows){prediction, sockets, work, ranks, parts, group->windows});
 }
 
 static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
