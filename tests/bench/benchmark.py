@@ -89,6 +89,7 @@ class Bench:
             Job("convert", convert, 0.5, 0.1),
             Job("convert --per-channel", [*convert, "--per-channel"], 0.5, 0.1),
             Job("convert --keep-original", [*convert, "--keep-original"], 0.75, 0.1),
+            Job("the same, --no-budget", [*convert, "--keep-original", "--no-budget"], 0.75, 0.1),
             Job("mess-prv", [BIN / "mess-prv", trace, self.out, PLATFORM], 0.5, 0.1),
             Job("show findings", [CLI, "show", "findings", trace], 1, 0.5),
         ]:
