@@ -143,7 +143,7 @@ static inline const HrContext *hr_accesses_context(const HrAccesses *accesses, g
 
 static inline const HrPlace *hr_accesses_place(const HrAccesses *accesses, guint32 index)
 {
-    return accesses->names->places.at[index];
+    return accesses->names->places->pdata[index];
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrAccesses, hr_accesses_free)

@@ -7,6 +7,7 @@ HrNames *hr_names_new(void)
 {
     HrNames *names = g_new0(HrNames, 1);
     names->strings = g_string_chunk_new(4096);
+    names->places = g_ptr_array_new_with_free_func(g_free);
     g_rec_mutex_init(&names->lock);
     names->nowhere = hr_names_place(names, NULL, NULL, 0);
     return names;
@@ -14,9 +15,7 @@ HrNames *hr_names_new(void)
 
 void hr_names_free(HrNames *names)
 {
-    for (guint32 i = 0; i < names->places.n; i++)
-        g_free(names->places.at[i]);
-    g_free(names->places.at);
+    g_ptr_array_unref(names->places);
     g_free(names->sites.at);
     g_free(names->computations.at);
     g_free(names->regions.at);
@@ -47,12 +46,12 @@ const HrPlace *hr_names_place_in(HrNames *names, const char *function, const cha
     place.is_system = hr_place_is_known(&place) && hr_symbol_is_system(function, file, module);
     const guint64 key[] = {(guintptr)place.function, (guintptr)place.file, line, place.is_system};
     place.number = hr_intern(&names->place_ids, key, G_N_ELEMENTS(key));
-    if (place.number == names->places.n) {
+    if (place.number == names->places->len) {
         g_autofree char *location = file ? hr_location_new(file, line) : NULL;
         place.location = hr_names_text(names, location);
-        *hr_list_push(names->places, 2) = g_memdup2(&place, sizeof place);
+        g_ptr_array_add(names->places, g_memdup2(&place, sizeof place));
     }
-    return names->places.at[place.number];
+    return names->places->pdata[place.number];
 }
 
 const HrPlace *hr_names_place(HrNames *names, const char *function, const char *file, guint line)

@@ -44,7 +44,7 @@ typedef struct {
 } HrRegion;
 
 typedef struct {
-    HR_LIST(HrPlace *) places; /* the first has nothing known */
+    GPtrArray *places; /* of HrPlace; the first has nothing known */
     HR_LIST(HrSite) sites;
     HR_LIST(HrComputation) computations;
     HR_LIST(HrRegion) regions;

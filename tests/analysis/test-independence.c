@@ -122,7 +122,8 @@ static void test_cancel(void)
     }
 }
 
-/* The row of a band selects that band's samples, and none from outside the selection. */
+/* The row of a band selects that band's samples, and none from outside the selection. It selects
+ * moments, so this is exact only for threads that share one memory. */
 static void test_band_rows(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
@@ -131,6 +132,7 @@ static void test_band_rows(void)
     query->selection->nodes = hr_selection_parse_set("0", NULL);
     query->selection->moments = g_array_new(FALSE, FALSE, sizeof(HrSpan));
     g_array_append_vals(query->selection->moments, &(HrSpan){0, query->run->recording->end / 2}, 1);
+    test_set(query, "placement", "node");
     test_set(query, "group-by", "band");
     g_autoptr(HrTable) bands = test_table(query, "accesses");
     g_assert_cmpuint(bands->n_rows, >=, 3);

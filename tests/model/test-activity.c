@@ -56,7 +56,8 @@ static HrQuery *open_story(void)
  * with those around it. */
 static void assert_track(const HrRecording *recording, HrTrack track, const char *expected)
 {
-    static const char *const pauses[] = {"other", "idle", "unborn", "lock", "runtime", "io", "off"};
+    static const char *const pauses[HR_N_PAUSES] = {"other",  "idle",    "unborn", "sync", "lock",
+                                                    "tracer", "runtime", "io",     "off"};
     const HrNames *names = recording->names;
     g_autoptr(GString) text = g_string_new(NULL);
     HrSlices slices = hr_slices(recording->activity, 0, track);
@@ -81,7 +82,7 @@ static void test_tracks(void)
     const HrRecording *recording = query->run->recording;
     assert_track(recording, HR_TRACK_COMPUTING, "100-300 400-600 +750-1000");
     assert_track(recording, HR_TRACK_CALLS, "300-400:MPI_Barrier");
-    assert_track(recording, HR_TRACK_PAUSES, "0-100:unborn 600-700:lock 700-750:io");
+    assert_track(recording, HR_TRACK_PAUSES, "0-100:unborn 600-700:sync 700-750:io");
     assert_track(recording, HR_TRACK_FUNCTIONS, "100-200:outer 200-500:inner:outer +500-900:outer");
     assert_track(recording, HR_TRACK_OPENMP, "");
     HrSpan extent = hr_activity_extent(recording->activity, 0);

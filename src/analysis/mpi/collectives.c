@@ -184,7 +184,7 @@ static void match_communicator(Matcher *matcher, const HrInput *input, Entry *en
  * name. */
 typedef struct {
     HrInterner keys;
-    HR_LIST(GArray *) entries;
+    GPtrArray *entries; /* a GArray for each key */
 } Groups;
 
 static void add_entry(Groups *groups, guint32 program, guint32 communicator, const char *name,
@@ -192,9 +192,9 @@ static void add_entry(Groups *groups, guint32 program, guint32 communicator, con
 {
     const guint64 key[] = {(guint64)program << 32 | communicator, (guintptr)name};
     guint32 id = hr_intern(&groups->keys, key, G_N_ELEMENTS(key));
-    if (id == groups->entries.n)
-        *hr_list_push(groups->entries, 2) = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_array_append_val(groups->entries.at[id], entry);
+    if (id == groups->entries->len)
+        g_ptr_array_add(groups->entries, g_array_new(FALSE, FALSE, sizeof(Entry)));
+    g_array_append_val(groups->entries->pdata[id], entry);
 }
 
 static void add_thread(const Matcher *matcher, guint32 program, guint32 thread,
@@ -226,15 +226,15 @@ guint64 hr_collectives_link(HrRun *run, HrMeetingVisitor visit, gpointer data)
     for (guint32 site = 0; site < matcher.names->sites.n; site++)
         any_unnamed |= matcher.kinds[site] >= HR_CALL_UNNAMED;
 
-    Groups groups = {0};
+    Groups groups = {.entries = g_ptr_array_new()};
     for (guint thread = 0; thread < input->n_threads; thread++)
         add_thread(&matcher, input->threads[thread].program, thread, any_unnamed, &groups);
-    for (guint32 id = 0; id < groups.entries.n; id++) {
-        g_autoptr(GArray) entries = groups.entries.at[id];
+    for (guint32 id = 0; id < groups.entries->len; id++) {
+        g_autoptr(GArray) entries = groups.entries->pdata[id];
         match_communicator(&matcher, input, (Entry *)(gpointer)entries->data, entries->len,
                            (guint32)*hr_interner_key(&groups.keys, id, 2) != HR_NO_COMMUNICATOR);
     }
     hr_interner_clear(&groups.keys);
-    hr_list_clear(groups.entries);
+    g_ptr_array_unref(groups.entries);
     return matcher.unmatched;
 }

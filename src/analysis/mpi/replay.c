@@ -84,12 +84,17 @@ static gpointer script_new(gconstpointer from, guint number, GCancellable *cance
 typedef struct {
     guint64 clock; /* where its latest call ends */
     guint32 n_begun;
-    guint64 *
-        times; /* by call, and one for the end: when it begins or, until then, the time before it */
+    gsize first; /* of its times */
 } Player;
 
+typedef struct {
+    Player *players;
+    /* By thread and call, and one for each end: when it begins or, until then, the time before. */
+    guint64 *times;
+} Stage;
+
 /* A rank with a team keeps all its time outside MPI, since its master also waits for the team. */
-static void measure_gaps(const HrScope *scope, guint thread, Player *player)
+static void measure_gaps(const HrScope *scope, guint thread, guint64 *times)
 {
     const HrInput *input = scope->query->run->input;
     gboolean alone = input->ranks[input->threads[thread].rank].n_threads == 1;
@@ -100,28 +105,28 @@ static void measure_gaps(const HrScope *scope, guint thread, Player *player)
     HrExposure unused = {0};
     hr_meter_init(&meter, NULL, scope->spans);
     guint32 n = hr_slices_left(&calls);
-    player->times = g_new0(guint64, n + 1);
     for (guint32 i = 0; i <= n && extent.from < extent.to; i++) {
         const HrSlice *call = hr_slices_next(&calls), *slice;
         guint64 until = call ? call->begin : extent.to;
         if (!alone)
-            player->times[i] = hr_meter_add(&meter, extent.from, MAX(until, extent.from), &unused);
+            times[i] = hr_meter_add(&meter, extent.from, MAX(until, extent.from), &unused);
         for (; alone && (slice = hr_slices_peek(&computing)) && slice->begin < until;
              hr_slices_next(&computing))
-            player->times[i] += hr_meter_add(&meter, slice->begin, slice->end, &unused);
+            times[i] += hr_meter_add(&meter, slice->begin, slice->end, &unused);
         extent.from = call ? call->end : extent.to;
     }
 }
 
-static inline guint64 begin_of(Player *players, Call call)
+static inline guint64 begin_of(Stage stage, Call call)
 {
-    Player *player = &players[call.thread];
+    Player *player = &stage.players[call.thread];
+    guint64 *times = stage.times + player->first;
     for (; player->n_begun <= call.call; player->n_begun++)
-        player->clock = player->times[player->n_begun] += player->clock;
-    return player->times[call.call];
+        player->clock = times[player->n_begun] += player->clock;
+    return times[call.call];
 }
 
-static void play(const HrScope *scope, const Script *script, Player *players)
+static void play(const HrScope *scope, const Script *script, Stage stage)
 {
     g_autofree guint64 *met = g_new0(guint64, script->meetings.n); /* when the last came, plus 1 */
     for (guint32 i = 0; i < script->holds.n && !hr_scope_interrupted(scope, i); i++) {
@@ -130,12 +135,13 @@ static void play(const HrScope *scope, const Script *script, Player *players)
         if (hold.by.thread == MEETING && met[meeting] == 0)
             for (guint32 k = meeting > 0 ? script->meetings.at[meeting - 1] : 0;
                  k < script->meetings.at[meeting]; k++) {
-                guint64 came = begin_of(players, script->members.at[k]) + 1;
+                guint64 came = begin_of(stage, script->members.at[k]) + 1;
                 met[meeting] = MAX(met[meeting], came);
             }
-        guint64 until = hold.by.thread == MEETING ? met[meeting] - 1 : begin_of(players, hold.by);
-        begin_of(players, hold.held);
-        players[hold.held.thread].clock = MAX(players[hold.held.thread].clock, until);
+        guint64 until = hold.by.thread == MEETING ? met[meeting] - 1 : begin_of(stage, hold.by);
+        begin_of(stage, hold.held);
+        Player *held = &stage.players[hold.held.thread];
+        held->clock = MAX(held->clock, until);
     }
 }
 
@@ -150,15 +156,21 @@ double hr_replay(const HrScope *scope)
 
     guint n = run->input->n_threads;
     g_autofree Player *players = g_new0(Player, n);
+    gsize n_times = 0;
+    for (guint thread = 0; thread < n; thread++) {
+        players[thread].first = n_times;
+        n_times += hr_activity_count(scope->activity, thread, HR_TRACK_CALLS) + 1;
+    }
+    g_autofree guint64 *times = g_new0(guint64, n_times);
     for (guint thread = 0; thread < n; thread++)
-        measure_gaps(scope, thread, &players[thread]);
-    play(scope, script, players);
+        measure_gaps(scope, thread, times + players[thread].first);
+    Stage stage = {players, times};
+    play(scope, script, stage);
     guint64 longest = 0;
     for (guint thread = 0; thread < n; thread++) {
         Call end = {thread, hr_activity_count(scope->activity, thread, HR_TRACK_CALLS)};
-        guint64 time = run->input->threads[thread].is_stream ? 0 : begin_of(players, end);
+        guint64 time = run->input->threads[thread].is_stream ? 0 : begin_of(stage, end);
         longest = MAX(longest, time);
-        g_free(players[thread].times);
     }
     return hr_query_check(scope->query, NULL) ? (double)longest : NAN;
 }

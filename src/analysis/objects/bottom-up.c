@@ -278,7 +278,7 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
     const HrAccesses *accesses = scope->accesses;
     g_autoptr(HrTable) table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     g_autofree guint64 *weights =
-        g_new0(guint64, accesses->objects->len + accesses->names->places.n);
+        g_new0(guint64, accesses->objects->len + accesses->names->places->len);
     Builder builder = {scope, groupings, table, .weights = weights};
     const HrAccessCell *first = (const HrAccessCell *)(gpointer)cells->data;
     for (guint i = 0; i < cells->len; i++)
