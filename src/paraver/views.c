@@ -115,7 +115,7 @@ static GString *mpi_types(const HrLayout *layout, guint *n)
     GString *list = g_string_new(NULL);
     *n = 0;
     for (guint32 type = HR_FIRST_MPI_TYPE; type <= HR_LAST_MPI_TYPE; type++)
-        if (layout->keep_original &&
+        if (layout && layout->keep_original &&
             hr_labels_type(hr_trace_of(layout->run->input)->labels, type)) {
             g_string_append_printf(list, " %u", type);
             ++*n;
