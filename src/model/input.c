@@ -60,6 +60,7 @@ void hr_input_unref(HrInput *input)
 
 void hr_input_set_ranks(HrInput *input, GArray *ranks)
 {
+    g_free(input->ranks);
     input->n_ranks = ranks->len;
     input->ranks = (HrRank *)(gpointer)g_array_free(ranks, FALSE);
     for (HrRank *rank = input->ranks; rank < input->ranks + input->n_ranks; rank++) {
