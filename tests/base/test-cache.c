@@ -3,6 +3,8 @@
 
 #include "base/cache.h"
 
+#include <pthread.h>
+
 #define N_THREADS 8
 #define N_NUMBERS 50
 
@@ -10,7 +12,9 @@ typedef struct {
     HrCache *cache;
     gint n_builds;
     gboolean fails;
-    GAsyncQueue *begun, *go_on; /* if set, a build says that it has begun and then waits */
+    /* If set, a build meets the test here as it begins, and again before it goes on.
+     * ThreadSanitizer cannot see the locks inside GLib's queues. */
+    pthread_barrier_t *meeting;
 } Source;
 
 /* The value is the number. */
@@ -18,9 +22,9 @@ static gpointer build(gconstpointer from, guint number, GCancellable *cancellabl
 {
     Source *source = (Source *)from;
     g_atomic_int_inc(&source->n_builds);
-    if (source->begun) {
-        g_async_queue_push(source->begun, source);
-        g_async_queue_pop(source->go_on);
+    if (source->meeting) {
+        pthread_barrier_wait(source->meeting);
+        pthread_barrier_wait(source->meeting);
     }
     g_thread_yield();
     if (!source->fails)
@@ -94,10 +98,11 @@ static gpointer cancel(gpointer cancellable)
 /* The build cannot end before the waiter has given up, and is none the worse for that. */
 static void test_cancel_while_waiting(void)
 {
-    g_autoptr(GAsyncQueue) begun = g_async_queue_new(), go_on = g_async_queue_new();
-    Source slow = {hr_cache_new(), .begun = begun, .go_on = go_on}, quick = {slow.cache};
+    pthread_barrier_t meeting;
+    pthread_barrier_init(&meeting, NULL, 2);
+    Source slow = {hr_cache_new(), .meeting = &meeting}, quick = {slow.cache};
     GThread *builder = g_thread_new("build", get_first, &slow);
-    g_async_queue_pop(begun);
+    pthread_barrier_wait(&meeting);
     g_assert_nonnull(hr_cache_get(slow.cache, &plain, 2, &quick, NULL, NULL));
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
@@ -107,11 +112,12 @@ static void test_cancel_while_waiting(void)
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
     g_thread_join(canceller);
 
-    g_async_queue_push(go_on, &slow);
+    pthread_barrier_wait(&meeting);
     gpointer waited_for = get_first(&quick);
     g_assert_true(g_thread_join(builder) == waited_for);
     g_assert_cmpint(quick.n_builds, ==, 1);
     hr_cache_free(slow.cache);
+    pthread_barrier_destroy(&meeting);
 }
 
 static gpointer get_sums(gpointer source)
