@@ -19,6 +19,7 @@ HrQuery *hr_query_about(const HrQuery *query, guint place)
         hr_query_put_run(copy, i, other->run, other->options);
     }
     g_set_object(&copy->cancellable, query->cancellable);
+    copy->study = query->study ? g_ptr_array_ref(query->study) : NULL;
     hr_query_select(copy, query->selection);
     return copy;
 }
@@ -34,6 +35,7 @@ void hr_query_free(HrQuery *query)
     g_free(query->runs);
     hr_selection_free(query->selection);
     g_clear_object(&query->cancellable);
+    g_clear_pointer(&query->study, g_ptr_array_unref);
     g_free(query);
 }
 
@@ -97,5 +99,7 @@ gboolean hr_query_is_synthetic(const HrQuery *query)
     gboolean any = FALSE;
     for (guint i = 0; i < query->n_runs; i++)
         any |= query->runs[i].run->input->synthetic;
+    for (guint i = 0; query->study && i < query->study->len; i++)
+        any |= ((HrRun *)query->study->pdata[i])->input->synthetic;
     return any;
 }

@@ -17,6 +17,7 @@ typedef struct {
     HrOptions *options;     /* and its options */
     HrSelection *selection; /* never NULL; each run counts its time from its own start */
     GCancellable *cancellable;
+    GPtrArray *study; /* HrRun: what is kept of a scaling study's runs, shared by copies; or NULL */
 } HrQuery;
 
 /* A query over the whole run. It holds references to its runs, and copies of their options. */

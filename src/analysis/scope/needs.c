@@ -27,6 +27,10 @@ gboolean hr_query_require(const HrQuery *query, HrNeeds needs, GError **error)
     if (needs & HR_NEED_SECOND_RUN && query->n_runs < 2)
         return hr_fail(error, HR_ERROR_USAGE,
                        _("A comparison needs a second trace.\nUse “headroom-cli compare”."));
+    if (needs & HR_NEED_STUDY && !query->study)
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("A scaling study needs several runs of one program, with different "
+                         "numbers of ranks or threads."));
     for (guint i = 0; i < (needs & HR_NEED_SECOND_RUN ? query->n_runs : 1); i++)
         if (!(needs & HR_NEED_ANY_ONE ? require_any : require_all)(query->runs[i].run, needs,
                                                                    query->cancellable, error))
