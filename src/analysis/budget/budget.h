@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/budget/pieces.h"
-#include "analysis/code/groups.h"
+#include "analysis/code/profile.h"
 
 /* POP calls an efficiency good from here on. */
 #define HR_GOOD_EFFICIENCY 0.8
@@ -63,7 +63,9 @@ char *hr_budget_explain(const HrBudget *budget, HrSpent category);
  * group, and otherwise HR_NO_REGION, only those that it is charged with. */
 GArray *hr_budget_moments(const HrBudget *budget, int rank, HrSpent category, guint32 region);
 
+/* The second is for a caller that has the budget, and the counters of its computations. */
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error);
+HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, GError **error);
 
 /* Adds what a reader of its figures must know. */
 void hr_budget_notices(const HrBudget *budget, HrNotices *notices);

@@ -1,8 +1,6 @@
 /* POP's efficiencies, from the budget and a replay on an ideal network. */
 #include "analysis/budget/budget.h"
 
-#include "analysis/code/profile.h"
-
 #define PERCENT(name, title, help)                                                                 \
     {                                                                                              \
         name, title, "%", HR_COLUMN_REAL, 2, 0, help                                               \
@@ -66,12 +64,16 @@ static void measure(const HrBudget *budget, Spread *useful, Spread *ranks)
 
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
 {
-    const HrRecording *recording = query->run->recording;
     g_autoptr(HrBudget) budget = hr_budget_new(query, error);
     g_autoptr(HrProfile) profile =
         budget ? hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error) : NULL;
-    if (!profile)
-        return NULL;
+    return profile ? hr_efficiency_of(budget, &profile->total.counted, error) : NULL;
+}
+
+HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, GError **error)
+{
+    const HrQuery *query = budget->scope->query;
+    const HrRecording *recording = query->run->recording;
     gboolean calls = hr_recording_has(recording, HR_NEED_CALLS) && !recording->summarised;
     double ideal = calls ? hr_replay(budget->scope) : NAN,
            elapsed = (double)budget->scope->duration;
@@ -87,7 +89,6 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
     }
     double mean = useful.n > 0 ? useful.sum / useful.n : 0,
            rank_mean = ranks.n > 0 ? ranks.sum / ranks.n : 0;
-    const HrCounted *counted = &profile->total.counted;
     double ipc = hr_counted_ipc(counted);
 
     HrTable *table = hr_table_new(_("Efficiency"), columns, G_N_ELEMENTS(columns));
