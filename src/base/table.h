@@ -14,6 +14,10 @@ typedef enum {
     HR_COLUMN_STRESS = 1 << 0, /* a stress score: drawn on the stress colours */
     HR_COLUMN_DETAIL = 1 << 1, /* for scripts: in CSV and JSON, left out where people read */
     HR_COLUMN_PROSE = 1 << 2,  /* sentences: wrapped, not aligned */
+    /* What a row costs. The window draws it as a bar, and folds the rows that cost next to nothing
+     * into one, which has the sums of this column and of those that add up. */
+    HR_COLUMN_COST = 1 << 3,
+    HR_COLUMN_ADDS = 1 << 4,
 } HrColumnFlags;
 
 /* The strings are static. `title` and `help` are marked with N_() and translated when shown. */
