@@ -1,6 +1,8 @@
 /* The default styles and the colour scales. */
 #include "plot/style.h"
 
+#include "analysis/budget/pieces.h"
+
 HrStyle hr_style_default(gboolean dark)
 {
     static const HrStyle light_style = {
@@ -75,6 +77,27 @@ HrColour hr_category_colour(const HrStyle *style, guint index)
         HR_RGB(0x56b4e9), HR_RGB(0xd55e00), HR_RGB(0xf0e442), HR_RGB(0x7a68b5),
     };
     return hr_colour_mix(colours[index % HR_N_CATEGORIES], style->text, style->dark ? 0.12 : 0);
+}
+
+/* Computing is calm, waits in MPI are warm, and what is not judged is grey. */
+HrColour hr_spent_colour(const HrStyle *style, guint category)
+{
+    static const HrColour colours[HR_N_SPENT][2] = {
+        [HR_SPENT_COMPUTING] = {HR_RGB(0x8dbbe6), HR_RGB(0x3f6f9f)},
+        [HR_SPENT_LATE_SENDER] = {HR_RGB(0xd9480f), HR_RGB(0xf0642d)},
+        [HR_SPENT_COLLECTIVE_WAIT] = {HR_RGB(0xf2a313), HR_RGB(0xf5ad2e)},
+        [HR_SPENT_LATE_RECEIVER] = {HR_RGB(0x80391a), HR_RGB(0xb5835a)},
+        [HR_SPENT_TRANSFER] = {HR_RGB(0x5b47a8), HR_RGB(0xb3a2f0)},
+        [HR_SPENT_IO] = {HR_RGB(0x009e73), HR_RGB(0x2ec29a)},
+        [HR_SPENT_BARRIER_WAIT] = {HR_RGB(0xe077ae), HR_RGB(0xee94c3)},
+        [HR_SPENT_LOCK_WAIT] = {HR_RGB(0xa3134f), HR_RGB(0xd6336c)},
+        [HR_SPENT_SERIAL] = {HR_RGB(0xecdc6b), HR_RGB(0xe6dc82)},
+        [HR_SPENT_RUNTIME] = {HR_RGB(0x14596b), HR_RGB(0x7fd6e6)},
+        [HR_SPENT_OTHER] = {HR_RGB(0x7d868f), HR_RGB(0x949ca4)},
+        [HR_SPENT_START_UP] = {HR_RGB(0xc6ccd2), HR_RGB(0x596068)},
+        [HR_SPENT_NOT_TRACED] = {HR_RGB(0xe6e9ec), HR_RGB(0x383d42)},
+    };
+    return colours[category][style->dark != FALSE];
 }
 
 HrColour hr_colour_ink(HrColour fill)

@@ -46,6 +46,9 @@ HrColour hr_amount_colour(const HrStyle *style, double share);
 #define HR_N_CATEGORIES 8
 HrColour hr_category_colour(const HrStyle *style, guint index);
 
+/* The colour of an HrSpent, wherever the time budget is drawn. */
+HrColour hr_spent_colour(const HrStyle *style, guint category);
+
 HrColour hr_colour_mix(HrColour from, HrColour to, double share);
 
 /* Black or white, whichever reads better on `fill`. */
