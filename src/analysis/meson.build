@@ -24,6 +24,7 @@ sources = files(
   'findings/losses.c',
   'findings/memory-answer.c',
   'findings/pace.c',
+  'findings/polling.c',
   'findings/saturation.c',
   'findings/teams.c',
   'findings/waiting.c',

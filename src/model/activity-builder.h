@@ -14,6 +14,7 @@ typedef struct {
     HR_LIST(HrArrival) arrivals;
     HR_LIST(HrCpuChange) cpus;
     HR_LIST(HrStallReading) stalls;
+    HR_LIST(HrSpan) polling_loops;
 } HrThreadActivity;
 
 struct HrActivity {

@@ -8,6 +8,8 @@
 
 /* A loop that spends under this many nanoseconds between two polls does nothing else. */
 #define SPIN_GAP 200
+/* A core that counts fewer cycles a nanosecond than this sleeps for most of the time. */
+#define ASLEEP 0.2
 /* Counters still describe a slice of computing that loses less than this share to polling. */
 #define LITTLE_POLLING 0.1
 
@@ -27,6 +29,7 @@ void hr_activity_clear_thread(HrThreadActivity *thread)
     hr_list_clear(thread->arrivals);
     hr_list_clear(thread->cpus);
     hr_list_clear(thread->stalls);
+    hr_list_clear(thread->polling_loops);
 }
 
 void hr_activity_free(HrActivity *activity)
@@ -44,14 +47,19 @@ void hr_activity_add_polling(HrThreadActivity *thread, guint64 since, guint64 po
             *calls = thread->tracks[HR_TRACK_CALLS].at;
     guint32 n = thread->tracks[HR_TRACK_COMPUTING].n, first = n;
     guint64 total = 0;
-    for (; first > 0 && slices[first - 1].end > since; first--)
-        total += slices[first - 1].end - MAX(slices[first - 1].begin, since);
-    double share =
-        (double)polled + (double)n_calls * SPIN_GAP >= total ? 1 : (double)polled / total;
+    double cycles = 0;
+    for (; first > 0 && slices[first - 1].end > since; first--) {
+        const HrSlice *slice = &slices[first - 1];
+        guint64 time = slice->end - MAX(slice->begin, since);
+        total += time;
+        cycles += slice->counts.cycles * (double)time / (double)(slice->end - slice->begin);
+    }
+    gboolean idle = (double)polled + (double)n_calls * SPIN_GAP >= total || cycles < ASLEEP * total;
+    double share = idle ? 1 : (double)polled / total;
 
     /* Each call takes the share of the computing that leads up to it. */
-    guint32 last = n;
-    for (guint32 i = thread->tracks[HR_TRACK_CALLS].n; i-- > 0 && last > first;) {
+    guint32 last = n, latest = thread->tracks[HR_TRACK_CALLS].n - 1;
+    for (guint32 i = latest + 1; i-- > 0 && last > first;) {
         guint64 from = MAX(since, i > 0 ? calls[i - 1].end : 0);
         if (from < calls[i].begin)
             calls[i].begin -= (guint64)(share * (double)(calls[i].begin - from));
@@ -61,6 +69,10 @@ void hr_activity_add_polling(HrThreadActivity *thread, guint64 since, guint64 po
             slice->counts = share < LITTLE_POLLING ? slice->counts : HR_NO_COUNTS;
         }
     }
+    gboolean unbroken = latest == 0 || calls[latest - 1].end <= since;
+    if (!idle && isnan(cycles) && n_calls > 1 && unbroken && since < calls[latest].begin)
+        *hr_list_push(thread->polling_loops, 2) = (HrSpan){since, calls[latest].begin};
+
     thread->tracks[HR_TRACK_COMPUTING].n = first;
     for (guint32 i = first; i < n; i++)
         if (slices[i].begin < slices[i].end)
@@ -135,6 +147,7 @@ DEFINE_START(HrCollectives, hr_collectives, collectives)
 DEFINE_START(HrCodeSamples, hr_code_samples, samples)
 DEFINE_START(HrCpuChanges, hr_cpu_changes, cpus)
 DEFINE_START(HrStallReadings, hr_stall_readings, stalls)
+DEFINE_START(HrPollingLoops, hr_polling_loops, polling_loops)
 DEFINE_START(HrArrivals, hr_arrivals, arrivals)
 
 HrSlices hr_slices_within(HrSlices slices, HrSpan window)

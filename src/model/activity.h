@@ -119,6 +119,8 @@ HR_CURSOR(HrCollectives, hr_collectives, HrCollective)
 HR_CURSOR(HrCodeSamples, hr_code_samples, HrCodeSample)
 HR_CURSOR(HrCpuChanges, hr_cpu_changes, HrCpuChange)
 HR_CURSOR(HrStallReadings, hr_stall_readings, HrStallReading)
+/* Computing between calls that found nothing, where it is not known whether the core was awake. */
+HR_CURSOR(HrPollingLoops, hr_polling_loops, HrSpan)
 /* The messages that a thread received. They alone are not in time order. */
 HR_CURSOR(HrArrivals, hr_arrivals, HrArrival)
 

@@ -70,6 +70,26 @@ class Budget(ProgramTest, Rows):
         self.assertEqual(self.budget(story, "--ranks=0"),
                          {"computing": 37, "late-sender": 60, "transfer": 3})
 
+    def test_a_polling_loop_sleeps_or_works_by_its_cycles(self):
+        def polling(cycles):
+            story = Story(2, 100)
+            story.compute(0, 0, 99)
+            story.events(0, 0, (POLLS, 0))
+            story.events(0, 99, (POLL_TIME, 1000), (POLLS, 50))
+            for time, count in ((0, 0), (99, cycles)) if cycles else ():
+                story.counts(0, time, count, count)
+            story.call(0, "MPI_Test", 99, 100, at(7))
+            story.compute(1, 0, 99)
+            story.call(1, "MPI_Send", 99, 100, at(9))
+            story.message(1, 99, 0, 100, posted=0)
+            return story
+
+        self.assertEqual(self.budget(polling(MS))["late-sender"], 99)
+        self.assertEqual(self.findings(polling(300 * MS)), [])
+        unsure, = self.findings(polling(None))
+        self.check(unsure, kind="late-sender", line=7, seconds=0.0495)
+        self.assertIn("cannot tell whether it works or sleeps", unsure["text"])
+
     def test_non_blocking_and_unnamed_collectives(self):
         story = Story(2, 100)
         for rank, (split, start) in enumerate(((10, 40), (30, 90))):

@@ -11,7 +11,7 @@ KNOWN, FAULTS, EPOCH = DATA / "known", DATA / "faults", DATA / "traces" / "epoch
 UNEVEN = {"load_balance": 62.5, "communication_efficiency": 100}
 CASES = {
     "imbalance imbalance_nopie v4_imbalance_nopie": (
-        UNEVEN, {"collective-wait": 3}, "load-imbalance", 6, "rank 2 in the code between lines 9"),
+        UNEVEN, {"collective-wait": 3}, "load-imbalance", 6, "rank 2 in the code from line 9 round"),
     "imbalance_nocallers v4_imbalance": (
         UNEVEN, {"collective-wait": 3}, "load-imbalance", None, "rank 2 in the code between MPI_A"),
     "burst": (UNEVEN, {}, "load-imbalance", None, "rank 2"),
@@ -25,6 +25,7 @@ CASES = {
     "probe": ({"parallel_efficiency": 50}, {"late-sender": 2}, "late-sender", 7, "MPI_Probe"),
     "test_poll": ({"load_balance": 62.5}, {"late-sender": 1.5}, "late-sender", 7, "MPI_Test"),
     "master_block": ({"load_balance": 75}, {"late-sender": 1.5}, "late-sender", 14, "MPI_Probe"),
+    "master_poll": ({}, {}, "late-sender", 7, "Up to 23% of the time may be lost"),
     "persistent": ({"load_balance": 87.5}, {"late-sender": 1}, "load-imbalance", 8, "MPI_Waitall"),
     "subcomm v4_subcomm": ({}, {"collective-wait": 1.4}, "load-imbalance", None, "rank 2"),
     "sampling_uneven": ({"load_balance": 62.5}, {}, "load-imbalance", 7, "rank 0 in hot"),

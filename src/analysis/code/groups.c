@@ -134,8 +134,11 @@ static char *describe_computation(const HrGroup *group)
         return from->line == to->line
                    ? g_strdup_printf(_("the loop around line %u of %s (%s)"), to->line,
                                      to->function, file)
-                   : g_strdup_printf(_("the code between lines %u and %u of %s (%s)"), from->line,
-                                     to->line, to->function, file);
+                   : g_strdup_printf(
+                         from->line < to->line
+                             ? _("the code between lines %u and %u of %s (%s)")
+                             : _("the code from line %u round the loop to line %u of %s (%s)"),
+                         from->line, to->line, to->function, file);
     }
     gboolean placed = hr_place_is_known(from) || hr_place_is_known(to);
     g_autofree char *start = placed ? hr_place_describe(from) : g_strdup(group->after);

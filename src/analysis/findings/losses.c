@@ -200,6 +200,7 @@ gboolean hr_find_losses(const HrQuery *query, GPtrArray *findings, HrNotices *no
         hr_find_team_losses(&losses);
         find_unseen_imbalance(&losses);
         find_rest(&losses, findings->len > before);
+        hr_find_polling(&losses);
     }
     find_start_up(&losses);
     return TRUE;

@@ -34,6 +34,9 @@ HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const 
 /* Waiting in MPI, by its causes. */
 gboolean hr_find_waiting(HrLosses *losses, GError **error);
 
+/* Loops that may hide waiting. The budget counts them as computing. */
+void hr_find_polling(HrLosses *losses);
+
 /* Serial code, locks, and threads that wait for their team. */
 void hr_find_team_losses(HrLosses *losses);
 
