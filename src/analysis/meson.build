@@ -35,6 +35,7 @@ sources = files(
   'flow/flow.c',
   'flow/focus.c',
   'flow/graph.c',
+  'flow/main-loop.c',
   'flow/nest.c',
   'flow/order.c',
   'flow/pack.c',

@@ -1,16 +1,19 @@
 /* Shows the selection as times and chips, and reads times that are typed. */
 #include "app/results.h"
 
-#include "analysis/query/selection.h"
+#include "analysis/flow/main-loop.h"
+#include "app/job.h"
 #include "app/widgets/filter-button.h"
 #include "app/widgets/layout.h"
 #include "base/units.h"
 
 struct _HrSelectionBar {
     GtkBox parent;
-    GtkWidget *from_entry, *to_entry, *length_label, *moments_button, *ranks_button;
+    GtkWidget *from_entry, *to_entry, *length_label, *moments_button, *ranks_button, *loop_switch;
     HrFilterButton *node_filter, *socket_filter;
     HrSession *session;
+    GCancellable *finding_loop;
+    gboolean updating;
 };
 
 G_DEFINE_FINAL_TYPE(HrSelectionBar, hr_selection_bar, GTK_TYPE_BOX)
@@ -46,8 +49,30 @@ static void show_chips(HrSelectionBar *self, const HrSelection *selection, guint
     g_autofree char *who = n_ranks == 1
                                ? g_strdup_printf(_("Rank %u"), g_array_index(ranks, guint, 0))
                                : g_strdup_printf(ngettext("%u rank", "%u ranks", n_ranks), n_ranks);
-    show_chip(self->moments_button, selection->moments, moments);
+    show_chip(self->moments_button, hr_selection_is_loop(selection) ? NULL : selection->moments,
+              moments);
     show_chip(self->ranks_button, ranks, who);
+}
+
+static void show_loop(HrSelectionBar *self)
+{
+    self->updating = TRUE;
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->loop_switch),
+                                 hr_selection_is_loop(hr_session_query(self->session)->selection));
+    self->updating = FALSE;
+}
+
+static char *describe_length(const HrQuery *query, guint64 selected, guint64 duration)
+{
+    g_autofree char *length = hr_format_time(selected);
+    g_autoptr(GArray) iterations =
+        hr_selection_is_loop(query->selection) ? hr_main_loop_iterations(query, NULL) : NULL;
+    if (iterations)
+        return g_strdup_printf(ngettext("%u iteration, %s", "%u iterations, %s", iterations->len),
+                               iterations->len, length);
+    return selected == duration
+               ? g_strdup(_("The whole run. Drag on the strip to select a part."))
+               : g_strdup_printf(_("%s, %.3g%% of the run"), length, 100.0 * selected / duration);
 }
 
 static void update(HrSelectionBar *self, HrChange what)
@@ -66,14 +91,12 @@ static void update(HrSelectionBar *self, HrChange what)
 
     g_autoptr(GArray) spans = hr_selection_spans(selection);
     guint64 selected = hr_spans_length(spans, duration);
-    g_autofree char *length = hr_format_time(selected);
-    g_autofree char *text =
-        past_end ? g_strdup(_("Past the end of this run."))
-        : selected == duration
-            ? g_strdup(_("The whole run. Drag on the strip to select a part."))
-            : g_strdup_printf(_("%s, %.3g%% of the run"), length, 100.0 * selected / duration);
+    g_autofree char *text = past_end ? g_strdup(_("Past the end of this run."))
+                                     : describe_length(query, selected, duration);
     gtk_label_set_text(GTK_LABEL(self->length_label), text);
     show_chips(self, selection, spans->len);
+    g_cancellable_cancel(self->finding_loop);
+    show_loop(self);
 }
 
 /* An entry that was not edited keeps its exact time, which its text may have rounded. */
@@ -120,8 +143,42 @@ static void on_chip(HrSelectionBar *self, GtkWidget *chip)
     hr_session_select(self->session, selection, NULL);
 }
 
+static gboolean find_loop(gpointer data, HrProgress *progress, GError **error)
+{
+    HrQuery *query = data;
+    g_set_object(&query->cancellable, progress->cancellable);
+    return hr_main_loop_select(query, error);
+}
+
+static void loop_found(gpointer owner, gpointer data, const GError *error)
+{
+    HrSelectionBar *self = owner;
+    const HrQuery *query = data;
+    if (g_cancellable_is_cancelled(query->cancellable))
+        return;
+    if (error)
+        hr_session_tell(self->session, "%s", error->message);
+    else
+        hr_session_select(self->session, query->selection, NULL);
+    show_loop(self);
+}
+
+static void on_loop_switched(HrSelectionBar *self, GtkToggleButton *button)
+{
+    static const HrJobKind job = {find_loop, loop_found, (GDestroyNotify)hr_query_free};
+    if (self->updating)
+        return;
+    const HrQuery *query = hr_session_query(self->session);
+    g_autoptr(HrSelection) around = hr_selection_around_loop(query->selection);
+    if (gtk_toggle_button_get_active(button))
+        hr_job_start(&job, self, hr_query_copy(query), hr_job_renew(&self->finding_loop));
+    else
+        hr_session_select(self->session, around, NULL);
+}
+
 static void hr_selection_bar_finalize(GObject *object)
 {
+    g_clear_object(&HR_SELECTION_BAR(object)->finding_loop);
     g_clear_object(&HR_SELECTION_BAR(object)->session);
     G_OBJECT_CLASS(hr_selection_bar_parent_class)->finalize(object);
 }
@@ -139,6 +196,8 @@ static void hr_selection_bar_class_init(HrSelectionBarClass *class)
     gtk_widget_class_bind_template_child(widget, HrSelectionBar, ranks_button);
     gtk_widget_class_bind_template_child(widget, HrSelectionBar, node_filter);
     gtk_widget_class_bind_template_child(widget, HrSelectionBar, socket_filter);
+    gtk_widget_class_bind_template_child(widget, HrSelectionBar, loop_switch);
+    gtk_widget_class_bind_template_callback(widget, on_loop_switched);
     gtk_widget_class_bind_template_callback(widget, on_typed);
     gtk_widget_class_bind_template_callback(widget, on_chip);
 }

@@ -9,7 +9,7 @@
 /* The shared options that a command takes besides its own. */
 typedef enum {
     HR_COMMAND_TRACE = 1 << 0,  /* --platform, --mapping and the others that opening a trace uses */
-    HR_COMMAND_QUERY = 1 << 1,  /* --from, --to, --nodes, --sockets, --ranks, and the areas' own */
+    HR_COMMAND_QUERY = 1 << 1,  /* --from and the rest of the selection, and the areas' own */
     HR_COMMAND_FORMAT = 1 << 2, /* --format */
     HR_COMMAND_OUTPUT = 1 << 3, /* -o, --output */
     HR_COMMAND_PLOTS = 1 << 4,  /* the style, and the plots' own */

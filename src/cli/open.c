@@ -1,6 +1,7 @@
 /* Opens runs and selects in them as the command line says. */
 #include "cli/command.h"
 
+#include "analysis/flow/main-loop.h"
 #include "base/units.h"
 
 #define READING_SHARE 0.8
@@ -8,6 +9,7 @@
 const HrOption hr_selection_options[] = {
     {"from", "TIME", N_("Start here, as in 1.5s or 20ms"), HR_OPTION_TIME},
     {"to", "TIME", N_("End here"), HR_OPTION_TIME},
+    {"main-loop", NULL, N_("Only the whole iterations of each run’s main loop")},
     {"nodes", "LIST", N_("Only these nodes, by name or by number from 0, as in 0,2,4-7")},
     {"sockets", "LIST", N_("Only these sockets of each node")},
     {"ranks", "LIST", N_("Only these ranks, from 0")},
@@ -96,9 +98,16 @@ static void notice_platforms(HrInvocation *call, const HrRun *run)
     }
 }
 
+/* What is read of a run besides what the command uses. */
+static HrNeeds selection_uses(const HrInvocation *call)
+{
+    return hr_call_get(call, "main-loop") ? HR_NEED_ACTIVITY : 0;
+}
+
 HrQuery *hr_call_open(HrInvocation *call, HrRequest request, GError **error)
 {
     request.options = call->options;
+    request.uses |= selection_uses(call);
     g_autoptr(HrSelection) selection = hr_selection_new();
     g_autoptr(HrRun) run = read_times(call->options, selection, error)
                                ? hr_open(&request, call->progress, error)
@@ -106,9 +115,11 @@ HrQuery *hr_call_open(HrInvocation *call, HrRequest request, GError **error)
     if (!run || !parse_places(call, run, selection, error))
         return NULL;
 
-    HrQuery *query = hr_query_new(run, call->options);
+    g_autoptr(HrQuery) query = hr_query_new(run, call->options);
     hr_query_select(query, selection);
-    return query;
+    return !hr_call_get(call, "main-loop") || hr_main_loop_select(query, error)
+               ? g_steal_pointer(&query)
+               : NULL;
 }
 
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrNeeds needs, HrNeeds uses,
@@ -164,11 +175,14 @@ HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrNeeds needs, HrNe
         return g_steal_pointer(&query);
 
     hr_progress_stage(call->progress, _("Reading"), READING_SHARE);
-    g_autoptr(HrRun) second =
-        open_second(&(HrRequest){paths[1], options, needs, uses}, call->progress, error);
+    g_autoptr(HrRun) second = open_second(
+        &(HrRequest){paths[1], options, needs, uses | selection_uses(call)}, call->progress, error);
     if (!second)
         return NULL;
     hr_query_put_run(query, 1, second, options);
+    g_autoptr(HrQuery) side = hr_query_side(query, 1, error);
+    if (!side)
+        return NULL;
     g_autoptr(HrNotices) notices = hr_run_notices(second);
     hr_notices_extend_named(call->notices, second->input->name, notices);
     notice_platforms(call, second);

@@ -189,3 +189,18 @@ HrActivity *hr_activity_merge_calls(const HrActivity *activity, guint first_thre
     }
     return merged;
 }
+
+HrActivity *hr_activity_outer_regions(const HrActivity *activity, guint thread,
+                                      const HrNames *names)
+{
+    HrActivity *outer = hr_activity_new(1);
+    typeof(outer->threads->tracks[0]) *calls = &outer->threads->tracks[HR_TRACK_CALLS];
+    HrSlices regions = hr_slices(activity, thread, HR_TRACK_OPENMP);
+    for (const HrSlice *slice; (slice = hr_slices_next(&regions));) {
+        if (slice->first && names->regions.at[slice->name].parent == HR_NO_REGION)
+            *hr_list_push(*calls, 2) = *slice;
+        else if (calls->n > 0)
+            calls->at[calls->n - 1].end = slice->end;
+    }
+    return outer;
+}

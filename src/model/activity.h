@@ -165,4 +165,7 @@ HrSpan hr_activity_extent(const HrActivity *activity, guint thread);
 /* A new activity whose one thread has the calls of several, in the order in which they begin. Where
  * calls overlap, the time is the first's. */
 HrActivity *hr_activity_merge_calls(const HrActivity *activity, guint first_thread, guint n);
+/* Likewise one whose calls are a thread's outermost parallel regions, each with all inside it. */
+HrActivity *hr_activity_outer_regions(const HrActivity *activity, guint thread,
+                                      const HrNames *names);
 void hr_activity_free(HrActivity *activity);

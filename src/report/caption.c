@@ -38,7 +38,11 @@ static void add_selection(GPtrArray *sentences, const HrQuery *query)
         g_autofree char *to = hr_format_moment(end, (end - selection->from) / 100.0);
         g_ptr_array_add(sentences, g_strdup_printf(_("Selected time: %s to %s"), from, to));
     }
-    if (selection->moments)
+    if (hr_selection_is_loop(selection))
+        g_ptr_array_add(
+            sentences,
+            g_strdup(_("Only the whole iterations of each run’s main loop are included.")));
+    else if (selection->moments)
         g_ptr_array_add(sentences, g_strdup(_("Only the moments picked on a plot are included.")));
     add_set(sentences, _("Selected nodes: %s"), selection->nodes, query->run->input->node_names);
     add_set(sentences, _("Selected sockets: %s"), selection->sockets, NULL);

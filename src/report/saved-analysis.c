@@ -1,6 +1,7 @@
 /* Writes a saved analysis as a key file, and reads one back into runs and a query. */
 #include "report/saved-analysis.h"
 
+#include "analysis/flow/main-loop.h"
 #include "base/text-file.h"
 #include "import/open.h"
 #include "platform/mapping-file.h"
@@ -155,7 +156,10 @@ gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state,
         g_key_file_set_string(file, MAIN, "View", state->view);
     g_key_file_set_double_list(file, MAIN, "Zoom", (double[]){state->time.from, state->time.to}, 2);
 
-    put_selection(file, query->selection);
+    g_autoptr(HrSelection) around = hr_selection_around_loop(query->selection);
+    put_selection(file, around);
+    if (hr_selection_is_loop(query->selection))
+        g_key_file_set_boolean(file, SELECTION, "MainLoop", TRUE);
 
     g_autoptr(GFile) target = g_file_new_for_path(path);
     g_autoptr(GFile) folder = g_file_get_parent(target);
@@ -322,6 +326,10 @@ static gboolean get_selection(const Reader *reader, HrQuery *query, GError **err
         !get_moments(reader, &selection->moments, error))
         return FALSE;
     hr_query_select(query, selection);
+    g_autoptr(GError) cause = NULL;
+    if (g_key_file_get_boolean(reader->file, SELECTION, "MainLoop", NULL) &&
+        !hr_main_loop_select(query, &cause))
+        hr_notices_add(query->run->mapping->notices, "saved-main-loop", "%s", cause->message);
     return TRUE;
 }
 

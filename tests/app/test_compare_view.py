@@ -2,6 +2,8 @@
 
 import desktop
 from harness import EPEEC, LULESH, needs_data
+from steps import write_steps
+from story import PLATFORM
 
 
 class CompareView(desktop.DesktopTest):
@@ -14,6 +16,21 @@ class CompareView(desktop.DesktopTest):
 
     def expect_end(self, text):
         self.wait(lambda: self.find("To", "text").queryText().getText(0, -1) == text, text)
+
+    def test_the_main_loop_switch(self):
+        trace = write_steps(self.dir / "run", [88] * 6, head=20, tail=5, memory=[10])
+        self.launch(*PLATFORM, trace)
+        self.press("Main loop", "check box")
+        self.find("4 iterations, 400 ms")
+        self.keys("ctrl+s")
+        self.launch(self.save_as(self.dir / "kept.headroom"))
+        self.find("4 iterations, 400 ms")
+        self.press("Main loop", "check box")
+        self.see("The whole run.")
+
+        self.enter("To", "100 ms")
+        self.press("Main loop", "check box")
+        self.see("holds no whole iteration")
 
     @needs_data
     def test_a_longer_run_stretches_only_the_comparison(self):

@@ -9,6 +9,7 @@ scripts = [
   'findings',
   'flow',
   'known',
+  'main_loop',
   'manual',
   'measure',
   'memory',

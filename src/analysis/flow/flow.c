@@ -9,6 +9,7 @@ typedef struct {
     const HrRecording *recording;
     GCancellable *cancellable;
     GBytes **shapes; /* by rank */
+    gboolean of_regions;
 } Build;
 
 static void gather_calls(HrFlowRank *rank, const HrActivity *activity, const HrRank *own)
@@ -29,13 +30,25 @@ static void gather_calls(HrFlowRank *rank, const HrActivity *activity, const HrR
     rank->n_calls = hr_slices_left(&rank->calls);
 }
 
+static void gather_regions(HrFlowRank *rank, const HrRecording *recording, const HrRank *own)
+{
+    rank->thread = own->first_thread;
+    rank->merged = hr_activity_outer_regions(recording->activity, rank->thread, recording->names);
+    rank->calls = hr_slices(rank->merged, 0, HR_TRACK_CALLS);
+    rank->n_calls = hr_slices_left(&rank->calls);
+}
+
 /* `path` holds the rank's signatures until trace_path() turns them into edges. */
 static void find_shape(gsize index, gpointer data)
 {
     const Build *build = data;
     HrFlowRank *rank = &build->flow->ranks[index];
     rank->task = index;
-    gather_calls(rank, build->recording->activity, &build->recording->input->ranks[index]);
+    const HrRank *own = &build->recording->input->ranks[index];
+    if (build->of_regions)
+        gather_regions(rank, build->recording, own);
+    else
+        gather_calls(rank, build->recording->activity, own);
     if (rank->n_calls == 0 || g_cancellable_is_cancelled(build->cancellable))
         return;
 
@@ -180,7 +193,7 @@ static void free_flow(gpointer data)
     g_free(flow);
 }
 
-static gpointer build_flow(gconstpointer from, guint number, GCancellable *cancellable,
+static gpointer build_flow(gconstpointer from, guint of_regions, GCancellable *cancellable,
                            GError **error)
 {
     const HrRecording *recording = from;
@@ -190,10 +203,14 @@ static gpointer build_flow(gconstpointer from, guint number, GCancellable *cance
     flow->ranks = g_new0(HrFlowRank, flow->n_ranks);
     flow->groups = g_ptr_array_new_with_free_func(free_group);
     flow->notices = hr_notices_new();
-    read_traits(flow, recording);
+    if (of_regions)
+        flow->traits = g_new0(guint8, flow->names->regions.n);
+    else
+        read_traits(flow, recording);
 
     g_autofree GBytes **shapes = g_new0(GBytes *, flow->n_ranks);
-    hr_parallel_for(flow->n_ranks, find_shape, &(Build){flow, recording, cancellable, shapes});
+    hr_parallel_for(flow->n_ranks, find_shape,
+                    &(Build){flow, recording, cancellable, shapes, of_regions});
     group_ranks(flow, shapes);
     hr_parallel_for(flow->groups->len, make_graph, flow);
     hr_parallel_for(flow->n_ranks, trace_path, flow);
@@ -204,11 +221,21 @@ static gpointer build_flow(gconstpointer from, guint number, GCancellable *cance
     return flow;
 }
 
-const HrFlow *hr_flow_get(const HrQuery *query, GError **error)
+static const HrFlow *get_flow(const HrQuery *query, gboolean of_regions, GError **error)
 {
     static const HrCached flow = {build_flow, free_flow};
-    return hr_cache_get(query->run->cache, &flow, 0, query->run->recording, query->cancellable,
-                        error);
+    return hr_cache_get(query->run->cache, &flow, of_regions, query->run->recording,
+                        query->cancellable, error);
+}
+
+const HrFlow *hr_flow_get(const HrQuery *query, GError **error)
+{
+    return get_flow(query, FALSE, error);
+}
+
+const HrFlow *hr_flow_of_regions(const HrQuery *query, GError **error)
+{
+    return get_flow(query, TRUE, error);
 }
 
 char *hr_flow_callers(const HrSite *site)

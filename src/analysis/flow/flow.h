@@ -41,6 +41,10 @@ typedef struct {
 /* Built on first use and owned by the run, which must have calls. Fails only when cancelled. */
 const HrFlow *hr_flow_get(const HrQuery *query, GError **error);
 
+/* The same with each rank's outermost parallel regions in the place of its calls, so a signature is
+ * a region. It may have no groups. */
+const HrFlow *hr_flow_of_regions(const HrQuery *query, GError **error);
+
 /* A call, with the computation that leads up to it. */
 typedef struct {
     guint64 from, begin, end; /* the computation's start, and the call's two ends */

@@ -23,7 +23,8 @@ typedef struct {
 /* A query over the whole run. It holds references to its runs, and copies of their options. */
 HrQuery *hr_query_new(HrRun *run, const HrOptions *options);
 HrQuery *hr_query_copy(const HrQuery *query);
-/* A copy that is about the run at that place, which changes places with the first. */
+/* A copy that is about the run at that place, which changes places with the first. It has the
+ * same selected times; hr_query_side() gives it its own main loop. */
 HrQuery *hr_query_about(const HrQuery *query, guint place);
 void hr_query_free(HrQuery *query);
 

@@ -20,7 +20,8 @@ HrSelection *hr_selection_copy(const HrSelection *selection)
     HrSelection *copy = g_new(HrSelection, 1);
     *copy = (HrSelection){selection->from,           selection->to,
                           share(selection->moments), share(selection->nodes),
-                          share(selection->sockets), share(selection->ranks)};
+                          share(selection->sockets), share(selection->ranks),
+                          share(selection->loop),    selection->around_loop};
     return copy;
 }
 
@@ -30,6 +31,7 @@ void hr_selection_free(HrSelection *selection)
     g_clear_pointer(&selection->nodes, g_array_unref);
     g_clear_pointer(&selection->sockets, g_array_unref);
     g_clear_pointer(&selection->ranks, g_array_unref);
+    g_clear_pointer(&selection->loop, g_array_unref);
     g_free(selection);
 }
 
@@ -37,6 +39,41 @@ gboolean hr_selection_is_all(const HrSelection *selection)
 {
     return selection->from == 0 && selection->to == HR_TIME_END && !selection->moments &&
            !selection->nodes && !selection->sockets && !selection->ranks;
+}
+
+static HrSpan extent_of(const GArray *spans)
+{
+    return (HrSpan){g_array_index(spans, HrSpan, 0).from,
+                    g_array_index(spans, HrSpan, spans->len - 1).to};
+}
+
+gboolean hr_selection_is_loop(const HrSelection *selection)
+{
+    const GArray *loop = selection->loop;
+    return loop && selection->from == extent_of(loop).from && selection->to == extent_of(loop).to &&
+           selection->moments == (loop->len > 1 ? loop : NULL);
+}
+
+HrSelection *hr_selection_of_loop(const HrSelection *selection, GArray *times)
+{
+    HrSelection *copy = hr_selection_at(selection, times->len > 1 ? g_array_ref(times) : NULL);
+    g_clear_pointer(&copy->loop, g_array_unref);
+    copy->loop = times;
+    copy->around_loop = (HrSpan){selection->from, selection->to};
+    copy->from = extent_of(times).from;
+    copy->to = extent_of(times).to;
+    return copy;
+}
+
+HrSelection *hr_selection_around_loop(const HrSelection *selection)
+{
+    if (!hr_selection_is_loop(selection))
+        return hr_selection_copy(selection);
+    HrSelection *copy = hr_selection_at(selection, NULL);
+    g_clear_pointer(&copy->loop, g_array_unref);
+    copy->from = selection->around_loop.from;
+    copy->to = selection->around_loop.to;
+    return copy;
 }
 
 static int compare_numbers(gconstpointer a, gconstpointer b)

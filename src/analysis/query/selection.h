@@ -13,6 +13,10 @@ typedef struct {
     GArray *nodes;   /* guint, rising */
     GArray *sockets; /* guint, rising: socket numbers, on every selected node */
     GArray *ranks;   /* guint, rising: indices into HrInput.ranks */
+
+    /* For hr_selection_is_loop(): the times that were found, and where they were looked for. */
+    GArray *loop;
+    HrSpan around_loop;
 } HrSelection;
 
 /* Everything. */
@@ -21,6 +25,14 @@ HrSelection *hr_selection_copy(const HrSelection *selection);
 void hr_selection_free(HrSelection *selection);
 
 gboolean hr_selection_is_all(const HrSelection *selection);
+
+/* Whether the time is the whole iterations of a run's main loop, as hr_main_loop_select() left it.
+ * Any change to the time makes it a plain selection. */
+gboolean hr_selection_is_loop(const HrSelection *selection);
+/* A copy that is such a loop, given its joined HrSpan, which it takes; and a copy with the time
+ * that was selected before that. */
+HrSelection *hr_selection_of_loop(const HrSelection *selection, GArray *times);
+HrSelection *hr_selection_around_loop(const HrSelection *selection);
 
 /* Whether one of a selection's sets holds that number. */
 gboolean hr_selection_has(const GArray *set, guint number);
