@@ -21,6 +21,7 @@ sources = files(
   'findings/balance.c',
   'findings/findings.c',
   'findings/imbalance.c',
+  'findings/loads.c',
   'findings/losses.c',
   'findings/memory-answer.c',
   'findings/pace.c',

@@ -8,6 +8,7 @@ sources = files(
   'gzip.c',
   'interner.c',
   'list.c',
+  'notice-weight.c',
   'notices.c',
   'options.c',
   'order.c',

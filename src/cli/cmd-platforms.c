@@ -108,7 +108,8 @@ static const HrOption options[] = {
     {"name", "NAME", N_("The name to show for it")},
     {"like", "PLATFORM", N_("Take its counters and core from this platform")},
     {"replace", NULL, N_("Overwrite a platform of yours that has the same id")},
-    {"sockets", "N", N_("How many sockets Intel MLC loaded, if its output does not tell"),
+    {"sockets", "N",
+     N_("The number of sockets that Intel MLC measured, if its output does not say"),
      HR_OPTION_COUNT, 1, 64},
     {NULL},
 };

@@ -90,6 +90,7 @@ static gboolean open_window(const char *program, const HrInvocation *call, const
 static void drop_warnings(HrNotices *notices)
 {
     hr_notices_remove(notices, "past-curve");
+    hr_notices_remove(notices, "often-past-curve");
     hr_notices_remove(notices, "far-ratio");
 }
 

@@ -1,6 +1,8 @@
 uses = [layer['analysis'], pangocairo, json]
 sources = files(
   'axis.c',
+  'budget/budget.c',
+  'budget/efficiency.c',
   'code/ranks.c',
   'compare/compare.c',
   'compare/predict.c',
@@ -26,6 +28,7 @@ sources = files(
   'memory/marks.c',
   'memory/panels.c',
   'memory/rows.c',
+  'memory/sockets.c',
   'memory/steps.c',
   'memory/strip.c',
   'memory/trend.c',

@@ -1,6 +1,7 @@
 /* Builds each table and plot whose needs are met, and notes why the others are left out. */
 #include "report/contents.h"
 
+#include "base/notice-weight.h"
 #include "base/units.h"
 #include "report/features.h"
 
@@ -63,10 +64,15 @@ static char *without_folders(const HrQuery *query, const char *text)
 
 static void add_notices(Gatherer *gatherer, GPtrArray *sentences, const HrNotices *notices)
 {
+    HrContents *contents = gatherer->contents;
     for (guint i = 0; i < notices->len; i++) {
         const char *text = hr_notices_get(notices, i)->text;
-        if (g_hash_table_add(gatherer->said, g_strdup(text)))
-            g_ptr_array_add(sentences, without_folders(gatherer->contents->query, text));
+        if (!g_hash_table_add(gatherer->said, g_strdup(text)))
+            continue;
+        gboolean warns =
+            sentences == contents->notices && hr_notice_leads(hr_notices_get(notices, i));
+        g_ptr_array_insert(sentences, warns ? (int)contents->n_warnings++ : -1,
+                           without_folders(contents->query, text));
     }
 }
 
@@ -165,6 +171,8 @@ static gboolean take_headline(Gatherer *gatherer, const HrTableKind *kind, GErro
     g_free(contents->headline);
     contents->title = g_strdup(table->title);
     contents->headline = g_strdup(hr_table_text(table, 0, "text"));
+    contents->lead = contents->headline;
+    contents->rest = "";
     add_notices(gatherer, contents->notices, table->notices);
     return TRUE;
 }
@@ -221,6 +229,8 @@ HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *p
     if (!contents->verdict)
         return NULL;
     contents->headline = g_strdup(contents->verdict->sentence);
+    contents->lead = contents->verdict->lead;
+    contents->rest = contents->verdict->rest;
     contents->n_findings = MIN(contents->verdict->findings->len, MOST_FINDINGS);
 
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -235,9 +245,22 @@ const char *hr_contents_findings_title(const HrContents *contents)
     return contents->query->n_runs > 1 ? _("Findings in A") : _("Findings");
 }
 
+const HrItem *hr_contents_plot(const HrContents *contents, const char *name)
+{
+    for (guint i = 0; i < contents->chapters->len; i++) {
+        const GPtrArray *items = ((const HrChapter *)contents->chapters->pdata[i])->items;
+        for (guint k = 0; k < items->len; k++) {
+            const HrItem *item = items->pdata[k];
+            if (item->plot && g_str_equal(item->name, name))
+                return item;
+        }
+    }
+    return NULL;
+}
+
 char *hr_finding_heading(const HrFinding *finding)
 {
-    GString *heading = g_string_new(finding->kind);
+    GString *heading = g_string_new(hr_finding_title(finding));
     if (finding->subject)
         g_string_append_printf(heading, " · %s", finding->subject);
     if (!isnan(finding->seconds)) {

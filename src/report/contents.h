@@ -25,9 +25,12 @@ typedef struct {
     char *title;
     GPtrArray *caption; /* sentences: synthetic data, the platforms, the selection */
     char *headline;     /* the verdict's sentence, or a comparison's */
+    /* The same for a page: what to set large, and what follows it, or "". */
+    const char *lead, *rest;
     HrVerdict *verdict;
     guint n_findings;    /* that are shown */
     GPtrArray *notices;  /* sentences */
+    guint n_warnings;    /* the first of those, which change the answer and stand beside it */
     GPtrArray *chapters; /* HrChapter */
     guint n_leading;     /* the chapters that were asked for, which go before the findings */
     GPtrArray *absences; /* sentences on what the trace cannot feed */
@@ -39,7 +42,10 @@ void hr_contents_free(HrContents *contents);
 
 const char *hr_contents_findings_title(const HrContents *contents);
 
-/* A finding's kind and subject, with the time at stake. */
+/* The plot of that name in the chapters, or NULL. */
+const HrItem *hr_contents_plot(const HrContents *contents, const char *name);
+
+/* A finding's title and subject, with the time at stake. */
 char *hr_finding_heading(const HrFinding *finding);
 
 /* Whether a finding's meaning and advice are new: they are given only once. */

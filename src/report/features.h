@@ -8,9 +8,9 @@
 /* clang-format off */
 #define HR_FEATURES(AREA, PLOT, VIEW) \
     AREA(findings, NULL) VIEW(overview) \
-    AREA(memory, N_("Memory")) PLOT(curves) PLOT(timeline) PLOT(histogram) PLOT(strip) \
-        VIEW(curves) VIEW(timeline) VIEW(histogram) \
-    AREA(budget, N_("Time")) \
+    AREA(memory, N_("Memory")) PLOT(sockets) PLOT(curves) PLOT(timeline) PLOT(histogram) \
+        PLOT(strip) VIEW(curves) VIEW(timeline) VIEW(histogram) \
+    AREA(budget, N_("Time")) PLOT(budget) PLOT(efficiency) \
     AREA(code, N_("Code")) PLOT(ranks) VIEW(code) \
     AREA(mpi, N_("MPI")) PLOT(messages) VIEW(mpi) \
     AREA(flow, N_("Flow")) PLOT(flow) VIEW(flow) \

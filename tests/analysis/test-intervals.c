@@ -66,7 +66,7 @@ static void test_set_change(void)
                      "12800:46000000:0\n" READER "12800:41999999:1\n" READER
                      "19200:46000000:2000\n" OTHER_READER "25600:41999999:1\n" READER
                      "25600:46000000:0\n",
-                     "0-6400:10 6400-12800:gap 12800-19200:20 19200-25600:0", "gaps", "25%");
+                     "0-6400:10 6400-12800:gap 12800-19200:20 19200-25600:0", "long-gaps", "25%");
 }
 
 static void test_garbage(void)
@@ -86,7 +86,7 @@ static void test_malformed_reading(void)
                                        "6400:46000000:1000\nrubbish\n" READER
                                        "12800:46000000:1000\n" READER "19200:46000000:1x00\n" READER
                                        "25600:46000000:1000\n" READER "32000:46000000:1000\n",
-                     "0-6400:10 6400-12800:10 12800-25600:gap 25600-32000:10", "gaps", "40%");
+                     "0-6400:10 6400-12800:10 12800-25600:gap 25600-32000:10", "long-gaps", "40%");
 }
 
 static void test_window_and_sums(void)
@@ -172,7 +172,7 @@ static void test_averages(void)
     assert_near(hr_table_number(table, 0, "latency_ns"), (100 + 3 * 250) / 4.0, 1e-9);
     assert_near(hr_table_number(table, 0, "saturated_percent"), 75, 1e-9);
     g_autoptr(HrNotices) notices = hr_run_notices(run);
-    assert_contains(hr_notices_find(notices, "past-curve"), "75%");
+    assert_contains(hr_notices_find(notices, "often-past-curve"), "75%");
 
     hr_query_select(query, &(HrSelection){3200, 9600});
     g_autoptr(HrTable) part = hr_query_table(query, "sockets", NULL);

@@ -252,7 +252,7 @@ static void test_bad_options(void)
     }
 }
 
-static const char *const memory_plots[] = {"curves", "timeline", "histogram", "strip"};
+static const char *const memory_plots[] = {"curves", "timeline", "histogram", "strip", "sockets"};
 
 static void assert_survives(const char *name, const HrQuery *query)
 {

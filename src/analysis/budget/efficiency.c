@@ -8,30 +8,32 @@
 
 static const HrColumn columns[] = {
     PERCENT("parallel_efficiency", N_("Parallel efficiency"),
-            N_("The share of all threads’ time that is useful: load balance times communication "
-               "efficiency.")),
-    PERCENT("load_balance", N_("Load balance"), N_("The mean useful time over the longest.")),
+            N_("The share of all threads’ time that is spent computing, apart from start-up and "
+               "untraced time.")),
+    PERCENT("load_balance", N_("Load balance"),
+            N_("The threads’ mean computing time, as a share of the longest.")),
     PERCENT("communication_efficiency", N_("Communication efficiency"),
-            N_("The longest useful time over the elapsed time.")),
+            N_("The longest computing time of any thread, as a share of the elapsed time.")),
     {"threads", N_("Threads"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     {"seconds", N_("Elapsed"), "s", HR_COLUMN_REAL, 3},
-    {"mean_useful_seconds", N_("Mean useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
-    {"max_useful_seconds", N_("Longest useful"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
-    {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0,
-     N_("Instructions per cycle during useful time.")},
+    {"mean_useful_seconds", N_("Mean computing"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"max_useful_seconds", N_("Longest computing"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
+    {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0, N_("Instructions per cycle while computing.")},
     {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2},
     PERCENT("serialisation_efficiency", N_("Serialisation"),
             N_("The communication efficiency that a network of no cost would give. It is low when "
                "ranks wait for each other in turn.")),
     PERCENT("transfer_efficiency", N_("Transfer"),
-            N_("The elapsed time on a network of no cost, over the real one.")),
-    PERCENT("mpi_parallel_efficiency", N_("MPI’s efficiency"),
-            N_("Parallel efficiency, with all time outside MPI counted as useful.")),
-    PERCENT("mpi_load_balance", N_("MPI’s balance"),
-            N_("The ranks’ mean time outside MPI over the longest.")),
-    PERCENT("mpi_communication_efficiency", N_("MPI’s communication"),
-            N_("The longest time outside MPI over the elapsed time.")),
-    PERCENT("openmp_efficiency", N_("OpenMP’s efficiency"), N_("Parallel efficiency over MPI’s.")),
+            N_("The time that the run would take on a network of no cost, as a share of the real "
+               "time.")),
+    PERCENT("mpi_parallel_efficiency", N_("MPI efficiency"),
+            N_("The share of the ranks’ time that is spent outside MPI.")),
+    PERCENT("mpi_load_balance", N_("MPI load balance"),
+            N_("The ranks’ mean time outside MPI, as a share of the longest.")),
+    PERCENT("mpi_communication_efficiency", N_("MPI communication"),
+            N_("The longest time of any rank outside MPI, as a share of the elapsed time.")),
+    PERCENT("openmp_efficiency", N_("OpenMP efficiency"),
+            N_("The share of the threads’ time outside MPI that is spent computing.")),
     {"ideal_seconds", N_("On an ideal network"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
 };
 

@@ -101,14 +101,65 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
                  "computation here."));
 }
 
-/* The answer on memory, and then the most serious finding. */
-static char *sum_up(const HrQuery *query, const HrFinding *first, double lost)
+/* Joins those of the sentences that are not NULL. */
+static char *join(const char *first, const char *second, const char *third)
 {
-    g_autofree char *memory = hr_memory_answer(query);
-    g_autofree char *lead = first ? first_sentence(first->text) : NULL;
-    g_autofree char *rest = first ? g_strjoin(" ", lead, first->why, NULL)
-                                  : say_nothing_found(query, lost, memory != NULL);
-    return memory ? g_strjoin(" ", memory, rest, NULL) : g_steal_pointer(&rest);
+    GString *text = g_string_new(NULL);
+    const char *const parts[] = {first, second, third};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            g_string_append(g_string_append(text, text->len > 0 ? " " : ""), parts[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* The answer on memory, and then the most serious finding. On a page, that memory could not be
+ * checked leads only where nothing was found. */
+static void sum_up(const HrQuery *query, double lost, HrVerdict *verdict)
+{
+    const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
+    HrMemoryAnswer answer = hr_memory_answer(query);
+    g_autofree char *memory = answer.text, *crowd = answer.crowd;
+    g_autofree char *gist =
+        first ? first_sentence(first->text) : say_nothing_found(query, lost, memory != NULL);
+    g_autofree char *found = gist ? join(gist, first ? first->why : NULL, NULL) : NULL;
+    verdict->sentence = join(memory, crowd, found);
+    if (first && !answer.judged) {
+        verdict->lead = g_strdup(gist);
+        verdict->rest =
+            join(first->why,
+                 memory ? memory : _("Memory bandwidth could not be checked without its counters."),
+                 crowd);
+    } else {
+        verdict->lead = g_strdup(memory ? memory : found);
+        verdict->rest = join(crowd, memory ? found : NULL, NULL);
+    }
+}
+
+const char *hr_finding_title(const HrFinding *finding)
+{
+    static const char *const titles[][2] = {
+        {"bandwidth-saturation", N_("Saturated memory")},
+        {"core-limit", N_("Bandwidth at the cores’ limit")},
+        {"socket-imbalance", N_("Socket imbalance")},
+        {"channel-imbalance", N_("Channel imbalance")},
+        {"load-imbalance", N_("Load imbalance")},
+        {"late-sender", N_("Waiting for a late sender")},
+        {"late-receiver", N_("Waiting for a late receiver")},
+        {"collective-wait", N_("Waiting at collective calls")},
+        {"serial-code", N_("Serial code")},
+        {"lock-contention", N_("Waiting for locks")},
+        {"lost-time", N_("Other lost time")},
+        {"start-up", N_("Start-up and shutdown")},
+        {"bandwidth-contention", N_("Loads slowed by busy memory")},
+        {"remote-memory", N_("Data on another socket")},
+        {"unclassified-loads", N_("Loads of unknown source")},
+        {"false-sharing", N_("False sharing")},
+        {"true-sharing", N_("True sharing")},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(titles[i][0], finding->kind))
+            return _(titles[i][1]);
+    return _("Finding");
 }
 
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
@@ -127,8 +178,11 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
     g_autoptr(HrVerdict) verdict = g_new(HrVerdict, 1);
     *verdict = (HrVerdict){hr_explain_past_end(query->run, query->selection), hr_findings_new(),
                            hr_notices_new()};
-    if (verdict->sentence)
+    if (verdict->sentence) {
+        verdict->lead = g_strdup(verdict->sentence);
+        verdict->rest = g_strdup("");
         return g_steal_pointer(&verdict);
+    }
 
     if (!hr_find_saturation(query, verdict->findings, verdict->notices, error))
         return NULL;
@@ -140,8 +194,7 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 
     g_ptr_array_sort(verdict->findings, compare_findings);
     merge_kinds(verdict->findings);
-    const HrFinding *first = verdict->findings->len > 0 ? verdict->findings->pdata[0] : NULL;
-    verdict->sentence = sum_up(query, first, lost);
+    sum_up(query, lost, verdict);
     add_notices(query, verdict->notices);
     return g_steal_pointer(&verdict);
 }
@@ -149,6 +202,8 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 void hr_verdict_free(HrVerdict *verdict)
 {
     g_free(verdict->sentence);
+    g_free(verdict->lead);
+    g_free(verdict->rest);
     g_ptr_array_unref(verdict->findings);
     g_ptr_array_unref(verdict->notices);
     g_free(verdict);

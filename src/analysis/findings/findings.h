@@ -9,6 +9,9 @@ typedef struct {
     char *sentence;      /* the most serious finding in brief, or that nothing is wrong */
     GPtrArray *findings; /* HrFinding, by the time at stake, most first */
     HrNotices *notices;  /* what could not be checked, and why */
+
+    /* The same verdict for a page: one sentence to set large, and the others, or "". */
+    char *lead, *rest;
 } HrVerdict;
 
 extern const HrArea hr_findings_area;
@@ -20,9 +23,19 @@ void hr_verdict_free(HrVerdict *verdict);
 /* A sentence if all of the selection comes after the run's end; otherwise NULL. */
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);
 
-/* One or two sentences on whether memory is the limit, on which socket, and how much headroom is
- * left; or on why that cannot be told. NULL if the run has neither memory counters nor misses. */
-char *hr_memory_answer(const HrQuery *query);
+/* The caller frees the two sentences. */
+typedef struct {
+    /* Whether memory is the limit, on which socket, and how much headroom is left; or why that
+     * cannot be told. NULL if the run has neither memory counters nor misses. */
+    char *text;
+    char *crowd;     /* that the socket has more than its share of the ranks, or NULL */
+    gboolean judged; /* it could be told */
+} HrMemoryAnswer;
+
+HrMemoryAnswer hr_memory_answer(const HrQuery *query);
+
+/* What people call a finding's kind, such as "Load imbalance". Translated. */
+const char *hr_finding_title(const HrFinding *finding);
 
 /* Whether being at a limit for that share of the time is worth a finding. */
 gboolean hr_is_often(double share);

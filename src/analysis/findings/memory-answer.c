@@ -2,6 +2,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/findings/balance.h"
+#include "analysis/findings/loads.h"
 #include "analysis/scope/placement.h"
 
 /* The selected socket that is nearest its limit, and why others could not be judged. */
@@ -11,36 +12,21 @@ typedef struct {
     gboolean silent, one_way, no_platform;
 } Survey;
 
-static double share_at_limit(const HrSums *sums)
+static Survey survey_sockets(const HrQuery *query)
 {
-    return (sums->saturated_seconds + sums->core_limit_seconds) / sums->seconds;
-}
-
-/* Sockets that are often at their limit come first, then those with the least headroom. */
-static double pressure(const HrSums *sums)
-{
-    double limited = share_at_limit(sums);
-    return hr_is_often(limited) ? 1 + limited : 1 - sums->headroom_gb / sums->limit_gb;
-}
-
-static Survey survey_sockets(const GPtrArray *rows, const GArray *spans)
-{
+    g_autoptr(GArray) loads = hr_socket_loads(query);
     Survey survey = {0};
-    for (guint i = 0; i < rows->len; i++) {
-        const HrSeries *series = rows->pdata[i];
-        HrSums sums = {0};
-        hr_series_sum_spans(series, spans, &sums);
-        if (sums.seconds == 0)
-            continue;
-        if (hr_series_never_used(series)) {
+    for (guint i = 0; i < loads->len; i++) {
+        const HrSocketLoad *load = &g_array_index(loads, HrSocketLoad, i);
+        if (hr_series_never_used(load->series)) {
             survey.silent = TRUE;
             continue;
         }
-        survey.one_way |= series->row.one_way;
-        survey.no_platform |= !series->row.model;
-        if (series->row.model && (!survey.worst || pressure(&sums) > pressure(&survey.sums))) {
-            survey.worst = series;
-            survey.sums = sums;
+        survey.one_way |= load->series->row.one_way;
+        survey.no_platform |= !load->series->row.model;
+        if (load->series->row.model && !survey.worst) {
+            survey.worst = load->series;
+            survey.sums = load->sums;
         }
     }
     return survey;
@@ -50,10 +36,10 @@ static char *judge(const Survey *survey)
 {
     const HrSums *sums = &survey->sums;
     const char *label = survey->worst ? survey->worst->row.label : NULL;
-    double left = 100 * sums->headroom_gb / sums->limit_gb;
+    double left = hr_headroom_percent(sums);
     /* With an unknown share of writes, the sums are those of the worst case. */
     gboolean at_worst = survey->worst && survey->worst->row.write_unknown;
-    if (at_worst && hr_is_often(share_at_limit(sums)))
+    if (at_worst && hr_is_often(hr_share_at_limit(sums)))
         return g_strdup_printf(_("Memory bandwidth may be a limit on %s, which has at least %.0f%% "
                                  "headroom left on average."),
                                label, left);
@@ -79,8 +65,8 @@ static char *judge(const Survey *survey)
                 ? _("Memory could not be checked, because its counters always read zero.")
                 : _("Memory could not be checked, because the selection has no readings."));
 
-    const char *verdict = share_at_limit(sums) > 0 ? _("Memory bandwidth is seldom the limit")
-                                                   : _("Memory bandwidth is not the limit");
+    const char *verdict = hr_share_at_limit(sums) > 0 ? _("Memory bandwidth is seldom the limit")
+                                                      : _("Memory bandwidth is not the limit");
     /* Translators: the first %s is one of the two phrases above. */
     return g_strdup_printf(
         survey->worst->row.socket == HR_WHOLE
@@ -124,8 +110,9 @@ static char *describe_crowd(const HrQuery *query, const HrRow *socket)
 }
 
 /* For a run without memory counters. NULL if no misses were counted either. */
-static char *describe_own_reads(const HrQuery *query, const GArray *spans)
+static char *describe_own_reads(const HrQuery *query)
 {
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     g_autoptr(GPtrArray) nodes = hr_query_own_reads(query);
     const char *label = NULL;
     double mean = 0, peak = 0;
@@ -147,15 +134,14 @@ static char *describe_own_reads(const HrQuery *query, const GArray *spans)
                : NULL;
 }
 
-char *hr_memory_answer(const HrQuery *query)
+HrMemoryAnswer hr_memory_answer(const HrQuery *query)
 {
-    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     if (hr_run_series(query->run, HR_ROWS_SOCKETS)->len == 0)
-        return describe_own_reads(query, spans);
+        return (HrMemoryAnswer){describe_own_reads(query)};
 
-    g_autoptr(GPtrArray) rows = hr_query_series(query, HR_ROWS_SOCKETS);
-    Survey survey = survey_sockets(rows, spans);
-    g_autofree char *answer = judge(&survey);
-    g_autofree char *crowd = survey.worst ? describe_crowd(query, &survey.worst->row) : NULL;
-    return g_strjoin(" ", answer, crowd, NULL);
+    Survey survey = survey_sockets(query);
+    return (HrMemoryAnswer){judge(&survey),
+                            survey.worst ? describe_crowd(query, &survey.worst->row) : NULL,
+                            survey.worst && (hr_is_often(hr_share_at_limit(&survey.sums)) ||
+                                             !(survey.one_way || survey.no_platform))};
 }

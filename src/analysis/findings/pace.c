@@ -70,8 +70,9 @@ static void split(const HrRun *run, const HrTally *own, const HrTally *all, HrPa
                        hr_exposure_mean(&all->exposure, HR_METRIC_STRESS)};
     if (fabs(stress[0] - stress[1]) >= LEAST_STRESS_GAP)
         g_string_append_printf(g_string_append_c(text, ' '),
-                               _("It ran under a memory stress of %.2f, against %.2f."), stress[0],
-                               stress[1]);
+                               _("Its memory’s stress was %.2f meanwhile, while the mean for all "
+                                 "ranks and threads was %.2f."),
+                               stress[0], stress[1]);
     pace->text = g_string_free(text, FALSE);
 }
 

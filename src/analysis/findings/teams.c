@@ -116,9 +116,10 @@ static void add_imbalance(HrLosses *losses, const Bundle *bundle, const HrCulpri
     double percent = hr_loss_percent(budget, bundle->cost);
     HrFinding *finding = hr_losses_add(
         losses, "load-imbalance", bundle->cost, standing && !chunks ? slowest : place, culprit,
-        chunks ? g_strdup_printf(_("Threads wait for %.0f%% of their time because the pieces of "
-                                   "work run out before all are done, above all in %s."),
-                                 percent, place)
+        chunks ? g_strdup_printf(
+                     _("Threads wait for %.0f%% of their time because no chunks or tasks are "
+                       "left for them while others still work on theirs, above all in %s."),
+                     percent, place)
         : standing
             ? g_strdup_printf(_("Threads wait for %.0f%% of their time because some take longer "
                                 "than others, above all %s in %s."),

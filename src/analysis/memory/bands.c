@@ -17,8 +17,8 @@ static gpointer parse_limits(const char *text, GError **error)
     if (valid)
         return g_memdup2(&(HrBandLimits){limits[0], limits[1]}, sizeof(HrBandLimits));
     hr_fail(error, HR_ERROR_USAGE,
-            _("“%s” does not suit a limit of bands. Give the GB/s at which Medium and High start, "
-              "as in 30,80."),
+            _("“%s” does not give the limits of the bandwidth bands. Give the GB/s at which the "
+              "Medium and High bands start, as in 30,80."),
             text);
     return NULL;
 }

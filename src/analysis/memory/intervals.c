@@ -177,6 +177,11 @@ HrBestCase hr_series_best_case(const HrSeries *series, const GArray *spans)
     return best;
 }
 
+/* From these shares of the time, the notices change the answer. Gaps so long could hide a whole
+ * phase, and so much time past the curves makes a finding of saturation by itself. */
+#define LONG_GAPS 0.25
+#define OFTEN_PAST_CURVE 0.05
+
 void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNotices *notices)
 {
     double covered = 0, gaps = 0, past_curve = 0, far_ratio = 0;
@@ -202,33 +207,34 @@ void hr_tallies_report(const GPtrArray *plans, const HrRowTally *tallies, HrNoti
     if (garbage > 0)
         hr_notices_add(
             notices, "garbage-readings",
-            ngettext("%llu reading implies over 10 TB/s and leaves a gap: of %s on %s.",
-                     "%llu readings imply over 10 TB/s and leave gaps, first of %s on %s.",
+            ngettext("%llu reading would mean over 10 TB/s and is left out. It is of %s on %s.",
+                     "%llu readings would mean over 10 TB/s and are left out. The first is of %s "
+                     "on %s.",
                      garbage),
             (unsigned long long)garbage, garbage_counter, garbage_row);
     if (empty > 0)
         hr_notices_add(notices, "empty-rows",
-                       ngettext("%u row is left out, since its counters never all have values at "
-                                "once: %s.",
-                                "%u rows are left out, since their counters never all have values "
-                                "at once; the first is %s.",
+                       ngettext("%u socket or channel is left out, because its counters were never "
+                                "all read at the same time: %s.",
+                                "%u sockets or channels are left out, because their counters were "
+                                "never all read at the same time. The first is %s.",
                                 empty),
                        empty, empty_row);
     if (gaps > 0 && covered > 0)
-        hr_notices_add(notices, "gaps",
-                       _("%.3g%% of the measured time lies in gaps, left by counter-set changes, "
-                         "missing values, garbage or malformed records, and counts for nothing."),
+        hr_notices_add(notices, gaps >= LONG_GAPS * (gaps + covered) ? "long-gaps" : "gaps",
+                       _("The memory counters have no usable readings for %.3g%% of the time, so "
+                         "the memory figures leave that time out."),
                        100 * gaps / (gaps + covered));
     if (past_curve > 0)
-        hr_notices_add(
-            notices, "past-curve",
-            _("For %.3g%% of the measured time, bandwidth is past the end of its curve, "
-              "and gets the curve’s highest latency and a stress of 1. If that is often, "
-              "check the platform and the mapping."),
-            100 * past_curve / covered);
+        hr_notices_add(notices,
+                       past_curve >= OFTEN_PAST_CURVE * covered ? "often-past-curve" : "past-curve",
+                       _("For %.3g%% of the time, bandwidth was higher than the platform’s curves "
+                         "reach. That time gets their highest latency and a stress of 1. If it is "
+                         "much, the platform or the counter mapping is probably wrong."),
+                       100 * past_curve / covered);
     if (far_ratio > 0)
         hr_notices_add(notices, "far-ratio",
-                       _("For %.3g%% of the measured time, the write ratio is over 10 points from "
-                         "every curve, and the nearest is used."),
+                       _("For %.3g%% of the time, the platform has no curve for the run’s share of "
+                         "writes. Latency and stress then come from the most similar curve."),
                        100 * far_ratio / covered);
 }

@@ -71,8 +71,9 @@ static void report_cases(const Cases *cases, HrNotices *notices)
         [DEAD] = {"dead-channels", N_("Channels that read only zero or garbage are left out, so "
                                       "bandwidth is too low if they hold memory")},
         [ALWAYS_ZERO] = {"zero-counters", N_("Some counters always read zero or garbage")},
-        [ONE_WAY] = {"one-way", N_("Only reads or only writes were counted, so the write ratio is "
-                                   "unknown, and bandwidth, latency and stress are too low")},
+        [ONE_WAY] = {"one-way",
+                     N_("Only reads or only writes were counted, so the share of writes is "
+                        "unknown, and bandwidth, latency and stress are too low")},
         [SHORT] = {"short-counters", N_("Some counters start late or stop early, and their sockets "
                                         "have no values outside that time")},
     };
