@@ -144,6 +144,15 @@ const char *hr_table_reason(const HrTable *table, gsize row, guint column)
     return info->reasons ? info->reasons[column] : NULL;
 }
 
+double hr_table_shade(const HrTable *table, gsize row, guint column)
+{
+    HrColumnFlags flags = table->columns[column].flags;
+    if (!(flags & (HR_COLUMN_STRESS | HR_COLUMN_EFFECT)) || !hr_table_is_known(table, row, column))
+        return NAN;
+    return flags & HR_COLUMN_STRESS ? hr_table_cell(table, row, column).real
+                                    : hr_table_info(table, row)->worse;
+}
+
 typedef struct {
     double key;
     gsize row;

@@ -18,6 +18,7 @@ typedef enum {
      * into one, which has the sums of this column and of those that add up. */
     HR_COLUMN_COST = 1 << 3,
     HR_COLUMN_ADDS = 1 << 4,
+    HR_COLUMN_EFFECT = 1 << 5, /* says whether the row got better or worse, and is coloured so */
 } HrColumnFlags;
 
 /* The strings are static. `title` and `help` are marked with N_() and translated when shown. */
@@ -49,6 +50,7 @@ typedef struct {
     guint depth;      /* in a grouped table, 0 for a top row; children follow their parent */
     const char *file; /* its place in the source, or NULL; from hr_table_intern() */
     guint line;
+    gboolean worse;       /* see HR_COLUMN_EFFECT */
     const char **reasons; /* see hr_table_highlight() */
 } HrRowInfo;
 
@@ -104,6 +106,9 @@ HrRowInfo *hr_table_edit_info(HrTable *table, gsize row);
 /* Marks a cell as past its threshold; hr_table_reason() returns why, or NULL. */
 void hr_table_highlight(HrTable *table, gsize row, const char *column, const char *reason);
 const char *hr_table_reason(const HrTable *table, gsize row, guint column);
+
+/* Where on the stress colours a cell is drawn, or NAN for a cell without a colour. */
+double hr_table_shade(const HrTable *table, gsize row, guint column);
 
 /* Drops the rows from that number on. */
 void hr_table_truncate(HrTable *table, gsize n_rows);

@@ -28,12 +28,13 @@ typedef enum {
     HR_NEED_LINKS = 1 << 15, /* readings of the links between sockets */
     /* These are asked of the query. */
     HR_NEED_SECOND_RUN = 1 << 16,
-    HR_NEED_TARGET = 1 << 17,  /* a platform to predict for */
-    HR_NEED_STUDY = 1 << 18,   /* the runs of a scaling study */
-    HR_NEED_ANY_ONE = 1 << 19, /* any one of the others is enough */
+    HR_NEED_TARGET = 1 << 17,     /* a platform to predict for */
+    HR_NEED_STUDY = 1 << 18,      /* the runs of a scaling study */
+    HR_NEED_ANY_ONE = 1 << 19,    /* any one of the others is enough */
+    HR_NEED_OR_SUMMARY = 1 << 20, /* the option `baseline` will do for a second run */
 } HrNeeds;
 
-#define HR_NEED_ASKED (HR_NEED_SECOND_RUN | HR_NEED_TARGET | HR_NEED_STUDY)
+#define HR_NEED_ASKED (HR_NEED_SECOND_RUN | HR_NEED_TARGET | HR_NEED_STUDY | HR_NEED_OR_SUMMARY)
 #define HR_NEED_STRESS (HR_NEED_TRAFFIC | HR_NEED_CURVES)
 #define HR_NEED_CORE_COUNTERS (HR_NEED_INSTRUCTIONS | HR_NEED_CYCLES | HR_NEED_MISSES)
 #define HR_NEED_ACTIVITY (HR_NEED_STALLS - HR_NEED_CALLS) /* all from calls to lines */

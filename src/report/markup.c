@@ -48,9 +48,9 @@ static void append_cell(GString *out, const HrTable *table, gsize row, guint ind
         g_string_append_printf(out, " style=\"--depth:%u\"", depth);
     g_string_append_c(out, '>');
 
-    if (column->flags & HR_COLUMN_STRESS && hr_table_is_known(table, row, index)) {
+    if (!isnan(hr_table_shade(table, row, index))) {
         g_autofree char *colour =
-            hr_css_colour(hr_stress_colour(style, hr_table_cell(table, row, index).real));
+            hr_css_colour(hr_stress_colour(style, hr_table_shade(table, row, index)));
         g_string_append_printf(out, "<i style=\"background:%s\"></i>", colour);
     }
     g_autofree char *display = hr_table_display(table, row, index);

@@ -68,7 +68,8 @@ static Column measure(const Grid *grid, guint index)
         widest = MAX(widest, indent + ems(&grid->style, cell_flags(table, row, index), text));
     }
 
-    double wanted = MAX(heading, widest + (format->flags & HR_COLUMN_STRESS ? CHIP : 0));
+    double wanted =
+        MAX(heading, widest + (format->flags & (HR_COLUMN_STRESS | HR_COLUMN_EFFECT) ? CHIP : 0));
     double least = format->flags & HR_COLUMN_PROSE  ? NARROWEST_PROSE
                    : format->type == HR_COLUMN_TEXT ? MAX(NARROWEST_TEXT, heading)
                                                     : wanted;
@@ -181,10 +182,9 @@ static void draw_row(HrPages *pages, const Grid *grid, gsize row)
 
     for (guint i = 0; i < grid->n_columns; i++) {
         const Column *column = &grid->columns[i];
-        if (table->columns[column->index].flags & HR_COLUMN_STRESS &&
-            hr_table_is_known(table, row, column->index))
-            draw_chip(pages->cr, style, column->x, pages->y + padding,
-                      hr_table_cell(table, row, column->index).real);
+        double shade = hr_table_shade(table, row, column->index);
+        if (!isnan(shade))
+            draw_chip(pages->cr, style, column->x, pages->y + padding, shade);
         show(pages->cr, layouts->pdata[i], column->x + (i == 0 ? indent : 0), pages->y + padding,
              hr_table_reason(table, row, column->index) ? style->alert : style->text);
     }

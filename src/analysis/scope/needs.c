@@ -24,7 +24,8 @@ static gboolean require_any(HrRun *run, HrNeeds needs, GCancellable *cancellable
 
 gboolean hr_query_require(const HrQuery *query, HrNeeds needs, GError **error)
 {
-    if (needs & HR_NEED_SECOND_RUN && query->n_runs < 2)
+    if (needs & HR_NEED_SECOND_RUN && query->n_runs < 2 &&
+        !(needs & HR_NEED_OR_SUMMARY && hr_query_get(query, "baseline")))
         return hr_fail(error, HR_ERROR_USAGE,
                        _("A comparison needs a second trace.\nUse “headroom-cli compare”."));
     if (needs & HR_NEED_STUDY && !query->study)

@@ -61,10 +61,9 @@ static GdkRGBA rgba(HrColour colour)
 static void paint_cell(HrTableView *self, GtkCellRenderer *cell, guint row, guint column)
 {
     const HrTable *table = self->table;
-    gboolean stress =
-        table->columns[column].flags & HR_COLUMN_STRESS && hr_table_is_known(table, row, column);
+    gboolean stress = !isnan(hr_table_shade(table, row, column));
     gboolean flagged = hr_table_reason(table, row, column) != NULL;
-    HrColour fill = stress ? hr_stress_colour(self->style, hr_table_cell(table, row, column).real)
+    HrColour fill = stress ? hr_stress_colour(self->style, hr_table_shade(table, row, column))
                            : hr_colour_mix(self->style->background, self->style->alert, ALERT_TINT);
     GdkRGBA back = rgba(fill), ink = rgba(hr_colour_ink(fill));
 
