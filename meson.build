@@ -1,7 +1,7 @@
 project('headroom', 'c',
   version: '0.1.0',
   license: 'BSD-3-Clause',
-  meson_version: '>= 0.62',
+  meson_version: '>= 0.61',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
@@ -35,16 +35,27 @@ add_project_arguments(
   language: 'c',
 )
 
+# The oldest versions that Headroom builds with are those of RHEL 9. The headers then warn of any
+# newer call, and not of calls that were deprecated later.
+oldest = {'GLIB': '2.68', 'JSON': '1.6', 'PANGO': '1.48'}
+foreach library, version : oldest
+  foreach bound : ['MIN_REQUIRED', 'MAX_ALLOWED']
+    add_project_arguments('-D@0@_VERSION_@1@=@0@_VERSION_@2@'.format(
+      library, bound, version.underscorify()), language: 'c')
+  endforeach
+endforeach
+
 includes = include_directories('.', 'src')
-gio = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+gio = dependency('gio-2.0', version: '>= ' + oldest['GLIB'], include_type: 'system')
 libm = cc.find_library('m', required: false)
+libdl = cc.find_library('dl', required: false)
 isal = dependency('libisal', include_type: 'system')
 libelf = dependency('libelf', include_type: 'system')
 libstdcxx = cc.find_library('stdc++') # for the names of C++ functions and variables
 hwloc = dependency('hwloc', version: '>= 2.1', include_type: 'system')
 libxml = dependency('libxml-2.0', include_type: 'system')
-json = dependency('json-glib-1.0', include_type: 'system')
-pangocairo = dependency('pangocairo', include_type: 'system')
+json = dependency('json-glib-1.0', version: '>= ' + oldest['JSON'], include_type: 'system')
+pangocairo = dependency('pangocairo', version: '>= ' + oldest['PANGO'], include_type: 'system')
 gtk = dependency('gtk+-3.0', version: '>= 3.24', required: get_option('gui'),
                  include_type: 'system')
 sourceview = dependency('gtksourceview-4', required: get_option('gui'), include_type: 'system')

@@ -20,7 +20,7 @@ programs = [
 programs += shared_module('headroom-preload', 'collect/preload.c', install: true,
                           install_dir: pkglibdir, override_options: ['b_sanitize=none'],
                           c_args: cc.get_supported_arguments('-fno-sanitize=all'),
-                          dependencies: [dependency('dl'), dependency('threads')])
+                          dependencies: [libdl, dependency('threads')])
 if gui
   subdir('app')
   programs += executable('headroom', sources, dependencies: uses, c_pch: pch['app'], install: true)

@@ -17,7 +17,7 @@ struct _HrResults {
     GSimpleActionGroup *actions;
 };
 
-G_DEFINE_FINAL_TYPE(HrResults, hr_results, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrResults, hr_results, GTK_TYPE_BOX)
 
 static void on_row_selected(HrResults *self, GtkListBoxRow *row)
 {

@@ -16,7 +16,7 @@ struct _HrSelectionBar {
     gboolean updating;
 };
 
-G_DEFINE_FINAL_TYPE(HrSelectionBar, hr_selection_bar, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrSelectionBar, hr_selection_bar, GTK_TYPE_BOX)
 
 /* With enough decimals to show a thousandth of the selection's length. */
 static char *edge_text(guint64 time, guint64 length)

@@ -20,7 +20,7 @@ struct _HrSession {
     HrSelection *origin_view; /* what that widget was showing */
 };
 
-G_DEFINE_FINAL_TYPE(HrSession, hr_session, G_TYPE_OBJECT)
+G_DEFINE_TYPE(HrSession, hr_session, G_TYPE_OBJECT)
 
 static guint changed_signal, told_signal;
 

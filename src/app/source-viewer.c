@@ -38,7 +38,7 @@ struct _HrSourceViewer {
     GCancellable *loading;
 };
 
-G_DEFINE_FINAL_TYPE(HrSourceViewer, hr_source_viewer, GTK_TYPE_WINDOW)
+G_DEFINE_TYPE(HrSourceViewer, hr_source_viewer, GTK_TYPE_WINDOW)
 
 typedef struct {
     HrQuery *query;

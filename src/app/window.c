@@ -37,7 +37,7 @@ typedef struct {
     GCancellable *cancellable;
 } Step;
 
-G_DEFINE_FINAL_TYPE(HrWindow, hr_window, GTK_TYPE_APPLICATION_WINDOW)
+G_DEFINE_TYPE(HrWindow, hr_window, GTK_TYPE_APPLICATION_WINDOW)
 
 gboolean hr_window_shows_results(HrWindow *window)
 {

@@ -193,8 +193,10 @@ static int sync_folders(HrFile *const *files, guint n)
 static gboolean finish_draft(HrFile *file, gboolean sync, GError **error)
 {
     int cause = sync ? sync_file(file->fd) : 0;
-    if (!cause && file->named && close(g_steal_fd(&file->fd)) != 0)
-        cause = errno;
+    if (!cause && file->named) {
+        cause = close(file->fd) == 0 ? 0 : errno;
+        file->fd = -1;
+    }
     return !cause || fail_write(file, cause, error);
 }
 

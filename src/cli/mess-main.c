@@ -66,8 +66,8 @@ static gboolean open_window(const char *program, const HrInvocation *call, const
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, program);
-    g_strv_builder_add_many(words, result ? "--result" : "--output",
-                            result ? result->trace : output, NULL);
+    g_strv_builder_add(words, result ? "--result" : "--output");
+    g_strv_builder_add(words, result ? result->trace : output);
 
     static const char *const passed_on[] = {"per-channel", "keep-original", "expert", "jobs", NULL};
     for (const char *const *name = passed_on; *name; name++)

@@ -85,7 +85,7 @@ static gboolean reap(const HrSampler *perf, GError **error)
     gboolean silent = pread(perf->complaints, said, LONGEST_COMPLAINT, 0) <= 0;
     close(perf->complaints);
     g_autoptr(GError) ending = NULL;
-    return g_spawn_check_wait_status(status, &ending) ||
+    return g_spawn_check_exit_status(status, &ending) ||
            hr_fail(error, HR_ERROR_SYSTEM, _("perf failed: %s"),
                    silent ? ending->message : g_strstrip(g_strdelimit(said, "\n\t", ' ')));
 }

@@ -1,6 +1,8 @@
 /* The life of a run, and what can be said of it before any analysis. */
 #include "model/run.h"
 
+#include "base/strv.h"
+
 HrRun *hr_run_new(HrRecording *recording, HrMapping *mapping,
                   HrPlatform *const platforms[HR_CURVED_MEMORIES], gboolean classic)
 {
@@ -8,14 +10,14 @@ HrRun *hr_run_new(HrRecording *recording, HrMapping *mapping,
     *run = (HrRun){hr_recording_ref(recording), recording->input, mapping, .classic = classic,
                    .cache = hr_cache_new()};
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    g_strv_builder_addv(files, (const char **)run->input->files);
+    hr_strv_append(files, (const char *const *)run->input->files);
     if (mapping->path)
         g_strv_builder_add(files, mapping->path);
     for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
         if (!platforms[i])
             continue;
         run->models[i] = hr_curve_model_new(platforms[i], classic);
-        g_strv_builder_addv(files, (const char **)platforms[i]->files);
+        hr_strv_append(files, (const char *const *)platforms[i]->files);
     }
     run->files = g_strv_builder_end(files);
     return run;

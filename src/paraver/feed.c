@@ -139,7 +139,7 @@ static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *in
 
 /* The earliest of a sixteenth of the sources is due in about sixteen turns, so it is prefetched.
  * The earliest of a quarter is due in about four, so the data that it points to is. */
-G_ALWAYS_INLINE static inline void fetch_ahead(const HrFeed *feed, gsize leaf)
+__attribute__((always_inline)) static inline void fetch_ahead(const HrFeed *feed, gsize leaf)
 {
     gsize sixteenth = leaf >> (__builtin_ctzll(feed->n_leaves) - 4);
     guint last = feed->sources->len - 1;

@@ -1,6 +1,7 @@
 /* Finds Paraver through its lock file and /proc, signals it, and launches it. */
 #include "paraver/instance.h"
 
+#include "base/strv.h"
 #include "base/text-file.h"
 
 #include <signal.h>
@@ -197,7 +198,7 @@ gboolean hr_paraver_launch(const char *const *arguments, gboolean wait, GCancell
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
-    g_strv_builder_addv(builder, (const char **)arguments);
+    hr_strv_append(builder, arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(

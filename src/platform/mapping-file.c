@@ -97,7 +97,7 @@ static gboolean read_counter(Reader *reader, const xmlNode *node, GError **error
                          g_ascii_strcasecmp(offered->label, name) == 0;
         g_autofree char *own =
             pattern && !offered->total_of ? g_ascii_strdown(offered->name, -1) : NULL;
-        if (!exact && !(own && g_pattern_spec_match_string(pattern, own)))
+        if (!exact && !(own && g_pattern_match_string(pattern, own)))
             continue;
         found = TRUE;
         if (!apply(reader, node, offered, exact, error))

@@ -2,6 +2,7 @@
 #include "plot/export.h"
 
 #include "base/file-set.h"
+#include "base/strv.h"
 #include "plot/draw.h"
 
 #include <cairo-pdf.h>
@@ -112,9 +113,9 @@ gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, 
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < query->n_runs; i++)
-        g_strv_builder_addv(builder, (const char **)query->runs[i].run->files);
+        hr_strv_append(builder, (const char *const *)query->runs[i].run->files);
     for (guint i = 0; query->study && i < query->study->len; i++)
-        g_strv_builder_addv(builder, (const char **)((HrRun *)query->study->pdata[i])->files);
+        hr_strv_append(builder, (const char *const *)((HrRun *)query->study->pdata[i])->files);
     g_auto(GStrv) inputs = g_strv_builder_end(builder);
 
     return hr_file_save(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content),

@@ -26,7 +26,7 @@ static void test_chain_visits_every_line(void)
 static void test_stream_stores_what_it_says(void)
 {
     const gsize lines = 1000, size = lines * HR_CACHE_LINE;
-    char *buffer = g_aligned_alloc0(1, size, HR_CACHE_LINE);
+    char *buffer = memset(aligned_alloc(HR_CACHE_LINE, size), 0, size);
     HrSweep sweep = {buffer, size};
     hr_sweep_run(&sweep, 3, 16, 100);
     for (gsize line = 0; line < lines; line++)
@@ -35,7 +35,7 @@ static void test_stream_stores_what_it_says(void)
 
     hr_sweep_run(&sweep, 100, 7, 0);
     g_assert_cmpuint(MAX(sweep.load_at, sweep.store_at), <=, size / 2);
-    g_aligned_free(buffer);
+    free(buffer);
 }
 
 /* Two sockets of two halves. A half has four cores of two CPUs, and an even node of DDR with an odd

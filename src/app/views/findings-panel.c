@@ -20,7 +20,7 @@ struct _HrFindingsPanel {
     HrVerdict *verdict;
 };
 
-G_DEFINE_FINAL_TYPE(HrFindingsPanel, hr_findings_panel, HR_TYPE_PANEL)
+G_DEFINE_TYPE(HrFindingsPanel, hr_findings_panel, HR_TYPE_PANEL)
 
 static void on_evidence(GtkWidget *button, HrPanel *panel)
 {

@@ -12,7 +12,7 @@ struct _HrFactsPanel {
     gboolean analysed;
 };
 
-G_DEFINE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR_TYPE_PANEL)
+G_DEFINE_TYPE(HrFactsPanel, hr_facts_panel, HR_TYPE_PANEL)
 
 static gpointer hr_facts_panel_build(const HrQuery *query, const char *name, GError **error)
 {

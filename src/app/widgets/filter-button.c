@@ -14,7 +14,7 @@ struct _HrFilterButton {
     gboolean marking; /* the rows are being set from the session */
 };
 
-G_DEFINE_FINAL_TYPE(HrFilterButton, hr_filter_button, GTK_TYPE_MENU_BUTTON)
+G_DEFINE_TYPE(HrFilterButton, hr_filter_button, GTK_TYPE_MENU_BUTTON)
 
 static GArray **set_in(HrFilterButton *self, HrSelection *selection)
 {

@@ -6,7 +6,7 @@ struct _HrMessage {
     GtkWidget *icon, *heading, *text, *buttons;
 };
 
-G_DEFINE_FINAL_TYPE(HrMessage, hr_message, GTK_TYPE_SCROLLED_WINDOW)
+G_DEFINE_TYPE(HrMessage, hr_message, GTK_TYPE_SCROLLED_WINDOW)
 
 static void hr_message_class_init(HrMessageClass *class)
 {

@@ -12,7 +12,7 @@ struct _HrPage {
     gboolean asks; /* it has its own heading, for something that the user has yet to choose */
 };
 
-G_DEFINE_FINAL_TYPE(HrPage, hr_page, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrPage, hr_page, GTK_TYPE_BOX)
 
 static void hr_page_finalize(GObject *object)
 {

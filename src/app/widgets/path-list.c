@@ -5,7 +5,7 @@ struct _HrPathList {
     GtkTreeView parent;
 };
 
-G_DEFINE_FINAL_TYPE(HrPathList, hr_path_list, GTK_TYPE_TREE_VIEW)
+G_DEFINE_TYPE(HrPathList, hr_path_list, GTK_TYPE_TREE_VIEW)
 
 static guint chosen_signal;
 

@@ -25,7 +25,7 @@ struct _HrPlotPanel {
     gboolean is_strip;
 };
 
-G_DEFINE_FINAL_TYPE(HrPlotPanel, hr_plot_panel, HR_TYPE_PANEL)
+G_DEFINE_TYPE(HrPlotPanel, hr_plot_panel, HR_TYPE_PANEL)
 
 static gboolean has_flag(HrPlotPanel *self, HrPlotFlags flag)
 {

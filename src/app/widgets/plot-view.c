@@ -28,7 +28,7 @@ struct _HrPlotView {
     HrGesture gesture;  /* always holds where the pointer is */
 };
 
-G_DEFINE_FINAL_TYPE(HrPlotView, hr_plot_view, GTK_TYPE_DRAWING_AREA)
+G_DEFINE_TYPE(HrPlotView, hr_plot_view, GTK_TYPE_DRAWING_AREA)
 
 static guint picked_signal, moved_signal;
 

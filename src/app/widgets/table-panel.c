@@ -41,7 +41,7 @@ struct _HrTablePanel {
     char *bound_column, *bound_option;
 };
 
-G_DEFINE_FINAL_TYPE(HrTablePanel, hr_table_panel, HR_TYPE_PANEL)
+G_DEFINE_TYPE(HrTablePanel, hr_table_panel, HR_TYPE_PANEL)
 
 static guint picked_signal;
 

@@ -31,7 +31,7 @@ struct _HrTableView {
     gboolean filling;
 };
 
-G_DEFINE_FINAL_TYPE(HrTableView, hr_table_view, GTK_TYPE_TREE_VIEW)
+G_DEFINE_TYPE(HrTableView, hr_table_view, GTK_TYPE_TREE_VIEW)
 
 static guint picked_signal, dropped_signal, opened_signal;
 

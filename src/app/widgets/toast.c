@@ -12,7 +12,7 @@ struct _HrToast {
     guint timeout;
 };
 
-G_DEFINE_FINAL_TYPE(HrToast, hr_toast, GTK_TYPE_REVEALER)
+G_DEFINE_TYPE(HrToast, hr_toast, GTK_TYPE_REVEALER)
 
 static void dismiss(HrToast *self)
 {

@@ -7,7 +7,7 @@ struct _HrWrapBox {
     GtkBox parent;
 };
 
-G_DEFINE_FINAL_TYPE(HrWrapBox, hr_wrap_box, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrWrapBox, hr_wrap_box, GTK_TYPE_BOX)
 
 /* The largest of the children's minimum widths and of their natural heights. */
 static GtkRequisition largest_child(GtkWidget *box)

@@ -8,7 +8,7 @@ struct _HrContentsPanel {
     GtkWidget *lines;
 };
 
-G_DEFINE_FINAL_TYPE(HrContentsPanel, hr_contents_panel, HR_TYPE_PANEL)
+G_DEFINE_TYPE(HrContentsPanel, hr_contents_panel, HR_TYPE_PANEL)
 
 static const struct {
     HrNeeds needs;

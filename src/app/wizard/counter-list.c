@@ -29,7 +29,7 @@ struct _HrCounterList {
     GArray *counts; /* double, per counter */
 };
 
-G_DEFINE_FINAL_TYPE(HrCounterList, hr_counter_list, GTK_TYPE_TREE_VIEW)
+G_DEFINE_TYPE(HrCounterList, hr_counter_list, GTK_TYPE_TREE_VIEW)
 
 static guint edited_signal;
 

@@ -19,7 +19,7 @@ struct _HrMappingEditor {
     HrPlan *plan;
 };
 
-G_DEFINE_FINAL_TYPE(HrMappingEditor, hr_mapping_editor, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrMappingEditor, hr_mapping_editor, GTK_TYPE_BOX)
 
 static void on_edited(HrMappingEditor *self)
 {

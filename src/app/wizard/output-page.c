@@ -17,7 +17,7 @@ struct _HrOutputForm {
     HrWizard *wizard; /* NULL until the form is filled in */
 };
 
-G_DEFINE_FINAL_TYPE(HrOutputForm, hr_output_form, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrOutputForm, hr_output_form, GTK_TYPE_BOX)
 
 static void show_consequences(HrOutputForm *self, const HrOutput *output)
 {

@@ -22,7 +22,7 @@ struct _HrPlatformChooser {
     gboolean filling;
 };
 
-G_DEFINE_FINAL_TYPE(HrPlatformChooser, hr_platform_chooser, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrPlatformChooser, hr_platform_chooser, GTK_TYPE_BOX)
 
 static void explain_choice(HrPlatformChooser *self, HrNotices *notices)
 {

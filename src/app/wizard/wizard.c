@@ -24,7 +24,7 @@ struct _HrWizard {
     gboolean platform_seen;
 };
 
-G_DEFINE_FINAL_TYPE(HrWizard, hr_wizard, GTK_TYPE_BOX)
+G_DEFINE_TYPE(HrWizard, hr_wizard, GTK_TYPE_BOX)
 
 static guint finished_signal;
 
