@@ -34,6 +34,6 @@ const HrCommand hr_plot_command = {
     .max_args = 3,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_OUTPUT | HR_COMMAND_FORMAT |
              HR_COMMAND_PLOTS | HR_COMMAND_PAIR,
-    .options = hr_size_options,
+    .options = hr_plate_options,
     .run = run,
 };

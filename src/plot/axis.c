@@ -5,9 +5,13 @@
 
 #define MAX_TICKS 64
 
-/* The least room between ticks, in font sizes. */
+/* The room between ticks, in font sizes. A short axis crowds them rather than have too few. */
 #define X_SPACING 6.5
 #define Y_SPACING 2.6
+#define LEAST_Y_SPACING 1.2
+#define LABEL_GAP 0.7
+#define ENOUGH_X_TICKS 4
+#define ENOUGH_Y_TICKS 3
 
 typedef struct {
     guint n;
@@ -30,6 +34,28 @@ HrAxis hr_axis_y(HrAxisKind kind, double low, double high, HrRect area, HrRange 
 {
     return (HrAxis){kind, blend(kind, low, high, 1 - range.to),
                     blend(kind, low, high, 1 - range.from), area.y + area.height, area.y};
+}
+
+static void apply_limits(HrLimits limits, HrAxisKind kind, double *low, double *high)
+{
+    if (limits.high <= limits.low)
+        return;
+    double unit = kind == HR_AXIS_TIME ? HR_SECOND : 1;
+    *high = limits.high * unit;
+    /* A logarithmic axis cannot start at 0. */
+    *low = kind == HR_AXIS_LOG && limits.low == 0 ? MIN(*low, *high / 10) : limits.low * unit;
+}
+
+HrAxis hr_canvas_x(const HrCanvas *canvas, HrAxisKind kind, double low, double high, HrRect area)
+{
+    apply_limits(canvas->x, kind, &low, &high);
+    return hr_axis_x(kind, low, high, area, canvas->viewport.x);
+}
+
+HrAxis hr_canvas_y(const HrCanvas *canvas, HrAxisKind kind, double low, double high, HrRect area)
+{
+    apply_limits(canvas->y, kind, &low, &high);
+    return hr_axis_y(kind, low, high, area, canvas->viewport.y);
 }
 
 double hr_axis_place(const HrAxis *axis, double value)
@@ -71,6 +97,12 @@ HrRect hr_axes_area(const HrStyle *style, HrRect outer)
                     MAX(round(outer.height - top - bottom), 1)};
 }
 
+HrRect hr_axes_below(const HrCanvas *canvas, const HrLegend *legend)
+{
+    double top = hr_legend_bottom(legend);
+    return hr_axes_area(canvas->style, (HrRect){0, top, canvas->width, canvas->height - top});
+}
+
 static Ticks even_ticks(double low, double high, double wanted, gboolean whole)
 {
     Ticks ticks = {.step = MAX(hr_round_step((high - low) / wanted), whole ? 1 : 0)};
@@ -100,13 +132,13 @@ static Ticks log_ticks(double low, double high, double wanted)
     return ticks;
 }
 
-static Ticks axis_ticks(const HrAxis *axis, double spacing)
+static Ticks axis_ticks(const HrAxis *axis, double wanted)
 {
     double low = MIN(axis->from, axis->to), high = MAX(axis->from, axis->to);
     if (!(high > low) || !isfinite(high - low))
         return (Ticks){0};
 
-    double wanted = CLAMP(fabs(axis->end - axis->start) / spacing, 2, MAX_TICKS - 1);
+    wanted = CLAMP(wanted, 1, MAX_TICKS - 1);
     if (axis->kind == HR_AXIS_LOG && low > 0 && high / low >= 10)
         return log_ticks(low, high, wanted);
     return even_ticks(low, high, wanted,
@@ -143,19 +175,40 @@ static char *tick_label(const HrAxis *axis, const Ticks *ticks, double value)
     return g_strdup_printf("%.*f%s", decimals, value / unit.size, unit.suffix);
 }
 
-/* Deep in a zoom the labels grow long, and need more room. */
-static Ticks x_ticks(const HrAxis *axis, const HrStyle *style)
+/* Whether the labels keep clear of each other. The last is as long as any. */
+static gboolean labels_fit(const HrAxis *axis, const HrStyle *style, const Ticks *ticks,
+                           gboolean level)
 {
-    Ticks ticks = axis_ticks(axis, X_SPACING * style->font_size);
-    if (ticks.n == 0)
-        return ticks;
-    g_autofree char *last = tick_label(axis, &ticks, ticks.values[ticks.n - 1]);
-    return axis_ticks(axis, MAX(X_SPACING, 0.7 * strlen(last)) * style->font_size);
+    if (ticks->n < 2)
+        return TRUE;
+    const double *last = &ticks->values[ticks->n - 1];
+    double room = fabs(hr_axis_place(axis, last[0]) - hr_axis_place(axis, last[-1]));
+    if (!level)
+        return room >= LEAST_Y_SPACING * style->font_size;
+    g_autofree char *label = tick_label(axis, ticks, *last);
+    return room >= hr_text_width(style, HR_TEXT_SMALL, label) + LABEL_GAP * style->font_size;
+}
+
+static Ticks fitted_ticks(const HrAxis *axis, const HrStyle *style, gboolean level)
+{
+    const double change = 1.4;
+    double wanted =
+        MAX(fabs(axis->end - axis->start) / (level ? X_SPACING : Y_SPACING) / style->font_size, 1);
+    Ticks ticks = axis_ticks(axis, wanted);
+    while (wanted > 1 && !labels_fit(axis, style, &ticks, level))
+        ticks = axis_ticks(axis, wanted /= change);
+    while (ticks.n < (level ? ENOUGH_X_TICKS : ENOUGH_Y_TICKS) && wanted < MAX_TICKS) {
+        Ticks more = axis_ticks(axis, wanted *= change);
+        if (!labels_fit(axis, style, &more, level))
+            break;
+        ticks = more;
+    }
+    return ticks;
 }
 
 void hr_draw_x_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area)
 {
-    Ticks ticks = x_ticks(axis, style);
+    Ticks ticks = fitted_ticks(axis, style, TRUE);
     hr_set_colour(cr, style->grid);
     for (guint i = 0; i < ticks.n; i++) {
         double x = hr_axis_place(axis, ticks.values[i]);
@@ -169,7 +222,7 @@ void hr_draw_x_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRec
     double em = style->font_size, bottom = area.y + area.height;
     hr_draw_x_grid(cr, style, axis, area);
 
-    Ticks ticks = x_ticks(axis, style);
+    Ticks ticks = fitted_ticks(axis, style, TRUE);
     hr_set_colour(cr, style->muted);
     hr_draw_rule(cr, area.x, bottom, area.x + area.width, bottom);
     for (guint i = 0; i < ticks.n; i++) {
@@ -187,7 +240,7 @@ void hr_draw_x_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRec
 
 void hr_draw_y_grid(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRect area)
 {
-    Ticks ticks = axis_ticks(axis, Y_SPACING * style->font_size);
+    Ticks ticks = fitted_ticks(axis, style, FALSE);
     hr_set_colour(cr, style->grid);
     for (guint i = 0; i < ticks.n; i++) {
         double y = hr_axis_place(axis, ticks.values[i]);
@@ -201,7 +254,7 @@ void hr_draw_y_axis(cairo_t *cr, const HrStyle *style, const HrAxis *axis, HrRec
 {
     hr_draw_y_grid(cr, style, axis, area);
 
-    Ticks ticks = axis_ticks(axis, Y_SPACING * style->font_size);
+    Ticks ticks = fitted_ticks(axis, style, FALSE);
     hr_set_colour(cr, style->muted);
     for (guint i = 0; i < ticks.n; i++) {
         g_autofree char *label = tick_label(axis, &ticks, ticks.values[i]);
@@ -218,7 +271,7 @@ void hr_draw_axis_titles(cairo_t *cr, const HrStyle *style, HrRect area, const c
     hr_set_colour(cr, style->text);
     if (x_title)
         hr_draw_text(cr, style, area.x + area.width / 2, area.y + area.height + 2.4 * em,
-                     area.width, HR_TEXT_CENTRE, x_title);
+                     area.width + 3 * em, HR_TEXT_CENTRE, x_title);
     if (y_title)
         hr_draw_text(cr, style, area.x - 4.2 * em, area.y + area.height / 2, area.height + 3 * em,
                      HR_TEXT_CENTRE | HR_TEXT_UPWARDS, y_title);

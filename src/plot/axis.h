@@ -1,7 +1,7 @@
 /* Axes: from values to places on the canvas, with round ticks and units. */
 #pragma once
 
-#include "plot/plot.h"
+#include "plot/legend.h"
 
 typedef enum {
     HR_AXIS_NUMBER,
@@ -21,6 +21,11 @@ typedef struct {
 HrAxis hr_axis_x(HrAxisKind kind, double low, double high, HrRect area, HrRange range);
 HrAxis hr_axis_y(HrAxisKind kind, double low, double high, HrRect area, HrRange range);
 
+/* The same for the canvas's viewport, with its limits, if it has any, in place of low..high. A
+ * kind that uses these has HR_PLOT_RANGE, and clips its data to the area. */
+HrAxis hr_canvas_x(const HrCanvas *canvas, HrAxisKind kind, double low, double high, HrRect area);
+HrAxis hr_canvas_y(const HrCanvas *canvas, HrAxisKind kind, double low, double high, HrRect area);
+
 double hr_axis_place(const HrAxis *axis, double value);
 double hr_axis_value(const HrAxis *axis, double place);
 
@@ -32,6 +37,8 @@ double hr_axis_ceiling(double value);
 
 /* What is left of `outer` after room for the ticks and titles of a left and a bottom axis. */
 HrRect hr_axes_area(const HrStyle *style, HrRect outer);
+/* The same of all the canvas under a legend. */
+HrRect hr_axes_below(const HrCanvas *canvas, const HrLegend *legend);
 
 /* Grid lines across the area, with tick labels and the title (with its unit; or NULL) below it or
  * to its left. Call them before drawing the data. */

@@ -110,6 +110,14 @@ void hr_fill_rect(cairo_t *cr, HrRect rect, HrColour colour)
     cairo_fill(cr);
 }
 
+void hr_fill_within(cairo_t *cr, HrRect rect, HrRect area, HrColour colour)
+{
+    double left = MAX(rect.x, area.x), right = MIN(rect.x + rect.width, area.x + area.width);
+    double top = MAX(rect.y, area.y), bottom = MIN(rect.y + rect.height, area.y + area.height);
+    if (left < right && top < bottom)
+        hr_fill_rect(cr, (HrRect){left, top, right - left, bottom - top}, colour);
+}
+
 void hr_clip_rect(cairo_t *cr, HrRect rect)
 {
     cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
@@ -136,10 +144,12 @@ void hr_draw_rule(cairo_t *cr, double x0, double y0, double x1, double y1)
     cairo_fill(cr);
 }
 
-void hr_draw_handle(cairo_t *cr, HrColour colour, double x, HrRect area)
+void hr_draw_handle(cairo_t *cr, const HrStyle *style, HrColour colour, double x, HrRect area)
 {
     hr_set_colour(cr, colour);
     hr_draw_rule(cr, x, area.y, x, area.y + area.height);
+    if (!style->interactive)
+        return;
     hr_round_rect(cr, (HrRect){floor(x) - 3, round(area.y + area.height / 2) - 9, 7, 18}, 3);
     cairo_fill(cr);
 }

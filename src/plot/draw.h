@@ -39,6 +39,8 @@ PangoLayout *hr_text_layout(const HrStyle *style, double room, HrTextFlags flags
 void hr_draw_message(cairo_t *cr, const HrStyle *style, HrRect area, const char *text);
 
 void hr_fill_rect(cairo_t *cr, HrRect rect, HrColour colour);
+/* Only the part that lies in the area, however far the rest reaches. */
+void hr_fill_within(cairo_t *cr, HrRect rect, HrRect area, HrColour colour);
 void hr_clip_rect(cairo_t *cr, HrRect rect);
 
 /* Adds a rectangle with round corners to the path. */
@@ -47,8 +49,8 @@ void hr_round_rect(cairo_t *cr, HrRect rect, double radius);
 /* A crisp line one unit wide, level or upright, in the current colour. */
 void hr_draw_rule(cairo_t *cr, double x0, double y0, double x1, double y1);
 
-/* An upright line across the area, with a grip that invites dragging. */
-void hr_draw_handle(cairo_t *cr, HrColour colour, double x, HrRect area);
+/* An upright line across the area, which in the window has a grip that invites dragging. */
+void hr_draw_handle(cairo_t *cr, const HrStyle *style, HrColour colour, double x, HrRect area);
 
 /* Device pixels to the unit, or 0 on a vector surface. */
 double hr_pixel_density(cairo_t *cr);
@@ -56,9 +58,8 @@ double hr_pixel_density(cairo_t *cr);
 /* Stretches rows of ARGB32 pixels (see hr_colour_pixel) over an area, without blurring them. */
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows);
 
-/* Legends, laid out along a line. Each is drawn from x, centred on y, and returns the x at which
- * the next can start. With a NULL cairo_t they only measure. A line is twice the font size high. A
- * square of colour with its meaning. */
+/* One entry of a legend that does not wrap; see legend.h for those that do. Each is drawn from x,
+ * centred on y, and returns the x at which the next can start. */
 double hr_draw_key(cairo_t *cr, const HrStyle *style, double x, double y, HrColour colour,
                    const char *label);
 

@@ -9,20 +9,16 @@
 #include <cairo-svg.h>
 
 #define PNG_SCALE 2
+#define PNG_DPI 600 /* of a figure that has a size on the page */
 #define PNG_LONGEST_SIDE 16000
 #define PNG_MOST_PIXELS 32e6
 
 const HrOption hr_style_options[] = {
     {"theme", "light|dark", N_("The background of plots"), HR_OPTION_CHOICE},
     {"palette", "traffic|colour-blind", N_("The colours of stress"), HR_OPTION_CHOICE},
-    {"font-size", "PIXELS", N_("The size of text in plots"), HR_OPTION_NUMBER, 6, 48},
+    {"font-size", "SIZE", N_("The size of text in plots: pixels, or points with a size in mm"),
+     HR_OPTION_NUMBER, 5, 48},
     {"opacity", "0..1", N_("The opacity of dots"), HR_OPTION_NUMBER, 0.05, 1},
-    {NULL},
-};
-
-const HrOption hr_size_options[] = {
-    {"width", "PIXELS", N_("The width of the picture"), HR_OPTION_NUMBER, 200, 8000},
-    {"height", "PIXELS", N_("The height of the picture"), HR_OPTION_NUMBER, 40, 8000},
     {NULL},
 };
 
@@ -40,42 +36,66 @@ cairo_status_t hr_append_to_string(void *string, const unsigned char *data, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *create_surface(HrPictureFormat format, double width, double height,
-                                       GString *out)
+static double png_scale(const HrPlate *plate)
 {
-    if (format == HR_PICTURE_PDF)
-        return cairo_pdf_surface_create_for_stream(hr_append_to_string, out, width, height);
-    if (format == HR_PICTURE_SVG) {
-        cairo_surface_t *svg =
-            cairo_svg_surface_create_for_stream(hr_append_to_string, out, width, height);
-        cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
-        return svg;
-    }
-
-    double scale =
+    double width = plate->canvas.width, height = plate->height;
+    double most =
         MIN(PNG_LONGEST_SIDE / MAX(width, height), sqrt(PNG_MOST_PIXELS / width / height));
-    scale = MIN(scale, PNG_SCALE);
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, MAX(width * scale, 1),
-                                                        MAX(height * scale, 1));
-    cairo_surface_set_device_scale(image, scale, scale);
-    return image;
+    return MIN(most, plate->points > 0 ? plate->points / 72 * PNG_DPI : PNG_SCALE);
 }
 
-static double footnote_height(const HrCanvas *canvas)
+/* The caller owns both the result and its target. */
+static cairo_t *start_drawing(const HrPlate *plate, HrPictureFormat format, GString *out)
 {
-    return round(1.5 * canvas->style->font_size);
+    double scale = format == HR_PICTURE_PNG ? png_scale(plate)
+                   : plate->points > 0      ? plate->points
+                                            : 1;
+    double width = plate->canvas.width * scale, height = plate->height * scale;
+    cairo_surface_t *surface;
+    if (format == HR_PICTURE_PNG) {
+        surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, MAX(round(width), 1),
+                                             MAX(round(height), 1));
+        cairo_surface_set_device_scale(surface, scale, scale);
+        return cairo_create(surface);
+    }
+    if (format == HR_PICTURE_PDF) {
+        surface = cairo_pdf_surface_create_for_stream(hr_append_to_string, out, width, height);
+    } else {
+        surface = cairo_svg_surface_create_for_stream(hr_append_to_string, out, width, height);
+        cairo_svg_surface_set_document_unit(surface, plate->points > 0 ? CAIRO_SVG_UNIT_PT
+                                                                       : CAIRO_SVG_UNIT_PX);
+    }
+    cairo_t *cr = cairo_create(surface);
+    cairo_scale(cr, scale, scale);
+    return cr;
 }
 
-/* A picture travels without its trace, so it has to say itself that nothing was measured. */
-static void draw_footnote(cairo_t *cr, const HrCanvas *canvas)
+/* cairo does not say how large a PNG's pixels are. The chunk that does goes after the header. */
+static GBytes *with_resolution(GBytes *png, double dots_per_inch)
 {
-    const HrStyle *style = canvas->style;
-    double height = footnote_height(canvas);
-    hr_fill_rect(cr, (HrRect){0, floor(canvas->height) - 1, canvas->width, height + 2},
-                 style->background);
-    hr_set_colour(cr, style->muted);
-    hr_draw_text(cr, style, canvas->width - style->font_size, canvas->height + height / 2, 0,
-                 HR_TEXT_RIGHT | HR_TEXT_SMALL, _("Synthetic data"));
+    const gsize header = 33;
+    struct {
+        guint32 length;
+        char type[4];
+        guint32 across, down;
+        guint8 in_metres;
+    } chunk = {GUINT32_TO_BE(9), {'p', 'H', 'Y', 's'}, .in_metres = 1};
+    chunk.across = chunk.down = GUINT32_TO_BE((guint32)lround(dots_per_inch / 0.0254));
+    const guint8 *bytes = (const guint8 *)&chunk, *end = &chunk.in_metres + 1;
+    guint32 crc = G_MAXUINT32;
+    for (const guint8 *byte = bytes + sizeof chunk.length; byte < end; byte++) {
+        crc ^= *byte;
+        for (guint bit = 0; bit < 8; bit++)
+            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    crc = GUINT32_TO_BE(~crc);
+
+    gsize size = 0;
+    const guint8 *data = g_bytes_get_data(png, &size);
+    GByteArray *whole = g_byte_array_append(g_byte_array_new(), data, header);
+    g_byte_array_append(whole, bytes, end - bytes);
+    g_byte_array_append(whole, (const guint8 *)&crc, sizeof crc);
+    return g_byte_array_free_to_bytes(g_byte_array_append(whole, data + header, size - header));
 }
 
 GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error)
@@ -95,18 +115,22 @@ GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, G
     return status ? NULL : g_steal_pointer(&content);
 }
 
+static GBytes *render(const HrPlate *plate, HrPictureFormat format, GError **error)
+{
+    GString *out = g_string_new(NULL);
+    cairo_t *cr = start_drawing(plate, format, out);
+    hr_plate_draw(plate, cr);
+    g_autoptr(GBytes) content = hr_drawing_finish(cr, cairo_get_target(cr), out, error);
+    return content && format == HR_PICTURE_PNG && plate->points > 0
+               ? with_resolution(content, png_scale(plate) / plate->points * 72)
+               : g_steal_pointer(&content);
+}
+
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error)
 {
-    GString *out = g_string_new(NULL);
-    gboolean labelled = hr_query_is_synthetic(plot->query);
-    double height = canvas->height + (labelled ? footnote_height(canvas) : 0);
-    cairo_surface_t *surface = create_surface(format, canvas->width, height, out);
-    cairo_t *cr = cairo_create(surface);
-    hr_plot_draw(plot, cr, canvas);
-    if (labelled)
-        draw_footnote(cr, canvas);
-    return hr_drawing_finish(cr, surface, out, error);
+    HrPlate plate = hr_plate_plain(plot, canvas);
+    return render(&plate, format, error);
 }
 
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)
@@ -125,10 +149,12 @@ gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, 
 gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *path, GError **error)
 {
     HrPictureFormat format;
-    if (!hr_picture_format_for_path(path, &format, error))
+    HrPlate plate;
+    if (!hr_picture_format_for_path(path, &format, error) ||
+        !hr_plate_read(&plate, plot, canvas, error))
         return FALSE;
 
-    g_autoptr(GBytes) content = hr_plot_render(plot, canvas, format, error);
+    g_autoptr(GBytes) content = render(&plate, format, error);
     return content && hr_query_save(plot->query, path, content, error);
 }
 
@@ -151,7 +177,5 @@ gboolean hr_plot_export(const HrPlotKind *kind, const HrQuery *query, const char
         return FALSE;
 
     HrCanvas canvas = hr_plot_canvas(plot, &style);
-    canvas.width = hr_options_number(query->options, "width", canvas.width);
-    canvas.height = hr_options_number(query->options, "height", canvas.height);
     return hr_plot_save(plot, &canvas, path, error);
 }

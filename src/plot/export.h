@@ -1,7 +1,7 @@
 /* Plots as picture files. */
 #pragma once
 
-#include "plot/plot.h"
+#include "plot/plate.h"
 
 typedef enum {
     HR_PICTURE_PNG,
@@ -17,12 +17,12 @@ gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, G
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error);
 
-/* Saves it in the format of the path's suffix, never over one of the query's inputs. */
+/* Saves it as the options of plate.h say, in the format of the path's suffix, and never over one
+ * of the query's inputs. */
 gboolean hr_plot_save(const HrPlot *plot, const HrCanvas *canvas, const char *path, GError **error);
 
-/* What a command that saves plots offers: theme, palette, font-size and opacity; width, height. */
+/* What a command that saves plots offers: theme, palette, font-size and opacity. */
 extern const HrOption hr_style_options[];
-extern const HrOption hr_size_options[];
 
 HrStyle hr_style_from_query(const HrQuery *query);
 

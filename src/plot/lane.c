@@ -98,11 +98,11 @@ static void lane_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame
     }
 }
 
-static void lane_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+static void lane_legend(gconstpointer data, HrLegend *legend)
 {
     const HrLane *lane = data;
     if (lane->legend)
-        lane->legend(lane->data, cr, style, x, y);
+        lane->legend(lane->data, legend);
 }
 
 static char *lane_describe(gconstpointer data, const HrPanelFrame *frame, double x, double y)

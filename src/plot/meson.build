@@ -38,6 +38,7 @@ sources = files(
   'objects/cache-line.c',
   'objects/latencies.c',
   'objects/shades.c',
+  'plate.c',
   'plot.c',
   'scatter.c',
   'style.c',

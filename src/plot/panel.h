@@ -9,7 +9,8 @@ typedef struct {
     const HrStyle *style;
     HrRect area;
     HrAxis time;
-    HrRange rows; /* the viewport's y range */
+    HrRange rows;    /* the viewport's y range */
+    HrLimits limits; /* of a graph's values */
 } HrPanelFrame;
 
 typedef struct {
@@ -17,11 +18,12 @@ typedef struct {
     double height;      /* that it would like, in font sizes */
     gboolean stretches; /* it gains from being much taller than that */
     double gutter;      /* the room its labels need on the left, in font sizes */
+    guint unit; /* above 0 for a graph. Those in the first one's unit follow the y limits. */
     gpointer data;
     GDestroyNotify free;
 
     void (*draw)(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame);
-    void (*legend)(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y);
+    void (*legend)(gconstpointer data, HrLegend *legend);
     char *(*describe)(gconstpointer data, const HrPanelFrame *frame, double x, double y);
 
     /* Narrows a selection to what lies between two heights; or NULL. */

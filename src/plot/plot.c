@@ -3,6 +3,11 @@
 
 #include "plot/draw.h"
 
+/* A narrow plot is nearly square, as its legend and axes take more of it. */
+#define NARROW_SHAPE 0.9
+#define LOWEST 22 /* font sizes */
+#define LEGEND 4
+
 HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
@@ -56,6 +61,16 @@ HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style)
         canvas.viewport.x =
             hr_range_part(canvas.viewport.x, selection->from / duration, selection->to / duration);
     return canvas;
+}
+
+double hr_plot_height(const HrPlot *plot, const HrStyle *style, double width)
+{
+    double em = style->font_size, natural = width;
+    double height = CLAMP(NARROW_SHAPE * width, LOWEST * em, HR_PLOT_HEIGHT * em);
+    if (plot->kind->size)
+        plot->kind->size(plot->data, style, &natural, &height);
+    /* One that has a width of its own shrinks, all but its legend. */
+    return round(MIN(height, height * width / natural + LEGEND * em));
 }
 
 static HrRect whole(const HrCanvas *canvas)

@@ -12,13 +12,27 @@
 /* The usual size of a saved plot, in font sizes. */
 #define HR_PLOT_WIDTH 75
 #define HR_PLOT_HEIGHT 45
+/* Below this width, such as in one column of a paper, margins are put to use. */
+#define HR_PLOT_NARROW 48
+
+/* The ends that the user gave an axis, with times in seconds. Zeroed, they leave it to the plot. */
+typedef struct {
+    double low, high;
+    gboolean timed; /* they were given with a unit of time */
+} HrLimits;
 
 /* Where a plot is shown. Its origin is the top left corner. */
 typedef struct {
     double width, height;
     const HrStyle *style;
     HrViewport viewport;
+    HrLimits x, y;
 } HrCanvas;
+
+static inline gboolean hr_canvas_is_narrow(const HrCanvas *canvas)
+{
+    return canvas->width < HR_PLOT_NARROW * canvas->style->font_size;
+}
 
 typedef enum {
     HR_PLOT_ZOOM_X = 1 << 0, /* it follows the viewport's x range */
@@ -32,8 +46,12 @@ typedef enum {
     HR_PLOT_UNREPORTED = 1 << 5, /* left out of reports */
     HR_PLOT_TALL = 1 << 6,       /* unreadable below its natural height: scroll it */
     HR_PLOT_BOTH_RUNS = 1 << 7,  /* it always has HR_OPTION_BOTH_RUNS */
+
+    HR_PLOT_RANGE_X = 1 << 8, /* it follows the canvas's x limits; see hr_canvas_x() */
+    HR_PLOT_RANGE_Y = 1 << 9,
 } HrPlotFlags;
 
+#define HR_PLOT_RANGE (HR_PLOT_RANGE_X | HR_PLOT_RANGE_Y)
 #define HR_PLOT_ZOOM (HR_PLOT_ZOOM_X | HR_PLOT_ZOOM_Y)
 #define HR_PLOT_BOX (HR_PLOT_BOX_X | HR_PLOT_BOX_Y)
 
@@ -92,7 +110,7 @@ typedef struct {
     void (*pick)(gconstpointer data, const HrCanvas *canvas, const HrGesture *gesture,
                  HrPick *pick);
 
-    /* Changes the size at which it is saved, which starts as the usual one. */
+    /* Changes the size at which it is saved, which starts as the usual one for the width asked. */
     void (*size)(gconstpointer data, const HrStyle *style, double *width, double *height);
 } HrPlotKind;
 
@@ -110,6 +128,9 @@ void hr_plot_unref(HrPlot *plot);
 
 /* Its natural size, with all of it in view; of an HR_PLOT_TIME plot, the selected time. */
 HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style);
+
+/* The height that suits it at another width. */
+double hr_plot_height(const HrPlot *plot, const HrStyle *style, double width);
 
 /* The end of the time axis, in nanoseconds: that of the query's run or, with this option, of the
  * longest. */

@@ -3,7 +3,6 @@
 
 #include "plot/draw.h"
 
-#define MOST_DOTS 4000
 #define DOT_RADIUS 0.21 /* in font sizes */
 #define REACH 12
 #define CELL 2             /* the side of a density cell, in canvas units */
@@ -148,11 +147,11 @@ static void draw_density(cairo_t *cr, const HrStyle *style, HrRect area, const P
                    columns, rows);
 }
 
-gboolean hr_draw_scatter(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *x,
-                         const HrAxis *y, HrScale scale, const HrDot *dots, gsize n)
+void hr_draw_scatter(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *x,
+                     const HrAxis *y, HrScale scale, const HrDot *dots, gsize n)
 {
     Projection to = projection_for(x, y, area.x, area.y);
-    g_autofree HrDot *visible = g_new(HrDot, MOST_DOTS);
+    g_autofree HrDot *visible = g_new(HrDot, HR_MOST_DOTS);
     guint n_visible = 0;
     guint64 points = 0;
     for (gsize i = 0; i < n; i++) {
@@ -160,14 +159,13 @@ gboolean hr_draw_scatter(cairo_t *cr, const HrStyle *style, HrRect area, const H
         if (!is_within(dot, area))
             continue;
         points += dot.count;
-        if (points > MOST_DOTS) {
+        if (points > HR_MOST_DOTS) {
             draw_density(cr, style, area, &to, scale, dots, n);
-            return TRUE;
+            return;
         }
         visible[n_visible++] = dot;
     }
     draw_dots(cr, style, area, scale, visible, n_visible);
-    return FALSE;
 }
 
 gsize hr_scatter_nearest(const HrAxis *x, const HrAxis *y, const HrDot *dots, gsize n,

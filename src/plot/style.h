@@ -21,8 +21,9 @@ typedef enum {
 typedef struct {
     gboolean dark;
     HrPalette palette;
-    double font_size; /* in the units of the canvas: pixels on screen, points in a PDF */
-    double opacity;   /* of dots */
+    double font_size;     /* in the units of the canvas: pixels on screen, points in a PDF */
+    double opacity;       /* of dots */
+    gboolean interactive; /* it is in the window, where grips and buttons mean something */
 
     HrColour background, text;
     HrColour muted;  /* ticks, captions, and data outside the selection */

@@ -4,16 +4,24 @@
 #include "plot/times.h"
 
 /* In font sizes. */
-#define HEADING 2.3
+#define ABOVE_HEADING 0.6
+#define BELOW_HEADING 0.3
+#define BETWEEN_PANELS 0.25 /* where the lower has no heading */
 #define AXIS 2.0
 #define RIGHT_MARGIN 1.6
 #define LEAST_GUTTER 4.0
 
+#define MOST_GUTTER_SHARE 0.28
+
 /* A panel that does not stretch stays near the height it asked for, so that all its rows keep their
  * labels, unless that would take too much of the room. */
 #define MOST_GROWTH 1.4
+#define MOST_LONE_GROWTH 3 /* where no panel stretches */
 #define LEAST_SIZE 0.85
 #define MOST_RIGID_SHARE 0.4
+
+/* Of their usual height, for the panels of a narrow picture. */
+#define NARROW_SIZE 0.7
 
 struct HrTimeline {
     const HrQuery *query;
@@ -70,56 +78,82 @@ static double wanted_height(const HrTimeline *timeline, gboolean stretching)
     return height;
 }
 
-static double furniture_height(const HrTimeline *timeline)
+static double gutter_of(const HrTimeline *timeline, const HrCanvas *canvas)
 {
-    return timeline->panels->len * HEADING + AXIS;
+    double gutter = LEAST_GUTTER;
+    for (guint i = 0; i < timeline->panels->len; i++)
+        gutter = MAX(gutter, panel_at(timeline, i)->gutter);
+    return round(MIN(gutter * canvas->style->font_size, canvas->width * MOST_GUTTER_SHARE));
 }
 
-static HrPanelFrame frame_of(const HrTimeline *timeline, const HrCanvas *canvas, guint index)
+/* Returns its height. With a NULL cairo_t it only measures. */
+static double draw_heading(const HrPanel *panel, cairo_t *cr, const HrCanvas *canvas, double left,
+                           double top)
 {
     double em = canvas->style->font_size;
-    double room = MAX(canvas->height / em - furniture_height(timeline), 0);
-    double rigid = wanted_height(timeline, FALSE), elastic = wanted_height(timeline, TRUE);
-    double rigid_scale = fmax(fmin(room / (rigid + elastic), MOST_GROWTH),
-                              fmin(LEAST_SIZE, MOST_RIGID_SHARE * room / rigid));
+    if (!panel->title)
+        return BETWEEN_PANELS * em;
+    HrLegend legend = hr_legend_begin(cr, canvas, left, top + ABOVE_HEADING * em);
+    hr_legend_heading(&legend, panel->title);
+    if (legend.x > canvas->width / 2 && hr_canvas_is_narrow(canvas))
+        hr_legend_break(&legend);
+    panel->legend(panel->data, &legend);
+    return hr_legend_bottom(&legend) + BELOW_HEADING * em - top;
+}
 
-    double gutter = LEAST_GUTTER, top = 0, height = 0;
+/* The height of all but the panels' areas. `headings`, if not NULL, gets that of each heading. */
+static double furniture_height(const HrTimeline *timeline, const HrCanvas *canvas, double *headings)
+{
+    double left = gutter_of(timeline, canvas), height = AXIS * canvas->style->font_size;
     for (guint i = 0; i < timeline->panels->len; i++) {
-        const HrPanel *panel = panel_at(timeline, i);
-        gutter = MAX(gutter, panel->gutter);
-        if (i > index)
-            continue;
-        top += height + HEADING;
-        height = panel->height *
-                 (panel->stretches ? (room - rigid * rigid_scale) / elastic : rigid_scale);
+        double own = draw_heading(panel_at(timeline, i), NULL, canvas, left, 0);
+        if (headings)
+            headings[i] = own;
+        height += own;
     }
+    return height;
+}
 
-    double left = round(MIN(gutter * em, canvas->width / 4));
-    HrRect area = {left, round(top * em), MAX(round(canvas->width - left - RIGHT_MARGIN * em), 1),
-                   MAX(round(height * em), 1)};
-    HrAxis time =
-        hr_axis_x(HR_AXIS_TIME, 0, hr_plot_duration(timeline->query), area, canvas->viewport.x);
-    return (HrPanelFrame){canvas->style, area, time, canvas->viewport.y};
+/* A frame for each panel. */
+static HrPanelFrame *lay_out(const HrTimeline *timeline, const HrCanvas *canvas)
+{
+    guint n = timeline->panels->len, unit = 0;
+    g_autofree double *headings = g_new0(double, n);
+    double em = canvas->style->font_size, left = gutter_of(timeline, canvas), top = 0;
+    double room = MAX(canvas->height - furniture_height(timeline, canvas, headings), 0) / em;
+    double rigid = wanted_height(timeline, FALSE), elastic = wanted_height(timeline, TRUE);
+    double rigid_scale = elastic == 0 ? fmin(room / rigid, MOST_LONE_GROWTH)
+                                      : fmax(fmin(room / (rigid + elastic), MOST_GROWTH),
+                                             fmin(LEAST_SIZE, MOST_RIGID_SHARE * room / rigid));
+
+    HrPanelFrame *frames = g_new0(HrPanelFrame, n);
+    for (guint i = 0; i < n; i++) {
+        const HrPanel *panel = panel_at(timeline, i);
+        double height = panel->height * em *
+                        (panel->stretches ? (room - rigid * rigid_scale) / elastic : rigid_scale);
+        top += headings[i];
+        HrRect area = {left, round(top), MAX(round(canvas->width - left - RIGHT_MARGIN * em), 1),
+                       MAX(round(height), 1)};
+        unit = unit ? unit : panel->unit;
+        frames[i] = (HrPanelFrame){
+            canvas->style, area,
+            hr_canvas_x(canvas, HR_AXIS_TIME, 0, hr_plot_duration(timeline->query), area),
+            canvas->viewport.y, panel->unit == unit ? canvas->y : (HrLimits){0}};
+        top += height;
+    }
+    return frames;
 }
 
 /* The panel whose heading or area is at that height; the timeline has at least one. */
 static const HrPanel *find_panel(const HrTimeline *timeline, const HrCanvas *canvas, double y,
                                  HrPanelFrame *frame)
 {
-    for (guint i = 0;; i++) {
-        *frame = frame_of(timeline, canvas, i);
-        if (y <= frame->area.y + frame->area.height || i + 1 == timeline->panels->len)
-            return panel_at(timeline, i);
-    }
-}
-
-static void draw_heading(const HrPanel *panel, cairo_t *cr, const HrPanelFrame *frame)
-{
-    double em = frame->style->font_size, x = frame->area.x, y = frame->area.y - em;
-    hr_set_colour(cr, frame->style->text);
-    x += hr_draw_text(cr, frame->style, x, y, frame->area.width, HR_TEXT_BOLD | HR_TEXT_SMALL,
-                      panel->title);
-    panel->legend(panel->data, cr, frame->style, x + 1.5 * em, y);
+    g_autofree HrPanelFrame *frames = lay_out(timeline, canvas);
+    guint i = 0;
+    while (i + 1 < timeline->panels->len && y > frames[i].area.y + frames[i].area.height)
+        i++;
+    *frame = frames[i];
+    return panel_at(timeline, i);
 }
 
 void hr_timeline_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -129,16 +163,18 @@ void hr_timeline_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
         hr_draw_message(cr, canvas->style, (HrRect){0, 0, canvas->width, canvas->height},
                         _("The selection holds nothing to show."));
 
+    g_autofree HrPanelFrame *frames = lay_out(timeline, canvas);
     for (guint i = 0; i < timeline->panels->len; i++) {
         const HrPanel *panel = panel_at(timeline, i);
-        HrPanelFrame frame = frame_of(timeline, canvas, i);
-        draw_heading(panel, cr, &frame);
+        const HrPanelFrame *frame = &frames[i];
+        draw_heading(panel, cr, canvas, frame->area.x,
+                     i > 0 ? frame[-1].area.y + frame[-1].area.height : 0);
         if (i + 1 < timeline->panels->len)
-            hr_draw_x_grid(cr, canvas->style, &frame.time, frame.area);
+            hr_draw_x_grid(cr, canvas->style, &frame->time, frame->area);
         else
-            hr_draw_x_axis(cr, canvas->style, &frame.time, frame.area, NULL);
-        panel->draw(panel->data, cr, &frame);
-        hr_draw_times(cr, canvas->style, frame.area, &frame.time, timeline->spans,
+            hr_draw_x_axis(cr, canvas->style, &frame->time, frame->area, NULL);
+        panel->draw(panel->data, cr, frame);
+        hr_draw_times(cr, canvas->style, frame->area, &frame->time, timeline->spans,
                       hr_plot_duration(timeline->query));
     }
 }
@@ -186,6 +222,9 @@ void hr_timeline_pick(gconstpointer data, const HrCanvas *canvas, const HrGestur
 void hr_timeline_size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
     const HrTimeline *timeline = data;
-    *height = round(style->font_size * (furniture_height(timeline) + wanted_height(timeline, TRUE) +
-                                        wanted_height(timeline, FALSE)));
+    HrCanvas canvas = {*width, 0, style};
+    double size = hr_canvas_is_narrow(&canvas) ? NARROW_SIZE : 1;
+    double panels = size * wanted_height(timeline, TRUE) +
+                    MAX(size, LEAST_SIZE) * wanted_height(timeline, FALSE);
+    *height = round(furniture_height(timeline, &canvas, NULL) + panels * style->font_size);
 }

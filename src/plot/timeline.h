@@ -2,7 +2,7 @@
  * and lanes of its own, and takes its other functions from HR_TIMELINE_FUNCTIONS. */
 #pragma once
 
-#include "plot/plot.h"
+#include "plot/legend.h"
 
 /* Rows of colour over time, such as ranks or stress. Only `label` and `paint` are required. */
 typedef struct {
@@ -19,8 +19,7 @@ typedef struct {
     void (*paint)(gconstpointer data, const HrStyle *style, guint first, guint count,
                   const guint64 *edges, guint n, guint32 *pixels);
 
-    /* Draws its keys with legend.h. */
-    void (*legend)(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y);
+    void (*legend)(gconstpointer data, HrLegend *legend);
 
     char *(*describe)(gconstpointer data, guint row, guint64 time);
 
@@ -63,7 +62,7 @@ void hr_timeline_pick(gconstpointer timeline, const HrCanvas *canvas, const HrGe
                       HrPick *pick);
 void hr_timeline_size(gconstpointer timeline, const HrStyle *style, double *width, double *height);
 
-#define HR_TIMELINE_FLAGS (HR_PLOT_TIME | HR_PLOT_ZOOM | HR_PLOT_BOX_X)
+#define HR_TIMELINE_FLAGS (HR_PLOT_TIME | HR_PLOT_ZOOM | HR_PLOT_BOX_X | HR_PLOT_RANGE_X)
 #define HR_TIMELINE_FUNCTIONS                                                                      \
     .free = hr_timeline_free, .draw = hr_timeline_draw, .area = hr_timeline_area,                  \
     .describe = hr_timeline_describe, .pick = hr_timeline_pick, .size = hr_timeline_size

@@ -320,6 +320,7 @@ void hr_plot_view_show(HrPlotView *view, HrPlot *plot)
 void hr_plot_view_set_style(HrPlotView *view, const HrStyle *style)
 {
     view->style = *style;
+    view->style.interactive = TRUE;
     redraw(view);
 }
 

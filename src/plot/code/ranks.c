@@ -70,15 +70,16 @@ static char *label(gconstpointer data, guint row)
     return hr_thread_describe(ranks->scope->query->run, thread_of(ranks, row));
 }
 
-static void legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+static void legend(gconstpointer data, HrLegend *legend)
 {
     const Ranks *ranks = data;
-    x = ranks->stressed
-            ? hr_draw_scale(cr, style, x, y, hr_stress_colour, _("Computing, at stress"), "0", "1")
-            : hr_draw_key(cr, style, x, y, colour_of(style, DOING_COMPUTING), _("Computing"));
+    if (ranks->stressed)
+        hr_legend_scale(legend, hr_stress_colour, _("Computing, at stress"), "0", "1");
+    else
+        hr_legend_key(legend, colour_of(legend->style, DOING_COMPUTING), _("Computing"));
     if (hr_grouping_available(ranks->scope->query->run, HR_BY_CALL)) {
-        x = hr_draw_key(cr, style, x, y, colour_of(style, DOING_COLLECTIVE), _("Collective"));
-        hr_draw_key(cr, style, x, y, colour_of(style, DOING_MPI), _("Other MPI"));
+        hr_legend_key(legend, colour_of(legend->style, DOING_COLLECTIVE), _("Collective"));
+        hr_legend_key(legend, colour_of(legend->style, DOING_MPI), _("Other MPI"));
     }
 }
 

@@ -12,7 +12,7 @@
 #define CURVE_STRENGTH 0.45
 
 /* In font sizes. */
-#define HEADER 3.6
+#define TOP_MARGIN 0.4
 #define ARROW_HEAD 0.55
 
 /* The run as it was, or its estimate. */
@@ -113,14 +113,20 @@ static gpointer prepare(const HrQuery *query, GError **error)
     return moves;
 }
 
-static View view_of(const Moves *moves, const HrCanvas *canvas)
+/* With a cairo_t it draws the legend too. */
+static View view_of(const Moves *moves, cairo_t *cr, const HrCanvas *canvas)
 {
-    double header = HEADER * canvas->style->font_size;
-    HrRect area =
-        hr_axes_area(canvas->style, (HrRect){0, header, canvas->width, canvas->height - header});
+    const HrStyle *style = canvas->style;
+    HrLegend legend = hr_legend_begin(cr, canvas, hr_axes_area(style, (HrRect){0}).x,
+                                      TOP_MARGIN * style->font_size);
+    for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++) {
+        hr_legend_break(&legend);
+        hr_legend_key(&legend, moves->sides[i].colour(style, 0), moves->sides[i].label);
+    }
+    HrRect area = hr_axes_below(canvas, &legend);
     HrPoint top = {hr_axis_ceiling(moves->top.bandwidth), hr_axis_ceiling(moves->top.latency)};
-    return (View){area, hr_axis_x(HR_AXIS_NUMBER, 0, top.bandwidth, area, canvas->viewport.x),
-                  hr_axis_y(HR_AXIS_NUMBER, 0, top.latency, area, canvas->viewport.y)};
+    return (View){area, hr_canvas_x(canvas, HR_AXIS_NUMBER, 0, top.bandwidth, area),
+                  hr_canvas_y(canvas, HR_AXIS_NUMBER, 0, top.latency, area)};
 }
 
 static void draw_arrow(cairo_t *cr, const HrStyle *style, const View *view, const HrWindow *window)
@@ -147,13 +153,11 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     const Moves *moves = data;
     const HrStyle *style = canvas->style;
     const HrScale faint[] = {faint_own_colour, faint_target_colour};
-    View view = view_of(moves, canvas);
+    View view = view_of(moves, cr, canvas);
     hr_draw_x_axis(cr, style, &view.x, view.area, _("Bandwidth per socket (GB/s)"));
     hr_draw_y_axis(cr, style, &view.y, view.area, _("Latency (ns)"));
     for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++) {
         const Side *side = &moves->sides[i];
-        hr_draw_key(cr, style, view.area.x, (1.1 + 1.6 * i) * style->font_size,
-                    side->colour(style, 0), side->label);
         hr_draw_family(cr, style, view.area, &view.x, &view.y, side->model, MOST_CURVES, faint[i]);
     }
     for (guint i = 0; i < G_N_ELEMENTS(moves->sides); i++)
@@ -170,7 +174,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 
 static HrRect area(gconstpointer moves, const HrCanvas *canvas, double x, double y)
 {
-    return view_of(moves, canvas).area;
+    return view_of(moves, NULL, canvas).area;
 }
 
 static char *describe(gconstpointer data, const HrCanvas *canvas, double x, double y)
@@ -179,7 +183,7 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
     const HrDot *dots[] = {(const HrDot *)moves->sides[0].dots->data,
                            (const HrDot *)moves->sides[1].dots->data};
     gsize n = moves->sides[0].dots->len;
-    View view = view_of(moves, canvas);
+    View view = view_of(moves, NULL, canvas);
     for (guint side = G_N_ELEMENTS(dots); hr_rect_holds(view.area, x, y) && side-- > 0;) {
         gsize i = hr_scatter_nearest(&view.x, &view.y, dots[side], n, x, y);
         if (i < n)
@@ -195,7 +199,7 @@ const HrPlotKind hr_predict_plot = {
     .title = N_("Estimate on another memory"),
     .summary = N_("The run moving from its own curves to those of another memory"),
     .needs = HR_NEED_PREDICTION,
-    .flags = HR_PLOT_ZOOM,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_RANGE,
     .prepare = prepare,
     .free = moves_free,
     .draw = draw,

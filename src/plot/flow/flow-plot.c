@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "plot/draw.h"
 #include "plot/flow/picture.h"
+#include "plot/legend.h"
 #include "plot/plot.h"
 
 #define SMALLEST_TEXT 4.0
@@ -32,21 +33,26 @@ static gpointer prepare(const HrQuery *query, GError **error)
     return picture;
 }
 
-static double legend_height(const HrStyle *style)
+/* Returns the room below it. With a NULL cairo_t it only measures. */
+static HrRect draw_legend(const HrFlowPicture *picture, cairo_t *cr, const HrCanvas *canvas)
 {
-    return 2.5 * style->font_size;
-}
-
-static HrRect below_legend(const HrCanvas *canvas)
-{
-    double top = legend_height(canvas->style);
+    const HrDiagram *diagram = picture->diagram;
+    double margin = 0.55 * canvas->style->font_size;
+    g_autofree char *longest = hr_format_time(diagram->longest / diagram->focus->ranks->len);
+    g_autofree char *heading = hr_diagram_heading(diagram);
+    HrLegend legend = hr_legend_begin(cr, canvas, canvas->style->font_size, margin);
+    if (diagram->by_stress)
+        hr_legend_stress(&legend);
+    else
+        hr_legend_scale(&legend, hr_amount_colour, _("Time"), "0", longest);
+    hr_legend_note(&legend, heading);
+    double top = hr_legend_bottom(&legend) + margin;
     return (HrRect){0, top, canvas->width, MAX(canvas->height - top, 1)};
 }
 
 /* The scale at which all of it is in view; never above its natural size. */
-static double fit(const HrFlowLayout *layout, const HrCanvas *canvas)
+static double fit(const HrFlowLayout *layout, const HrCanvas *canvas, HrRect room)
 {
-    HrRect room = below_legend(canvas);
     return MIN(MIN(room.width / layout->width, room.height / layout->height),
                canvas->style->font_size / HR_FLOW_FONT);
 }
@@ -55,8 +61,8 @@ static double fit(const HrFlowLayout *layout, const HrCanvas *canvas)
 static HrRect area(gconstpointer data, const HrCanvas *canvas, double x, double y)
 {
     const HrFlowLayout *layout = ((const HrFlowPicture *)data)->layout;
-    HrRect room = below_legend(canvas);
-    room.height = layout->height * fit(layout, canvas);
+    HrRect room = draw_legend(data, NULL, canvas);
+    room.height = layout->height * fit(layout, canvas, room);
     return room;
 }
 
@@ -66,43 +72,27 @@ static void size(gconstpointer data, const HrStyle *style, double *width, double
     double scale =
         MIN(style->font_size / HR_FLOW_FONT, LARGEST / MAX(layout->width, layout->height));
     *width = ceil(MAX(layout->width * scale, NARROWEST * style->font_size));
-    *height = ceil(layout->height * scale + legend_height(style));
+    *height =
+        ceil(layout->height * scale + draw_legend(data, NULL, &(HrCanvas){*width, 0, style}).y);
 }
 
 /* Both axes are magnified alike. */
-static Lens find_lens(const HrFlowLayout *layout, const HrCanvas *canvas)
+static Lens find_lens(const HrFlowLayout *layout, const HrCanvas *canvas, HrRect room)
 {
-    HrRect room = below_legend(canvas);
     HrRange x = canvas->viewport.x, y = canvas->viewport.y;
-    double zoom = 1 / MAX(x.to - x.from, y.to - y.from), scale = fit(layout, canvas) * zoom;
+    double zoom = 1 / MAX(x.to - x.from, y.to - y.from), scale = fit(layout, canvas, room) * zoom;
     double middle = room.width * (0.5 + zoom * (0.5 - hr_range_at(x, 0.5)));
     return (Lens){middle - layout->width * scale / 2, room.y - y.from * layout->height * scale,
                   scale};
 }
 
-static void draw_legend(const HrDiagram *diagram, cairo_t *cr, const HrCanvas *canvas)
-{
-    const HrStyle *style = canvas->style;
-    double x = style->font_size, y = legend_height(style) / 2;
-    g_autofree char *longest = hr_format_time(diagram->longest / diagram->focus->ranks->len);
-    x = diagram->by_stress
-            ? hr_draw_stress_scale(cr, style, x, y)
-            : hr_draw_scale(cr, style, x, y, hr_amount_colour, _("Time"), "0", longest);
-
-    g_autofree char *heading = hr_diagram_heading(diagram);
-    double right = canvas->width - style->font_size;
-    hr_set_colour(cr, style->muted);
-    hr_draw_text(cr, style, right, y, MAX(right - x, 1), HR_TEXT_RIGHT | HR_TEXT_SMALL, heading);
-}
-
 static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const HrFlowPicture *picture = data;
-    draw_legend(picture->diagram, cr, canvas);
-
-    Lens lens = find_lens(picture->layout, canvas);
+    HrRect room = draw_legend(picture, cr, canvas);
+    Lens lens = find_lens(picture->layout, canvas, room);
     cairo_save(cr);
-    hr_clip_rect(cr, below_legend(canvas));
+    hr_clip_rect(cr, room);
     cairo_translate(cr, lens.x, lens.y);
     cairo_scale(cr, lens.scale, lens.scale);
     hr_flow_picture_draw(picture, cr, canvas->style, lens.scale * HR_FLOW_FONT >= SMALLEST_TEXT);
@@ -111,9 +101,10 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 
 static HrSpot find_spot(const HrFlowPicture *picture, const HrCanvas *canvas, double x, double y)
 {
-    if (!hr_rect_holds(below_legend(canvas), x, y))
+    HrRect room = draw_legend(picture, NULL, canvas);
+    if (!hr_rect_holds(room, x, y))
         return (HrSpot){HR_SPOT_NOTHING};
-    Lens lens = find_lens(picture->layout, canvas);
+    Lens lens = find_lens(picture->layout, canvas, room);
     return hr_flow_picture_find(
         picture, (HrFlowPoint){(x - lens.x) / lens.scale, (y - lens.y) / lens.scale});
 }

@@ -72,6 +72,8 @@ static void draw_panel(const Painter *painter, HrRect rect, double radius, HrCol
 
 static void draw_button(const Painter *painter, HrRect rect, gboolean plus)
 {
+    if (!painter->style.interactive)
+        return;
     cairo_t *cr = painter->cr;
     double x = rect.x + rect.width / 2, y = rect.y + rect.height / 2, arm = rect.width / 4;
     draw_panel(painter, rect, RADIUS / 2, painter->style.background, 0.6);

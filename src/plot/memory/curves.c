@@ -9,8 +9,9 @@
 #include "plot/times.h"
 
 /* In font sizes. */
-#define HEADER 3.9
+#define TOP_MARGIN 0.5
 #define FACET_TITLE 1.7
+#define NARROWEST_FACET 11
 
 /* How many curves a frame can stroke, if each crosses the whole canvas. */
 #define MOST_CURVES 60
@@ -23,15 +24,16 @@ typedef struct {
     gboolean leftmost, lowest;
 } View;
 
-static guint grid_columns(const HrCurves *curves)
+static guint grid_columns(const HrCurves *curves, const HrStyle *style, double width)
 {
     /* Up to three facets go in one row; more make a square. */
-    return curves->facets->len <= 3 ? MAX(curves->facets->len, 1) : ceil(sqrt(curves->facets->len));
+    guint n = curves->facets->len, columns = n <= 3 ? n : ceil(sqrt(n));
+    return MAX(MIN(columns, floor(width / style->font_size / NARROWEST_FACET)), 1);
 }
 
-static guint grid_rows(const HrCurves *curves)
+static guint grid_rows(const HrCurves *curves, guint columns)
 {
-    return (curves->facets->len + grid_columns(curves) - 1) / grid_columns(curves);
+    return (curves->facets->len + columns - 1) / columns;
 }
 
 static gboolean has_titles(const HrCurves *curves)
@@ -44,22 +46,76 @@ static const HrCurveModel *model_of(const HrCurves *curves, gboolean last)
     return g_array_index(curves->facets, HrFacet, last ? curves->facets->len - 1 : 0).model;
 }
 
-static HrRect body_of(const HrCanvas *canvas)
+/* Where room is short the credit goes, and "modelled" or "measured" stays. */
+static void add_platform(HrLegend *legend, const HrCurveModel *model)
 {
-    double header = HEADER * canvas->style->font_size;
-    return hr_axes_area(canvas->style, (HrRect){0, header, canvas->width, canvas->height - header});
+    HrPlatform uncredited = {.name = model->platform->name, .measured = model->platform->measured};
+    g_autofree char *full = hr_platform_describe(model->platform);
+    g_autofree char *brief = hr_platform_describe(&uncredited);
+    double width = hr_text_width(legend->style, HR_TEXT_SMALL | HR_TEXT_BOLD, full);
+    hr_legend_heading(legend, width <= legend->right - legend->left ? full : brief);
 }
 
-static View view_of(const HrCurves *curves, const HrCanvas *canvas, guint index)
+static void add_caption(HrLegend *legend, const HrCurves *curves)
+{
+    guint64 count = 0;
+    gboolean dense = FALSE;
+    for (guint i = 0; i < curves->facets->len; i++) {
+        count += g_array_index(curves->facets, HrFacet, i).marks.count;
+        dense |= g_array_index(curves->facets, HrFacet, i).marks.count > HR_MOST_DOTS;
+    }
+
+    g_autofree char *dots =
+        curves->windows.length
+            ? hr_windows_describe(&curves->windows)
+            : g_strdup_printf(ngettext("%lu interval", "%lu intervals", count), (gulong)count);
+    g_autoptr(GString) text = g_string_new(dots);
+    if (curves->grid && curves->facets->len < curves->n_rows) {
+        g_string_append(text, " · ");
+        g_string_append_printf(text, _("the %u most stressed of %u"), curves->facets->len,
+                               curves->n_rows);
+    }
+    const HrRow *row = hr_first_row(g_array_index(curves->facets, HrFacet, 0).rows);
+    if (row->write_assumed)
+        g_string_append_printf(text, " · %s",
+                               row->write_unknown ? _("worst share of writes assumed")
+                                                  : _("share of writes assumed"));
+    if (dense)
+        g_string_append_printf(text, " · %s", _("stronger where denser"));
+    hr_legend_note(legend, text->str);
+}
+
+/* Returns the room that it leaves for the facets. With a NULL cairo_t it only measures. */
+static HrRect draw_header(const HrCurves *curves, cairo_t *cr, const HrCanvas *canvas)
+{
+    HrRect whole = {0, 0, canvas->width, canvas->height};
+    if (curves->facets->len == 0)
+        return whole;
+    const HrCurveModel *first = model_of(curves, FALSE), *last = model_of(curves, TRUE);
+    HrLegend legend = hr_legend_begin(cr, canvas, hr_axes_area(canvas->style, whole).x,
+                                      TOP_MARGIN * canvas->style->font_size);
+    add_platform(&legend, first);
+    if (first != last)
+        add_platform(&legend, last);
+    hr_legend_break(&legend);
+    hr_legend_stress(&legend);
+    hr_legend_family(&legend, first);
+    if (hr_family_top(last) != hr_family_top(first))
+        hr_legend_family(&legend, last);
+    add_caption(&legend, curves);
+    return hr_axes_below(canvas, &legend);
+}
+
+static View view_of(const HrCurves *curves, const HrCanvas *canvas, HrRect body, guint index)
 {
     double em = canvas->style->font_size;
     gboolean shared = model_of(curves, FALSE) == model_of(curves, TRUE); /* the axes' labels */
-    guint columns = grid_columns(curves), column = index % columns, row = index / columns;
+    guint columns = grid_columns(curves, canvas->style, canvas->width), column = index % columns,
+          row = index / columns;
     double gap_x = (shared ? 2 : 4) * em, gap_y = (shared ? 0.4 : 1.8) * em;
     double title = has_titles(curves) ? FACET_TITLE * em : 0;
-    HrRect body = body_of(canvas);
     double width = (body.width + gap_x) / columns,
-           height = (body.height + gap_y) / grid_rows(curves);
+           height = (body.height + gap_y) / grid_rows(curves, columns);
 
     View view = {
         .facet = &g_array_index(curves->facets, HrFacet, index),
@@ -68,18 +124,19 @@ static View view_of(const HrCurves *curves, const HrCanvas *canvas, guint index)
         .leftmost = column == 0 || !shared,
         .lowest = index + columns >= curves->facets->len || !shared,
     };
-    view.x = hr_axis_x(HR_AXIS_NUMBER, 0, view.facet->top_bandwidth, view.area, canvas->viewport.x);
-    view.y = hr_axis_y(HR_AXIS_NUMBER, 0, view.facet->top_latency, view.area, canvas->viewport.y);
+    view.x = hr_canvas_x(canvas, HR_AXIS_NUMBER, 0, view.facet->top_bandwidth, view.area);
+    view.y = hr_canvas_y(canvas, HR_AXIS_NUMBER, 0, view.facet->top_latency, view.area);
     return view;
 }
 
 /* Its facet is NULL if there is none. */
 static View view_at(const HrCurves *curves, const HrCanvas *canvas, double x, double y)
 {
-    View nearest = {.area = body_of(canvas)};
+    HrRect body = draw_header(curves, NULL, canvas);
+    View nearest = {.area = body};
     double least = INFINITY;
     for (guint i = 0; i < curves->facets->len; i++) {
-        View view = view_of(curves, canvas, i);
+        View view = view_of(curves, canvas, body, i);
         double distance = hypot(x - CLAMP(x, view.area.x, view.area.x + view.area.width),
                                 y - CLAMP(y, view.area.y, view.area.y + view.area.height));
         if (distance < least) {
@@ -90,9 +147,7 @@ static View view_at(const HrCurves *curves, const HrCanvas *canvas, double x, do
     return nearest;
 }
 
-/* Returns whether its dots became a density. */
-static gboolean draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *style,
-                           const View *view)
+static void draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *style, const View *view)
 {
     const HrFacet *facet = view->facet;
     if (view->leftmost)
@@ -113,88 +168,26 @@ static gboolean draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *s
 
     hr_draw_family(cr, style, view->area, &view->x, &view->y, facet->model,
                    MAX(MOST_CURVES / curves->facets->len, FEWEST_CURVES), hr_family_colour);
-    return hr_draw_scatter(cr, style, view->area, &view->x, &view->y, hr_stress_colour,
-                           (const HrDot *)facet->marks.dots->data, facet->marks.dots->len);
-}
-
-/* Where room is short the credit goes first, so that "modelled" or "measured" stays. */
-static void draw_platform(cairo_t *cr, const HrStyle *style, double x, double room,
-                          const HrCurveModel *model)
-{
-    const HrTextFlags flags = HR_TEXT_SMALL | HR_TEXT_BOLD;
-    HrPlatform uncredited = {.name = model->platform->name, .measured = model->platform->measured};
-    g_autofree char *full = hr_platform_describe(model->platform);
-    g_autofree char *brief = hr_platform_describe(&uncredited);
-    hr_set_colour(cr, style->text);
-    hr_draw_text(cr, style, x, 1.2 * style->font_size, room, flags,
-                 hr_text_width(style, flags, full) <= room ? full : brief);
-}
-
-static char *caption(const HrCurves *curves, gboolean dense)
-{
-    guint64 count = 0;
-    for (guint i = 0; i < curves->facets->len; i++)
-        count += g_array_index(curves->facets, HrFacet, i).marks.count;
-
-    g_autofree char *dots =
-        curves->windows.length
-            ? hr_windows_describe(&curves->windows)
-            : g_strdup_printf(ngettext("%lu interval", "%lu intervals", count), (gulong)count);
-    GString *text = g_string_new(dots);
-    if (curves->grid && curves->facets->len < curves->n_rows) {
-        g_string_append(text, " · ");
-        g_string_append_printf(text, _("the %u most stressed of %u"), curves->facets->len,
-                               curves->n_rows);
-    }
-    const HrRow *row = hr_first_row(g_array_index(curves->facets, HrFacet, 0).rows);
-    if (row->write_assumed)
-        g_string_append_printf(text, " · %s",
-                               row->write_unknown ? _("worst share of writes assumed")
-                                                  : _("share of writes assumed"));
-    if (dense)
-        g_string_append_printf(text, " · %s", _("stronger where denser"));
-    return g_string_free(text, FALSE);
-}
-
-static void draw_labels(const HrCurves *curves, cairo_t *cr, const HrCanvas *canvas, gboolean dense)
-{
-    const HrStyle *style = canvas->style;
-    double em = style->font_size;
-    HrRect body = body_of(canvas);
-    const HrCurveModel *first = model_of(curves, FALSE), *last = model_of(curves, TRUE);
-    draw_platform(cr, style, body.x, first == last ? body.width : body.width / 2, first);
-    if (first != last)
-        draw_platform(cr, style, body.x + body.width / 2 + 2 * em, body.width / 2 - 2 * em, last);
-    hr_draw_axis_titles(cr, style, body,
-                        curves->per_channel ? _("Bandwidth × number of channels (GB/s)")
-                                            : _("Bandwidth per socket (GB/s)"),
-                        _("Latency (ns)"));
-
-    double x = hr_draw_stress_scale(cr, style, body.x, 3 * em);
-    x = hr_draw_family_scale(cr, style, x, 3 * em, first);
-    if (hr_family_top(last) != hr_family_top(first))
-        x = hr_draw_family_scale(cr, style, x, 3 * em, last);
-    g_autofree char *text = caption(curves, dense);
-    hr_set_colour(cr, style->muted);
-    hr_draw_text(cr, style, body.x + body.width, 3 * em, MAX(body.x + body.width - x, 1),
-                 HR_TEXT_RIGHT | HR_TEXT_SMALL, text);
+    hr_draw_scatter(cr, style, view->area, &view->x, &view->y, hr_stress_colour,
+                    (const HrDot *)facet->marks.dots->data, facet->marks.dots->len);
 }
 
 static void curves_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const HrCurves *curves = data;
+    HrRect body = draw_header(curves, cr, canvas);
     if (curves->facets->len == 0) {
-        hr_draw_message(cr, canvas->style, body_of(canvas),
-                        _("The selection holds nothing to show."));
+        hr_draw_message(cr, canvas->style, body, _("The selection holds nothing to show."));
         return;
     }
-
-    gboolean dense = FALSE;
     for (guint i = 0; i < curves->facets->len; i++) {
-        View view = view_of(curves, canvas, i);
-        dense |= draw_facet(curves, cr, canvas->style, &view);
+        View view = view_of(curves, canvas, body, i);
+        draw_facet(curves, cr, canvas->style, &view);
     }
-    draw_labels(curves, cr, canvas, dense);
+    hr_draw_axis_titles(cr, canvas->style, body,
+                        curves->per_channel ? _("Bandwidth × number of channels (GB/s)")
+                                            : _("Bandwidth per socket (GB/s)"),
+                        _("Latency (ns)"));
 }
 
 static HrRect curves_area(gconstpointer curves, const HrCanvas *canvas, double x, double y)
@@ -305,7 +298,9 @@ static void curves_size(gconstpointer data, const HrStyle *style, double *width,
 {
     const HrCurves *curves = data;
     if (curves->facets->len > 1)
-        *height = style->font_size * MAX(32, 8 + 12 * grid_rows(curves));
+        *height =
+            style->font_size * MAX(MIN(32, *height / style->font_size),
+                                   8 + 12 * grid_rows(curves, grid_columns(curves, style, *width)));
 }
 
 static const HrOption curves_options[] = {
@@ -321,7 +316,7 @@ const HrPlotKind hr_curves_plot = {
     .title = N_("Bandwidth–latency curves"),
     .summary = N_("Every interval on the platform’s curves, coloured by stress"),
     .needs = HR_NEED_CURVES,
-    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX | HR_PLOT_RANGE,
     .options = curves_options,
     .prepare = hr_curves_prepare,
     .free = hr_curves_free,

@@ -68,11 +68,10 @@ void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis
     cairo_restore(cr);
 }
 
-double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
-                            const HrCurveModel *model)
+void hr_legend_family(HrLegend *legend, const HrCurveModel *model)
 {
     g_autofree char *top = g_strdup_printf("%.0f%%", hr_family_top(model));
-    return hr_draw_scale(cr, style, x, y, hr_family_colour, _("Writes"), "0%", top);
+    hr_legend_scale(legend, hr_family_colour, _("Writes"), "0%", top);
 }
 
 void hr_draw_family_alone(cairo_t *cr, const HrStyle *style, HrRect outer,
@@ -93,5 +92,7 @@ void hr_draw_family_alone(cairo_t *cr, const HrStyle *style, HrRect outer,
     hr_draw_x_axis(cr, style, &x, area, _("Bandwidth per socket (GB/s)"));
     hr_draw_y_axis(cr, style, &y, area, _("Latency (ns)"));
     hr_draw_family(cr, style, area, &x, &y, model, model->n_curves, hr_family_colour);
-    hr_draw_family_scale(cr, style, area.x, outer.y + legend / 2, model);
+    HrLegend keys = hr_legend_begin(cr, &(HrCanvas){outer.x + outer.width, outer.height, style},
+                                    area.x, outer.y + legend / 4);
+    hr_legend_family(&keys, model);
 }

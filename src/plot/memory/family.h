@@ -3,6 +3,7 @@
 
 #include "platform/curve-model.h"
 #include "plot/axis.h"
+#include "plot/legend.h"
 
 /* The latency lines of at most `most` of the curves, evenly chosen, clipped to the area. Each takes
  * the scale's colour at hr_family_place(). */
@@ -14,10 +15,9 @@ void hr_draw_family(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis
 void hr_draw_family_alone(cairo_t *cr, const HrStyle *style, HrRect outer,
                           const HrCurveModel *model);
 
-/* The usual scale, and its legend; see legend.h. */
+/* The usual scale, and its legend. */
 HrColour hr_family_colour(const HrStyle *style, double place);
-double hr_draw_family_scale(cairo_t *cr, const HrStyle *style, double x, double y,
-                            const HrCurveModel *model);
+void hr_legend_family(HrLegend *legend, const HrCurveModel *model);
 
 /* A scale runs from no writes to this percentage: 50 where that is enough, so that platforms can
  * share a legend, and otherwise 100. */

@@ -78,7 +78,8 @@ static void graph_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *fram
 {
     const Graph *graph = data;
     HrRect area = frame->area;
-    HrAxis axis = hr_axis_y(HR_AXIS_NUMBER, 0, graph->top, area, (HrRange){0, 1});
+    HrCanvas limited = {.viewport = HR_VIEWPORT_ALL, .y = frame->limits};
+    HrAxis axis = hr_canvas_y(&limited, HR_AXIS_NUMBER, 0, graph->top, area);
     hr_draw_y_axis(cr, frame->style, &axis, area, NULL);
 
     g_autofree HrBin *bins =
@@ -89,16 +90,17 @@ static void graph_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *fram
         hr_draw_step_line(cr, area, &axis, bins, line->value, line_colour(frame->style, line));
 }
 
-static void graph_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+static void graph_legend(gconstpointer data, HrLegend *legend)
 {
+    const HrStyle *style = legend->style;
     const Graph *graph = data;
     for (const Line *line = graph->design->lines; line->label; line++)
-        x = hr_draw_key(cr, style, x, y, line_colour(style, line), _(line->label));
+        hr_legend_key(legend, line_colour(style, line), _(line->label));
     const GPtrArray *rows = hr_trend_rows(graph->trend);
-    hr_draw_key(cr, style, x, y, peak_colour(style, graph->design),
-                rows->len == 1                           ? _("Peak")
-                : hr_first_row(rows)->socket == HR_WHOLE ? _("Peak of any node")
-                                                         : _("Peak of any socket"));
+    hr_legend_key(legend, peak_colour(style, graph->design),
+                  rows->len == 1                           ? _("Peak")
+                  : hr_first_row(rows)->socket == HR_WHOLE ? _("Peak of any node")
+                                                           : _("Peak of any socket"));
 }
 
 char *hr_describe_column(const HrTrend *trend, const HrAxis *time, double x)
@@ -139,6 +141,7 @@ void hr_graph_panel(HrPanel *panel, HrMemoryPanels kind, HrTrend *trend, double 
     *panel = (HrPanel){
         .height = design->height,
         .stretches = TRUE,
+        .unit = kind,
         .data = graph,
         .free = graph_free,
         .draw = graph_draw,

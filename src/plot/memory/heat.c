@@ -169,12 +169,12 @@ static char *heat_label(gconstpointer heat, guint row)
     return g_strdup(series_at(heat, row)->row.label);
 }
 
-static void heat_legend(gconstpointer data, cairo_t *cr, const HrStyle *style, double x, double y)
+static void heat_legend(gconstpointer data, HrLegend *legend)
 {
     const Heat *heat = data;
     g_autofree char *top = g_strdup_printf("%.4g GB/s", heat->top / series_at(heat, 0)->row.scale);
-    hr_draw_scale(cr, style, x, y, scale_of(heat), _("Highest in each pixel"), "0",
-                  heat->stress ? "1" : top);
+    hr_legend_scale(legend, scale_of(heat), _("Highest in each pixel"), "0",
+                    heat->stress ? "1" : top);
 }
 
 /* Describes the interval that gave the pixel its colour. */

@@ -8,7 +8,7 @@
 #include "plot/times.h"
 
 /* In font sizes. */
-#define HEADER 2.0
+#define TOP_MARGIN 0.6
 #define CHART_HEIGHT 22
 #define WIDER_TICKS 1.0 /* times carry their unit */
 
@@ -16,23 +16,9 @@
 
 typedef struct {
     const HrChart *chart;
-    HrRect area;
+    HrRect outer, area;
     HrAxis x, y;
 } View;
-
-static View view_of(const HrHistogram *histogram, const HrCanvas *canvas, guint index)
-{
-    double height = canvas->height / histogram->n_charts,
-           header = HEADER * canvas->style->font_size;
-    const HrChart *chart = &histogram->charts[index];
-    double left = WIDER_TICKS * canvas->style->font_size;
-    HrRect area = hr_axes_area(canvas->style, (HrRect){left, index * height + header,
-                                                       canvas->width - left, height - header});
-    double top = hr_axis_ceiling(chart->tallest * HR_SECOND);
-    return (View){chart, area,
-                  hr_axis_x(HR_AXIS_NUMBER, 0, chart->n_bars * chart->step, area, (HrRange){0, 1}),
-                  hr_axis_y(HR_AXIS_TIME, 0, top, area, (HrRange){0, 1})};
-}
 
 static guint chart_at(const HrHistogram *histogram, const HrCanvas *canvas, double y)
 {
@@ -43,7 +29,7 @@ static guint chart_at(const HrHistogram *histogram, const HrCanvas *canvas, doub
 static double band_x(const View *view, HrBand band)
 {
     const double starts[] = {0, view->chart->limits.medium, view->chart->limits.high, view->x.to};
-    return round(MIN(hr_axis_place(&view->x, starts[band]), view->x.end));
+    return round(CLAMP(hr_axis_place(&view->x, starts[band]), view->x.start, view->x.end));
 }
 
 static HrColour band_colour(const HrStyle *style, HrBand band)
@@ -72,15 +58,17 @@ static double draw_block(cairo_t *cr, const View *view, guint bar, double base, 
         return base;
     double left = round(hr_axis_place(&view->x, bar * view->chart->step));
     double right = round(hr_axis_place(&view->x, (bar + 1) * view->chart->step));
-    double height = MAX(view->y.start - hr_axis_place(&view->y, seconds * HR_SECOND), 1);
-    hr_fill_rect(cr, (HrRect){left + 1, base - height, MAX(right - left - 1, 1), height}, colour);
+    double height =
+        MAX(hr_axis_place(&view->y, 0) - hr_axis_place(&view->y, seconds * HR_SECOND), 1);
+    hr_fill_within(cr, (HrRect){left + 1, base - height, MAX(right - left - 1, 1), height},
+                   view->area, colour);
     return base - height;
 }
 
 static void draw_bars(cairo_t *cr, const HrStyle *style, const View *view)
 {
     for (guint bar = 0; bar < view->chart->n_bars; bar++) {
-        double base = view->y.start;
+        double base = hr_axis_place(&view->y, 0);
         draw_block(cr, view, bar, base, hr_bar_seconds(view->chart->around[bar]),
                    hr_colour_mix(style->background, style->muted, 0.3));
         for (HrBand band = 0; band < HR_N_BANDS; band++)
@@ -89,23 +77,39 @@ static void draw_bars(cairo_t *cr, const HrStyle *style, const View *view)
     }
 }
 
-static void draw_heading(cairo_t *cr, const HrStyle *style, const View *view)
+/* Returns where it ends. With a NULL cairo_t it only measures. */
+static double draw_heading(cairo_t *cr, const HrCanvas *canvas, const HrChart *chart, HrRect outer)
 {
-    double em = style->font_size, y = view->area.y - 1.3 * em;
-    HrMemoryKind memory = view->chart->memory;
-    hr_set_colour(cr, style->text);
-    double x = view->area.x + 1.5 * em +
-               hr_draw_text(cr, style, view->area.x, y, 0, HR_TEXT_BOLD | HR_TEXT_SMALL,
-                            memory == HR_MEMORY_LINK ? _("Links") : hr_memory_kind_name(memory));
+    const HrStyle *style = canvas->style;
+    HrLegend legend = hr_legend_begin(cr, canvas, hr_axes_area(style, outer).x,
+                                      outer.y + TOP_MARGIN * style->font_size);
+    hr_legend_heading(
+        &legend, chart->memory == HR_MEMORY_LINK ? _("Links") : hr_memory_kind_name(chart->memory));
     for (HrBand band = 0; band < HR_N_BANDS; band++) {
-        gboolean saturated = band == HR_BAND_HIGH && view->chart->limits.saturation;
-        g_autofree char *label = g_strdup_printf(
-            !saturated                       ? "%s %.1f%%"
-            : view->chart->limits.core_limit ? _("%s (cores’ limit) %.1f%%")
-                                             : _("%s (saturated) %.1f%%"),
-            hr_band_name(band), percent_of(view->chart, hr_band_seconds(view->chart, band)));
-        x = hr_draw_key(cr, style, x, y, band_colour(style, band), label);
+        gboolean saturated = band == HR_BAND_HIGH && chart->limits.saturation;
+        g_autofree char *label =
+            g_strdup_printf(!saturated                 ? "%s %.1f%%"
+                            : chart->limits.core_limit ? _("%s (cores’ limit) %.1f%%")
+                                                       : _("%s (saturated) %.1f%%"),
+                            hr_band_name(band), percent_of(chart, hr_band_seconds(chart, band)));
+        hr_legend_key(&legend, band_colour(style, band), label);
     }
+    return hr_legend_bottom(&legend);
+}
+
+static View view_of(const HrHistogram *histogram, const HrCanvas *canvas, guint index)
+{
+    const HrChart *chart = &histogram->charts[index];
+    double height = canvas->height / histogram->n_charts;
+    double left = WIDER_TICKS * canvas->style->font_size;
+    HrRect outer = {left, index * height, canvas->width - left, height};
+    double top = draw_heading(NULL, canvas, chart, outer);
+    HrRect area =
+        hr_axes_area(canvas->style, (HrRect){left, top, outer.width, outer.y + height - top});
+    return (View){
+        chart, outer, area,
+        hr_canvas_x(canvas, HR_AXIS_NUMBER, 0, chart->n_bars * chart->step, area),
+        hr_canvas_y(canvas, HR_AXIS_TIME, 0, hr_axis_ceiling(chart->tallest * HR_SECOND), area)};
 }
 
 static void draw_limits(cairo_t *cr, const HrStyle *style, const View *view)
@@ -113,10 +117,12 @@ static void draw_limits(cairo_t *cr, const HrStyle *style, const View *view)
     double em = style->font_size;
     for (HrBand band = HR_BAND_MEDIUM; band <= HR_BAND_HIGH; band++) {
         gboolean high = band == HR_BAND_HIGH;
-        double x = band_x(view, band);
-        g_autofree char *label =
-            g_strdup_printf("%.3g", high ? view->chart->limits.high : view->chart->limits.medium);
-        hr_draw_handle(cr, style->muted, x, view->area);
+        double x = band_x(view, band),
+               limit = high ? view->chart->limits.high : view->chart->limits.medium;
+        if (!style->interactive && (limit < view->x.from || limit > view->x.to))
+            continue;
+        g_autofree char *label = g_strdup_printf("%.3g", limit);
+        hr_draw_handle(cr, style, style->muted, x, view->area);
         hr_draw_text(cr, style, x + (high ? 0.3 : -0.3) * em, view->area.y + 0.7 * em, 0,
                      HR_TEXT_SMALL | (high ? 0 : HR_TEXT_RIGHT), label);
     }
@@ -142,7 +148,6 @@ static void draw_chart(cairo_t *cr, const HrStyle *style, const View *view)
     hr_draw_axis_titles(cr, style, titled, NULL, nodes ? _("Time per node") : _("Time per socket"));
     draw_bars(cr, style, view);
     draw_limits(cr, style, view);
-    draw_heading(cr, style, view);
 }
 
 static void histogram_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -154,6 +159,7 @@ static void histogram_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canv
     for (guint i = 0; i < histogram->n_charts; i++) {
         View view = view_of(histogram, canvas, i);
         draw_chart(cr, canvas->style, &view);
+        draw_heading(cr, canvas, view.chart, view.outer);
     }
 }
 
@@ -271,7 +277,7 @@ const HrPlotKind hr_histogram_plot = {
     .title = N_("Bandwidth histogram"),
     .summary = N_("Time by bandwidth, in Low, Medium and High bands"),
     .needs = HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_ANY_ONE,
-    .flags = HR_PLOT_BOX_X,
+    .flags = HR_PLOT_BOX_X | HR_PLOT_RANGE,
     .options = hr_band_options,
     .prepare = hr_histogram_prepare,
     .free = hr_histogram_free,

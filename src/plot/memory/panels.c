@@ -126,7 +126,7 @@ const HrPlotKind hr_timeline_plot = {
     .summary = N_("Stress, what each rank did, bandwidth and latency over time"),
     .needs = HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_COMPUTING | HR_NEED_ANY_ONE,
     .uses = HR_NEED_ACTIVITY,
-    .flags = HR_TIMELINE_FLAGS,
+    .flags = HR_TIMELINE_FLAGS | HR_PLOT_RANGE_Y,
     .options = (const HrOption[]){HR_PER_CHANNEL_OPTION, {NULL}},
     .prepare = timeline_prepare,
     HR_TIMELINE_FUNCTIONS,

@@ -118,7 +118,7 @@ static void strip_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     for (guint handle = HANDLE_FROM; handle <= HANDLE_TO; handle++) {
         double x = handle_x(strip, &axis, handle);
         if (!isnan(x))
-            hr_draw_handle(cr, canvas->style->accent, x, area);
+            hr_draw_handle(cr, canvas->style, canvas->style->accent, x, area);
     }
 }
 

@@ -65,12 +65,34 @@ static void matrix_free(gpointer data)
     g_free(data);
 }
 
-/* The largest square under the legend. */
-static HrRect area_of(gconstpointer data, const HrCanvas *canvas, double x, double y)
+static HrColour shade(const HrStyle *style, double share)
 {
-    double legend = 2 * canvas->style->font_size;
-    HrRect area =
-        hr_axes_area(canvas->style, (HrRect){0, legend, canvas->width, canvas->height - legend});
+    return hr_amount_colour(style, FAINTEST + (1 - FAINTEST) * share);
+}
+
+static char *format_amount(const Matrix *matrix, guint64 amount)
+{
+    return matrix->amount == AMOUNT_BYTES ? g_format_size(amount)
+                                          : g_strdup_printf("%" G_GUINT64_FORMAT, amount);
+}
+
+static HrLegend draw_legend(const Matrix *matrix, cairo_t *cr, const HrCanvas *canvas, double left)
+{
+    g_autofree char *least = format_amount(matrix, matrix->least);
+    g_autofree char *most = format_amount(matrix, matrix->most);
+    HrLegend legend = hr_legend_begin(cr, canvas, left, 0.4 * canvas->style->font_size);
+    hr_legend_scale(&legend, shade,
+                    matrix->amount == AMOUNT_BYTES ? _("Bytes per pair (log)")
+                                                   : _("Messages per pair (log)"),
+                    least, most);
+    return legend;
+}
+
+/* The largest square under the legend. */
+static HrRect area_of(gconstpointer matrix, const HrCanvas *canvas, double x, double y)
+{
+    HrLegend legend = draw_legend(matrix, NULL, canvas, 0);
+    HrRect area = hr_axes_below(canvas, &legend);
     double side = MAX(floor(MIN(area.width, area.height)), 1);
     return (HrRect){floor(area.x + (area.width - side) / 2), area.y, side, side};
 }
@@ -87,11 +109,11 @@ static Grid grid_of(const Matrix *matrix, const HrCanvas *canvas)
 {
     HrRect area = area_of(matrix, canvas, 0, 0);
     double end = matrix->n_ranks - 0.5;
-    return (Grid){area,
-                  side_of(hr_axis_x(HR_AXIS_INTEGER, -0.5, end, area, canvas->viewport.x),
-                          matrix->n_ranks, area.width),
-                  side_of(hr_axis_y(HR_AXIS_INTEGER, -0.5, end, area, canvas->viewport.y),
-                          matrix->n_ranks, area.height)};
+    return (Grid){
+        area,
+        side_of(hr_canvas_x(canvas, HR_AXIS_INTEGER, -0.5, end, area), matrix->n_ranks, area.width),
+        side_of(hr_canvas_y(canvas, HR_AXIS_INTEGER, -0.5, end, area), matrix->n_ranks,
+                area.height)};
 }
 
 static double edge_of(const Side *side, guint cell)
@@ -105,11 +127,6 @@ static guint first_to(const Matrix *matrix, guint64 receiver)
     const GArray *traffic = matrix->traffic;
     return receiver ? hr_time_find(traffic->data, sizeof(HrTraffic), traffic->len, receiver - 1)
                     : 0;
-}
-
-static HrColour shade(const HrStyle *style, double share)
-{
-    return hr_amount_colour(style, FAINTEST + (1 - FAINTEST) * share);
 }
 
 /* Each cell takes the colour of its busiest pair, on a logarithmic scale. */
@@ -147,12 +164,6 @@ static void draw_cells(const Matrix *matrix, cairo_t *cr, const HrStyle *style, 
     cairo_restore(cr);
 }
 
-static char *format_amount(const Matrix *matrix, guint64 amount)
-{
-    return matrix->amount == AMOUNT_BYTES ? g_format_size(amount)
-                                          : g_strdup_printf("%" G_GUINT64_FORMAT, amount);
-}
-
 static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Matrix *matrix = data;
@@ -166,14 +177,8 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     hr_draw_x_axis(cr, style, &grid.receivers.axis, grid.area, _("Receiving rank"));
     hr_draw_y_axis(cr, style, &grid.senders.axis, grid.area, _("Sending rank"));
     draw_cells(matrix, cr, style, &grid);
-
-    g_autofree char *least = format_amount(matrix, matrix->least);
-    g_autofree char *most = format_amount(matrix, matrix->most);
-    const char *title =
-        matrix->amount == AMOUNT_BYTES ? _("Bytes per pair (log)") : _("Messages per pair (log)");
-    double width = hr_draw_scale(NULL, style, 0, 0, shade, title, least, most);
-    hr_draw_scale(cr, style, MAX((canvas->width - width) / 2, 0), style->font_size, shade, title,
-                  least, most);
+    draw_legend(matrix, cr, canvas,
+                MAX((canvas->width - draw_legend(matrix, NULL, canvas, 0).x) / 2, 0));
 }
 
 /* The ranks, from..to with `to` left out, of the cells between two places. */
@@ -238,7 +243,7 @@ static void pick(gconstpointer data, const HrCanvas *canvas, const HrGesture *ge
 
 static void size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
-    *width = *height = 45 * style->font_size;
+    *width = *height = MIN(*width, 45 * style->font_size);
 }
 
 const HrPlotKind hr_messages_plot = {
@@ -246,7 +251,7 @@ const HrPlotKind hr_messages_plot = {
     .title = N_("Communication matrix"),
     .summary = N_("How much each rank sent to each other"),
     .needs = HR_NEED_MESSAGES,
-    .flags = HR_PLOT_ZOOM | HR_PLOT_BOX,
+    .flags = HR_PLOT_RANGE | HR_PLOT_ZOOM | HR_PLOT_BOX,
     .options =
         (const HrOption[]){
             {"amount", "bytes|messages", N_("What colours the matrix"), HR_OPTION_CHOICE},

@@ -137,9 +137,9 @@ static HrRect addresses_area(gconstpointer data, const HrCanvas *canvas, double 
 static HrRect make_axes(const Addresses *plot, const HrCanvas *canvas, HrAxis *x, HrAxis *y)
 {
     HrRect area = addresses_area(plot, canvas, 0, 0);
-    *x = hr_axis_x(HR_AXIS_TIME, 0, hr_plot_duration(plot->query), area, canvas->viewport.x);
-    *y = hr_axis_y(plot->unit == 1 ? HR_AXIS_INTEGER : HR_AXIS_NUMBER, -0.03 * plot->extent,
-                   1.03 * plot->extent, area, canvas->viewport.y);
+    *x = hr_canvas_x(canvas, HR_AXIS_TIME, 0, hr_plot_duration(plot->query), area);
+    *y = hr_canvas_y(canvas, plot->unit == 1 ? HR_AXIS_INTEGER : HR_AXIS_NUMBER,
+                     -0.03 * plot->extent, 1.03 * plot->extent, area);
     return area;
 }
 
@@ -217,7 +217,7 @@ const HrPlotKind hr_addresses_plot = {
     .title = N_("Addresses over time"),
     .summary = N_("Where in one object each sample fell, and when"),
     .needs = HR_NEED_ACCESSES,
-    .flags = HR_PLOT_TIME | HR_PLOT_ZOOM | HR_PLOT_BOX_X,
+    .flags = HR_PLOT_TIME | HR_PLOT_ZOOM | HR_PLOT_BOX_X | HR_PLOT_RANGE,
     .options = hr_object_choice_options,
     .prepare = addresses_prepare,
     .free = addresses_free,

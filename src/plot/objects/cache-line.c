@@ -3,6 +3,7 @@
 #include "analysis/scope/scope.h"
 #include "base/order.h"
 #include "plot/draw.h"
+#include "plot/legend.h"
 #include "plot/objects/shades.h"
 
 #define MOST_ROWS 32
@@ -218,8 +219,9 @@ static void cache_line_draw(gconstpointer data, cairo_t *cr, const HrCanvas *can
     hr_draw_text(cr, style, em, 2.7 * em, canvas->width - 2 * em, HR_TEXT_SMALL, plot->caption);
 
     HrRect grid = grid_area(plot, canvas);
-    double x = hr_draw_key(cr, style, grid.x, grid.y - 1.3 * em, style->write, _("Written"));
-    hr_draw_key(cr, style, x, grid.y - 1.3 * em, style->read, _("Only read"));
+    HrLegend legend = hr_legend_begin(cr, canvas, grid.x, grid.y - 2 * em);
+    hr_legend_key(&legend, style->write, _("Written"));
+    hr_legend_key(&legend, style->read, _("Only read"));
     for (guint i = 0; i < plot->rows->len; i++)
         draw_row(cr, style, plot, grid, i);
 

@@ -78,24 +78,23 @@ static gpointer latencies_prepare(const HrQuery *query, GError **error)
     return g_steal_pointer(&plot);
 }
 
-static HrAxis latency_axis(const Latencies *plot, HrRect area)
+static HrAxis latency_axis(const Latencies *plot, const HrCanvas *canvas, HrRect area)
 {
-    return hr_axis_x(HR_AXIS_LOG, bar_start(plot->first), bar_start(plot->end), area,
-                     (HrRange){0, 1});
+    return hr_canvas_x(canvas, HR_AXIS_LOG, bar_start(plot->first), bar_start(plot->end), area);
 }
 
-static void draw_bar(cairo_t *cr, const HrStyle *style, const HrAxis *x, const HrAxis *y,
-                     const guint64 *loads, guint bar)
+static void draw_bar(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis *x,
+                     const HrAxis *y, const guint64 *loads, guint bar)
 {
-    double left = round(hr_axis_place(x, bar_start(bar))), base = y->start;
+    double left = round(hr_axis_place(x, bar_start(bar))), base = hr_axis_place(y, 0);
     double width = MAX(round(hr_axis_place(x, bar_start(bar + 1))) - left - 1, 1);
     for (HrLevel level = 0; level < HR_N_LEVELS; level++) {
         if (loads[level] == 0)
             continue;
-        double height = MAX(y->start - hr_axis_place(y, loads[level]), 1);
+        double height = MAX(hr_axis_place(y, 0) - hr_axis_place(y, loads[level]), 1);
         base -= height;
-        hr_fill_rect(cr, (HrRect){left + 1, base, width, height},
-                     hr_shade_colour(style, level + 1));
+        hr_fill_within(cr, (HrRect){left + 1, base, width, height}, area,
+                       hr_shade_colour(style, level + 1));
     }
 }
 
@@ -108,12 +107,12 @@ static void latencies_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canv
         hr_draw_message(cr, style, area, _("No load with a latency was sampled here."));
         return;
     }
-    HrAxis x = latency_axis(plot, area);
-    HrAxis y = hr_axis_y(HR_AXIS_INTEGER, 0, hr_axis_ceiling(plot->tallest), area, (HrRange){0, 1});
+    HrAxis x = latency_axis(plot, canvas, area);
+    HrAxis y = hr_canvas_y(canvas, HR_AXIS_INTEGER, 0, hr_axis_ceiling(plot->tallest), area);
     hr_draw_y_axis(cr, style, &y, area, _("Sampled loads"));
     hr_draw_x_axis(cr, style, &x, area, _("Latency (cycles)"));
     for (guint bar = plot->first; bar < plot->end; bar++)
-        draw_bar(cr, style, &x, &y, plot->loads[bar], bar);
+        draw_bar(cr, style, area, &x, &y, plot->loads[bar], bar);
 
     if (plot->unloaded > x.from && plot->unloaded < x.to) {
         double place = hr_axis_place(&x, plot->unloaded), em = style->font_size;
@@ -130,7 +129,7 @@ static char *latencies_describe(gconstpointer data, const HrCanvas *canvas, doub
     HrRect area = hr_draw_object_heading(NULL, canvas, NULL, plot->shades);
     if (plot->total == 0 || !hr_rect_holds(area, x, y))
         return NULL;
-    HrAxis axis = latency_axis(plot, area);
+    HrAxis axis = latency_axis(plot, canvas, area);
     guint bar = bar_of(CLAMP(hr_axis_value(&axis, x), 1, HR_MAX_ACCESS_CYCLES));
 
     GString *text = g_string_new(NULL);
@@ -148,6 +147,7 @@ const HrPlotKind hr_access_latency_plot = {
     .title = N_("Latency of loads"),
     .summary = N_("Sampled loads by their latency and by what served them"),
     .needs = HR_NEED_ACCESSES,
+    .flags = HR_PLOT_RANGE,
     .options = hr_object_choice_options,
     .prepare = latencies_prepare,
     .draw = latencies_draw,

@@ -37,21 +37,14 @@ HrRect hr_draw_object_heading(cairo_t *cr, const HrCanvas *canvas, const char *h
                               guint shades)
 {
     const HrStyle *style = canvas->style;
-    double line = LINE * style->font_size, left = style->font_size, x = left, y = 1.6 * line;
+    double line = LINE * style->font_size, left = style->font_size;
     if (cr) {
         hr_set_colour(cr, style->text);
         hr_draw_text(cr, style, left, 0.6 * line, canvas->width - 2 * left, HR_TEXT_BOLD, heading);
     }
-    for (guint shade = 0; shade < HR_N_SHADES; shade++) {
-        if (!(shades & 1u << shade))
-            continue;
-        HrColour colour = hr_shade_colour(style, shade);
-        if (hr_draw_key(NULL, style, x, y, colour, hr_shade_name(shade)) > canvas->width) {
-            x = left;
-            y += line;
-        }
-        x = hr_draw_key(cr, style, x, y, colour, hr_shade_name(shade));
-    }
-    y += line / 2;
-    return hr_axes_area(style, (HrRect){0, y, canvas->width, canvas->height - y});
+    HrLegend legend = hr_legend_begin(cr, canvas, left, 1.2 * line);
+    for (guint shade = 0; shade < HR_N_SHADES; shade++)
+        if (shades & 1u << shade)
+            hr_legend_key(&legend, hr_shade_colour(style, shade), hr_shade_name(shade));
+    return hr_axes_below(canvas, &legend);
 }
