@@ -14,7 +14,6 @@
     <file>ui/platform-page.ui</file>
     <file>ui/results.ui</file>
     <file>ui/selection-bar.ui</file>
-    <file>ui/source-viewer.ui</file>
     <file>ui/toast.ui</file>
     <file>ui/window.ui</file>
     <file>ui/wizard.ui</file>

@@ -14,6 +14,8 @@ sources = files(
   'code/profile.c',
   'code/ranks.c',
   'code/sources.c',
+  'code/tree.c',
+  'code/worst-moments.c',
   'compare/compare.c',
   'compare/figures.c',
   'compare/limits.c',

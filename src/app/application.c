@@ -73,6 +73,7 @@ static void add_shortcuts(GtkApplication *application)
         {"results.paraver::open", {"<Primary>p"}},
         {"results.paraver::show", {"<Primary><Shift>p"}},
         {"results.go-back", {"<Primary>z", "<Alt>Left"}},
+        {"results.worst-moment", {"<Primary>j"}},
         {"results.zoom-to-selection", {"<Primary>f"}},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)

@@ -1,29 +1,71 @@
 /* Builds the sidebar and its views, and handles the actions on the results. */
 #include "app/results.h"
 
+#include "analysis/code/sources.h"
+#include "app/job.h"
+#include "app/source-pane.h"
 #include "app/theme.h"
 #include "app/view.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/toast.h"
 
+#define MOUSE_BACK_BUTTON 8
+#define WORST_MOMENTS "worst-moments"
+
+/* Of the room beside the sidebar, what a view keeps while the source is open. */
+#define VIEW_SHARE 0.57
+
 struct _HrResults {
     GtkBox parent;
-    GtkWidget *banner, *sidebar, *stack, *strip_box;
+    GtkWidget *banner, *sidebar, *stack, *paned, *strip_box;
+    GtkWidget *source; /* NULL until a line is opened */
+    GtkGesture *back_button;
     HrSelectionBar *selection_bar;
     HrToast *toast;
 
     HrOpening *opening;
     HrSession *session;
     GSimpleActionGroup *actions;
+    GCancellable *seeking;
 };
 
 G_DEFINE_TYPE(HrResults, hr_results, GTK_TYPE_BOX)
 
 static void on_row_selected(HrResults *self, GtkListBoxRow *row)
 {
-    if (!row || gtk_widget_in_destruction(GTK_WIDGET(self)))
-        return;
-    const HrViewKind *kind = hr_views()[gtk_list_box_row_get_index(row)];
+    if (row && !gtk_widget_in_destruction(GTK_WIDGET(self)))
+        hr_results_show_view(self, hr_views()[gtk_list_box_row_get_index(row)]->name);
+}
+
+static gboolean is_named(HrPanel *panel, gconstpointer name)
+{
+    return g_str_equal(hr_panel_name(panel), name);
+}
+
+/* Turns to the tabs and opens the folds that a panel is in. */
+static void bring_to_front(GtkWidget *view, const char *name)
+{
+    for (GtkWidget *child = hr_panel_find(view, is_named, name), *parent; child && child != view;
+         child = parent) {
+        parent = gtk_widget_get_parent(child);
+        if (GTK_IS_STACK(parent))
+            gtk_stack_set_visible_child(GTK_STACK(parent), child);
+        else if (GTK_IS_EXPANDER(parent))
+            gtk_expander_set_expanded(GTK_EXPANDER(parent), TRUE);
+    }
+}
+
+static void show_view(HrResults *self, const HrSpot *spot)
+{
+    int index = 0;
+    while (hr_views()[index] != hr_view_find(spot->view))
+        index++;
+    const HrViewKind *kind = hr_views()[index];
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(GTK_LIST_BOX(self->sidebar), index);
+    if (gtk_widget_get_mapped(GTK_WIDGET(row)) && !gtk_list_box_row_is_selected(row))
+        gtk_widget_grab_focus(GTK_WIDGET(row));
+    gtk_list_box_select_row(GTK_LIST_BOX(self->sidebar), row);
+
     hr_session_span_both_runs(self->session, kind == &hr_compare_view);
     GtkStack *stack = GTK_STACK(self->stack);
     if (!gtk_stack_get_child_by_name(stack, kind->name)) {
@@ -31,7 +73,21 @@ static void on_row_selected(HrResults *self, GtkListBoxRow *row)
         gtk_widget_show(view);
         gtk_stack_add_named(stack, view, kind->name);
     }
+    if (spot->panel)
+        bring_to_front(gtk_stack_get_child_by_name(stack, kind->name), spot->panel);
     gtk_stack_set_visible_child_name(stack, kind->name);
+}
+
+static void show_source(HrResults *self, const HrSpot *spot)
+{
+    if (spot->file && !self->source) {
+        self->source = hr_source_pane_new(self->session);
+        gtk_paned_pack2(GTK_PANED(self->paned), self->source, TRUE, FALSE);
+        gtk_paned_set_position(GTK_PANED(self->paned),
+                               VIEW_SHARE * gtk_widget_get_allocated_width(self->paned));
+    }
+    if (self->source)
+        hr_source_pane_show(self->source, spot);
 }
 
 /* The overlay would make room for the text at its narrowest, a tall column that swallows clicks. */
@@ -55,15 +111,116 @@ static void add_sidebar_row(HrResults *self, const HrViewKind *kind)
 
 void hr_results_show_view(HrResults *results, const char *name)
 {
-    const HrViewKind *wanted = hr_view_find(name);
-    int index = 0;
-    while (wanted && hr_views()[index] != wanted)
-        index++;
-    GtkListBox *sidebar = GTK_LIST_BOX(results->sidebar);
-    GtkListBoxRow *row = gtk_list_box_get_row_at_index(sidebar, index);
-    if (gtk_widget_get_mapped(GTK_WIDGET(row)))
-        gtk_widget_grab_focus(GTK_WIDGET(row));
-    gtk_list_box_select_row(sidebar, row);
+    const HrViewKind *kind = hr_view_find(name) ? hr_view_find(name) : hr_views()[0];
+    if (g_strcmp0(kind->name, hr_session_spot(results->session)->view) != 0)
+        hr_session_go(results->session, (HrSpot){kind->name}, NULL);
+}
+
+static void enable(HrResults *self, const char *name, gboolean enabled)
+{
+    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self->actions), name);
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
+}
+
+/* Whether a run has memory traffic is known only once its series are, so a job finds out. */
+typedef struct {
+    HrQuery *query;
+    GPtrArray *lacks; /* for each view, what it lacks or NULL */
+    gboolean has_moments;
+} Survey;
+
+static gboolean survey_work(gpointer data, HrProgress *progress, GError **error)
+{
+    Survey *survey = data;
+    g_set_object(&survey->query->cancellable, progress->cancellable);
+    for (const HrViewKind *const *kind = hr_views(); *kind; kind++) {
+        g_autoptr(GError) lack = NULL;
+        g_ptr_array_add(survey->lacks, hr_view_require(*kind, survey->query, &lack)
+                                           ? NULL
+                                           : g_strdup(lack->message));
+    }
+    survey->has_moments =
+        hr_query_require(survey->query, hr_table_kind_find(WORST_MOMENTS, NULL)->needs, NULL);
+    return TRUE;
+}
+
+static void survey_done(gpointer self, gpointer data, const GError *error)
+{
+    const GPtrArray *lacks = ((Survey *)data)->lacks;
+    enable(self, "worst-moment", ((Survey *)data)->has_moments);
+    for (guint i = 0; i < lacks->len; i++) {
+        GtkWidget *row =
+            GTK_WIDGET(gtk_list_box_get_row_at_index(GTK_LIST_BOX(HR_RESULTS(self)->sidebar), i));
+        hr_widget_set_class(row, "unfed", lacks->pdata[i] != NULL);
+        gtk_widget_set_tooltip_text(row, lacks->pdata[i]);
+    }
+}
+
+static void survey_free(gpointer data)
+{
+    Survey *survey = data;
+    hr_query_free(survey->query);
+    g_ptr_array_unref(survey->lacks);
+    g_free(survey);
+}
+
+static void dim_unfed_views(HrResults *self)
+{
+    static const HrJobKind job = {survey_work, survey_done, survey_free};
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){hr_query_copy(hr_session_query(self->session)),
+                       g_ptr_array_new_with_free_func(g_free)};
+    hr_job_start(&job, self, survey, NULL);
+}
+
+typedef struct {
+    HrQuery *query;
+    HrTable *moments;
+} Jump;
+
+static gboolean jump_work(gpointer data, HrProgress *progress, GError **error)
+{
+    Jump *jump = data;
+    g_set_object(&jump->query->cancellable, progress->cancellable);
+    jump->moments = hr_query_table(jump->query, WORST_MOMENTS, error);
+    return jump->moments != NULL;
+}
+
+static void jump_done(gpointer self, gpointer data, const GError *error)
+{
+    const Jump *jump = data;
+    HrSession *session = hr_results_session(self);
+    if (g_cancellable_is_cancelled(jump->query->cancellable))
+        return;
+    if (error || jump->moments->n_rows == 0) {
+        hr_session_tell(session, "%s",
+                        error ? error->message : _("No memory traffic was measured in this run."));
+        return;
+    }
+    g_autoptr(HrSelection) moment =
+        hr_table_kind_find(WORST_MOMENTS, NULL)->select(jump->query, jump->moments, 0);
+    const HrRowInfo *info = hr_table_info(jump->moments, 0);
+    gboolean has_code = hr_view_require(&hr_code_view, jump->query, NULL);
+    hr_session_go(session, (HrSpot){has_code ? "code" : "timeline", NULL, info->file, info->line},
+                  moment);
+}
+
+static void jump_free(gpointer data)
+{
+    Jump *jump = data;
+    g_clear_pointer(&jump->moments, hr_table_free);
+    hr_query_free(jump->query);
+    g_free(jump);
+}
+
+static void on_worst_moment(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    static const HrJobKind job = {jump_work, jump_done, jump_free};
+    g_autoptr(HrSelection) everything = hr_selection_new();
+    Jump *jump = g_new0(Jump, 1);
+    jump->query = hr_query_copy(hr_session_query(hr_results_session(self)));
+    hr_query_select(jump->query, everything);
+    hr_job_start(&job, self, jump, hr_job_renew(&HR_RESULTS(self)->seeking));
 }
 
 static void on_view(GSimpleAction *action, GVariant *name, gpointer self)
@@ -74,6 +231,12 @@ static void on_view(GSimpleAction *action, GVariant *name, gpointer self)
 static void on_go_back(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     hr_session_go_back(hr_results_session(self));
+}
+
+static void on_back_button(HrResults *self)
+{
+    gtk_gesture_set_state(self->back_button, GTK_EVENT_SEQUENCE_CLAIMED);
+    hr_session_go_back(self->session);
 }
 
 static void on_clear(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -92,14 +255,13 @@ static void on_stop_comparing(GSimpleAction *action, GVariant *parameter, gpoint
     hr_session_set_second(hr_results_session(self), NULL);
 }
 
-static void enable(HrResults *self, const char *name, gboolean enabled)
+static void on_session_changed(HrResults *self, HrChange what)
 {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self->actions), name);
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
-}
+    if (what & HR_CHANGE_VIEW)
+        show_view(self, hr_session_spot(self->session));
+    if (what & HR_CHANGE_SOURCE)
+        show_source(self, hr_session_spot(self->session));
 
-static void on_session_changed(HrResults *self)
-{
     const HrQuery *query = hr_session_query(self->session);
     enable(self, "go-back", hr_session_can_go_back(self->session));
     enable(self, "clear", !hr_selection_is_all(query->selection));
@@ -115,19 +277,28 @@ static void hr_results_finalize(GObject *object)
     hr_opening_free(self->opening);
     g_object_unref(self->session);
     g_object_unref(self->actions);
+    g_clear_object(&self->seeking);
     G_OBJECT_CLASS(hr_results_parent_class)->finalize(object);
+}
+
+static void hr_results_destroy(GtkWidget *widget)
+{
+    g_clear_object(&HR_RESULTS(widget)->back_button);
+    GTK_WIDGET_CLASS(hr_results_parent_class)->destroy(widget);
 }
 
 static void hr_results_class_init(HrResultsClass *class)
 {
     GtkWidgetClass *widget = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = hr_results_finalize;
+    widget->destroy = hr_results_destroy;
     g_type_ensure(HR_TYPE_SELECTION_BAR);
     g_type_ensure(HR_TYPE_TOAST);
     gtk_widget_class_set_template_from_resource(widget, HR_UI("results"));
     gtk_widget_class_bind_template_child(widget, HrResults, banner);
     gtk_widget_class_bind_template_child(widget, HrResults, sidebar);
     gtk_widget_class_bind_template_child(widget, HrResults, stack);
+    gtk_widget_class_bind_template_child(widget, HrResults, paned);
     gtk_widget_class_bind_template_child(widget, HrResults, strip_box);
     gtk_widget_class_bind_template_child(widget, HrResults, selection_bar);
     gtk_widget_class_bind_template_child(widget, HrResults, toast);
@@ -140,6 +311,7 @@ static void hr_results_init(HrResults *self)
     static const GActionEntry entries[] = {
         {"view", on_view, "s"},
         {"go-back", on_go_back},
+        {"worst-moment", on_worst_moment},
         {"clear", on_clear},
         {"zoom-to-selection", on_zoom_to_selection},
         {"stop-comparing", on_stop_comparing},
@@ -151,6 +323,11 @@ static void hr_results_init(HrResults *self)
     hr_sharing_add_actions(self);
     for (const HrViewKind *const *kind = hr_views(); *kind; kind++)
         add_sidebar_row(self, *kind);
+
+    self->back_button =
+        g_object_new(GTK_TYPE_GESTURE_MULTI_PRESS, "widget", self, "button", MOUSE_BACK_BUTTON,
+                     "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+    g_signal_connect_swapped(self->back_button, "pressed", G_CALLBACK(on_back_button), self);
 }
 
 HrResults *hr_results_new(HrOpening *opening)
@@ -159,17 +336,18 @@ HrResults *hr_results_new(HrOpening *opening)
     self->opening = opening;
     self->session = hr_session_new(opening->query);
     g_clear_pointer(&opening->query, hr_query_free);
+    hr_source_recall_folder(self->session);
 
     g_signal_connect_object(self->session, "changed", G_CALLBACK(on_session_changed), self,
                             G_CONNECT_SWAPPED);
     hr_theme_follow(GTK_WIDGET(self), self->session);
-    on_session_changed(self);
 
     hr_toast_follow(self->toast, self->session);
     hr_selection_bar_follow(self->selection_bar, self->session);
     gtk_box_pack_start(GTK_BOX(self->strip_box), hr_plot_strip_new(self->session), TRUE, TRUE, 0);
     hr_results_show_view(self, opening->state.view);
     hr_session_set_time_view(self->session, opening->state.time);
+    dim_unfed_views(self);
     return self;
 }
 
@@ -188,6 +366,7 @@ HrOpening *hr_results_snapshot(HrResults *results)
     HrOpening *snapshot = hr_opening_copy(results->opening);
     snapshot->query = hr_query_copy(hr_session_query(results->session));
     hr_query_set(snapshot->query, HR_OPTION_BOTH_RUNS, NULL, NULL);
+    hr_query_set(snapshot->query, HR_OPTION_LAST_SOURCES, NULL, NULL);
     g_free(snapshot->state.view);
     snapshot->state = (HrViewState){
         g_strdup(gtk_stack_get_visible_child_name(GTK_STACK(results->stack))),

@@ -28,7 +28,7 @@ void hr_results_keep_result(HrResults *results, const HrOpening *snapshot);
 /* The actions that take results elsewhere: to a saved analysis, a report or Paraver. */
 void hr_sharing_add_actions(HrResults *results);
 
-/* The selection in words, with the means to type, narrow, undo and clear it. */
+/* The selection in words, with the means to type, narrow and clear it. */
 #define HR_TYPE_SELECTION_BAR (hr_selection_bar_get_type())
 G_DECLARE_FINAL_TYPE(HrSelectionBar, hr_selection_bar, HR, SELECTION_BAR, GtkBox)
 

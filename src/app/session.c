@@ -1,4 +1,4 @@
-/* Keeps a window's query and the history of its selections, and signals their changes. */
+/* Keeps a window's query and the history of its steps, and signals their changes. */
 #include "app/session.h"
 
 #include "plot/export.h"
@@ -8,28 +8,46 @@
 /* Leaves the edges of the selection in sight. */
 #define VIEW_MARGIN 0.04
 
+/* What Back restores. */
+typedef struct {
+    HrSpot spot;
+    HrRange time_view;
+    HrSelection *selection; /* NULL in the present step, where it is the query's */
+    guint serial;           /* the same for two steps that have the same selection */
+
+    gconstpointer origin;     /* where the selection was picked; only compared */
+    HrSelection *origin_view; /* what that widget was showing */
+} Step;
+
 struct _HrSession {
     GObject parent;
 
     HrQuery *query;
     HrStyle style;
-    HrRange time_view;
-    GPtrArray *history; /* of HrSelection, the latest last */
-
-    gconstpointer origin;     /* where the present selection was picked; only compared */
-    HrSelection *origin_view; /* what that widget was showing */
+    Step now;
+    GArray *history;      /* of Step, the latest last */
+    gconstpointer picker; /* the widget in which the last step was taken; only compared */
+    guint serials;
+    gboolean source_closed;
 };
 
 G_DEFINE_TYPE(HrSession, hr_session, G_TYPE_OBJECT)
 
 static guint changed_signal, told_signal;
 
+static void step_clear(gpointer data)
+{
+    Step *step = data;
+    g_clear_pointer(&step->selection, hr_selection_free);
+    g_clear_pointer(&step->origin_view, hr_selection_free);
+}
+
 static void hr_session_finalize(GObject *object)
 {
     HrSession *self = HR_SESSION(object);
     hr_query_free(self->query);
-    g_ptr_array_unref(self->history);
-    g_clear_pointer(&self->origin_view, hr_selection_free);
+    g_array_unref(self->history);
+    step_clear(&self->now);
     G_OBJECT_CLASS(hr_session_parent_class)->finalize(object);
 }
 
@@ -44,9 +62,10 @@ static void hr_session_class_init(HrSessionClass *class)
 
 static void hr_session_init(HrSession *self)
 {
-    self->history = g_ptr_array_new_with_free_func((GDestroyNotify)hr_selection_free);
+    self->history = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_array_set_clear_func(self->history, step_clear);
     self->style = hr_style_default(FALSE);
-    self->time_view = HR_VIEWPORT_ALL.x;
+    self->now.time_view = HR_VIEWPORT_ALL.x;
 }
 
 HrSession *hr_session_new(const HrQuery *query)
@@ -67,11 +86,11 @@ const HrQuery *hr_session_query(HrSession *session)
 static void announce_runs(HrSession *session, double before)
 {
     double scale = before / hr_plot_duration(session->query);
-    HrRange view = session->time_view;
+    HrRange view = session->now.time_view;
     gboolean zoomed = view.from > 0 || view.to < 1;
-    session->time_view = zoomed && view.from * scale < 1
-                             ? (HrRange){view.from * scale, MIN(view.to * scale, 1)}
-                             : HR_VIEWPORT_ALL.x;
+    session->now.time_view = zoomed && view.from * scale < 1
+                                 ? (HrRange){view.from * scale, MIN(view.to * scale, 1)}
+                                 : HR_VIEWPORT_ALL.x;
     g_signal_emit(session, changed_signal, 0,
                   HR_CHANGE_RUN | HR_CHANGE_OPTIONS | HR_CHANGE_TIME_VIEW);
 }
@@ -114,11 +133,24 @@ void hr_session_set_option(HrSession *session, const char *name, const char *val
                   is_style_option(name) ? HR_CHANGE_STYLE : HR_CHANGE_OPTIONS);
 }
 
-static void remember_selection(HrSession *session)
+/* Successive picks in one widget count as one step. */
+static void begin_step(HrSession *session, gconstpointer picker)
 {
+    if (picker && picker == session->picker)
+        return;
+    session->picker = picker;
     if (session->history->len == HISTORY_LENGTH)
-        g_ptr_array_remove_index(session->history, 0);
-    g_ptr_array_add(session->history, hr_selection_copy(session->query->selection));
+        g_array_remove_index(session->history, 0);
+    Step step = session->now;
+    step.selection = hr_selection_copy(session->query->selection);
+    step.origin_view = step.origin ? hr_selection_copy(step.origin_view) : NULL;
+    g_array_append_val(session->history, step);
+}
+
+static void set_selection(HrSession *session, const HrSelection *selection)
+{
+    hr_query_select(session->query, selection);
+    session->now.serial = ++session->serials;
 }
 
 void hr_session_select(HrSession *session, const HrSelection *selection, gconstpointer origin)
@@ -126,26 +158,63 @@ void hr_session_select(HrSession *session, const HrSelection *selection, gconstp
     if (!selection && hr_selection_is_all(session->query->selection))
         return;
 
-    /* Successive picks in one widget count as one step of the history. */
-    if (!origin || origin != session->origin) {
-        remember_selection(session);
-        g_clear_pointer(&session->origin_view, hr_selection_free);
-        session->origin_view = hr_selection_copy(session->query->selection);
-        session->origin = origin;
-    }
     g_autoptr(HrSelection) chosen = selection ? hr_selection_copy(selection) : hr_selection_new();
+    begin_step(session, origin);
+    if (origin != session->now.origin) {
+        step_clear(&session->now);
+        session->now.origin_view = hr_selection_copy(session->query->selection);
+        session->now.origin = origin;
+    }
     hr_session_adjust(session, chosen);
 }
 
 void hr_session_adjust(HrSession *session, const HrSelection *selection)
 {
-    hr_query_select(session->query, selection);
+    set_selection(session, selection);
     g_signal_emit(session, changed_signal, 0, HR_CHANGE_SELECTION);
 }
 
 const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer widget)
 {
-    return widget && widget == session->origin ? session->origin_view : session->query->selection;
+    return widget && widget == session->now.origin ? session->now.origin_view
+                                                   : session->query->selection;
+}
+
+const HrSpot *hr_session_spot(HrSession *session)
+{
+    return &session->now.spot;
+}
+
+void hr_session_go(HrSession *session, HrSpot spot, const HrSelection *selection)
+{
+    if (session->now.spot.view)
+        begin_step(session, NULL);
+    session->now.spot = (HrSpot){g_intern_string(spot.view), g_intern_string(spot.panel),
+                                 g_intern_string(spot.file), spot.line};
+    if (selection) {
+        session->now.origin = NULL;
+        set_selection(session, selection);
+    }
+    g_signal_emit(session, changed_signal, 0,
+                  HR_CHANGE_VIEW | HR_CHANGE_SOURCE | (selection ? HR_CHANGE_SELECTION : 0));
+    if (selection)
+        hr_session_view_selection(session);
+}
+
+void hr_session_show_source(HrSession *session, const char *file, guint line, gconstpointer table)
+{
+    HrSpot *spot = &session->now.spot;
+    file = g_intern_string(file);
+    session->source_closed = !file;
+    if (file != spot->file || line != spot->line)
+        begin_step(session, table);
+    *spot = (HrSpot){spot->view, NULL, file, line, table ? table : spot->table};
+    g_signal_emit(session, changed_signal, 0, HR_CHANGE_SOURCE);
+}
+
+gboolean hr_session_source_was_closed(HrSession *session)
+{
+    return session->source_closed;
 }
 
 gboolean hr_session_can_go_back(HrSession *session)
@@ -157,10 +226,19 @@ void hr_session_go_back(HrSession *session)
 {
     if (!hr_session_can_go_back(session))
         return;
-    g_autoptr(HrSelection) earlier =
-        g_ptr_array_steal_index(session->history, session->history->len - 1);
-    session->origin = NULL;
-    hr_session_adjust(session, earlier);
+    Step *last = &g_array_index(session->history, Step, session->history->len - 1);
+    Step earlier = *last;
+    *last = session->now;
+    g_autoptr(HrSelection) selection = g_steal_pointer(&earlier.selection);
+    /* A panel ignores a selection that was picked in it, so that is told as a change of options. */
+    HrChange what = earlier.serial == last->serial ? 0 : HR_CHANGE_SELECTION | HR_CHANGE_OPTIONS;
+    g_array_set_size(session->history, session->history->len - 1);
+
+    session->now = earlier;
+    session->picker = NULL;
+    hr_query_select(session->query, selection);
+    g_signal_emit(session, changed_signal, 0, what | HR_CHANGE_VIEW | HR_CHANGE_SOURCE);
+    hr_session_set_time_view(session, earlier.time_view);
 }
 
 const HrStyle *hr_session_style(HrSession *session)
@@ -170,12 +248,12 @@ const HrStyle *hr_session_style(HrSession *session)
 
 HrRange hr_session_time_view(HrSession *session)
 {
-    return session->time_view;
+    return session->now.time_view;
 }
 
 void hr_session_set_time_view(HrSession *session, HrRange range)
 {
-    session->time_view = range;
+    session->now.time_view = range;
     g_signal_emit(session, changed_signal, 0, HR_CHANGE_TIME_VIEW);
 }
 

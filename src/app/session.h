@@ -1,5 +1,5 @@
-/* What all views of one window share: the runs, the selection, the options and the style. Main
- * thread only.
+/* What all views of one window share: the runs, the selection, the options, the style, and where
+ * the user is and has been. Main thread only.
  *
  * Signals:
  *   "changed" (HrChange what)   after anything here changes
@@ -14,7 +14,18 @@ typedef enum {
     HR_CHANGE_OPTIONS = 1 << 2, /* other than those of the style */
     HR_CHANGE_STYLE = 1 << 3,
     HR_CHANGE_TIME_VIEW = 1 << 4,
+    HR_CHANGE_VIEW = 1 << 5,   /* which one is in front */
+    HR_CHANGE_SOURCE = 1 << 6, /* the line that is open beside it */
 } HrChange;
+
+/* A place in the window. The session interns the strings. */
+typedef struct {
+    const char *view;
+    const char *panel; /* the name of a table or plot to bring to the front in it, or NULL */
+    const char *file;  /* open in the source pane, as the trace names it; or NULL */
+    guint line;
+    gconstpointer table; /* the widget in which that line was picked, or NULL; only compared */
+} HrSpot;
 
 #define HR_TYPE_SESSION (hr_session_get_type())
 G_DECLARE_FINAL_TYPE(HrSession, hr_session, HR, SESSION, GObject)
@@ -44,7 +55,20 @@ void hr_session_adjust(HrSession *session, const HrSelection *selection);
 /* The selection that a widget should show: the present one, unless it was picked there. */
 const HrSelection *hr_session_selection_for(HrSession *session, gconstpointer widget);
 
-/* Returns to the selection before the last hr_session_select(), if there is one. */
+/* Where the user is. */
+const HrSpot *hr_session_spot(HrSession *session);
+
+/* Goes there, as one step. Unless `selection` is NULL, it selects that and zooms to it. */
+void hr_session_go(HrSession *session, HrSpot spot, const HrSelection *selection);
+
+/* Opens a line beside the present view, or with a NULL file closes the pane. `table` is the widget
+ * in which the user picked it, or NULL; the pane then shows the selection that the widget shows. */
+void hr_session_show_source(HrSession *session, const char *file, guint line, gconstpointer table);
+
+/* Whether the user closed the pane, and has not opened it since. */
+gboolean hr_session_source_was_closed(HrSession *session);
+
+/* Returns to the view, selection, zoom and source line before the last step, if there is one. */
 void hr_session_go_back(HrSession *session);
 gboolean hr_session_can_go_back(HrSession *session);
 

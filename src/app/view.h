@@ -13,6 +13,7 @@
  */
 #pragma once
 
+#include "analysis/query/finding.h"
 #include "app/widgets/controls.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/page.h"
@@ -26,6 +27,10 @@ typedef struct {
 
     /* Called when the view is first shown. Its icon is "hr-NAME-symbolic". */
     GtkWidget *(*create)(HrSession *session);
+
+    /* The tables and plots of which it needs one at least, if not that of its own name. The sidebar
+     * dims it for a run that can feed none of them. */
+    const char *shows[3];
 } HrViewKind;
 
 #define HR_DECLARE_VIEW(name) extern const HrViewKind hr_##name##_view;
@@ -36,6 +41,14 @@ const HrViewKind *const *hr_views(void);
 
 /* NULL for a name that no view has, or for NULL. */
 const HrViewKind *hr_view_find(const char *name);
+
+/* Fails, saying how to record what is missing, if the run cannot feed the view. */
+gboolean hr_view_require(const HrViewKind *kind, const HrQuery *query, GError **error);
+
+/* Selects a finding's evidence in the view that shows it, or opens its source line beside its code
+ * or data. Back returns from either. */
+void hr_show_evidence(HrSession *session, const HrFinding *finding);
+void hr_show_finding_source(HrSession *session, const HrFinding *finding);
 
 /* The findings, each with what it means, what to try and a way to its evidence. */
 #define HR_TYPE_FINDINGS_PANEL (hr_findings_panel_get_type())

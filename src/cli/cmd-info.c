@@ -44,9 +44,10 @@ static gboolean run(HrInvocation *call, GError **error)
     /* CSV and JSON hold one table; `show counters` gives the other. */
     g_autoptr(HrTable) counters =
         call->format == HR_FORMAT_TEXT ? hr_query_table(query, "counters", NULL) : NULL;
-    if (counters)
-        putchar('\n');
-    return !counters || hr_call_print(call, counters, error);
+    if (!counters || counters->n_rows == 0)
+        return TRUE;
+    putchar('\n');
+    return hr_call_print(call, counters, error);
 }
 
 static const HrOption options[] = {

@@ -26,6 +26,7 @@ typedef enum {
     HR_NEED_STALLS = 1 << 13,
     HR_NEED_ACCESSES = 1 << 14,
     HR_NEED_LINKS = 1 << 15, /* readings of the links between sockets */
+    HR_NEED_CODE = 1 << 21,  /* computing, functions, OpenMP regions or samples: any one */
     /* These are asked of the query. */
     HR_NEED_SECOND_RUN = 1 << 16,
     HR_NEED_TARGET = 1 << 17,     /* a platform to predict for */

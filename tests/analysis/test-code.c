@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "analysis/code/margin.h"
+#include "analysis/code/sources.h"
 #include "analysis/findings/findings.h"
 #include "analysis/query/selection.h"
 #include "analysis/scope/scope.h"
@@ -154,22 +155,28 @@ static void test_margin(void)
     assert_near(100 * shown, sampled, 1e-6);
 }
 
+static char *find_source(const HrQuery *query, const char *file, GError **error)
+{
+    g_autoptr(HrSources) sources = hr_sources_new(query);
+    return hr_sources_find(sources, file, error);
+}
+
 static void test_finding_sources(void)
 {
     g_autoptr(HrQuery) query = test_demo();
-    g_autofree char *beside = hr_source_find(query, "/built/here/" HR_SAMPLE_HOT_FILE, NULL);
+    g_autofree char *beside = find_source(query, "/built/here/" HR_SAMPLE_HOT_FILE, NULL);
     assert_contains(beside, "/sample/");
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(hr_source_find(query, "/built/solver/util.c", &error));
+    g_assert_null(find_source(query, "/built/solver/util.c", &error));
     g_assert_error(error, HR_ERROR, HR_ERROR_MISSING);
 
     g_autofree char *other = test_write("src/util.c", "");
     g_autofree char *wanted = test_write("src/deep/solver/util.c", "");
     g_autofree char *folder = test_path("src");
     test_set(query, "sources", folder);
-    g_autofree char *by_folders = hr_source_find(query, "/built/solver/util.c", NULL);
-    g_autofree char *by_name = hr_source_find(query, "util.c", NULL);
+    g_autofree char *by_folders = find_source(query, "/built/solver/util.c", NULL);
+    g_autofree char *by_name = find_source(query, "util.c", NULL);
     g_assert_cmpstr(by_folders, ==, wanted);
     g_assert_cmpstr(by_name, ==, other);
 }

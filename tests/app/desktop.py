@@ -220,6 +220,16 @@ class DesktopTest(ProgramTest):
         rows = self.find(list_name, "list box")
         rows.querySelection().selectChild(self.find(title, "list item", rows).getIndexInParent())
 
+    def pick(self, control, item):
+        """Chooses an item of a combo box."""
+        box = self.find(control, "combo box")
+        box.querySelection().selectChild([entry.name for entry in box[0]].index(item))
+
+    def source_line(self):
+        """The line of the source pane's cursor."""
+        text = self.find("Source code", "text").queryText()
+        return text.getText(0, text.caretOffset).count("\n") + 1
+
     def cell(self, table_name, row, heading):
         table = self.find(table_name, "table").queryTable()
         headings = [table.getColumnDescription(i) for i in range(table.nColumns)]

@@ -1,16 +1,13 @@
-"""The Code and MPI views, and the source viewer."""
+"""The Code and MPI views, and the source pane."""
 
 import desktop
 
 PLATFORM = ("--platform", "xeon-5218-ddr4")
+BY_FUNCTION = "Sampled lines by function"
 BANDWIDTH = "Bandwidth (GB/s)"
 
 
 class CodeViews(desktop.DesktopTest):
-    def pick(self, control, item):
-        box = self.find(control, "combo box")
-        box.querySelection().selectChild([entry.name for entry in box[0]].index(item))
-
     def expect(self, title, heading, rows, column, decimals):
         figures = [f"{row[column]:.{decimals}f}" for row in rows]
 
@@ -19,24 +16,23 @@ class CodeViews(desktop.DesktopTest):
             return [f"{float(text):.{decimals}f}" for text in self.column(title, heading)]
         self.wait(lambda: shown() == figures, f"{heading} of {figures}")
 
-    def source_line(self):
-        text = self.find("Source code", "text").queryText()
-        return text.getText(0, text.caretOffset).count("\n") + 1
-
     def test_grouping_and_placement_agree_with_the_command_line(self):
         trace = self.sample()
         self.launch(*PLATFORM, "--view", "code", trace)
-        self.expect("Sampled lines", BANDWIDTH, self.table("lines", trace), "bandwidth_gb_s", 1)
-        self.enter("Each rank’s socket", "0,0,0,0,1,1,1,1")
+        self.pick("Show", "As a list")
+        self.pick("Group by", "OpenMP regions")
+        self.expect("OpenMP regions", BANDWIDTH, self.table("openmp", trace), "bandwidth_gb_s", 1)
         self.pick("Group by", "User functions")
+        self.press("Placement…")
+        self.enter("Each rank’s socket", "0,0,0,0,1,1,1,1")
         self.expect("User functions", BANDWIDTH,
                     self.table("functions", trace, "--placement", "block"), "bandwidth_gb_s", 1)
-        self.press("By bandwidth band", "check box")
+        self.press("By band", "check box")
         self.wait(lambda: self.column("User functions by bandwidth band", "Name")[:1] == ["High"])
         self.enter("Each rank’s socket", "left")
         self.see("“left” is not a placement")
 
-    def test_a_double_click_opens_the_source_and_asks_for_it_once(self):
+    def test_a_click_opens_the_source_and_asks_for_it_once(self):
         trace = self.sample()
         sources = self.dir / "project" / "src"
         sources.mkdir(parents=True)
@@ -44,8 +40,8 @@ class CodeViews(desktop.DesktopTest):
             file.rename(sources / file.name)
 
         self.launch(*PLATFORM, "--view", "code", trace)
-        self.wait(lambda: self.column("Sampled lines", "Location")[:1] == ["wave-kernels.c:27"])
-        self.click(self.cell("Sampled lines", 0, "Samples"), times=2)
+        self.wait(lambda: self.column(BY_FUNCTION, "Name")[:1] == ["CalcForce"])
+        self.click(self.cell(BY_FUNCTION, 0, "Stress"))
         self.press("Choose the Source Folder…")
         dialog = self.find(role="file chooser")
         self.keys("ctrl+l")
@@ -55,20 +51,22 @@ class CodeViews(desktop.DesktopTest):
         self.wait(lambda: self.source_line() == 27, "the hot line")
         self.see("Sampled lines: CalcForce")
 
-        self.keys("Escape")
+        self.press("Close the source")
         self.wait(lambda: not self.present("Source code"))
+        self.pick("Show", "As a list")
         self.pick("Group by", "MPI call sites")
         first = self.table("call-sites", trace)[0]
         self.wait(lambda: self.column("MPI call sites", "Location")[:1] == [first["location"]])
-        self.click(self.cell("MPI call sites", 0, "Count"), times=2)
+        self.click(self.cell("MPI call sites", 0, "Stress"), times=2)
         self.wait(lambda: self.source_line() == first["line"], "the call site")
 
+        self.click(self.find("Source code", "text"))
         self.keys("Escape")
         self.wait(lambda: not self.present("Source code"))
         self.quit()
         self.launch(*PLATFORM, "--view", "code", trace)
-        self.wait(lambda: self.column("Sampled lines", "Location")[:1] == ["wave-kernels.c:27"])
-        self.click(self.cell("Sampled lines", 0, "Samples"), times=2)
+        self.wait(lambda: self.column(BY_FUNCTION, "Name")[:1] == ["CalcForce"])
+        self.click(self.cell(BY_FUNCTION, 0, "Stress"))
         self.wait(lambda: self.source_line() == 27, "the hot line, from the remembered folder")
 
     def test_the_matrix_selects_ranks_for_the_tables(self):

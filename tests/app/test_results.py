@@ -43,7 +43,7 @@ class Results(desktop.DesktopTest):
         self.expect(self.figures("--from", "300ms", "--to", "350ms"))
         self.select_time("soon", "1s")
         self.see("soon")
-        self.press("Previous selection")
+        self.press("Back")
         self.expect(self.figures())
 
     def test_clicks_above_a_message_get_through(self):

@@ -6,10 +6,6 @@
 
 #define PLATFORM "xeon-5218-ddr4"
 
-/* These need something that HrNeeds cannot say: whichever kind of activity an option chooses, and a
- * counter in the mapping, even an unused one. */
-static const char *const asks_later[] = {"code-by-band", "counters", NULL};
-
 /* Returns the names of those that were made, each between spaces. */
 static char *make_all(const HrQuery *query)
 {
@@ -20,12 +16,10 @@ static char *make_all(const HrQuery *query)
         g_autoptr(HrTable) table =
             feature->table ? hr_table_build(feature->table, query, &error) : NULL;
         g_autoptr(HrPlot) plot = feature->plot ? hr_plot_new(feature->plot, query, &error) : NULL;
-        g_assert_true(table || plot ? met && !error : error != NULL);
-        if (met && !table && !plot) {
-            g_test_message("%s has its needs met, but fails: %s", feature->name, error->message);
-            g_assert_true(g_strv_contains(asks_later, feature->name));
-            g_assert_error(error, HR_ERROR, HR_ERROR_MISSING);
-        } else if (met) {
+        if (met && error)
+            g_error("%s has its needs met, but fails: %s", feature->name, error->message);
+        g_assert_true(table || plot ? met : error != NULL);
+        if (met) {
             g_string_append_printf(made, "%s ", feature->name);
         } else {
             g_assert_cmpstr(error->message, ==, lack->message);

@@ -5,6 +5,7 @@
 
 typedef struct {
     GArray *spans[HR_N_BANDS];
+    double chosen; /* the threads' time that hr_band_select() has counted */
 } Times;
 
 static void times_free(gpointer data)
@@ -32,7 +33,7 @@ static Times *times_new(const HrScope *scope, const HrBands *bands, const HrSeri
 {
     g_autoptr(GPtrArray) sockets = sockets_of(scope->query->run, series);
     g_autoptr(GArray) left = g_array_ref(scope->spans);
-    Times *times = g_new(Times, 1);
+    Times *times = g_new0(Times, 1);
     for (guint band = HR_N_BANDS; band-- > 0;) {
         g_autoptr(GArray) moments = hr_band_moments(bands, sockets, band);
         g_autoptr(GArray) before = g_steal_pointer(&left);
@@ -80,19 +81,57 @@ void hr_band_times_free(HrBandTimes *times)
     g_free(times);
 }
 
-HrSelection *hr_band_select(const HrScope *scope, const HrSelection *selection, HrBand band)
+static double time_within(const HrScope *scope, guint thread, const GArray *spans,
+                          HrGrouping grouping, const guint32 *marks)
+{
+    if (!marks)
+        return (double)hr_spans_length(spans, HR_TIME_END);
+    HrTally tallies[2] = {0};
+    HrMeter meter;
+    hr_meter_init(&meter, NULL, spans);
+    hr_profile_thread(scope, grouping, thread, &meter, marks, tallies);
+    return tallies[1].exposure.time;
+}
+
+/* Whether all memories are in the band exactly when one of them is. */
+static gboolean all_agree(const HrBandTimes *times, HrBand band, const GArray *spans)
+{
+    GHashTableIter iter;
+    gpointer value;
+    g_hash_table_iter_init(&iter, times->by_series);
+    while (g_hash_table_iter_next(&iter, NULL, &value)) {
+        const GArray *other = ((const Times *)value)->spans[band];
+        if (other->len != spans->len ||
+            (spans->len > 0 && memcmp(other->data, spans->data, spans->len * sizeof(HrSpan)) != 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+HrSelection *hr_band_select(const HrScope *scope, HrBand band, HrGrouping grouping,
+                            const guint32 *marks)
 {
     g_autoptr(HrBandTimes) times = hr_band_times_new(scope, NULL);
-    if (!times)
+    const HrSeries *memory = NULL;
+    const Times *longest = NULL;
+    for (guint i = 0; times && i < scope->placement->n_selected; i++) {
+        guint thread = scope->placement->selected[i];
+        const HrSeries *series = scope->placement->series[thread];
+        Times *own = g_hash_table_lookup(times->by_series, series);
+        if (!own || !hr_query_check(scope->query, NULL))
+            continue;
+        own->chosen += time_within(scope, thread, own->spans[band], grouping, marks);
+        if (!longest || own->chosen > longest->chosen) {
+            longest = own;
+            memory = series;
+        }
+    }
+    if (!longest)
         return NULL;
 
-    g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) moments = hr_spans_new();
-    for (guint thread = 0; thread < scope->query->run->input->n_threads; thread++) {
-        GArray *spans = times->thread_spans[band][thread];
-        if (spans && g_hash_table_add(added, spans))
-            g_array_append_vals(moments, spans->data, spans->len);
-    }
-    hr_spans_join(moments);
-    return hr_selection_narrow(selection, moments);
+    g_autoptr(HrSelection) moments =
+        hr_selection_narrow(scope->query->selection, longest->spans[band]);
+    return all_agree(times, band, longest->spans[band])
+               ? g_steal_pointer(&moments)
+               : hr_selection_of_memory(moments, memory->row.node, memory->row.socket);
 }

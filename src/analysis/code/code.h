@@ -1,5 +1,4 @@
-/* The tables that say which code ran under what load: `mpi`, `call-sites`, `computations`,
- * `functions`, `openmp`, `lines`, `code-by-band`, `own-reads` and `ranks`. */
+/* The tables that say which code ran under what load. */
 #pragma once
 
 #include "analysis/code/profile.h"
@@ -15,10 +14,12 @@ extern const HrArea hr_code_area;
                "have read more.")                                                                  \
     }
 
-/* The tables `own-reads` and `ranks`. */
+/* The tables `own-reads`, `ranks` and `worst-moments`. */
 HrTable *hr_own_reads_table(const HrQuery *query, GError **error);
 HrTable *hr_ranks_table(const HrQuery *query, GError **error);
 HrSelection *hr_ranks_select(const HrQuery *query, const HrTable *table, gsize row);
+HrTable *hr_worst_moments_table(const HrQuery *query, GError **error);
+HrSelection *hr_worst_moments_select(const HrQuery *query, const HrTable *table, gsize row);
 
 /* For each selected thread, the selected times at which its memory was in each band. On a whole
  * node, the highest band of any socket counts. */
@@ -30,7 +31,11 @@ typedef struct {
 HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error);
 void hr_band_times_free(HrBandTimes *times);
 
-/* Narrows a selection to the times of one band; NULL where hr_band_times_new() fails. */
-HrSelection *hr_band_select(const HrScope *scope, const HrSelection *selection, HrBand band);
+/* The scope's selection, narrowed so that every thread in it is in that band throughout. Where
+ * memories are in it at different times, that leaves the one whose threads spent longest there: in
+ * the code that hr_groups_mark() marked, unless `marks` is NULL. NULL where hr_band_times_new()
+ * fails. */
+HrSelection *hr_band_select(const HrScope *scope, HrBand band, HrGrouping grouping,
+                            const guint32 *marks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrBandTimes, hr_band_times_free)

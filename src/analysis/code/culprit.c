@@ -48,6 +48,15 @@ static double *blame_functions(const HrGroups *groups, const double *blame)
     return sums;
 }
 
+/* The time that a group's blame must reach for it to rest on enough samples. */
+static double least_blame(const HrProfile *profile)
+{
+    const HrTally *total = &profile->total;
+    return profile->grouping == HR_BY_LINE && total->count > 0
+               ? (HR_ENOUGH_SAMPLES - 0.5) * total->exposure.time / (double)total->count
+               : 0;
+}
+
 /* Replaces the culprit if a named group has a larger part of the `whole`. */
 static void consider(const HrProfile *profile, const double *blame, double whole,
                      HrCulprit *culprit)
@@ -69,7 +78,7 @@ static void consider(const HrProfile *profile, const double *blame, double whole
             best_blame = blame[i];
         }
     }
-    if (best && best_weight / whole > culprit->share)
+    if (best && best_weight >= least_blame(profile) && best_weight / whole > culprit->share)
         hr_culprit_set(culprit, best, profile->grouping, MIN(1, best_weight / whole));
 }
 
@@ -137,8 +146,10 @@ void hr_culprit_narrow(const HrScope *scope, const guint threads[2], GArray *con
                               tallies + side * n);
         }
         g_autofree double *blame = g_new(double, n);
-        for (guint i = 0; i < n; i++)
+        for (guint i = 0; i < n; i++) {
             blame[i] = tallies[i].exposure.time - tallies[n + i].exposure.time;
+            hr_tally_merge(&profile.total, &tallies[i]);
+        }
 
         g_auto(HrCulprit) finer = {.share = HR_MOSTLY};
         consider(&profile, blame, whole, &finer);

@@ -4,7 +4,8 @@
 #include "analysis/code/groups.h"
 #include "analysis/query/finding.h"
 
-/* Start it as `g_auto(HrCulprit) culprit = {0}`. It stays so if the trace names no such code. */
+/* Start it as `g_auto(HrCulprit) culprit = {0}`. It stays so if the trace names no such code, or
+ * only by a few samples. */
 #define HR_MOSTLY 0.5 /* a culprit with a larger share explains most of a finding */
 
 typedef struct {

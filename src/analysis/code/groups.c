@@ -90,12 +90,14 @@ static gpointer groups_new(gconstpointer from, guint grouping, GCancellable *can
                   : grouping == HR_BY_COMPUTATION ? names->computations.n
                                                   : names->regions.n;
     HrGroups *groups = g_new(HrGroups, 1);
-    *groups = (HrGroups){0, g_new(guint32, n_ids), g_new(HrGroup, n_ids)};
+    *groups = (HrGroups){0, g_new(guint32, n_ids), g_new(HrGroup, n_ids), n_ids};
 
     g_autofree HrGroup *all = g_new(HrGroup, n_ids);
     g_autofree guint32 *ids = g_new(guint32, n_ids);
-    for (guint id = 0; id < n_ids; id++)
+    for (guint id = 0; id < n_ids; id++) {
         all[ids[id] = id] = group_of(names, grouping, id);
+        all[id].parent = HR_NO_GROUP;
+    }
     /* In the source's order, so that ties do not depend on the order of the file's records. */
     g_qsort_with_data(ids, n_ids, sizeof *ids, compare_ids, all);
     for (guint i = 0, first = 0; i < n_ids; i++) {
@@ -108,7 +110,7 @@ static gpointer groups_new(gconstpointer from, guint grouping, GCancellable *can
     return groups;
 }
 
-static void groups_free(gpointer data)
+void hr_groups_free(gpointer data)
 {
     HrGroups *groups = data;
     for (guint i = 0; i < groups->n_groups; i++)
@@ -120,7 +122,7 @@ static void groups_free(gpointer data)
 
 const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
 {
-    static const HrCached groups = {groups_new, groups_free};
+    static const HrCached groups = {groups_new, hr_groups_free};
     return hr_cache_get(run->cache, &groups, grouping, run->recording->names, NULL, NULL);
 }
 

@@ -21,8 +21,10 @@ static gboolean counts_in_margin(const HrRun *run, HrGrouping grouping)
 }
 
 static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping grouping,
-                     const HrGroup *group, const HrExposure *exposure)
+                     const HrGroup *group, const HrTally *tally)
 {
+    const HrExposure *exposure = &tally->exposure;
+    gboolean rough = grouping == HR_BY_LINE && tally->count < HR_ENOUGH_SAMPLES;
     gpointer line = GUINT_TO_POINTER(group->place->line);
     double share = hr_scope_share(scope, exposure->time);
     double stress = hr_exposure_mean(exposure, HR_METRIC_STRESS);
@@ -36,6 +38,7 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
     }
     if (counts_in_margin(scope->query->run, grouping))
         hr_exposure_add(&note->exposure, exposure, 1);
+    note->rough |= rough;
     note->share = hr_scope_share(scope, note->exposure.time);
     note->stress = hr_exposure_mean(&note->exposure, HR_METRIC_STRESS);
 
@@ -47,6 +50,11 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
                                hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH));
     if (!isnan(stress))
         g_string_append_printf(note->details, _(", stress %.2f"), stress);
+    if (rough)
+        g_string_append_printf(
+            note->details,
+            ngettext(", from only %u sample", ", from only %u samples", tally->count),
+            (guint)tally->count);
 }
 
 GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **error)
@@ -68,7 +76,7 @@ GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **err
         for (guint i = 0; i < profile->groups->n_groups; i++) {
             const HrGroup *group = &profile->groups->groups[i];
             if (profile->tallies[i].exposure.time > 0 && g_strcmp0(group->place->file, file) == 0)
-                add_note(notes, scope, grouping, group, &profile->tallies[i].exposure);
+                add_note(notes, scope, grouping, group, &profile->tallies[i]);
         }
     }
     return g_steal_pointer(&notes);

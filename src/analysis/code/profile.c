@@ -223,7 +223,13 @@ static void sum_block(gsize block, gpointer data)
 HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
                           GError **error)
 {
-    const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
+    return hr_profile_shaped(scope, grouping, HR_SHAPE_LIST, thread_spans, error);
+}
+
+HrProfile *hr_profile_shaped(const HrScope *scope, HrGrouping grouping, HrShape shape,
+                             GArray *const *thread_spans, GError **error)
+{
+    const HrGroups *groups = hr_groups_shaped(scope->query->run, grouping, shape);
     gsize n = groups->n_groups;
     guint n_blocks =
         CLAMP(MIN(scope->placement->n_selected, MOST_TALLIES / MAX(n, 1)), 1, MOST_BLOCKS);
@@ -239,6 +245,10 @@ HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *con
             hr_tally_merge(&profile->tallies[group], &profile->tallies[block * n + group]);
         hr_tally_merge(&profile->total, &profile->tallies[group]);
     }
+    for (gsize group = n; group-- > 0;)
+        if (groups->groups[group].parent != HR_NO_GROUP)
+            hr_tally_merge(&profile->tallies[groups->groups[group].parent],
+                           &profile->tallies[group]);
     return g_steal_pointer(&profile);
 }
 
@@ -255,29 +265,28 @@ static void add_moment(GArray *moments, guint64 begin, guint64 end)
 }
 
 static void add_moments(const HrScope *scope, guint thread, HrGrouping grouping,
-                        const guint32 *of_id, guint group, GArray *moments)
+                        const guint32 *marks, GArray *moments)
 {
     if (grouping != HR_BY_LINE) {
         HrSlices slices = hr_slices(scope->activity, thread, hr_groupings[grouping].track);
         for (const HrSlice *slice; (slice = hr_slices_next(&slices));)
-            if (of_id[slice->name] == group)
+            if (marks[slice->name])
                 add_moment(moments, slice->begin, slice->end);
         return;
     }
     HrCodeSamples samples = hr_code_samples(scope->activity, thread);
     const HrCodeSample *sample;
     for (guint64 since = 0; (sample = hr_code_samples_next(&samples)); since = sample->time)
-        if (of_id[sample->region] == group)
+        if (marks[sample->region])
             add_moment(moments,
                        sample->time - MIN(sample->time - since, (guint64)sample->weight + 1),
                        sample->time);
 }
 
-HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, guint group)
+HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, const guint32 *marks)
 {
-    const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
     g_autoptr(GArray) moments = hr_spans_new();
     for (guint i = 0; i < scope->placement->n_selected && hr_query_check(scope->query, NULL); i++)
-        add_moments(scope, scope->placement->selected[i], grouping, groups->of_id, group, moments);
+        add_moments(scope, scope->placement->selected[i], grouping, marks, moments);
     return hr_scope_select(scope, moments);
 }

@@ -24,10 +24,13 @@ typedef struct {
 
 void hr_tally_merge(HrTally *sum, const HrTally *more);
 
+/* With fewer samples, a share of the time is uncertain by about half of itself. */
+#define HR_ENOUGH_SAMPLES 20
+
 typedef struct {
     HrGrouping grouping;
     const HrGroups *groups;
-    HrTally *tallies; /* by group */
+    HrTally *tallies; /* by group, each with those below it */
     HrTally total;
 } HrProfile;
 
@@ -35,6 +38,8 @@ typedef struct {
  * with none is left out. */
 HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
                           GError **error);
+HrProfile *hr_profile_shaped(const HrScope *scope, HrGrouping grouping, HrShape shape,
+                             GArray *const *thread_spans, GError **error);
 void hr_profile_free(HrProfile *profile);
 
 /* Adds one thread's share to tallies that are indexed by `group_of_id`, or all to the first if
@@ -42,7 +47,8 @@ void hr_profile_free(HrProfile *profile);
 void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, HrMeter *meter,
                        const guint32 *group_of_id, HrTally *tallies);
 
-/* The scope's selection, narrowed to the times at which a selected thread ran that group. */
-HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, guint group);
+/* The scope's selection, narrowed to the times at which a selected thread ran the code that
+ * hr_groups_mark() marked. */
+HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, const guint32 *marks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrProfile, hr_profile_free)

@@ -120,12 +120,12 @@ HrTable *hr_counters_table(const HrQuery *query, GError **error)
         {"left_out", N_("Left out"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL | HR_COLUMN_PROSE},
     };
     const HrMapping *mapping = query->run->mapping;
-    if (mapping->counters->len == 0) {
-        hr_recording_lacks_traffic(query->run->recording, mapping, NULL, error);
-        return NULL;
-    }
-
     HrTable *table = hr_table_new(_("Counter mapping"), columns, G_N_ELEMENTS(columns));
+    if (mapping->counters->len == 0) {
+        g_autoptr(GError) lack = NULL;
+        hr_recording_lacks_traffic(query->run->recording, mapping, NULL, &lack);
+        hr_notices_add(table->notices, "no-memory", "%s", lack->message);
+    }
     for (guint i = 0; i < mapping->counters->len; i++) {
         const HrCounter *counter = hr_mapping_counter(mapping, i);
         gboolean used = counter->used;

@@ -2,6 +2,7 @@
 #include "analysis/objects/access-groups.h"
 
 #include "analysis/code/code.h"
+#include "analysis/code/sources.h"
 
 const char *const hr_access_key_names[] = {"object", "site", "function", "line",
                                            "thread", "band", NULL};
@@ -90,13 +91,18 @@ static void count_run(const HrAccessRun *run, gpointer data)
     }
 }
 
-static void add_cell(GArray *cells, const HrAccesses *accesses, const HrAccessKeys *groupings,
+static void add_cell(GArray *cells, const HrScope *scope, const HrAccessKeys *groupings,
                      HrInterner *names, guint64 key, HrContextSum sum)
 {
+    const HrAccesses *accesses = scope->accesses;
     HrAccessCell cell = {.context = key >> 32, .sum = sum};
     const HrContext *context = hr_accesses_context(accesses, cell.context);
     const HrObject *object = hr_accesses_object(accesses, context->object);
     const HrPlace *place = hr_accesses_place(accesses, context->place);
+    const HrSourceLine *only = hr_options_value(scope->query->options, "line");
+    if (only && !hr_source_line_is(only, place) && !hr_source_line_is(only, object->allocation))
+        return;
+
     const guint64 site[] = {(guintptr)object->allocation, object->allocation ? 0 : object->kind};
     const guint64 function[] = {(guintptr)place->function, 0};
     const guint64 line[] = {(guintptr)place->file, place->line};
@@ -138,7 +144,7 @@ static gboolean group_finely(const HrScope *scope, const HrAccessKeys *groupings
     Count count = {has(groupings, HR_ACCESS_BY_THREAD), bands, .sums = sums};
     gboolean done = hr_accesses_visit(scope, count_run, &count, error);
     for (guint i = 0; done && i < sums->len; i++)
-        add_cell(cells, scope->accesses, groupings, names, *hr_interner_key(&count.ids, i, 1),
+        add_cell(cells, scope, groupings, names, *hr_interner_key(&count.ids, i, 1),
                  g_array_index(sums, HrContextSum, i));
     hr_interner_clear(&count.ids);
     return done;
@@ -150,7 +156,7 @@ static gboolean group_by_context(const HrScope *scope, const HrAccessKeys *group
     g_autofree HrContextSum *sums = hr_accesses_sum(scope, error);
     for (guint64 i = 0; sums && i < scope->accesses->contexts->len; i++)
         if (sums[i].n > 0)
-            add_cell(cells, scope->accesses, groupings, names, i << 32, sums[i]);
+            add_cell(cells, scope, groupings, names, i << 32, sums[i]);
     return sums != NULL;
 }
 

@@ -35,5 +35,5 @@ typedef struct {
     HrContextSum sum;
 } HrAccessCell;
 
-/* HrAccessCell, in the order of their keys. */
+/* HrAccessCell, in the order of their keys. With the option `line`, only that line's. */
 GArray *hr_accesses_group(const HrScope *scope, const HrAccessKeys *groupings, GError **error);

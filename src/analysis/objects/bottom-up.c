@@ -2,6 +2,7 @@
 #include "analysis/objects/objects.h"
 
 #include "analysis/code/code.h"
+#include "analysis/code/sources.h"
 #include "analysis/objects/access-groups.h"
 #include "base/order.h"
 #include "base/table.h"
@@ -15,7 +16,7 @@
     }
 #define COUNT(name, title, help)                                                                   \
     {                                                                                              \
-        name, title, NULL, HR_COLUMN_INTEGER, 0, 0, help                                           \
+        name, title, NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_ADDS, help                              \
     }
 
 static const HrColumn columns[] = {
@@ -23,7 +24,7 @@ static const HrColumn columns[] = {
     TEXT("group", N_("Grouped by"), HR_COLUMN_DETAIL),
     {"size", N_("Size"), NULL, HR_COLUMN_TEXT, 0, 0,
      N_("The most that one process held of it at a time")},
-    {"latency_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
+    {"latency_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_COST,
      N_("Its share of the latency of all selected loads")},
     {"mean_latency_cycles", N_("Latency"), "cycles", HR_COLUMN_REAL, 0, 0,
      N_("The mean of its sampled loads")},
@@ -57,6 +58,8 @@ static const HrColumn columns[] = {
     {"line", N_("Line"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
     TEXT("allocation_file", N_("Allocated in"), HR_COLUMN_DETAIL),
     {"allocation_line", N_("Allocated at line"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
+    {"allocation_text", N_("Allocated by"), NULL, HR_COLUMN_TEXT, 0, 0,
+     N_("The allocating line, as the source file has it now")},
 };
 
 /* The cells that make one row, and the object and place with most of their latency. */
@@ -71,6 +74,7 @@ typedef struct {
     const HrScope *scope;
     const HrAccessKeys *groupings;
     HrTable *table;
+    HrSources *sources;
     HrAccessTally all;
     guint64 *weights; /* scratch, zero between uses: by object, then by place */
 } Builder;
@@ -192,6 +196,10 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
     g_autofree char *name = group_name(builder, group, depth);
     g_autofree char *size =
         sized ? g_format_size_full(object->bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
+    g_autofree char *allocating =
+        grouping <= HR_ACCESS_BY_SITE && allocation && allocation->file
+            ? hr_sources_line(builder->sources, allocation->file, allocation->line)
+            : NULL;
 
     gsize row = hr_table_append(
         builder->table, HR_TEXT(name), HR_TEXT(hr_access_key_names[grouping]), HR_TEXT(size),
@@ -209,7 +217,7 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
         hr_integer_if(sized && object->n_blocks, object->n_blocks), HR_TEXT(object->name),
         HR_TEXT(kinds[object->kind]), HR_TEXT(place->function), HR_TEXT(place->file),
         hr_integer_if(place->line > 0, place->line), HR_TEXT(allocation ? allocation->file : NULL),
-        hr_integer_if(allocation != NULL, allocation ? allocation->line : 0));
+        hr_integer_if(allocation != NULL, allocation ? allocation->line : 0), HR_TEXT(allocating));
 
     *hr_table_edit_info(builder->table, row) =
         (HrRowInfo){(guint64)grouping << 32 | group->begin->keys[depth], depth};
@@ -258,6 +266,9 @@ static void finish_table(const Builder *builder)
     hr_table_hide_if(table, "other_remote", all->served[HR_LEVEL_REMOTE] == 0);
     hr_table_hide_if(table, "unclassified", all->served[HR_LEVEL_UNCLASSIFIED] == 0);
 
+    if (table->n_rows == 0 && hr_query_get(builder->scope->query, "line"))
+        hr_notices_add(table->notices, "no-accesses",
+                       _("No access was sampled at this line in the selection."));
     hr_accesses_notice_unclassified(builder->scope, all, table->notices);
     if (all->timed > 0 && isnan(hr_accesses_unloaded_cycles(builder->scope, 0)))
         hr_notices_add(table->notices, "no-reference",
@@ -279,7 +290,8 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
     g_autoptr(HrTable) table = hr_table_new(title, columns, G_N_ELEMENTS(columns));
     g_autofree guint64 *weights =
         g_new0(guint64, accesses->objects->len + accesses->names->places->len);
-    Builder builder = {scope, groupings, table, .weights = weights};
+    g_autoptr(HrSources) sources = hr_sources_new(query);
+    Builder builder = {scope, groupings, table, sources, .weights = weights};
     const HrAccessCell *first = (const HrAccessCell *)(gpointer)cells->data;
     for (guint i = 0; i < cells->len; i++)
         hr_access_tally_add(&builder.all, hr_accesses_context(accesses, first[i].context),
@@ -313,5 +325,24 @@ HrSelection *hr_accesses_select(const HrQuery *query, const HrTable *table, gsiz
     if (key >> 32 != HR_ACCESS_BY_BAND || number == HR_NO_BAND)
         return NULL;
     g_autoptr(HrScope) scope = hr_scope_new(query, NULL);
-    return scope ? hr_band_select(scope, query->selection, number) : NULL;
+    return scope ? hr_band_select(scope, number, HR_BY_LINE, NULL) : NULL;
+}
+
+GHashTable *hr_lines_with_objects(const HrQuery *query, const char *file, GError **error)
+{
+    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    const HrAccesses *accesses = query->run->recording->accesses;
+    if (!hr_recording_has(query->run->recording, HR_NEED_ACCESSES))
+        return g_steal_pointer(&lines);
+    g_autoptr(HrScope) scope = hr_scope_new(query, error);
+    g_autofree HrContextSum *sums = scope ? hr_accesses_sum(scope, error) : NULL;
+    for (guint i = 0; sums && i < accesses->contexts->len; i++) {
+        const HrContext *context = hr_accesses_context(accesses, i);
+        const HrPlace *places[] = {hr_accesses_place(accesses, context->place),
+                                   hr_accesses_object(accesses, context->object)->allocation};
+        for (guint k = 0; sums[i].n > 0 && k < G_N_ELEMENTS(places); k++)
+            if (places[k] && g_strcmp0(places[k]->file, file) == 0)
+                g_hash_table_add(lines, GUINT_TO_POINTER(places[k]->line));
+    }
+    return sums ? g_steal_pointer(&lines) : NULL;
 }

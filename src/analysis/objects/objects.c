@@ -1,6 +1,7 @@
 /* Lists the tables and options of the area of memory objects. */
 #include "analysis/objects/objects.h"
 
+#include "analysis/code/sources.h"
 #include "analysis/objects/access-groups.h"
 #include "analysis/objects/sharing.h"
 
@@ -22,6 +23,8 @@ static const HrOption options[] = {
     {"group-by", "LIST",
      N_("Levels of the accesses table, from object, site, function, line, thread and band"),
      .fallback = "object,function", .parse = hr_access_keys_parse, .free = g_free},
+    {"line", "FILE:LINE", N_("List only the objects that this source line accesses or allocates"),
+     .parse = hr_source_line_parse, .free = g_free},
     {"fast-memory", "SIZE", N_("The size of a node’s fast memory, as in 16GiB"), HR_OPTION_SIZE},
     {NULL},
 };

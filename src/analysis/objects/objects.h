@@ -17,3 +17,7 @@ HrTable *hr_accesses_table(const HrQuery *query, GError **error);
 HrSelection *hr_accesses_select(const HrQuery *query, const HrTable *table, gsize row);
 HrTable *hr_fast_memory_table(const HrQuery *query, GError **error);
 HrTable *hr_memory_bound_table(const HrQuery *query, GError **error);
+
+/* The set of a file's lines (GUINT_TO_POINTER) that have objects: the selected samples were taken
+ * there, or fell on something allocated there. The option `line` lists them. */
+GHashTable *hr_lines_with_objects(const HrQuery *query, const char *file, GError **error);

@@ -1,6 +1,12 @@
 /* Tests a query against declared needs. */
 #include "analysis/scope/needs.h"
 
+static gboolean require_code(const HrRecording *recording, GError **error)
+{
+    return recording->contents & (HR_NEED_FUNCTIONS | HR_NEED_OPENMP | HR_NEED_SAMPLES) ||
+           hr_recording_require(recording, HR_NEED_COMPUTING, error);
+}
+
 static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
 {
     /* Curves can be drawn without traffic. If both are missing, the error is about traffic. */
@@ -10,6 +16,7 @@ static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable
            (!traffic || !(needs & HR_NEED_CURVES) || hr_run_require_curves(run, error)) &&
            (!(needs & HR_NEED_LINKS) ||
             hr_run_require_series(run, HR_ROWS_LINKS, cancellable, error)) &&
+           (!(needs & HR_NEED_CODE) || require_code(run->recording, error)) &&
            hr_recording_require(run->recording, needs & HR_NEED_ANYTHING, error);
 }
 

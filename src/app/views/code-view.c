@@ -4,27 +4,41 @@
 #include "app/view.h"
 
 #define BY_BAND "code-by-band"
+#define SHAPE_OPTION "code-shape"
+
+/* By the choices of that option, of which the last is a grouping's own list. */
+static const char *const trees[] = {"code-by-function", "code-by-caller"};
 
 static void show_chosen_table(GtkStack *tables, HrChange what, HrSession *session)
 {
     const HrQuery *query = hr_session_query(session);
-    HrGrouping grouping = hr_grouping_chosen(query);
-    gtk_stack_set_visible_child_name(
-        tables, hr_query_get(query, "by-band") ? BY_BAND : hr_groupings[grouping].name);
+    guint shape = (guint)hr_options_number(query->options, SHAPE_OPTION, 0);
+    gtk_stack_set_visible_child_name(tables, hr_query_get(query, "by-band") ? BY_BAND
+                                             : shape < G_N_ELEMENTS(trees)
+                                                 ? trees[shape]
+                                                 : hr_groupings[hr_grouping_chosen(query)].name);
+}
+
+static void add_table(GtkStack *tables, HrSession *session, const char *name, gboolean is_tree)
+{
+    static const char *const of_tree[] = {"name", "time_percent", "stress", "location",
+                                          "",     "resolution",   NULL};
+    static const char *const of_list[] = {"function", "name",     "time_percent", "stress",
+                                          "",         "location", "resolution",   NULL};
+    GtkWidget *table = hr_table_panel_new(session, name);
+    hr_table_panel_put_first(table, is_tree ? of_tree : of_list);
+    hr_table_panel_set_role(table, HR_SOURCE_OPENS);
+    gtk_stack_add_named(tables, table, name);
 }
 
 static GtkWidget *tables_new(HrSession *session)
 {
-    static const char *const first[] = {"name",         "location",   "seconds",
-                                        "time_percent", "stress",     "bandwidth_gb_s",
-                                        "latency_ns",   "resolution", NULL};
     GtkStack *tables = g_object_new(GTK_TYPE_STACK, "visible", TRUE, "homogeneous", FALSE, NULL);
-    for (guint i = 0; i < HR_N_GROUPINGS; i++) {
-        GtkWidget *table = hr_table_panel_new(session, hr_groupings[i].name);
-        hr_table_panel_put_first(table, first);
-        gtk_stack_add_named(tables, table, hr_groupings[i].name);
-    }
-    gtk_stack_add_named(tables, hr_table_panel_new(session, BY_BAND), BY_BAND);
+    for (guint i = 0; i < G_N_ELEMENTS(trees); i++)
+        add_table(tables, session, trees[i], TRUE);
+    for (guint i = 0; i < HR_N_GROUPINGS; i++)
+        add_table(tables, session, hr_groupings[i].name, FALSE);
+    add_table(tables, session, BY_BAND, TRUE);
 
     show_chosen_table(tables, HR_CHANGE_OPTIONS, session);
     g_signal_connect_object(session, "changed", G_CALLBACK(show_chosen_table), tables,
@@ -79,28 +93,38 @@ static GtkWidget *topology_control(HrSession *session)
     return button;
 }
 
-static void add_memory_controls(GtkWidget *page, HrSession *session)
+static GtkWidget *placement_button(HrSession *session)
 {
     static const HrChoice placements[] = {{"", N_("Inferred")},
                                           {"node", N_("Whole node")},
                                           {"block", N_("Block")},
                                           {"cyclic", N_("Cyclic")},
                                           {NULL}};
-    hr_page_add_control(page, hr_control_switch(session, "by-band", _("By bandwidth band")));
-    hr_page_add_control(page, hr_control_choice(session, "placement", _("Placement"), placements));
-    hr_page_add_control(page,
-                        hr_control_text(session, "placement", _("Each rank’s socket"), "0,0,1,1"));
-
+    GtkContainer *box = GTK_CONTAINER(hr_column_new(8, 12));
+    gtk_container_add(box, hr_control_choice(session, "placement", _("Placement"), placements));
+    gtk_container_add(box,
+                      hr_control_text(session, "placement", _("Each rank’s socket"), "0,0,1,1"));
     if (hr_query_require(hr_session_query(session), HR_NEED_CPUS, NULL))
-        hr_page_add_control(page, topology_control(session));
+        gtk_container_add(box, topology_control(session));
+    return hr_popover_button_new(_("Placement…"), GTK_WIDGET(box));
 }
 
 static GtkWidget *create(HrSession *session)
 {
+    static const HrChoice shapes[] = {{"function", N_("By function")},
+                                      {"caller", N_("By caller")},
+                                      {"list", N_("As a list")},
+                                      {NULL}};
     GtkWidget *page = hr_page_new();
     hr_page_add_control(page, grouping_control(session));
-    if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL))
-        add_memory_controls(page, session);
+    hr_page_add_control(page, hr_control_choice(session, SHAPE_OPTION, _("Show"), shapes));
+    if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL)) {
+        GtkWidget *by_band = hr_control_switch(session, "by-band", _("By band"));
+        gtk_widget_set_tooltip_text(by_band,
+                                    _("What ran while bandwidth was high, medium and low"));
+        hr_page_add_control(page, by_band);
+        hr_page_add_control(page, placement_button(session));
+    }
 
     GtkWidget *ranks = hr_plot_panel_new(session, "ranks");
     hr_page_set_content(
@@ -108,4 +132,4 @@ static GtkWidget *create(HrSession *session)
     return page;
 }
 
-const HrViewKind hr_code_view = {"code", N_("Code"), create};
+const HrViewKind hr_code_view = {"code", N_("Code"), create, {"code-by-function"}};

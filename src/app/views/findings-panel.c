@@ -2,7 +2,6 @@
 #include "app/view.h"
 
 #include "analysis/findings/findings.h"
-#include "app/source-viewer.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
 #include "base/units.h"
@@ -25,14 +24,13 @@ G_DEFINE_TYPE(HrFindingsPanel, hr_findings_panel, HR_TYPE_PANEL)
 static void on_evidence(GtkWidget *button, HrPanel *panel)
 {
     const HrFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
-    hr_session_select(hr_panel_session(panel), finding->evidence, panel);
+    hr_show_evidence(hr_panel_session(panel), finding);
 }
 
 static void on_source(GtkWidget *button, HrPanel *panel)
 {
     const HrFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
-    hr_source_viewer_open(hr_widget_window(panel), hr_panel_session(panel), finding->file,
-                          finding->line);
+    hr_show_finding_source(hr_panel_session(panel), finding);
 }
 
 static void add_button(HrFindingsPanel *self, GtkWidget *box, HrFinding *finding, const char *label,
@@ -50,8 +48,7 @@ static GtkWidget *finding_buttons(HrFindingsPanel *self, HrFinding *finding)
     GtkWidget *box =
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "valign",
                      GTK_ALIGN_START, "width-request", BUTTONS_WIDTH, NULL);
-    if (finding->evidence)
-        add_button(self, box, finding, _("Select Evidence"), G_CALLBACK(on_evidence));
+    add_button(self, box, finding, _("Select Evidence"), G_CALLBACK(on_evidence));
     if (finding->file)
         add_button(self, box, finding, _("Open Source"), G_CALLBACK(on_source));
     return box;

@@ -29,11 +29,7 @@ static GtkWidget *appearance_button(HrSession *session)
     for (gsize i = 0; i < G_N_ELEMENTS(controls); i++)
         gtk_container_add(GTK_CONTAINER(box), controls[i]);
 
-    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "popover",
-                                     g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
-    gtk_container_remove(GTK_CONTAINER(button), gtk_bin_get_child(GTK_BIN(button)));
-    gtk_button_set_label(GTK_BUTTON(button), _("Appearance"));
-    return button;
+    return hr_popover_button_new(_("Appearance"), box);
 }
 
 static GtkWidget *create_curves(HrSession *session)

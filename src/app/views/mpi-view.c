@@ -43,4 +43,4 @@ static GtkWidget *create(HrSession *session)
     return page;
 }
 
-const HrViewKind hr_mpi_view = {"mpi", N_("MPI"), create};
+const HrViewKind hr_mpi_view = {"mpi", N_("MPI"), create, {"efficiency"}};

@@ -1,5 +1,4 @@
 /* The Objects view: the tables and plots of address samples. */
-#include "app/source-viewer.h"
 #include "app/view.h"
 #include "base/table.h"
 
@@ -41,7 +40,7 @@ static void on_picked(GtkWidget *panel, const HrTable *table, guint row, GtkWidg
 
 static void on_clicked(GtkWidget *button, const Opener *opener)
 {
-    hr_source_viewer_open(hr_widget_window(button), opener->session, opener->file, opener->line);
+    hr_session_show_source(opener->session, opener->file, opener->line, NULL);
 }
 
 static void add_opener(GtkWidget *panel, const char *label, const char *help, Opener opener)
@@ -58,8 +57,12 @@ static void add_opener(GtkWidget *panel, const char *label, const char *help, Op
 
 static GtkWidget *create_accesses(HrSession *session)
 {
+    static const char *const first[] = {"name", "latency_percent", "mean_latency_cycles",
+                                        "allocation_text", NULL};
     GtkWidget *table = hr_table_panel_new(session, "accesses");
+    hr_table_panel_put_first(table, first);
     hr_table_panel_bind(table, "object", "object");
+    hr_table_panel_set_role(table, HR_SOURCE_OPENS);
     add_opener(table, _("Open access"), _("Show the source line with most of this row’s latency"),
                (Opener){session, "file", "line"});
     add_opener(table, _("Open allocation"), _("Show where this row’s main object is allocated"),
@@ -110,4 +113,4 @@ static GtkWidget *create(HrSession *session)
     return tabs;
 }
 
-const HrViewKind hr_objects_view = {"objects", N_("Objects"), create};
+const HrViewKind hr_objects_view = {"objects", N_("Objects"), create, {"objects", "memory-bound"}};

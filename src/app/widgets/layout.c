@@ -122,6 +122,15 @@ GtkWidget *hr_icon_button_new(const char *icon, const char *label)
     return button;
 }
 
+GtkWidget *hr_popover_button_new(const char *label, GtkWidget *child)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "popover",
+                                     g_object_new(GTK_TYPE_POPOVER, "child", child, NULL), NULL);
+    gtk_container_remove(GTK_CONTAINER(button), gtk_bin_get_child(GTK_BIN(button)));
+    gtk_button_set_label(GTK_BUTTON(button), label);
+    return button;
+}
+
 void hr_notices_show(GtkWidget *box, const HrNotices *notices)
 {
     hr_container_clear(box);

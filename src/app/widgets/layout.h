@@ -34,6 +34,9 @@ GtkWidget *hr_scroller_new(GtkWidget *child);
 /* A visible, flat button. `label` is its tooltip and what screen readers say. */
 GtkWidget *hr_icon_button_new(const char *icon, const char *label);
 
+/* A button that shows a child in a popover. */
+GtkWidget *hr_popover_button_new(const char *label, GtkWidget *child);
+
 /* Fills a box with one line per notice, and hides it when there is none. `notices` may be NULL. */
 void hr_notices_show(GtkWidget *box, const HrNotices *notices);
 

@@ -18,6 +18,7 @@ typedef struct {
     char *name;
     gboolean own_title;
     GHashTable *options;
+    gconstpointer viewer; /* the widget whose selection it shows: mostly itself */
 
     gboolean stale;
     GCancellable *building; /* NULL while idle */
@@ -116,7 +117,8 @@ static void invalidate(HrPanel *self)
 
 static void on_session_changed(HrPanel *self, HrChange what, HrSession *session)
 {
-    if (hr_session_selection_for(session, self) != hr_session_query(session)->selection)
+    if (hr_session_selection_for(session, PRIVATE(self)->viewer) !=
+        hr_session_query(session)->selection)
         what &= ~HR_CHANGE_SELECTION;
     if (what & (HR_CHANGE_RUN | HR_CHANGE_SELECTION | HR_CHANGE_OPTIONS))
         invalidate(self);
@@ -128,9 +130,17 @@ static void on_export(GSimpleAction *action, GVariant *format, gpointer panel)
     HR_PANEL_GET_CLASS(panel)->export(panel, chosen);
 }
 
+static void on_copy(GSimpleAction *action, GVariant *parameter, gpointer panel)
+{
+    HR_PANEL_GET_CLASS(panel)->copy(panel);
+}
+
 static void add_export_menu(HrPanel *self, const char *const *formats)
 {
+    static const GActionEntry entries[] = {{"export", on_export, "s"}, {"copy", on_copy}};
     g_autoptr(GMenu) menu = g_menu_new();
+    if (HR_PANEL_GET_CLASS(self)->copy)
+        g_menu_append(menu, _("Copy Table"), "panel.copy");
     for (const char *const *format = formats; *format; format++) {
         g_autofree char *capitals = g_ascii_strup(*format, -1);
         g_autofree char *label = g_strdup_printf(_("Export as %s…"), capitals);
@@ -138,8 +148,7 @@ static void add_export_menu(HrPanel *self, const char *const *formats)
         g_menu_append(menu, label, action);
     }
     g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(actions),
-                                    &(GActionEntry){"export", on_export, "s"}, 1, self);
+    g_action_map_add_action_entries(G_ACTION_MAP(actions), entries, G_N_ELEMENTS(entries), self);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "panel", G_ACTION_GROUP(actions));
     gtk_menu_button_set_menu_model(GTK_MENU_BUTTON(PRIVATE(self)->export_button),
                                    G_MENU_MODEL(menu));
@@ -192,6 +201,7 @@ static void hr_panel_init(HrPanel *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     priv->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     priv->stale = TRUE;
+    priv->viewer = self;
 }
 
 void hr_panel_start(HrPanel *panel, HrSession *session, const char *name, GtkWidget *body)
@@ -222,6 +232,25 @@ void hr_panel_set_option(GtkWidget *panel, const char *name, const char *value)
 {
     g_hash_table_insert(PRIVATE(panel)->options, g_strdup(name), g_strdup(value));
     invalidate(HR_PANEL(panel));
+}
+
+void hr_panel_follow(GtkWidget *panel, gconstpointer widget)
+{
+    PRIVATE(panel)->viewer = widget;
+    invalidate(HR_PANEL(panel));
+}
+
+GtkWidget *hr_panel_find(GtkWidget *root, gboolean (*test)(HrPanel *panel, gconstpointer data),
+                         gconstpointer data)
+{
+    if (HR_IS_PANEL(root) && test(HR_PANEL(root), data))
+        return root;
+    g_autoptr(GList) children =
+        GTK_IS_CONTAINER(root) ? gtk_container_get_children(GTK_CONTAINER(root)) : NULL;
+    GtkWidget *found = NULL;
+    for (GList *child = children; child && !found; child = child->next)
+        found = hr_panel_find(child->data, test, data);
+    return found;
 }
 
 static void show_title(HrPanelPrivate *priv, const char *title)
@@ -265,6 +294,13 @@ void hr_panel_add_control(GtkWidget *panel, GtkWidget *control)
     gtk_widget_show(control);
 }
 
+void hr_panel_add_button(GtkWidget *panel, GtkWidget *button)
+{
+    GtkBox *header = GTK_BOX(PRIVATE(panel)->header);
+    gtk_box_pack_end(header, button, FALSE, FALSE, 0);
+    gtk_box_reorder_child(header, PRIVATE(panel)->controls, -1);
+}
+
 void hr_panel_hide_heading(GtkWidget *panel)
 {
     gtk_widget_hide(PRIVATE(panel)->header);
@@ -284,7 +320,7 @@ HrQuery *hr_panel_query(HrPanel *panel)
 {
     HrPanelPrivate *priv = PRIVATE(panel);
     HrQuery *query = hr_query_copy(hr_session_query(priv->session));
-    hr_query_select(query, hr_session_selection_for(priv->session, panel));
+    hr_query_select(query, hr_session_selection_for(priv->session, priv->viewer));
 
     GHashTableIter iter;
     gpointer name, value;

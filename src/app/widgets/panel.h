@@ -25,6 +25,9 @@ struct _HrPanelClass {
     /* The formats of its export menu, NULL-terminated, and what choosing one does; or both NULL. */
     const char *const *formats;
     void (*export)(HrPanel *panel, const char *format);
+
+    /* What that menu's Copy does, or NULL. */
+    void (*copy)(HrPanel *panel);
 };
 
 /* Sets an option for this panel alone, whatever the session's value. */
@@ -36,9 +39,18 @@ void hr_panel_hide_heading(GtkWidget *panel);
 
 /* Adds a control to the heading. */
 void hr_panel_add_control(GtkWidget *panel, GtkWidget *control);
+/* Adds a small button next to the export menu, without showing it. */
+void hr_panel_add_button(GtkWidget *panel, GtkWidget *button);
 
 /* Keeps the panel up to date whenever `anchor` is on screen, even if the panel is not. */
 void hr_panel_set_anchor(GtkWidget *panel, GtkWidget *anchor);
+
+/* Has it show the selection that another widget shows, or with NULL the present one. */
+void hr_panel_follow(GtkWidget *panel, gconstpointer widget);
+
+/* The first panel within `root` for which `test` is true, or NULL. */
+GtkWidget *hr_panel_find(GtkWidget *root, gboolean (*test)(HrPanel *panel, gconstpointer data),
+                         gconstpointer data);
 
 /* For subclasses. */
 void hr_panel_start(HrPanel *panel, HrSession *session, const char *name, GtkWidget *body);

@@ -2,7 +2,6 @@
 #include "app/widgets/panel.h"
 
 #include "app/export.h"
-#include "app/source-viewer.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/plot-view.h"
 #include "plot/export.h"
@@ -93,7 +92,7 @@ static void on_picked(HrPanel *panel, const HrPick *pick, gboolean continued)
     if (pick->selection && HR_PLOT_PANEL(panel)->is_strip)
         hr_session_view_selection(session);
     if (pick->file)
-        hr_source_viewer_open(hr_widget_window(panel), session, pick->file, pick->line);
+        hr_session_show_source(session, pick->file, pick->line, NULL);
 }
 
 static void update_whole_button(HrPlotPanel *self)

@@ -4,7 +4,6 @@
 #include "analysis/query/area.h"
 #include "app/export.h"
 #include "app/job.h"
-#include "app/source-viewer.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-view.h"
 #include "plot/export.h"
@@ -12,6 +11,7 @@
 
 #define MIN_HEIGHT 90
 #define MAX_FITTED_HEIGHT 250
+#define FEWEST_SEARCHED 8
 
 /* Shared by reference with the jobs that look for a row's evidence. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 struct _HrTablePanel {
     HrPanel parent;
 
-    GtkWidget *scroller, *label;
+    GtkWidget *scroller, *label, *search_bar, *search_button;
     HrTableSentence sentence;
     const char *const *first_columns;
     HrTablePanel *shares_notices; /* a sibling, which goes when this does */
@@ -38,6 +38,7 @@ struct _HrTablePanel {
     Built *built;
     GCancellable *seeking;
     gboolean selected_here;
+    HrSourceRole role;
     char *bound_column, *bound_option;
 };
 
@@ -76,9 +77,10 @@ static void hr_table_panel_show(HrPanel *panel, gpointer result)
     HrTable *table = self->built->table;
     if (table->n_rows == 0 && table->notices->len == 0)
         hr_notices_add(table->notices, "empty", "%s", _("There is nothing to list here."));
-    hr_table_view_show(self->view, table);
-    if (self->first_columns)
-        hr_table_view_put_first(self->view, self->first_columns);
+    hr_table_view_show(self->view, table, self->first_columns);
+    gtk_widget_set_visible(self->search_button,
+                           table->n_rows >= FEWEST_SEARCHED ||
+                               gtk_search_bar_get_search_mode(GTK_SEARCH_BAR(self->search_bar)));
     if (self->sentence) {
         g_autofree char *text = self->sentence(table);
         gtk_label_set_text(GTK_LABEL(self->label), text);
@@ -117,6 +119,11 @@ void hr_panel_class_export_table(HrPanelClass *class)
     static const char *const formats[] = {"csv", "json", NULL};
     class->formats = formats;
     class->export = export_table;
+}
+
+static void hr_table_panel_copy(HrPanel *panel)
+{
+    hr_table_view_copy(HR_TABLE_PANEL(panel)->view);
 }
 
 static gboolean evidence_work(gpointer data, HrProgress *progress, GError **error)
@@ -168,27 +175,36 @@ static void on_picked(HrTablePanel *self, guint row)
             hr_table_is_known(table, row, column) ? hr_table_display(table, row, column) : NULL;
         hr_session_set_option(hr_panel_session(HR_PANEL(self)), self->bound_option, value);
     }
+    const HrRowInfo *info = hr_table_info(table, row);
+    HrSession *session = hr_panel_session(HR_PANEL(self));
+    gboolean opens = self->role == HR_SOURCE_OPENS && !hr_session_source_was_closed(session);
+    if (info->file && self->role != HR_SOURCE_STAYS && (opens || hr_session_spot(session)->file))
+        hr_session_show_source(session, info->file, info->line, self);
     g_signal_emit(self, picked_signal, 0, table, row);
 }
 
 static void on_dropped(HrTablePanel *self)
 {
+    HrSession *session = hr_panel_session(HR_PANEL(self));
     g_cancellable_cancel(self->seeking);
     if (self->selected_here)
-        hr_session_go_back(hr_panel_session(HR_PANEL(self)));
+        hr_session_select(session, hr_session_selection_for(session, self), NULL);
 }
 
 static void on_opened(HrTablePanel *self, guint row)
 {
     const HrRowInfo *info = hr_table_info(self->built->table, row);
-    hr_source_viewer_open(hr_widget_window(self), hr_panel_session(HR_PANEL(self)), info->file,
-                          info->line);
+    hr_session_show_source(hr_panel_session(HR_PANEL(self)), info->file, info->line,
+                           self->role == HR_SOURCE_STAYS ? NULL : self);
 }
 
 static void on_session_changed(HrTablePanel *self, HrChange what, HrSession *session)
 {
     if (what & HR_CHANGE_STYLE)
         gtk_widget_queue_draw(GTK_WIDGET(self));
+    /* A pick that is still being worked out must not undo a step that was taken since. */
+    if (what & HR_CHANGE_VIEW)
+        g_cancellable_cancel(self->seeking);
     if (what & HR_CHANGE_SELECTION) {
         gboolean before = self->selected_here;
         self->selected_here =
@@ -215,6 +231,7 @@ static void hr_table_panel_class_init(HrTablePanelClass *class)
     panel->build = hr_table_panel_build;
     panel->free = built_release;
     panel->show = hr_table_panel_show;
+    panel->copy = hr_table_panel_copy;
     hr_panel_class_export_table(panel);
     picked_signal = g_signal_new("picked", HR_TYPE_TABLE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
@@ -222,6 +239,38 @@ static void hr_table_panel_class_init(HrTablePanelClass *class)
 
 static void hr_table_panel_init(HrTablePanel *self)
 {
+}
+
+static void on_search_changed(GtkEntry *entry, HrTableView *view)
+{
+    hr_table_view_search(view, gtk_entry_get_text(entry));
+}
+
+static gboolean on_typed(HrTablePanel *self, GdkEvent *event)
+{
+    return gtk_search_bar_handle_event(GTK_SEARCH_BAR(self->search_bar), event);
+}
+
+static void add_search(HrTablePanel *self, GtkWidget *body)
+{
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_SEARCH_ENTRY, "visible", TRUE, "width-chars", 24, NULL);
+    hr_widget_set_label(entry, _("Text to find"));
+    self->search_bar = g_object_new(GTK_TYPE_SEARCH_BAR, "visible", TRUE, NULL);
+    gtk_container_add(GTK_CONTAINER(self->search_bar), entry);
+    gtk_container_add(GTK_CONTAINER(body), self->search_bar);
+    g_signal_connect_object(entry, "search-changed", G_CALLBACK(on_search_changed), self->view, 0);
+    g_signal_connect_object(self->view, "key-press-event", G_CALLBACK(on_typed), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+
+    self->search_button = g_object_new(
+        GTK_TYPE_TOGGLE_BUTTON, "relief", GTK_RELIEF_NONE, "focus-on-click", FALSE, "image",
+        gtk_image_new_from_icon_name("edit-find-symbolic", GTK_ICON_SIZE_BUTTON), "tooltip-text",
+        _("Search the table, or just type in it"), NULL);
+    hr_widget_set_label(self->search_button, _("Search the table"));
+    g_object_bind_property(self->search_button, "active", self->search_bar, "search-mode-enabled",
+                           G_BINDING_BIDIRECTIONAL);
+    hr_panel_add_button(GTK_WIDGET(self), self->search_button);
 }
 
 GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
@@ -235,6 +284,7 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
                  6, NULL);
     GtkWidget *body = hr_column_new(0, 0);
     gtk_box_pack_start(GTK_BOX(body), self->label, FALSE, FALSE, 0);
+    add_search(self, body);
     gtk_box_pack_start(GTK_BOX(body), self->scroller, TRUE, TRUE, 0);
     gtk_widget_show(self->scroller);
     hr_panel_start(HR_PANEL(self), session, name, body);
@@ -262,6 +312,11 @@ void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gbo
     self->sentence = sentence;
     gtk_widget_show(self->label);
     gtk_widget_set_visible(self->scroller, with_rows);
+}
+
+void hr_table_panel_set_role(GtkWidget *panel, HrSourceRole role)
+{
+    HR_TABLE_PANEL(panel)->role = role;
 }
 
 void hr_table_panel_put_first(GtkWidget *panel, const char *const *columns)

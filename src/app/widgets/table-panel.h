@@ -20,9 +20,18 @@ void hr_table_panel_fit(GtkWidget *panel);
 typedef char *(*HrTableSentence)(const HrTable *table);
 void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows);
 
-/* Puts these columns first, for a table that is wider than the window. The list is static and
- * NULL-terminated. */
+/* Puts these columns first and keeps them in sight, for a table that is wider than its room. Those
+ * after a "" only come next. The list is static and NULL-terminated. */
 void hr_table_panel_put_first(GtkWidget *panel, const char *const *columns);
+
+/* What a single click on a row does to the source pane. */
+typedef enum {
+    HR_SOURCE_MOVES, /* if it is open; the default */
+    HR_SOURCE_OPENS, /* unless the user has closed it */
+    HR_SOURCE_STAYS,
+} HrSourceRole;
+
+void hr_table_panel_set_role(GtkWidget *panel, HrSourceRole role);
 
 /* Leaves out the notices that another table panel in sight shows. */
 void hr_table_panel_defer_notices(GtkWidget *panel, GtkWidget *other);

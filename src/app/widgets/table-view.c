@@ -1,22 +1,25 @@
 /* Fills a tree view from a table, and paints, sorts and describes its cells. */
 #include "app/widgets/table-view.h"
 
+#include "app/widgets/cost-cell.h"
 #include "app/widgets/layout.h"
+#include "app/widgets/table-columns.h"
 #include "app/widgets/table-rows.h"
+#include "base/units.h"
 
 /* A longer list would hold up the window. Sorting brings any row to the top. */
 #define MAX_LISTED 1100
 #define OPEN_ALL_BELOW 16
-#define MAX_TEXT_CHARS 44
-#define PROSE_WIDTH 440
 #define ALERT_TINT 0.25
 #define NO_ROW G_MAXUINT
-#define COLUMN_KEY "hr-column"
+#define BAR_TINT 0.38
+#define BAR_COLOUR ((HrColour)HR_RGB(0x3584e4))
 
-/* A line without a row stands for rows that are not listed, or not filled in yet. */
+/* A line without a row is a fold, or stands for rows that are not listed or not filled in yet. */
 enum {
     STORE_ROW,
     STORE_UNLISTED,
+    STORE_FOLD,
 };
 
 struct _HrTableView {
@@ -28,6 +31,11 @@ struct _HrTableView {
     HrRowOrder order;
     GHashTable *open; /* the identities of open groups */
     char *picked;
+    char *search;     /* or NULL */
+    GPtrArray *folds; /* HrFold, of the lines in the store */
+    double highest_cost;
+    GtkWidget *menu;
+    guint menu_row; /* that it was opened on */
     gboolean filling;
 };
 
@@ -47,10 +55,26 @@ static guint row_at(HrTableView *self, GtkTreeIter *iter)
     return store_get(gtk_tree_view_get_model(GTK_TREE_VIEW(self)), iter, STORE_ROW);
 }
 
-/* -1 for the blank column that takes up the spare width. */
-static int column_number(GtkTreeViewColumn *column)
+static const HrFold *fold_at(HrTableView *self, GtkTreeIter *iter)
 {
-    return GPOINTER_TO_INT(g_object_get_data(G_OBJECT(column), COLUMN_KEY)) - 1;
+    const HrFold *fold;
+    gtk_tree_model_get(gtk_tree_view_get_model(GTK_TREE_VIEW(self)), iter, STORE_FOLD, &fold, -1);
+    return fold;
+}
+
+/* A row has the same whether or not it is in a fold. */
+static char *identity_at(HrTableView *self, GtkTreeIter *iter)
+{
+    GtkTreeModel *model = gtk_tree_view_get_model(GTK_TREE_VIEW(self));
+    GString *identity = g_string_new(fold_at(self, iter) ? "fold" : "");
+    for (GtkTreeIter at = *iter, parent;; at = parent) {
+        g_autofree char *part = row_at(self, &at) == NO_ROW
+                                    ? NULL
+                                    : hr_table_row_identity(self->table, row_at(self, &at));
+        g_string_append(identity, part ? part : "");
+        if (!gtk_tree_model_iter_parent(model, &parent, &at))
+            return g_string_free(identity, FALSE);
+    }
 }
 
 static GdkRGBA rgba(HrColour colour)
@@ -73,37 +97,90 @@ static void paint_cell(HrTableView *self, GtkCellRenderer *cell, guint row, guin
                  stress || flagged ? &ink : NULL, NULL);
 }
 
-static void describe_cell(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *model,
-                          GtkTreeIter *iter, gpointer self)
+static char *fold_text(HrTableView *self, const HrFold *fold, guint column)
 {
-    guint row = store_get(model, iter, STORE_ROW);
+    const HrColumn *spec = &self->table->columns[column];
+    double sum = fold->sums[column];
+    int decimals = spec->type == HR_COLUMN_REAL ? hr_decimals(sum, spec->unit, spec->decimals) : 0;
+    return isnan(sum) ? g_strdup("") : g_strdup_printf("%.*f", decimals, sum);
+}
+
+static char *rowless_text(HrTableView *self, GtkTreeIter *iter, GtkTreeViewColumn *column)
+{
+    GtkTreeView *view = GTK_TREE_VIEW(self);
+    const HrFold *fold = fold_at(self, iter);
+    guint n =
+        fold ? fold->rows->len : store_get(gtk_tree_view_get_model(view), iter, STORE_UNLISTED);
+    if (column != gtk_tree_view_get_column(view, 0))
+        return fold ? fold_text(self, fold, hr_column_number(column)) : g_strdup("");
+    if (n == 0)
+        return g_strdup(self->search ? _("No match") : "");
+    return g_strdup_printf(
+        fold ? ngettext("%u small row", "%u small rows", n) : ngettext("%u more", "%u more", n), n);
+}
+
+static void describe_cell(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *model,
+                          GtkTreeIter *iter, gpointer data)
+{
+    HrTableView *self = data;
+    guint row = row_at(self, iter), number = hr_column_number(column);
+    if (HR_IS_COST_CELL(cell)) {
+        const HrFold *fold = fold_at(self, iter);
+        double cost = row != NO_ROW
+                          ? hr_table_number(self->table, row, self->table->columns[number].name)
+                      : fold ? fold->sums[number]
+                             : 0;
+        hr_cost_cell_set(HR_COST_CELL(cell), cost / self->highest_cost,
+                         rgba(hr_colour_mix(self->style->background, BAR_COLOUR, BAR_TINT)));
+    }
+    g_object_set(cell, "style", row == NO_ROW ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL, NULL);
     if (row != NO_ROW) {
-        paint_cell(self, cell, row, column_number(column));
+        paint_cell(self, cell, row, number);
         return;
     }
-    guint unlisted = store_get(model, iter, STORE_UNLISTED);
-    g_autofree char *text = g_strdup_printf(ngettext("%u more", "%u more", unlisted), unlisted);
-    g_object_set(cell, "text", column == gtk_tree_view_get_column(self, 0) ? text : "",
-                 "cell-background-set", FALSE, "foreground-set", FALSE, NULL);
+    g_autofree char *text = rowless_text(self, iter, column);
+    g_object_set(cell, "text", text, "weight", PANGO_WEIGHT_NORMAL, "cell-background-set", FALSE,
+                 "foreground-set", FALSE, NULL);
+}
+
+/* Lines go in at the front, because appending to a tree store walks the whole list. */
+static void prepend_line(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent, guint row,
+                         const HrFold *fold)
+{
+    GtkTreeIter iter;
+    gtk_tree_store_insert_with_values(store, &iter, parent, 0, STORE_ROW, row, STORE_FOLD, fold,
+                                      -1);
+    if (fold || (row != NO_ROW && hr_table_has_children(self->table, row))) {
+        gtk_tree_store_insert_with_values(store, NULL, &iter, 0, STORE_ROW, NO_ROW, -1);
+        gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(self), TRUE);
+    }
+}
+
+static void prepend_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent,
+                         const GArray *rows)
+{
+    if (rows->len > MAX_LISTED)
+        gtk_tree_store_insert_with_values(store, NULL, parent, 0, STORE_ROW, NO_ROW, STORE_UNLISTED,
+                                          rows->len - MAX_LISTED, -1);
+    for (guint i = MIN(rows->len, MAX_LISTED); i-- > 0;)
+        prepend_line(self, store, parent, g_array_index(rows, guint, i), NULL);
 }
 
 static void add_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent, guint first)
 {
     g_autoptr(GArray) rows = hr_table_siblings(self->table, first, self->order);
-    if (rows->len > MAX_LISTED)
-        gtk_tree_store_insert_with_values(store, NULL, parent, 0, STORE_ROW, NO_ROW, STORE_UNLISTED,
-                                          rows->len - MAX_LISTED, -1);
+    HrFold *fold = self->search ? NULL : hr_table_fold(self->table, rows);
+    if (fold)
+        g_ptr_array_add(self->folds, fold);
+    if (fold || (self->search && rows->len == 0))
+        prepend_line(self, store, parent, NO_ROW, fold);
+    prepend_rows(self, store, parent, rows);
+}
 
-    /* From the last, because appending to a tree store walks the whole list. */
-    for (guint i = MIN(rows->len, MAX_LISTED); i-- > 0;) {
-        guint row = g_array_index(rows, guint, i);
-        GtkTreeIter iter;
-        gtk_tree_store_insert_with_values(store, &iter, parent, 0, STORE_ROW, row, -1);
-        if (hr_table_has_children(self->table, row)) {
-            gtk_tree_store_insert_with_values(store, NULL, &iter, 0, STORE_ROW, NO_ROW, -1);
-            gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(self), TRUE);
-        }
-    }
+static gboolean opens_unasked(HrTableView *self, guint row)
+{
+    return row != NO_ROW && (self->table->n_rows < OPEN_ALL_BELOW ||
+                             (self->order.matches && self->order.matches[row] & HR_ROW_LEADS));
 }
 
 /* Opens the groups that were open, and marks the row that was picked. */
@@ -112,12 +189,12 @@ static void restore_rows(HrTableView *self, GtkTreeIter *parent)
     GtkTreeView *view = GTK_TREE_VIEW(self);
     GtkTreeModel *model = gtk_tree_view_get_model(view);
     GtkTreeIter iter;
-    for (gboolean more = gtk_tree_model_iter_children(model, &iter, parent);
-         more && row_at(self, &iter) != NO_ROW; more = gtk_tree_model_iter_next(model, &iter)) {
-        g_autofree char *identity = hr_table_row_identity(self->table, row_at(self, &iter));
-        gboolean picked = g_strcmp0(identity, self->picked) == 0;
-        gboolean open =
-            self->table->n_rows < OPEN_ALL_BELOW || g_hash_table_contains(self->open, identity);
+    for (gboolean more = gtk_tree_model_iter_children(model, &iter, parent); more;
+         more = gtk_tree_model_iter_next(model, &iter)) {
+        guint row = row_at(self, &iter);
+        g_autofree char *identity = identity_at(self, &iter);
+        gboolean picked = row != NO_ROW && g_strcmp0(identity, self->picked) == 0;
+        gboolean open = opens_unasked(self, row) || g_hash_table_contains(self->open, identity);
         g_autoptr(GtkTreePath) path = picked || open ? gtk_tree_model_get_path(model, &iter) : NULL;
         if (picked)
             gtk_tree_view_set_cursor(view, path, NULL, FALSE);
@@ -131,10 +208,14 @@ static void restore_rows(HrTableView *self, GtkTreeIter *parent)
 static void fill(HrTableView *self)
 {
     GtkTreeView *view = GTK_TREE_VIEW(self);
-    g_autoptr(GtkTreeStore) store = gtk_tree_store_new(2, G_TYPE_UINT, G_TYPE_UINT);
-    add_rows(self, store, NULL, 0);
-
     self->filling = TRUE;
+    gtk_tree_view_set_model(view, NULL);
+    g_ptr_array_set_size(self->folds, 0);
+    g_free(self->order.matches);
+    self->order.matches = self->search ? hr_table_search(self->table, self->search) : NULL;
+
+    g_autoptr(GtkTreeStore) store = gtk_tree_store_new(3, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_POINTER);
+    add_rows(self, store, NULL, 0);
     gtk_tree_view_set_model(view, GTK_TREE_MODEL(store));
     restore_rows(self, NULL);
     self->filling = FALSE;
@@ -146,19 +227,23 @@ static gboolean hr_table_view_test_expand_row(GtkTreeView *view, GtkTreeIter *it
     HrTableView *self = HR_TABLE_VIEW(view);
     GtkTreeModel *model = gtk_tree_view_get_model(view);
     GtkTreeIter child;
-    guint row = row_at(self, iter);
-    if (gtk_tree_model_iter_children(model, &child, iter) && row_at(self, &child) == NO_ROW) {
-        add_rows(self, GTK_TREE_STORE(model), iter, row + 1);
+    if (gtk_tree_model_iter_children(model, &child, iter) && row_at(self, &child) == NO_ROW &&
+        !fold_at(self, &child)) {
+        if (fold_at(self, iter))
+            prepend_rows(self, GTK_TREE_STORE(model), iter, fold_at(self, iter)->rows);
+        else
+            add_rows(self, GTK_TREE_STORE(model), iter, row_at(self, iter) + 1);
         gtk_tree_store_remove(GTK_TREE_STORE(model), &child);
     }
-    g_hash_table_add(self->open, hr_table_row_identity(self->table, row));
+    if (!self->filling)
+        g_hash_table_add(self->open, identity_at(self, iter));
     return FALSE;
 }
 
 static void hr_table_view_row_collapsed(GtkTreeView *view, GtkTreeIter *iter, GtkTreePath *path)
 {
     HrTableView *self = HR_TABLE_VIEW(view);
-    g_autofree char *identity = hr_table_row_identity(self->table, row_at(self, iter));
+    g_autofree char *identity = identity_at(self, iter);
     g_hash_table_remove(self->open, identity);
 }
 
@@ -183,7 +268,7 @@ static void on_selection_changed(GtkTreeSelection *selection, HrTableView *self)
     guint row =
         gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : NO_ROW;
     g_autofree char *before = self->picked;
-    self->picked = row == NO_ROW ? NULL : hr_table_row_identity(self->table, row);
+    self->picked = row == NO_ROW ? NULL : identity_at(self, &iter);
     if (self->picked)
         g_signal_emit(self, picked_signal, 0, row);
     else if (before)
@@ -202,10 +287,14 @@ static void hr_table_view_grab_focus(GtkWidget *widget)
     self->filling = was_filling;
 }
 
-static char *tooltip_for(const HrTable *table, guint row, guint column)
+static char *tooltip_for(HrTableView *self, GtkTreeIter *iter, GtkTreeViewColumn *shown)
 {
+    const HrTable *table = self->table;
+    guint row = row_at(self, iter), column = hr_column_number(shown);
+    if (fold_at(self, iter))
+        return g_strdup(_("Each of these has less than a hundredth of the total."));
     if (row == NO_ROW)
-        return g_strdup(_("Sort by a column to bring other rows to the top, or export them all."));
+        return g_strdup(_("Search or sort to bring other rows to the top, or export them all."));
     if (hr_table_reason(table, row, column))
         return g_strdup(hr_table_reason(table, row, column));
     if (table->columns[column].type != HR_COLUMN_TEXT)
@@ -216,9 +305,7 @@ static char *tooltip_for(const HrTable *table, guint row, guint column)
     if (info->file)
         return g_strdup_printf(_("%s\nDouble-click to open %s at line %u."), text, info->file,
                                info->line);
-    gboolean cut = !(table->columns[column].flags & HR_COLUMN_PROSE) &&
-                   g_utf8_strlen(text, -1) > MAX_TEXT_CHARS;
-    return cut ? g_steal_pointer(&text) : NULL;
+    return hr_column_is_cut(shown) ? g_steal_pointer(&text) : NULL;
 }
 
 static gboolean hr_table_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
@@ -234,11 +321,11 @@ static gboolean hr_table_view_query_tooltip(GtkWidget *widget, int x, int y, gbo
         gtk_tree_view_get_cursor(view, NULL, &column);
     else
         gtk_tree_view_get_path_at_pos(view, x, y, NULL, &column, NULL, NULL);
-    if (!column || column_number(column) < 0)
+    if (!column || hr_column_number(column) < 0)
         return FALSE;
 
     HrTableView *self = HR_TABLE_VIEW(widget);
-    g_autofree char *text = tooltip_for(self->table, row_at(self, &iter), column_number(column));
+    g_autofree char *text = tooltip_for(self, &iter, column);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tree_view_set_tooltip_cell(view, tooltip, path, column, NULL);
     return text != NULL;
@@ -248,10 +335,10 @@ static gboolean hr_table_view_query_tooltip(GtkWidget *widget, int x, int y, gbo
  * and the third returns to the table's own order. */
 static void on_heading_clicked(GtkTreeViewColumn *clicked, HrTableView *self)
 {
-    int number = column_number(clicked);
+    int number = hr_column_number(clicked);
     gboolean natural = self->table->columns[number].type == HR_COLUMN_TEXT;
     if (self->order.column != number)
-        self->order = (HrRowOrder){number, natural};
+        self->order = (HrRowOrder){number, natural, self->order.matches};
     else if (self->order.rising == natural)
         self->order.rising = !natural;
     else
@@ -264,58 +351,6 @@ static void on_heading_clicked(GtkTreeViewColumn *clicked, HrTableView *self)
     gtk_tree_view_column_set_sort_order(clicked, self->order.rising ? GTK_SORT_ASCENDING
                                                                     : GTK_SORT_DESCENDING);
     fill(self);
-}
-
-static GtkWidget *heading_new(const HrColumn *spec)
-{
-    gboolean text = spec->type == HR_COLUMN_TEXT;
-    g_autofree char *markup = spec->unit
-                                  ? g_markup_printf_escaped("%s\n<span weight='normal'>%s</span>",
-                                                            _(spec->title), spec->unit)
-                                  : g_markup_escape_text(_(spec->title), -1);
-    return g_object_new(GTK_TYPE_LABEL, "visible", TRUE, "label", markup, "use-markup", TRUE,
-                        "justify", text ? GTK_JUSTIFY_LEFT : GTK_JUSTIFY_RIGHT, NULL);
-}
-
-static void add_column(HrTableView *self, guint number)
-{
-    const HrColumn *spec = &self->table->columns[number];
-    gboolean text = spec->type == HR_COLUMN_TEXT;
-    GtkCellRenderer *cell =
-        g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", text ? 0.0 : 1.0, "xpad", 6, NULL);
-    if (spec->flags & HR_COLUMN_PROSE)
-        g_object_set(cell, "wrap-width", PROSE_WIDTH, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-
-    g_autofree char *title = hr_column_heading(spec);
-    GtkTreeViewColumn *column =
-        g_object_new(GTK_TYPE_TREE_VIEW_COLUMN, "title", title, "widget", heading_new(spec),
-                     "clickable", TRUE, "resizable", text, "alignment", text ? 0.0 : 1.0, NULL);
-    g_object_set_data(G_OBJECT(column), COLUMN_KEY, GUINT_TO_POINTER(number + 1));
-    gtk_tree_view_column_pack_start(column, cell, TRUE);
-    gtk_tree_view_column_set_cell_data_func(column, cell, describe_cell, self, NULL);
-    g_signal_connect(column, "clicked", G_CALLBACK(on_heading_clicked), self);
-    gtk_tree_view_append_column(GTK_TREE_VIEW(self), column);
-    if (spec->help)
-        gtk_widget_set_tooltip_text(gtk_tree_view_column_get_button(column), _(spec->help));
-}
-
-/* Only columns with long text are shortened, since a shortened cell asks for no width. */
-static void limit_width(HrTableView *self, GtkTreeViewColumn *column)
-{
-    const HrTable *table = self->table;
-    int number = column_number(column);
-    if (number < 0 || table->columns[number].type != HR_COLUMN_TEXT ||
-        table->columns[number].flags & HR_COLUMN_PROSE)
-        return;
-
-    gboolean wide = FALSE;
-    for (gsize row = 0; row < table->n_rows && !wide; row++)
-        wide = hr_table_is_known(table, row, number) &&
-               strnlen(hr_table_cell(table, row, number).text, MAX_TEXT_CHARS + 1) > MAX_TEXT_CHARS;
-
-    g_autoptr(GList) cells = gtk_cell_layout_get_cells(GTK_CELL_LAYOUT(column));
-    g_object_set(cells->data, "ellipsize", wide ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE,
-                 "width-chars", wide ? MAX_TEXT_CHARS : -1, NULL);
 }
 
 static char *layout_of(const HrTable *table)
@@ -334,29 +369,40 @@ static void replace_columns(HrTableView *self)
         gtk_tree_view_remove_column(view, gtk_tree_view_get_column(view, 0));
     for (guint i = 0; i < self->table->n_columns; i++)
         if (!(self->table->columns[i].flags & HR_COLUMN_DETAIL))
-            add_column(self, i);
+            g_signal_connect(hr_columns_add(view, self->table, i, describe_cell), "clicked",
+                             G_CALLBACK(on_heading_clicked), self);
     gtk_tree_view_append_column(view, gtk_tree_view_column_new());
     self->order.column = HR_UNSORTED;
 }
 
-void hr_table_view_show(HrTableView *view, const HrTable *table)
+static double highest_cost(const HrTable *table)
+{
+    int column = hr_table_cost_column(table);
+    double highest = 0;
+    for (gsize row = 0; column >= 0 && row < table->n_rows; row++)
+        highest = fmax(highest, hr_table_number(table, row, table->columns[column].name));
+    return highest;
+}
+
+void hr_table_view_show(HrTableView *view, const HrTable *table, const char *const *first)
 {
     g_autoptr(GtkTreePath) top = NULL;
     gtk_tree_view_get_visible_range(GTK_TREE_VIEW(view), &top, NULL);
     view->filling = TRUE;
     gtk_tree_view_set_model(GTK_TREE_VIEW(view), NULL);
     view->table = table;
+    view->highest_cost = highest_cost(table);
+    if (view->menu)
+        gtk_menu_popdown(GTK_MENU(view->menu));
 
     g_autofree char *before = view->layout;
     view->layout = layout_of(table);
     if (g_strcmp0(before, view->layout) != 0)
         replace_columns(view);
 
-    g_autoptr(GList) columns = gtk_tree_view_get_columns(GTK_TREE_VIEW(view));
-    for (GList *item = columns; item; item = item->next)
-        limit_width(view, item->data);
     gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), FALSE);
     fill(view);
+    hr_columns_arrange(GTK_TREE_VIEW(view), table, first);
 
     GtkTreeIter iter;
     if (top && gtk_tree_model_get_iter(gtk_tree_view_get_model(GTK_TREE_VIEW(view)), &iter, top))
@@ -369,9 +415,112 @@ void hr_table_view_unpick(HrTableView *view)
     gtk_tree_selection_unselect_all(gtk_tree_view_get_selection(GTK_TREE_VIEW(view)));
 }
 
+void hr_table_view_search(HrTableView *view, const char *text)
+{
+    g_free(view->search);
+    view->search = *text ? g_strdup(text) : NULL;
+    if (view->table)
+        fill(view);
+}
+
+static void copy_group(HrTableView *self, guint first, const GArray *columns, GString *out)
+{
+    g_autoptr(GArray) rows = hr_table_siblings(self->table, first, self->order);
+    for (guint i = 0; i < rows->len; i++) {
+        guint row = g_array_index(rows, guint, i);
+        hr_table_copy_row(self->table, row, columns, out);
+        if (hr_table_has_children(self->table, row))
+            copy_group(self, row + 1, columns, out);
+    }
+}
+
+/* One row, or with NO_ROW all. */
+static void copy_rows(HrTableView *self, guint row)
+{
+    if (!self->table)
+        return;
+    g_autoptr(GList) shown = gtk_tree_view_get_columns(GTK_TREE_VIEW(self));
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (GList *item = shown; item; item = item->next)
+        if (hr_column_number(item->data) >= 0)
+            g_array_append_vals(columns, &(guint){hr_column_number(item->data)}, 1);
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    hr_table_copy_headings(self->table, columns, text);
+    if (row == NO_ROW)
+        copy_group(self, 0, columns, text);
+    else
+        hr_table_copy_row(self->table, row, columns, text);
+    gtk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self), GDK_SELECTION_CLIPBOARD),
+                           text->str, -1);
+}
+
+void hr_table_view_copy(HrTableView *view)
+{
+    copy_rows(view, NO_ROW);
+}
+
+static guint picked_row(HrTableView *self)
+{
+    GtkTreeSelection *selection = gtk_tree_view_get_selection(GTK_TREE_VIEW(self));
+    GtkTreeIter iter;
+    return gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : NO_ROW;
+}
+
+static gboolean hr_table_view_key_press(GtkWidget *widget, GdkEventKey *event)
+{
+    if (gdk_keyval_to_lower(event->keyval) != GDK_KEY_c || !(event->state & GDK_CONTROL_MASK))
+        return GTK_WIDGET_CLASS(hr_table_view_parent_class)->key_press_event(widget, event);
+    copy_rows(HR_TABLE_VIEW(widget), picked_row(HR_TABLE_VIEW(widget)));
+    return GDK_EVENT_STOP;
+}
+
+static void copy_menu_row(HrTableView *self)
+{
+    copy_rows(self, self->menu_row);
+}
+
+static void add_menu_item(HrTableView *self, const char *label, GCallback callback)
+{
+    GtkWidget *item = g_object_new(GTK_TYPE_MENU_ITEM, "visible", TRUE, "label", label, NULL);
+    g_signal_connect_swapped(item, "activate", callback, self);
+    gtk_container_add(GTK_CONTAINER(self->menu), item);
+}
+
+/* The menu does not pick the row, which would change every other view. */
+static gboolean hr_table_view_button_press(GtkWidget *widget, GdkEventButton *event)
+{
+    HrTableView *self = HR_TABLE_VIEW(widget);
+    GtkTreeView *view = GTK_TREE_VIEW(widget);
+    if (!gdk_event_triggers_context_menu((GdkEvent *)event))
+        return GTK_WIDGET_CLASS(hr_table_view_parent_class)->button_press_event(widget, event);
+
+    g_autoptr(GtkTreePath) path = NULL;
+    GtkTreeIter iter;
+    gboolean on_row = gtk_tree_view_get_path_at_pos(view, (int)event->x, (int)event->y, &path, NULL,
+                                                    NULL, NULL) &&
+                      gtk_tree_model_get_iter(gtk_tree_view_get_model(view), &iter, path);
+    self->menu_row = on_row ? row_at(self, &iter) : NO_ROW;
+    g_clear_pointer(&self->menu, gtk_widget_destroy);
+    self->menu = gtk_menu_new();
+    gtk_menu_attach_to_widget(GTK_MENU(self->menu), widget, NULL);
+    if (self->menu_row != NO_ROW)
+        add_menu_item(self, _("Copy Row"), G_CALLBACK(copy_menu_row));
+    add_menu_item(self, _("Copy Table"), G_CALLBACK(hr_table_view_copy));
+    gtk_menu_popup_at_pointer(GTK_MENU(self->menu), (GdkEvent *)event);
+    return GDK_EVENT_STOP;
+}
+
+static void hr_table_view_size_allocate(GtkWidget *widget, GtkAllocation *room)
+{
+    hr_columns_fit(GTK_TREE_VIEW(widget), room->width);
+    GTK_WIDGET_CLASS(hr_table_view_parent_class)->size_allocate(widget, room);
+}
+
 static void hr_table_view_destroy(GtkWidget *widget)
 {
     HR_TABLE_VIEW(widget)->filling = TRUE;
+    g_clear_pointer(&HR_TABLE_VIEW(widget)->menu, gtk_widget_destroy);
     GTK_WIDGET_CLASS(hr_table_view_parent_class)->destroy(widget);
 }
 
@@ -379,6 +528,9 @@ static void hr_table_view_finalize(GObject *object)
 {
     HrTableView *self = HR_TABLE_VIEW(object);
     g_hash_table_unref(self->open);
+    g_ptr_array_unref(self->folds);
+    g_free(self->order.matches);
+    g_free(self->search);
     g_free(self->layout);
     g_free(self->picked);
     G_OBJECT_CLASS(hr_table_view_parent_class)->finalize(object);
@@ -388,6 +540,9 @@ static void hr_table_view_class_init(HrTableViewClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = hr_table_view_finalize;
     GTK_WIDGET_CLASS(class)->destroy = hr_table_view_destroy;
+    GTK_WIDGET_CLASS(class)->key_press_event = hr_table_view_key_press;
+    GTK_WIDGET_CLASS(class)->button_press_event = hr_table_view_button_press;
+    GTK_WIDGET_CLASS(class)->size_allocate = hr_table_view_size_allocate;
     GTK_WIDGET_CLASS(class)->grab_focus = hr_table_view_grab_focus;
     GTK_WIDGET_CLASS(class)->query_tooltip = hr_table_view_query_tooltip;
     GTK_TREE_VIEW_CLASS(class)->test_expand_row = hr_table_view_test_expand_row;
@@ -404,6 +559,7 @@ static void hr_table_view_class_init(HrTableViewClass *class)
 static void hr_table_view_init(HrTableView *self)
 {
     self->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->folds = g_ptr_array_new_with_free_func(hr_fold_free);
     hr_widget_add_class(GTK_WIDGET(self), "figures");
     g_signal_connect(gtk_tree_view_get_selection(GTK_TREE_VIEW(self)), "changed",
                      G_CALLBACK(on_selection_changed), self);
@@ -415,19 +571,4 @@ GtkWidget *hr_table_view_new(const HrStyle *style)
                                      "enable-search", FALSE, NULL);
     view->style = style;
     return GTK_WIDGET(view);
-}
-
-void hr_table_view_put_first(HrTableView *view, const char *const *names)
-{
-    g_autoptr(GList) columns = gtk_tree_view_get_columns(GTK_TREE_VIEW(view));
-    GtkTreeViewColumn *last = NULL;
-    for (; *names; names++) {
-        int number = hr_table_column(view->table, *names);
-        for (GList *item = columns; item && number >= 0; item = item->next) {
-            if (column_number(item->data) == number) {
-                gtk_tree_view_move_column_after(GTK_TREE_VIEW(view), item->data, last);
-                last = item->data;
-            }
-        }
-    }
 }

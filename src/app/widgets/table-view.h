@@ -18,10 +18,13 @@ G_DECLARE_FINAL_TYPE(HrTableView, hr_table_view, HR, TABLE_VIEW, GtkTreeView)
 /* `style` must outlive the view. */
 GtkWidget *hr_table_view_new(const HrStyle *style);
 
-/* `table` must live until the next call. */
-void hr_table_view_show(HrTableView *view, const HrTable *table);
+/* `table` must live until the next call. `first` is as for hr_columns_arrange(). */
+void hr_table_view_show(HrTableView *view, const HrTable *table, const char *const *first);
 
 void hr_table_view_unpick(HrTableView *view);
 
-/* Moves those of the named columns that are on show to the front, in that order. */
-void hr_table_view_put_first(HrTableView *view, const char *const *names);
+/* Lists only the rows that hold that text, with those above and below them; all for "". */
+void hr_table_view_search(HrTableView *view, const char *text);
+
+/* Puts the rows that are found on the clipboard, in their order and with the columns on show. */
+void hr_table_view_copy(HrTableView *view);

@@ -1,0 +1,25 @@
+/* The columns of a table in a tree view: their headings, their order and their widths. */
+#pragma once
+
+#include "base/table.h"
+
+#include <gtk/gtk.h>
+
+/* Appends one for a column of the table. Its one cell is an HrCostCell for a cost. */
+GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint number,
+                                  GtkTreeCellDataFunc describe);
+
+/* The number in the table, or -1 for a column that was not added so. */
+int hr_column_number(GtkTreeViewColumn *column);
+
+/* Measures a new table's cells, and decides which columns are the main ones: those that `first`
+ * names before any "". All that it names move to the front. Or, if it is NULL, all up to the cost,
+ * stress or first figure. */
+void hr_columns_arrange(GtkTreeView *view, const HrTable *table, const char *const *first);
+
+/* Shortens text only as far as it takes to keep the main columns within that width. A column that
+ * the user has resized is left alone. */
+void hr_columns_fit(GtkTreeView *view, int width);
+
+/* Whether the column is narrower than its longest text. */
+gboolean hr_column_is_cut(GtkTreeViewColumn *column);
