@@ -1,5 +1,6 @@
 #include "collect/controllers.h"
 
+#include "base/order.h"
 #include "collect/pmu.h"
 #include "platform/rules.h"
 
@@ -20,6 +21,7 @@ typedef struct {
 /* The events of one channel, which one system call reads together. */
 typedef struct {
     guint first, n; /* among the counters */
+    int cpu;        /* through which Linux reads them */
     int fds[MAX_GROUP];
     Totals last;
 } Group;
@@ -38,6 +40,8 @@ static HrController *counter_at(const HrControllers *controllers, guint index)
 
 void hr_controllers_free(HrControllers *controllers)
 {
+    if (CPU_COUNT(&controllers->range) > 0)
+        sched_setaffinity(0, sizeof controllers->range, &controllers->range);
     for (guint i = 0; i < controllers->groups->len; i++) {
         const Group *group = &g_array_index(controllers->groups, Group, i);
         for (guint k = 0; k < group->n; k++) {
@@ -113,7 +117,8 @@ static gboolean open_unit(Opening *opening, const HrPmu *pmu, const char *unit, 
         gboolean new_channel = i == 0 || events[i].channel != events[i - 1].channel;
         opening->channels[socket] += new_channel;
         if (new_channel || group->n == MAX_GROUP) {
-            g_array_append_vals(controllers->groups, &(Group){controllers->counters->len}, 1);
+            g_array_append_vals(controllers->groups,
+                                &(Group){controllers->counters->len, .cpu = (int)cpu}, 1);
             group = &g_array_index(controllers->groups, Group, controllers->groups->len - 1);
         }
         struct perf_event_attr attr = {.read_format = PERF_FORMAT_GROUP |
@@ -175,6 +180,11 @@ static gboolean open_memory(Opening *opening, const HrRules *rules, HrMemoryKind
     return TRUE;
 }
 
+static int compare_cpus(gconstpointer a, gconstpointer b)
+{
+    return HR_COMPARE(((const Group *)a)->cpu, ((const Group *)b)->cpu);
+}
+
 HrControllers *hr_controllers_open(const HrHost *host, GError **error)
 {
     g_autoptr(HrRules) rules = hr_rules_load(error);
@@ -196,6 +206,7 @@ HrControllers *hr_controllers_open(const HrHost *host, GError **error)
 
     if (!ok || (controllers->counters->len == 0 && !fail_absent(host, error)))
         return NULL;
+    g_array_sort(controllers->groups, compare_cpus);
     for (guint i = 0; i < controllers->groups->len; i++)
         ioctl(g_array_index(controllers->groups, Group, i).fds[0], PERF_EVENT_IOC_ENABLE, 0);
     hr_controllers_read(controllers);
@@ -203,25 +214,48 @@ HrControllers *hr_controllers_open(const HrHost *host, GError **error)
 }
 
 /* This thread can be held up between two system calls, so each group's own time gives its rate. */
+static void read_group(const HrControllers *controllers, Group *group, double elapsed)
+{
+    Totals now, *last = &group->last;
+    if (read(group->fds[0], &now, sizeof now) <= 0)
+        now = *last;
+    guint64 enabled = now.enabled - last->enabled, running = now.running - last->running;
+    for (guint k = 0; k < group->n; k++) {
+        HrController *counter = counter_at(controllers, group->first + k);
+        counter->share = enabled ? (double)running / (double)enabled : 0;
+        counter->count = running ? (guint64)round((double)(now.counts[k] - last->counts[k]) *
+                                                  elapsed / (double)running)
+                                 : 0;
+    }
+    *last = now;
+}
+
+void hr_controllers_roam(HrControllers *controllers)
+{
+    sched_getaffinity(0, sizeof controllers->range, &controllers->range);
+}
+
+/* It starts with the groups of the CPU that it is on, so two sockets take one move. */
 void hr_controllers_read(HrControllers *controllers)
 {
     guint64 before = controllers->time;
     controllers->time = hr_clock_read(CLOCK_MONOTONIC);
-    double elapsed = (double)(controllers->time - before);
-    for (guint i = 0; i < controllers->groups->len; i++) {
-        Group *group = &g_array_index(controllers->groups, Group, i);
-        Totals now, *last = &group->last;
-        if (read(group->fds[0], &now, sizeof now) <= 0)
-            now = *last;
-        guint64 enabled = now.enabled - last->enabled, running = now.running - last->running;
-        for (guint k = 0; k < group->n; k++) {
-            HrController *counter = counter_at(controllers, group->first + k);
-            counter->share = enabled ? (double)running / (double)enabled : 0;
-            counter->count = running ? (guint64)round((double)(now.counts[k] - last->counts[k]) *
-                                                      elapsed / (double)running)
-                                     : 0;
+    Group *groups = &g_array_index(controllers->groups, Group, 0);
+    guint n = controllers->groups->len, first = 0;
+    int here = sched_getcpu();
+    while (first < n && groups[first].cpu != here)
+        first++;
+
+    for (guint i = first; i < first + n; i++) {
+        Group *group = &groups[i % n];
+        if (group->cpu != here && CPU_ISSET(group->cpu, &controllers->range)) {
+            cpu_set_t there;
+            CPU_ZERO(&there);
+            here = group->cpu;
+            CPU_SET(here, &there);
+            sched_setaffinity(0, sizeof there, &there);
         }
-        *last = now;
+        read_group(controllers, group, (double)(controllers->time - before));
     }
 }
 

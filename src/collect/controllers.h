@@ -5,6 +5,8 @@
 #include "collect/machine.h"
 #include "platform/counters.h"
 
+#include <sched.h>
+
 typedef struct {
     char *name; /* "uncore_imc_0/cas_count_read/" */
     HrMeasure measure;
@@ -20,12 +22,18 @@ typedef struct {
 typedef struct {
     GArray *counters; /* HrController, one at least */
     guint64 time;     /* of the last reading, in nanoseconds on the monotonic clock */
-    GArray *groups;   /* private */
+    GArray *groups;   /* these two are private */
+    cpu_set_t range;
 } HrControllers;
 
 /* Starts counting. The error says why this machine or user cannot, and what to ask for. */
 HrControllers *hr_controllers_open(const HrHost *host, GError **error);
 void hr_controllers_free(HrControllers *controllers);
+
+/* Linux interrupts a controller's CPU for each channel that is read from afar, and going there
+ * costs less. This lets readings move the calling thread, among the CPUs that it has now, until it
+ * frees the controllers. */
+void hr_controllers_roam(HrControllers *controllers);
 
 /* Takes the counts since the last call, or since opening. */
 void hr_controllers_read(HrControllers *controllers);

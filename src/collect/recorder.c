@@ -166,8 +166,10 @@ static void try_reading(Recorder *recorder)
     note(recorder, "no-counters", _("The memory’s traffic is not recorded."), &error);
     if (host)
         describe_node(recorder->unwritten, host, recorder->controllers);
-    if (recorder->controllers)
+    if (recorder->controllers) {
+        hr_controllers_roam(recorder->controllers);
         put_reading(recorder);
+    }
 }
 
 static void start_sampling(Recorder *recorder, GPid program)
