@@ -251,8 +251,8 @@ static gboolean add_views(HrFileSet *files, const char *stem, const HrLayout *la
 static gboolean check_replaceable(const char *target, const char *stem, GError **error)
 {
     g_autofree char *pcf = g_strconcat(stem, ".pcf", NULL);
-    g_autofree char *text = hr_text_file_read(pcf, HR_MAX_COMPANION, NULL);
-    g_autoptr(HrLabels) labels = hr_labels_parse(text ? text : "");
+    char *text = hr_text_file_read(pcf, HR_MAX_COMPANION, NULL);
+    g_autoptr(HrLabels) labels = hr_labels_take(text ? text : g_strdup(""));
     if (hr_labels_type(labels, HR_RESULT_TYPE))
         return TRUE;
 

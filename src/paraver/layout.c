@@ -201,7 +201,7 @@ GString *hr_layout_labels(const HrLayout *layout)
                                    hr_label_remark(layout->run, type));
     }
 
-    GString *text = g_string_new(original ? original->text : NULL);
+    GString *text = original ? hr_labels_text(original) : g_string_new(NULL);
     if (types->len > 0)
         g_string_append_printf(text, "%sEVENT_TYPE\n%sPRECISION 8\n\n", original ? "\n\n" : "",
                                types->str);

@@ -84,11 +84,11 @@ static void test_preamble(void)
 
 static void test_labels(void)
 {
-    g_autoptr(HrLabels) labels = hr_labels_parse(
+    g_autoptr(HrLabels) labels = hr_labels_take(g_strdup(
         "STATES\r\n1 Running\r\n\r\nEVENT_TYPE\r\n0 -5 Negative\r\n0 7 Empty\r\nVALUES\r\n\r\n"
         "EVENT_TYPE\r\n0\t8   First \r\n0 9 Second\r\nVALUES\r\n-1 Less\r\n18446744073709551614 "
-        "Huge\r\n3 caf\xe9\r\n"
-        "PRECISION 2\r\nGRADIENT_NAMES\r\n4 Gradient\r\n");
+        "Huge\r\n3 First\r3 caf\xe9\r\n"
+        "PRECISION 2\r\nGRADIENT_NAMES\r\n4 Gradient\r\n"));
     g_assert_cmpuint(labels->types->len, ==, 3);
     g_assert_cmpstr(hr_labels_type(labels, 8), ==, "First");
     g_assert_null(hr_labels_value(labels, 7, 3));
@@ -96,7 +96,10 @@ static void test_labels(void)
     g_assert_cmpstr(hr_labels_value(labels, 8, G_MAXUINT64 - 1), ==, "Huge");
     g_assert_cmpstr(hr_labels_value(labels, 8, 3), ==, "caf\uFFFD");
     g_assert_null(hr_labels_value(labels, 8, 4));
-    g_assert_null(strchr(labels->text, '\r'));
+    g_autoptr(GString) text = hr_labels_text(labels);
+    g_assert_true(g_str_has_prefix(text->str, "STATES\n1 Running\n\nEVENT_TYPE\n"));
+    g_assert_nonnull(strstr(text->str, "First \n0 9 Second\n"));
+    g_assert_true(g_str_has_suffix(text->str, "\n4 Gradient\n"));
 }
 
 static void test_spellings(void)

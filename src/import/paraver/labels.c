@@ -1,6 +1,7 @@
 /* Parses a .pcf, and looks labels up by type and value. */
 #include "import/paraver/labels.h"
 
+#include "base/order.h"
 #include "base/text-file.h"
 
 typedef enum {
@@ -12,37 +13,49 @@ typedef enum {
 typedef struct {
     HrLabels *labels;
     Section section;
-    guint block_start;  /* the first type of the current EVENT_TYPE block */
-    GHashTable *values; /* its VALUES */
+    guint block_start;     /* the first type of the current EVENT_TYPE block */
+    HrValueLabels *values; /* its VALUES */
 } Parser;
 
 /* Reads a number that a blank or the end follows, and moves past both. */
-static gboolean take_number(char **text, gint64 *number)
+static inline gboolean take_number(const char **text, gint64 *number)
 {
-    char *end = NULL;
-    *number = **text == '-' ? g_ascii_strtoll(*text, &end, 10)
-                            : (gint64)g_ascii_strtoull(*text, &end, 10);
-    if (end == *text || (*end && !g_ascii_isspace(*end)))
+    gboolean negative = **text == '-';
+    const char *digits = *text + (negative || **text == '+'), *end = digits;
+    guint64 size = 0;
+    for (; g_ascii_isdigit(*end); end++)
+        if (__builtin_mul_overflow(size, 10, &size) ||
+            __builtin_add_overflow(size, *end - '0', &size))
+            return FALSE;
+    if (end == digits || (*end && !g_ascii_isspace(*end)))
         return FALSE;
+    *number = (gint64)(negative ? -size : size);
     for (*text = end; g_ascii_isspace(**text); (*text)++)
         ;
     return TRUE;
 }
 
-static const char *keep_label(HrLabels *labels, const char *label)
+/* The line as valid UTF-8 without blanks around it. Few need a copy for that. */
+static const char *tidy(HrLabels *labels, const char *line, gboolean valid)
 {
-    g_autofree char *valid = g_utf8_make_valid(label, -1);
-    return g_string_chunk_insert(labels->strings, valid);
+    while (g_ascii_isspace(*line))
+        line++;
+    gsize length = strlen(line);
+    if ((length == 0 || !g_ascii_isspace(line[length - 1])) &&
+        (valid || g_utf8_validate_len(line, length, NULL)))
+        return line;
+    g_autofree char *mended = g_utf8_make_valid(line, -1);
+    return g_string_chunk_insert(labels->mended, g_strchomp(mended));
 }
 
-static void add_type(HrLabels *labels, char *line)
+static void add_type(HrLabels *labels, const char *line)
 {
     gint64 gradient = 0, type = 0;
     if (!take_number(&line, &gradient) || !take_number(&line, &type) || type < 0 ||
         type > G_MAXUINT32 || g_hash_table_contains(labels->by_type, GUINT_TO_POINTER(type)))
         return;
 
-    HrEventType entry = {type, keep_label(labels, line), NULL};
+    HrEventType entry = {type, line, NULL};
     g_array_append_val(labels->types, entry);
     g_hash_table_insert(labels->by_type, GUINT_TO_POINTER(type),
                         GUINT_TO_POINTER(labels->types->len));
@@ -52,16 +65,18 @@ static void start_values(Parser *parser)
 {
     GArray *types = parser->labels->types;
     parser->section = IN_VALUES;
-    parser->values = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_ptr_array_add(parser->labels->value_tables, parser->values);
+    parser->values = g_new0(HrValueLabels, 1);
+    g_ptr_array_add(parser->labels->value_lists, parser->values);
     for (guint i = parser->block_start; i < types->len; i++)
         g_array_index(types, HrEventType, i).values = parser->values;
 }
 
-static void parse_line(Parser *parser, char *line)
+static void parse_line(Parser *parser, const char *line)
 {
     gint64 value = 0;
-    if (g_str_equal(line, "EVENT_TYPE")) {
+    if (parser->section == IN_VALUES && take_number(&line, &value)) {
+        *hr_list_push(*parser->values, 2) = (HrValueLabel){value, line};
+    } else if (g_str_equal(line, "EVENT_TYPE")) {
         parser->section = IN_TYPES;
         parser->block_start = parser->labels->types->len;
     } else if (g_str_equal(line, "VALUES") && parser->section == IN_TYPES) {
@@ -71,39 +86,62 @@ static void parse_line(Parser *parser, char *line)
             parser->section = OUTSIDE;
     } else if (parser->section == IN_TYPES) {
         add_type(parser->labels, line);
-    } else if (parser->section == IN_VALUES && take_number(&line, &value)) {
-        g_hash_table_insert(parser->values, g_memdup2(&value, sizeof value),
-                            (gpointer)keep_label(parser->labels, line));
     }
 }
 
-HrLabels *hr_labels_parse(const char *text)
+static void values_free(gpointer data)
+{
+    g_free(((HrValueLabels *)data)->at);
+    g_free(data);
+}
+
+HrLabels *hr_labels_take(char *text)
 {
     HrLabels *labels = g_new(HrLabels, 1);
-    labels->types = g_array_new(FALSE, FALSE, sizeof(HrEventType));
-    labels->by_type = g_hash_table_new(NULL, NULL);
-    labels->value_tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    labels->strings = g_string_chunk_new(16384);
+    *labels = (HrLabels){g_array_new(FALSE, FALSE, sizeof(HrEventType)),
+                         text,
+                         strlen(text),
+                         g_hash_table_new(NULL, NULL),
+                         g_ptr_array_new_with_free_func(values_free),
+                         g_string_chunk_new(16384)};
 
     Parser parser = {labels};
-    GString *plain = g_string_sized_new(strlen(text));
-    g_autofree char *copy = g_strdup(text);
-    for (char *cursor = copy, *line; (line = hr_text_next_line(&cursor));) {
-        g_string_append_c(g_string_append(plain, line), '\n');
-        parse_line(&parser, g_strstrip(line));
+    gboolean valid = g_utf8_validate_len(text, labels->size, NULL);
+    for (char *line; (line = hr_text_next_line(&text));)
+        parse_line(&parser, tidy(labels, line, valid));
+    for (guint i = 0; i < labels->value_lists->len; i++) {
+        HrValueLabels *values = labels->value_lists->pdata[i];
+        hr_sort_by_time(values->at, values->n, sizeof *values->at);
     }
-    labels->text = g_string_free(plain, FALSE);
     return labels;
 }
 
 void hr_labels_free(HrLabels *labels)
 {
     g_array_unref(labels->types);
-    g_free(labels->text);
+    g_free(labels->lines);
     g_hash_table_unref(labels->by_type);
-    g_ptr_array_unref(labels->value_tables);
-    g_string_chunk_free(labels->strings);
+    g_ptr_array_unref(labels->value_lists);
+    g_string_chunk_free(labels->mended);
     g_free(labels);
+}
+
+GString *hr_labels_text(const HrLabels *labels)
+{
+    GString *text = g_string_sized_new(labels->size + 1);
+    for (const char *line = labels->lines; line < labels->lines + labels->size;
+         line += strlen(line) + 1) {
+        /* Of a CR and LF, the LF is still there. */
+        line += *line == '\n';
+        if (line < labels->lines + labels->size)
+            g_string_append_c(g_string_append(text, line), '\n');
+    }
+    return text;
+}
+
+gboolean hr_labels_mention(const HrLabels *labels, const char *words)
+{
+    return memmem(labels->lines, labels->size, words, strlen(words)) != NULL;
 }
 
 static const HrEventType *find_type(const HrLabels *labels, guint32 type)
@@ -121,5 +159,7 @@ const char *hr_labels_type(const HrLabels *labels, guint32 type)
 const char *hr_labels_value(const HrLabels *labels, guint32 type, guint64 value)
 {
     const HrEventType *entry = find_type(labels, type);
-    return entry && entry->values ? g_hash_table_lookup(entry->values, &value) : NULL;
+    const HrValueLabels *values = entry ? entry->values : NULL;
+    guint32 after = values ? hr_time_find(values->at, sizeof *values->at, values->n, value) : 0;
+    return after > 0 && values->at[after - 1].value == value ? values->at[after - 1].label : NULL;
 }

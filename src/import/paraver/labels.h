@@ -1,29 +1,41 @@
 /* A trace's .pcf file: the names of event types and of their values. */
 #pragma once
 
-#include "base/common.h"
+#include "base/list.h"
 
 /* Starts the label of a counter's cumulative twin. */
 #define HR_TWIN_PREFIX "Absolute "
 
 typedef struct {
+    guint64 value;
+    const char *label;
+} HrValueLabel;
+
+typedef HR_LIST(HrValueLabel) HrValueLabels; /* by rising value; of equal ones, the last counts */
+
+typedef struct {
     guint32 type;
-    const char *label;  /* valid UTF-8, like all names here */
-    GHashTable *values; /* gint64* to label; may be NULL or shared with other types */
+    const char *label;           /* valid UTF-8, like all names here */
+    const HrValueLabels *values; /* may be NULL or shared with other types */
 } HrEventType;
 
 typedef struct {
     GArray *types; /* HrEventType, in the file's order, each type once */
-    char *text;    /* the file's own bytes, with LF line ends */
 
+    char *lines; /* the file, cut in place; most labels point into it */
+    gsize size;
     GHashTable *by_type;
-    GPtrArray *value_tables;
-    GStringChunk *strings;
+    GPtrArray *value_lists;
+    GStringChunk *mended;
 } HrLabels;
 
-/* Never fails: lines that mean nothing are passed over, as Paraver does. */
-HrLabels *hr_labels_parse(const char *text);
+/* Takes the text. It never fails: lines that mean nothing are passed over, as Paraver does. */
+HrLabels *hr_labels_take(char *text);
 void hr_labels_free(HrLabels *labels);
+
+/* The file's own bytes, with LF line ends; and whether they hold those words. */
+GString *hr_labels_text(const HrLabels *labels);
+gboolean hr_labels_mention(const HrLabels *labels, const char *words);
 
 /* NULL where the file has no such label. */
 const char *hr_labels_type(const HrLabels *labels, guint32 type);

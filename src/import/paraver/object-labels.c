@@ -86,11 +86,9 @@ void hr_objects_size_symbols(const HrRecording *recording)
         if (type->type != SYMBOLS_TYPE || !type->values)
             continue;
 
-        GHashTableIter iter;
-        gpointer label = NULL, id = NULL;
-        g_hash_table_iter_init(&iter, type->values);
-        while (g_hash_table_iter_next(&iter, NULL, &label)) {
-            g_autofree char *symbol = g_strdup(label);
+        for (guint32 k = 0; k < type->values->n; k++) {
+            gpointer id = NULL;
+            g_autofree char *symbol = g_strdup(type->values->at[k].label);
             guint64 size = cut_symbol_size(symbol);
             g_autofree char *name = hr_symbol_readable(symbol);
             if (!g_hash_table_lookup_extended(accesses->object_ids,

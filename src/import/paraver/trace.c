@@ -103,7 +103,7 @@ static void find_tasks(HrTrace *trace)
     guint64 cpus = 0;
     for (const char *at = strchr(trace->resources, '('); at; at = strchr(at + 1, ','))
         cpus += g_ascii_strtoull(at + 1, NULL, 10);
-    if (cpus < trace->input.n_threads && strstr(trace->labels->text, "Startup Latency"))
+    if (cpus < trace->input.n_threads && hr_labels_mention(trace->labels, "Startup Latency"))
         trace->input.shared_cores = cpus;
 }
 
@@ -134,7 +134,7 @@ static gboolean read_companions(HrTrace *trace, GError **error)
     if (!row)
         return FALSE;
 
-    trace->labels = hr_labels_parse(pcf);
+    trace->labels = hr_labels_take(g_steal_pointer(&pcf));
     trace->input.is_result = hr_labels_type(trace->labels, HR_RESULT_TYPE) != NULL;
     hr_rows_parse(row, trace->rows);
     name_nodes(trace);
