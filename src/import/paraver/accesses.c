@@ -58,11 +58,9 @@ typedef struct {
     HrHeaps *heaps;
     Thread *threads;
 
-    /* Labels are read once for each combination of a sample's values. */
-    HrInterner known;
-    GArray *contexts;
-    HrInterner known_objects;
-    GArray *objects;
+    /* Labels are read once for each place and each object. */
+    HrInterner known_places, known_objects;
+    GArray *places, *objects;
 } Collector;
 
 static guint32 find_object(Collector *collector, guint32 type, guint64 value)
@@ -78,6 +76,18 @@ static guint32 find_object(Collector *collector, guint32 type, guint64 value)
         g_array_append_val(collector->objects, object);
     }
     return g_array_index(collector->objects, guint32, id);
+}
+
+static guint32 find_place(Collector *collector, guint32 function, guint32 line)
+{
+    guint32 id = hr_intern_pair(&collector->known_places, function, line);
+    if (G_UNLIKELY(id == collector->places->len)) {
+        const HrPlace *place =
+            hr_labels_place(collector->trace->labels, collector->accesses->names, HR_SAMPLED_TYPE,
+                            function, HR_SAMPLED_LINE_TYPE, line);
+        g_array_append_val(collector->places, place->number);
+    }
+    return g_array_index(collector->places, guint32, id);
 }
 
 static void classify(const Sample *sample, HrContext *context)
@@ -104,26 +114,15 @@ static void close_sample(Collector *collector, guint32 thread)
     HrAccesses *accesses = collector->accesses;
     HrAccess *access = &hr_accesses_process(accesses, collector->trace->input.threads[thread].rank)
                             ->accesses.at[sample->index];
-    HrContext context = {hr_accesses_block(accesses, access->block)->object};
-    classify(sample, &context);
-
-    const guint64 key[] = {
-        (guint64)sample->values[TAG_FUNCTION] << 32 | sample->values[TAG_LINE],
-        (guint64)sample->values[TAG_OBJECT] << 32 | context.object,
-        (guint64)(context.flags * HR_N_LEVELS + context.level) << 20,
+    guint32 named = sample->values[TAG_OBJECT]
+                        ? find_object(collector, OBJECT_TYPE, sample->values[TAG_OBJECT])
+                        : 0;
+    HrContext context = {
+        .object = named ? named : hr_accesses_block(accesses, access->block)->object,
+        .place = find_place(collector, sample->values[TAG_FUNCTION], sample->values[TAG_LINE]),
     };
-    guint32 id = hr_intern(&collector->known, key, G_N_ELEMENTS(key));
-    if (G_UNLIKELY(id == collector->contexts->len)) {
-        guint32 named = find_object(collector, OBJECT_TYPE, sample->values[TAG_OBJECT]);
-        context.object = named ? named : context.object;
-        context.place = hr_labels_place(collector->trace->labels, accesses->names, HR_SAMPLED_TYPE,
-                                        sample->values[TAG_FUNCTION], HR_SAMPLED_LINE_TYPE,
-                                        sample->values[TAG_LINE])
-                            ->number;
-        g_array_append_vals(collector->contexts,
-                            &(guint32){hr_accesses_add_context(accesses, context)}, 1);
-    }
-    access->context = g_array_index(collector->contexts, guint32, id);
+    classify(sample, &context);
+    access->context = hr_accesses_add_context(accesses, context);
     if (context.flags & HR_ACCESS_TIMED)
         access->cycles = MIN(sample->values[TAG_CYCLES], HR_MAX_ACCESS_CYCLES);
 }
@@ -217,7 +216,7 @@ static gpointer start(HrRecording *recording, HrScan *scan)
     *collector = (Collector){.trace = trace,
                              .accesses = accesses,
                              .threads = g_new0(Thread, trace->input.n_threads),
-                             .contexts = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                             .places = g_array_new(FALSE, FALSE, sizeof(guint32)),
                              .objects = g_array_new(FALSE, FALSE, sizeof(guint32))};
     collector->heaps = hr_heaps_new(collector->accesses);
 
@@ -232,9 +231,9 @@ static void collector_free(gpointer data)
     Collector *collector = data;
     hr_heaps_free(collector->heaps);
     g_free(collector->threads);
-    hr_interner_clear(&collector->known);
+    hr_interner_clear(&collector->known_places);
     hr_interner_clear(&collector->known_objects);
-    g_array_unref(collector->contexts);
+    g_array_unref(collector->places);
     g_array_unref(collector->objects);
     g_free(collector);
 }
