@@ -10,13 +10,20 @@
  * cannot tell. It is taken for a step when A B has this many edges and most of the time. */
 #define STEP_EDGES 8
 
+/* In a large graph without structure, each search peels off one node and goes over all the others
+ * again. So a loop is looked into only while the edges searched so far are under this many, or this
+ * many times the graph's. Its cycles are otherwise left as branches. */
+#define EDGES_SEARCHED (1 << 18)
+#define SEARCHES_PER_EDGE 4
+
 typedef struct {
     HrNest *nest;
     const HrFlowGraph *graph;
     const guint8 *traits;
     const double *times;
     HrCycles *cycles;
-    guint32 *entry; /* by node: the first edge into it from an outer loop, the start left out */
+    guint32 *entry;   /* by node: the first edge into it from an outer loop, the start left out */
+    gint64 allowance; /* of edges to search */
 } Search;
 
 typedef GArray Edges; /* guint32, rising */
@@ -108,6 +115,7 @@ static GPtrArray *find_cycles(Search *search, const Edges *edges)
             g_array_append_val(rest, g_array_index(edges, guint32, i));
     }
     const guint32 *component = hr_cycles_find(search->cycles, rest);
+    search->allowance -= edges->len;
 
     GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) by_component = g_hash_table_new(NULL, NULL);
@@ -159,7 +167,8 @@ static GPtrArray *open_loop(Search *search, const Edges *edges, guint32 header)
     GPtrArray *inner = find_cycles(search, edges);
 
     const Edges *step = NULL;
-    for (guint i = 0; i < HR_MAX_LOOP_DEPTH && (step = find_step(search, inner, header, time));
+    for (guint i = 0; i < HR_MAX_LOOP_DEPTH && search->allowance > 0 &&
+                      (step = find_step(search, inner, header, time));
          i++) {
         mark_last_returns(search, step, header);
         g_ptr_array_unref(inner);
@@ -198,7 +207,7 @@ static void add_loop(Search *search, const Edges *edges, HrLoop loop)
 
     g_autoptr(GPtrArray) inner =
         id == 0 ? find_cycles(search, edges) : open_loop(search, edges, loop.header);
-    if (loop.depth == HR_MAX_LOOP_DEPTH)
+    if (loop.depth == HR_MAX_LOOP_DEPTH || search->allowance <= 0)
         g_ptr_array_set_size(inner, 0);
     note_entries(search, edges, inner, id);
 
@@ -230,7 +239,13 @@ HrNest *hr_nest_new(const HrFlowGraph *graph, const guint8 *traits, const double
     for (guint32 i = 0; i < n_edges; i++)
         g_array_append_val(all, i);
 
-    Search search = {nest, graph, traits, times, cycles, entry};
+    Search search = {nest,
+                     graph,
+                     traits,
+                     times,
+                     cycles,
+                     entry,
+                     MAX(EDGES_SEARCHED, SEARCHES_PER_EDGE * (gint64)n_edges)};
     add_loop(&search, all, (HrLoop){.number = g_strdup("")});
     return nest;
 }
