@@ -78,29 +78,52 @@ static GArray *find_groups(const HrInput *input, const HrPlacement *placement)
     return groups;
 }
 
+static inline void add_work(Work *sum, const Work *more, double times)
+{
+    sum->lead_time += more->lead_time * times;
+    sum->time += more->time * times;
+    sum->instructions += more->instructions * times;
+    sum->cycles += more->cycles * times;
+    sum->misses += more->misses * times;
+}
+
+/* `work` is a binary tree in an array: the n windows are its leaves, from n on, and what node i
+ * holds goes to every window below it. So a long burst costs little more than a short one. */
+static void add_to_windows(Work *work, gsize first, gsize end, const Work *rate, double time)
+{
+    for (; first < end; first /= 2, end /= 2) {
+        if (first % 2)
+            add_work(&work[first++], rate, time);
+        if (end % 2)
+            add_work(&work[--end], rate, time);
+    }
+}
+
 /* A burst's counts are spread evenly over its time. */
 static void add_bursts(const HrPrediction *prediction, HrSlices computing, gboolean leads,
                        Work *work)
 {
-    guint64 index = 0, edge = prediction->window;
+    const guint64 window = prediction->window, n = prediction->n_windows;
+    guint64 index = 0, edge = window;
     for (const HrSlice *burst; (burst = hr_slices_next(&computing));) {
+        guint64 from = burst->begin, to = MIN(burst->end, prediction->end);
+        if (from >= to)
+            continue;
         HrCounts counts = burst->counts;
-        gboolean counted = counts.instructions > 0 && counts.cycles > 0 && counts.misses >= 0;
-        for (guint64 from = burst->begin; from < MIN(burst->end, prediction->end);) {
-            if (from >= edge) {
-                index = from / prediction->window;
-                edge = (index + 1) * prediction->window;
-            }
-            guint64 to = MIN(burst->end, edge);
-            double time = (double)(to - from), share = time / (double)(burst->end - burst->begin);
-            work[index].lead_time += leads ? time : 0;
-            if (counted) {
-                work[index].time += time;
-                work[index].instructions += share * counts.instructions;
-                work[index].cycles += share * counts.cycles;
-                work[index].misses += share * counts.misses;
-            }
-            from = to;
+        double each = 1 / (double)(burst->end - from);
+        Work rate = counts.instructions > 0 && counts.cycles > 0 && counts.misses >= 0
+                        ? (Work){leads, 1, counts.instructions * each, counts.cycles * each,
+                                 counts.misses * each}
+                        : (Work){leads};
+        if (from >= edge) {
+            index = from / window;
+            edge = (index + 1) * window;
+        }
+        add_work(&work[n + index], &rate, (double)(MIN(to, edge) - from));
+        if (to > edge) {
+            guint64 last = (to - 1) / window;
+            add_to_windows(work, n + index + 1, n + last, &rate, (double)window);
+            add_work(&work[n + last], &rate, (double)(to - last * window));
         }
     }
 }
@@ -204,7 +227,7 @@ static void predict_group(gsize index, gpointer data)
     const HrPrediction *prediction = job->prediction;
     const HrActivity *activity = job->run->recording->activity;
     HrTenants *group = &g_array_index(prediction->groups, HrTenants, index);
-    g_autofree Work *work = g_new0(Work, prediction->n_windows);
+    g_autofree Work *work = g_new0(Work, (gsize)2 * prediction->n_windows);
     guint ranks = 0;
     for (guint i = 0; i < group->threads->len; i++) {
         if (g_cancellable_is_cancelled(job->cancellable))
@@ -214,13 +237,16 @@ static void predict_group(gsize index, gpointer data)
         ranks += leads;
         add_bursts(prediction, hr_slices(activity, thread, HR_TRACK_COMPUTING), leads, work);
     }
+    for (gsize node = 2; node < (gsize)2 * prediction->n_windows; node++)
+        add_work(&work[node], &work[node / 2], 1);
 
     g_autoptr(GPtrArray) sockets = sockets_of(job, &group->series->row);
     group->windows = g_new(HrWindow, prediction->n_windows);
     /* With fewer groups than threads, each group's windows are shared out. */
     guint parts = MAX(hr_jobs() / prediction->groups->len, 1);
     hr_parallel_for(parts, predict_part,
-                    &(Windows){prediction, sockets, work, ranks, parts, group->windows});
+                    &(Windows){prediction, sockets, work + prediction->n_windows, ranks, parts,
+                               group->windows});
 }
 
 static void explain(HrPrediction *prediction, const HrRun *run, guint64 period)
