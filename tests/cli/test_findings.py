@@ -3,6 +3,7 @@
 import unittest
 
 from harness import EPEEC, LULESH, ProgramTest, needs_data
+from machines import write_machine
 from story import FUNCTION, PLATFORM, Rows, Story
 
 
@@ -65,6 +66,19 @@ class Findings(ProgramTest, Rows):
         [row] = self.findings(busy(30, shares=(0.2, 0.6, 0.2)), *PLATFORM)
         self.check(row, kind="channel-imbalance", subject="node.Skt0.MC1")
         self.assertEqual(self.kinds(busy(30, shares=(0.3, 0.4, 0.3)), *PLATFORM), [])
+
+    def test_channels_of_a_long_run(self):
+        def kinds(load, *options):
+            trace = write_machine(self.dir / "long.prv", [(load, [0])], channels=3, readings=1100)
+            rows = self.table("findings", trace, "--platform=xeon-8480-ddr5", *options)
+            return [row["kind"] for row in rows]
+
+        def taking_turns(channel, step):
+            return 26 if step * 3 // 11000 == channel else 7
+
+        self.assertEqual(kinds(lambda channel, step: 26 if channel else 7), ["channel-imbalance"])
+        self.assertEqual(kinds(taking_turns), [])
+        self.assertEqual(kinds(taking_turns, "--to=3s"), ["channel-imbalance"])
 
     def test_balance_lists_the_uneven_first(self):
         rows = self.table("balance", busy(30, 20, shares=(0.25, 0.75)).write(self.dir))

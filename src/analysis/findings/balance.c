@@ -9,6 +9,11 @@
 /* The busiest channel against the quietest. Interleaving keeps them within a few per cent. */
 #define CHANNEL_RATIO 1.5
 
+/* Where the channels' totals are within this ratio, over so many readings, their means over the run
+ * cannot be that far apart. */
+#define EVEN_TOTALS 1.2
+#define MANY_READINGS 1000
+
 /* Imbalance counts only from this share of the peak and, when no platform says what the peak is,
  * from these GB/s as well. */
 #define BUSY_SHARE 0.1
@@ -148,6 +153,43 @@ GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices
                                 survey.n_empty),
                        survey.n_empty, survey.first_empty->row.label);
     return survey.peers;
+}
+
+/* Its bytes over the whole run, or NAN unless all its counters cover nearly all of that. */
+static double total_of(const HrRowPlan *plan, guint64 end)
+{
+    double bytes = 0;
+    for (guint i = 0; i < plan->inputs->len; i++) {
+        const HrRowInput *input = &g_array_index(plan->inputs, HrRowInput, i);
+        const HrStream *stream = input->stream;
+        if (stream->n < MANY_READINGS || stream->writer->restarts ||
+            hr_stream_span(stream) < end - end / 100)
+            return NAN;
+        bytes += stream->total * input->counter->bytes_per_count;
+    }
+    return bytes;
+}
+
+gboolean hr_channels_plainly_even(const HrQuery *query)
+{
+    guint64 end = query->run->recording->end;
+    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
+    if (hr_spans_length(spans, end) < end)
+        return FALSE;
+
+    g_autoptr(HrNotices) unused = hr_notices_new();
+    g_autoptr(GPtrArray) plans = hr_rows_plan(query->run, HR_ROWS_CHANNELS, unused);
+    const HrRowPlan *const *all = (const HrRowPlan *const *)plans->pdata;
+    double least = 0, most = 0;
+    for (guint i = 0; i < plans->len; i++) {
+        double total = total_of(all[i], end);
+        gboolean first = i == 0 || !hr_rows_share_memory(&all[i - 1]->row, &all[i]->row);
+        least = first ? total : MIN(least, total);
+        most = first ? total : MAX(most, total);
+        if (!(total > 0) || most > EVEN_TOTALS * least)
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static void add_rows(HrTable *table, const GArray *all, gboolean uneven)

@@ -17,6 +17,10 @@ typedef struct {
  * not compared is told in `notices`. It stops early once the query is cancelled. */
 GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices);
 
+/* Whether the counters' totals already show that every socket's channels are even. That spares
+ * making their series, which are most of a long run's. */
+gboolean hr_channels_plainly_even(const HrQuery *query);
+
 /* Whether it reads zero throughout the run. */
 gboolean hr_series_never_used(const HrSeries *series);
 

@@ -85,7 +85,8 @@ void hr_find_imbalances(const HrQuery *query, GPtrArray *findings, HrNotices *no
     if (nodes > 0)
         add_socket_finding(query, &worst, nodes - 1, findings);
 
-    guint sockets = find_uneven(query, HR_ROWS_CHANNELS, notices, &worst);
+    guint sockets =
+        hr_channels_plainly_even(query) ? 0 : find_uneven(query, HR_ROWS_CHANNELS, notices, &worst);
     if (sockets > 0)
         add_channel_finding(query, &worst, sockets - 1, findings);
 }

@@ -107,7 +107,7 @@ static char *row_label(const HrRun *run, const HrRow *row)
     return g_string_free(label, FALSE);
 }
 
-static gboolean same_memory(const HrRow *a, const HrRow *b)
+gboolean hr_rows_share_memory(const HrRow *a, const HrRow *b)
 {
     return a->node == b->node && a->socket == b->socket && a->memory == b->memory;
 }
@@ -121,7 +121,7 @@ static HrRowPlan *plan_for(Planner *planner, guint node, guint socket, const HrC
     HrRow row = {node, sum ? HR_WHOLE : (int)socket, channel ? (int)counter->channel : HR_WHOLE,
                  counter->memory, .scale = sum ? 1.0 / MAX(run->mapping->sockets, 1) : 1};
     HrRowPlan *plan = planner->plans->len ? planner->plans->pdata[planner->plans->len - 1] : NULL;
-    if (plan && same_memory(&plan->row, &row) && plan->row.channel == row.channel)
+    if (plan && hr_rows_share_memory(&plan->row, &row) && plan->row.channel == row.channel)
         return plan;
 
     row.model = row.memory < HR_CURVED_MEMORIES ? run->models[row.memory] : NULL;
@@ -236,7 +236,7 @@ static void scale_channels(GPtrArray *plans)
 {
     HrRowPlan **all = (HrRowPlan **)plans->pdata;
     for (guint first = 0, end = 0; first < plans->len; first = end) {
-        while (end < plans->len && same_memory(&all[first]->row, &all[end]->row))
+        while (end < plans->len && hr_rows_share_memory(&all[first]->row, &all[end]->row))
             end++;
         for (guint i = first; i < end; i++)
             all[i]->row.scale *= end - first;

@@ -29,6 +29,9 @@ typedef struct {
  * left out are told in `notices`. They point into the run. */
 GPtrArray *hr_rows_plan(const HrRun *run, HrRowKind kind, HrNotices *notices);
 
+/* Whether they are of the same memory of one socket. */
+gboolean hr_rows_share_memory(const HrRow *a, const HrRow *b);
+
 /* How many sockets one row of HR_ROWS_SOCKETS stands for: 1, unless it is known to add up more. */
 guint hr_rows_sockets(const HrRun *run);
 
