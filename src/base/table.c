@@ -154,33 +154,53 @@ double hr_table_shade(const HrTable *table, gsize row, guint column)
 }
 
 typedef struct {
-    double key;
+    guint64 key;
     gsize row;
-    HrRowInfo info;
 } Ranked;
 
-static int compare_ranked(gconstpointer a, gconstpointer b, gpointer data)
+/* Rises as the number falls. The bits of a double that is not negative rise with it. */
+static guint64 falling_key(double number)
 {
-    return HR_COMPARE(((const Ranked *)b)->key, ((const Ranked *)a)->key);
+    guint64 bits;
+    number = isnan(number) ? -INFINITY : number + 0;
+    memcpy(&bits, &number, sizeof bits);
+    return number < 0 ? bits : G_MAXINT64 - bits;
+}
+
+static void swap_rows(HrTable *table, gsize a, gsize b)
+{
+    HrCell *x = &table->cells[a * table->n_columns], *y = &table->cells[b * table->n_columns];
+    for (guint i = 0; i < table->n_columns; i++) {
+        HrCell cell = x[i];
+        x[i] = y[i];
+        y[i] = cell;
+    }
+    if (table->infos->len > 0) {
+        HrRowInfo info = *hr_table_edit_info(table, a);
+        *hr_table_edit_info(table, a) = *hr_table_edit_info(table, b);
+        *hr_table_edit_info(table, b) = info;
+    }
 }
 
 void hr_table_sort(HrTable *table, const char *column)
 {
-    if (table->n_rows < 2)
-        return;
-
+    int index = hr_table_column(table, column);
+    g_return_if_fail(index >= 0 && table->columns[index].type != HR_COLUMN_TEXT);
     g_autofree Ranked *order = g_new(Ranked, table->n_rows);
-    for (gsize row = 0; row < table->n_rows; row++) {
-        double key = hr_table_number(table, row, column);
-        order[row] = (Ranked){isnan(key) ? -INFINITY : key, row, *hr_table_info(table, row)};
-    }
-    g_qsort_with_data(order, table->n_rows, sizeof *order, compare_ranked, NULL);
+    for (gsize row = 0; row < table->n_rows; row++)
+        order[row] = (Ranked){falling_key(cell_number(table, row, index)), row};
+    hr_sort_by_time(order, table->n_rows, sizeof *order);
 
-    gsize width = table->n_columns;
-    g_autofree HrCell *before = g_memdup2(table->cells, table->n_rows * width * sizeof(HrCell));
-    for (gsize row = 0; row < table->n_rows; row++) {
-        memcpy(&table->cells[row * width], &before[order[row].row * width], width * sizeof(HrCell));
-        *hr_table_edit_info(table, row) = order[row].info;
+    /* The rows move in place, round each cycle of that order. */
+    if (table->infos->len > 0)
+        g_array_set_size(table->infos, table->n_rows);
+    for (gsize start = 0; start < table->n_rows; start++) {
+        for (gsize at = start, from; (from = order[at].row) != at; at = from) {
+            order[at].row = at;
+            if (from == start)
+                break;
+            swap_rows(table, at, from);
+        }
     }
 }
 

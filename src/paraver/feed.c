@@ -148,6 +148,8 @@ __attribute__((always_inline)) static inline void fetch_ahead(const HrFeed *feed
         __builtin_prefetch(later + line);
 
     const HrSource *soon = hr_feed_source(feed, MIN(feed->tree[sixteenth / 4].source, last));
+    if (soon->marks.at)
+        __builtin_prefetch(&soon->marks.at[soon->position]);
     if (!soon->plan)
         return;
     const char *next = soon->position < soon->n_ready ? (char *)(soon->ready + soon->position)
