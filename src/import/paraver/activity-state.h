@@ -12,6 +12,7 @@ typedef enum {
     ROLE_CALLER,
     ROLE_CALL,
     ROLE_SAMPLE,
+    ROLE_SAMPLE_CALLER,
     ROLE_COMMUNICATOR,
     ROLE_ROOT,
     ROLE_POLLING,
@@ -121,9 +122,10 @@ typedef struct {
     HR_LIST(HrState) states; /* that are not yet slices, from `next_state` */
     guint32 next_state;
     guint64 sample[2];
-    guint64 states_end; /* where its last state ends */
-    Regions *regions;   /* or NULL */
-    Extras *extras;     /* or NULL */
+    guint64 states_end;      /* where its last state ends */
+    Regions *regions;        /* or NULL */
+    Extras *extras;          /* or NULL */
+    guint64 *sample_callers; /* a function and a line for each of HR_SITE_FRAMES; or NULL */
 
     _Alignas(HR_CACHE_LINE) SiteKey site;
 } Thread;
@@ -164,6 +166,8 @@ void hr_extras_step(Collector *collector, Thread *thread, HrThreadActivity *acti
 /* The HrRegion that a function and a line of those types name, inside `parent`. */
 guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 parent,
                         guint64 function, guint64 line);
+/* The HrRegion of the instant's sample, inside those of the program's callers. It forgets them. */
+guint32 hr_regions_name_sample(Collector *collector, Thread *thread);
 /* Takes the steps of an instant that has ended. A value of 0 leaves the innermost of its track. */
 void hr_regions_step(Collector *collector, Thread *thread, HrThreadActivity *activity);
 /* Ends at `time` those that are still open. */

@@ -195,13 +195,9 @@ static inline void end_instant(Collector *collector, Thread *thread, HrThreadAct
 
     if (G_UNLIKELY(thread->seen & SEEN_EXTRAS))
         hr_extras_step(collector, thread, activity);
-    if (thread->seen & SEEN_SAMPLE) {
-        static const HrRegionType sampled = {HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE};
+    if (thread->seen & SEEN_SAMPLE)
         *hr_list_push(activity->samples, collector->activity->growth) =
-            (HrCodeSample){thread->time, hr_regions_name(collector, &sampled, HR_NO_REGION,
-                                                         thread->sample[0], thread->sample[1])};
-        thread->sample[0] = thread->sample[1] = 0;
-    }
+            (HrCodeSample){thread->time, hr_regions_name_sample(collector, thread)};
     thread->seen = 0;
     thread->call_before = thread->in_call ? activity->tracks[HR_TRACK_CALLS].n - 1 : NO_CALL;
 }
@@ -254,6 +250,12 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
                 (Step){event->value, index, event->tag >> ROLE_SHIFT == ROLE_REGION_LINE};
             thread->seen |= SEEN_REGION;
         }
+        break;
+    case ROLE_SAMPLE_CALLER:
+        if (!thread->sample_callers)
+            thread->sample_callers =
+                hr_arena_array(collector->arena, guint64, (gsize)2 * HR_SITE_FRAMES);
+        thread->sample_callers[index] = event->value;
         break;
     case ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;

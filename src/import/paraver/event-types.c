@@ -79,6 +79,10 @@ void hr_activity_want_events(Collector *collector, HrScan *scan, guint id)
     }
     want(scan, id, HR_SAMPLED_TYPE, ROLE_SAMPLE, 0);
     want(scan, id, HR_SAMPLED_LINE_TYPE, ROLE_SAMPLE, 1);
+    for (guint i = 0; i < HR_SITE_FRAMES; i++) {
+        want(scan, id, HR_SAMPLED_TYPE + 1 + i, ROLE_SAMPLE_CALLER, 2 * i);
+        want(scan, id, HR_SAMPLED_LINE_TYPE + 1 + i, ROLE_SAMPLE_CALLER, 2 * i + 1);
+    }
     want(scan, id, HR_PTHREAD_TYPE, ROLE_PTHREAD, 0);
     for (guint i = 0; i < 2 * N_POLLED_CALLS; i++)
         want(scan, id, FIRST_POLLING_TYPE + i, ROLE_POLLING, i);

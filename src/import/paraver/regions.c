@@ -17,6 +17,27 @@ guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 
     return collector->regions.numbers.at[id];
 }
 
+guint32 hr_regions_name_sample(Collector *collector, Thread *thread)
+{
+    const HrNames *names = collector->recording->names;
+    guint32 parent = HR_NO_REGION;
+    for (gsize depth = thread->sample_callers ? HR_SITE_FRAMES : 0; depth > 0; depth--) {
+        guint64 *caller = &thread->sample_callers[2 * (depth - 1)];
+        if (!caller[0] && !caller[1])
+            continue;
+        HrRegionType type = {HR_SAMPLED_TYPE + depth, HR_SAMPLED_LINE_TYPE + depth};
+        guint32 region = hr_regions_name(collector, &type, parent, caller[0], caller[1]);
+        const HrPlace *place = names->regions.at[region].place;
+        parent = hr_place_is_known(place) && !place->is_system ? region : parent;
+        caller[0] = caller[1] = 0;
+    }
+    guint32 region =
+        hr_regions_name(collector, &(HrRegionType){HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE}, parent,
+                        thread->sample[0], thread->sample[1]);
+    thread->sample[0] = thread->sample[1] = 0;
+    return region;
+}
+
 static void end_slice(Collector *collector, struct Nest *nest, HrThreadActivity *activity,
                       HrTrack track, guint64 time)
 {
