@@ -4,6 +4,7 @@ sources = files(
   'budget/budget.c',
   'budget/causes.c',
   'budget/efficiency.c',
+  'budget/history.c',
   'budget/pieces.c',
   'code/band-times.c',
   'code/code.c',

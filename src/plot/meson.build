@@ -2,6 +2,7 @@ uses = [layer['analysis'], pangocairo, json]
 sources = files(
   'axis.c',
   'budget/budget.c',
+  'budget/columns.c',
   'budget/efficiency.c',
   'code/ranks.c',
   'compare/compare.c',

@@ -1,5 +1,6 @@
 /* The thin picture of the whole run on which time is selected. */
 #include "analysis/memory/bands.h"
+#include "plot/budget/columns.h"
 #include "plot/draw.h"
 #include "plot/memory/panels.h"
 #include "plot/memory/rows.h"
@@ -20,24 +21,22 @@ typedef struct {
     GArray *spans;
     HrTrend *trends[HR_CURVED_MEMORIES]; /* NULL where the run has no such memory */
     double top;
-    gboolean lower_bound; /* it shows reads by cache misses, for want of memory counters */
+    HrHistory *history; /* shown for want of memory counters; or NULL */
 } Strip;
 
 static gpointer strip_prepare(const HrQuery *query, GError **error)
 {
-    Strip *strip = g_new(Strip, 1);
-    *strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9};
+    gboolean budget = !hr_query_require(query, HR_NEED_TRAFFIC, NULL) && hr_query_require(query, HR_NEED_COMPUTING, NULL);
+HrHistory *history = budget ? hr_history_get(query, error) : NULL;
+if (budget && !history) return NULL;
+
+Strip *strip = g_new(Strip, 1);
+*strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9, .history = history};
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         g_autoptr(GPtrArray) rows =
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
         strip->trends[memory] = hr_trend_new(query->run, rows);
         strip->top = fmax(strip->top, hr_memory_peak(query, memory, HR_METRIC_BANDWIDTH));
-    }
-    HrTrend *own = hr_trend_of_own_reads(query);
-    if (own) {
-        strip->trends[HR_MEMORY_DDR] = own;
-        strip->lower_bound = TRUE;
-        strip->top = fmax(strip->top, hr_trend_peak(own));
     }
     return strip;
 }
@@ -47,7 +46,8 @@ static void strip_free(gpointer data)
     Strip *strip = data;
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         g_clear_pointer(&strip->trends[memory], hr_trend_unref);
-    g_array_unref(strip->spans);
+    g_clear_pointer(&strip->history, hr_history_unref);
+g_array_unref(strip->spans);
     g_free(strip);
 }
 
@@ -108,11 +108,7 @@ static void strip_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     HrRect area = strip_area(strip, canvas, 0, 0);
     HrAxis axis = strip_axis(strip, canvas);
     hr_draw_x_axis(cr, canvas->style, &axis, area, NULL);
-    draw_tracks(strip, cr, canvas->style, area);
-    hr_set_colour(cr, canvas->style->muted);
-    if (strip->lower_bound)
-        hr_draw_text(cr, canvas->style, area.x + 4, area.y, area.width, HR_TEXT_TOP | HR_TEXT_SMALL,
-                     _("Reads by cache misses, a lower bound"));
+if (strip->history) hr_draw_budget_columns(cr, canvas->style, area, &axis, strip->history); else draw_tracks(strip, cr, canvas->style, area);
     hr_draw_times(cr, canvas->style, area, &axis, strip->spans, hr_plot_duration(strip->query));
 
     for (guint handle = HANDLE_FROM; handle <= HANDLE_TO; handle++) {
@@ -126,8 +122,8 @@ static char *strip_describe(gconstpointer data, const HrCanvas *canvas, double x
 {
     const Strip *strip = data;
     HrAxis axis = strip_axis(strip, canvas);
-    if (x < axis.start || x >= axis.end)
-        return NULL;
+    if (x < axis.start || x >= axis.end) return NULL;
+if (strip->history) return hr_describe_budget_column(strip->history, &axis, x);
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         if (strip->trends[memory])
             return hr_describe_column(strip->trends[memory], &axis, x);
@@ -165,8 +161,8 @@ static void strip_size(gconstpointer data, const HrStyle *style, double *width, 
 const HrPlotKind hr_strip_plot = {
     .name = "strip",
     .title = N_("Time strip"),
-    .summary = N_("Stress and bandwidth over the whole run, in one thin strip"),
-    .uses = HR_NEED_MISSES,
+    .summary = N_("Stress and bandwidth, or else the time budget, over the whole run"),
+    .uses = HR_NEED_ACTIVITY,
     .flags = HR_PLOT_TIME | HR_PLOT_BOX_X | HR_PLOT_UNREPORTED,
     .prepare = strip_prepare,
     .free = strip_free,
