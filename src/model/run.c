@@ -64,7 +64,7 @@ static void note_assumptions(const HrRun *run, HrNotices *notices)
     if (hr_mapping_needs_write_share(mapping) && !isnan(mapping->write_share))
         hr_notices_add(notices, "write-share",
                        _("These counters do not tell reads from writes, so a write share of %g%% "
-                         "is assumed. Write ratio, latency and stress rest on it."),
+                         "is assumed. Latency and stress rest on it."),
                        100 * mapping->write_share);
     else if (hr_mapping_needs_write_share(mapping) && curves)
         hr_notices_add(notices, "write-share",

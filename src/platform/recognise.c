@@ -213,7 +213,7 @@ static void explain_unit(const Survey *survey, const HrRules *rules, const HrUni
                            family, fabs(rule->bytes));
         if (!present && split == (rule->direction != HR_DIRECTION_BOTH))
             hr_notices_add(survey->mapping->notices, "counter-lacking",
-                           _("The trace lacks the counter %s, so its bandwidth and write ratio are "
+                           _("The trace lacks the counter %s, so its bandwidth and share of writes are "
                              "not exact. Record that counter too."),
                            rule->event);
     }

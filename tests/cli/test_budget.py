@@ -41,6 +41,24 @@ class Budget(ProgramTest, Rows):
         self.assertIn("Nothing could be judged",
                       self.cli("show", "findings", self.dir, "--to=10ms").stdout)
 
+    def test_a_share_has_one_base(self):
+        story = Story(2, 100)
+        for rank in range(2):
+            story.compute(rank, 0, 49)
+            story.call(rank, "MPI_Init", 49, 50)
+        story.call(0, "MPI_Recv", 50, 90)
+        story.compute(0, 90, 100)
+        story.compute(1, 50, 90)
+        story.call(1, "MPI_Send", 90, 90.001)
+        story.compute(1, 90.001, 100)
+        story.message(1, 90, 0, 90, posted=50)
+        trace = story.write(self.dir)
+        self.check(self.by("category", self.table("budget", trace))["late-sender"], percent=20.0)
+        for table in "waits", "mpi":
+            self.check(self.by("name", self.table(table, trace))["MPI_Recv"], time_percent=20.0)
+        self.assertRegex(self.table("findings", trace)[0]["text"],
+                         "40% of their time.*as in the budget, it is 20%")
+
     def test_a_send_waits_only_if_it_outlasts_the_posting(self):
         story = Story(2, 100)
         story.call(0, "MPI_Send", 0, 1)

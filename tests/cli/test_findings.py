@@ -84,7 +84,14 @@ class Findings(ProgramTest, Rows):
         rows = self.table("balance", busy(30, 20, shares=(0.25, 0.75)).write(self.dir))
         self.assertEqual([row["busiest"] for row in rows],
                          ["node.Skt0.MC1", "node.Skt1.MC1", "node.Skt0"])
-        self.check(rows[2], quietest="node.Skt1", quietest_gb_s=20.0, balance_percent=250 / 3)
+        self.check(rows[2], quietest="node.Skt1", quietest_gb_s=20.0, balance_percent=250 / 3,
+                   imbalance_percent=100 / 3)
+
+    def test_the_bandwidth_of_a_node_is_named_so(self):
+        trace = busy(30, 20).write(self.dir)
+        self.assertIn("Node bandwidth", self.cli("show", "computations", trace).stdout)
+        for table in ["sockets"], ["computations", "--placement", "block"]:
+            self.assertNotIn("Node bandwidth", self.cli("show", *table, trace).stdout)
 
     def test_a_channel_that_reads_zero_is_probably_empty(self):
         self.assertEqual(self.kinds(busy(30, shares=(0.5, 0, 0.5)), *PLATFORM), [])

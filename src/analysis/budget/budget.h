@@ -41,6 +41,12 @@ typedef struct {
 HrBudget *hr_budget_new(const HrQuery *query, GError **error);
 void hr_budget_free(HrBudget *budget);
 
+/* All of the cores' selected time, judged or not. */
+static inline double hr_budget_whole(const HrBudget *budget)
+{
+return budget->judged + budget->spent[HR_SPENT_START_UP] + budget->spent[HR_SPENT_NOT_TRACED];
+}
+
 static inline guint32 hr_budget_core(const HrBudget *budget, guint index)
 {
     return g_array_index(budget->cores, guint32, index);

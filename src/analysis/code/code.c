@@ -79,6 +79,7 @@ static HrTable *table_new(const HrScope *scope, const char *title, HrGrouping gr
                        _("Times are estimates: each sample stands for the time since the one "
                          "before it."));
     }
+    hr_placement_name_bandwidth(scope->placement, table);
     hr_notices_extend(table->notices, scope->placement->notices);
     return table;
 }
@@ -374,7 +375,7 @@ static const HrTableKind tables[] = {
      build_sites, select_row},
     {"own-reads", N_("The least that each node read from memory, by its ranks’ cache misses"),
      HR_NEED_COMPUTING | HR_NEED_MISSES, hr_own_reads_table},
-    {"ranks", N_("Each rank’s socket, useful time, pace and reads from memory"), HR_NEED_COMPUTING,
+    {"ranks", N_("Each rank’s socket, computing time, pace and reads from memory"), HR_NEED_COMPUTING,
      hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
     {"worst-moments", N_("When memory was pressed hardest, and the code that ran"),
      HR_NEED_TRAFFIC | HR_NEED_MISSES | HR_NEED_ANY_ONE, hr_worst_moments_table,

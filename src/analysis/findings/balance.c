@@ -204,12 +204,12 @@ static void add_rows(HrTable *table, const GArray *all, gboolean uneven)
         gsize row = hr_table_append(
             table, HR_TEXT(channels ? _("Channels") : _("Sockets")), HR_INTEGER(peers->n),
             HR_TEXT(busiest->label), HR_REAL(peers->most), HR_TEXT(peers->quietest->row.label),
-            HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most));
+            HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most), HR_REAL(100 * (peers->most - peers->least) / peers->most));
         hr_table_edit_info(table, row)->key =
             (guint64)busiest->node << 32 | (guint32)(channels ? busiest->socket : HR_WHOLE);
         if (uneven)
             hr_table_highlight(
-                table, row, "balance_percent",
+                table, row, "imbalance_percent",
                 channels ? _("A busy channel carries 1.5 times as much as the quietest, or more.")
                          : _("A busy socket carries twice the mean of the others, or more."));
     }
@@ -221,15 +221,15 @@ HrTable *hr_balance_table(const HrQuery *query, GError **error)
         {"among", N_("Among"), NULL, HR_COLUMN_TEXT},
         {"count", N_("Count"), NULL, HR_COLUMN_INTEGER},
         {"busiest", N_("Busiest"), NULL, HR_COLUMN_TEXT},
-        {"busiest_gb_s", N_("Carries"), "GB/s", HR_COLUMN_REAL, 2},
+        {"busiest_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2},
         {"quietest", N_("Quietest"), NULL, HR_COLUMN_TEXT},
-        {"quietest_gb_s", N_("Carries"), "GB/s", HR_COLUMN_REAL, 2},
-        {"balance_percent", N_("Balance"), "%", HR_COLUMN_REAL, 1, 0,
-         N_("The mean bandwidth over that of the busiest; 100 is even.")},
+        {"quietest_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2},
+{"balance_percent", N_("Mean, of the busiest’s"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL},
+{"imbalance_percent", N_("Imbalance"), "%", HR_COLUMN_REAL, 1, 0, N_("How far the quietest is below the busiest, in mean bandwidth; 0 is even.")},
     };
 
     g_autoptr(HrTable) table =
-        hr_table_new(_("Balance of sockets and channels"), columns, G_N_ELEMENTS(columns));
+        hr_table_new(_("Imbalance of sockets and channels"), columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) all = hr_peers_survey(query, HR_ROWS_SOCKETS, table->notices);
     g_autoptr(GArray) channels = hr_peers_survey(query, HR_ROWS_CHANNELS, table->notices);
     if (!hr_query_check(query, error))

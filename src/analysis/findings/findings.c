@@ -138,7 +138,7 @@ static void sum_up(const HrQuery *query, double lost, HrVerdict *verdict)
 const char *hr_finding_title(const HrFinding *finding)
 {
     static const char *const titles[][2] = {
-        {"bandwidth-saturation", N_("Saturated memory")},
+        {"bandwidth-saturation", N_("Memory saturation")},
         {"core-limit", N_("Bandwidth at the cores’ limit")},
         {"socket-imbalance", N_("Socket imbalance")},
         {"channel-imbalance", N_("Channel imbalance")},

@@ -10,7 +10,7 @@
 #define LEAST_START_UP (0.5 * HR_SECOND)
 #define START_UP_SHARE 0.2
 
-HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject,
+static HrFinding *add_loss(HrLosses *losses, const char *kind, double time, const char *subject,
                          const HrCulprit *culprit, char *text)
 {
     HrFinding *finding = hr_findings_add(losses->findings, kind);
@@ -20,6 +20,17 @@ HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const 
     if (culprit)
         hr_culprit_locate(culprit, finding);
     return finding;
+}
+
+/* The budget beside a finding has shares of all the time, so where that makes a difference the
+ * finding gives both. */
+HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject, const HrCulprit *culprit, char *text)
+{
+HrFinding *finding = add_loss(losses, kind, time, subject, culprit, text);
+double share = 100 * time / hr_budget_whole(losses->budget);
+if (hr_loss_percent(losses->budget, time) - share >= 1)
+hr_finding_append(finding, g_strdup_printf(_("With start-up and untraced time counted, as in the budget, it is %.0f%%."), share));
+return finding;
 }
 
 /* Ranks that never meet show their imbalance only by when they reach MPI_Finalize. Returns that
@@ -63,7 +74,7 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
     g_autofree char *last = hr_thread_describe(query->run, out->last_thread),
                     *time = hr_format_time(length);
     HrFinding *finding =
-        hr_losses_add(losses, "load-imbalance", idle * budget->cores->len, last, &culprit,
+        add_loss(losses, "load-imbalance", idle * budget->cores->len, last, &culprit,
                       g_strdup_printf(_("The ranks finish at different times: %s works on in %s "
                                         "for %s after the first has entered MPI_Finalize."),
                                       last, culprit.text, time));
@@ -86,8 +97,7 @@ static void find_start_up(HrLosses *losses)
     if (length < LEAST_START_UP || length < START_UP_SHARE * whole)
         return;
     g_autofree char *time = hr_format_time(length);
-    HrFinding *finding = hr_losses_add(
-        losses, "start-up", length * budget->cores->len, "MPI_Init, MPI_Finalize", NULL,
+    HrFinding *finding = add_loss(losses, "start-up", length * budget->cores->len, "MPI_Init, MPI_Finalize", NULL,
         g_strdup_printf(_("Start-up and shutdown take %.0f%% of the run, or %s."),
                         100 * length / whole, time));
     finding->meaning = _("Start-up lasts until the last rank has left MPI_Init, and shutdown from "
@@ -114,8 +124,7 @@ static void find_unseen_imbalance(HrLosses *losses)
     }
     g_autofree char *slowest = hr_thread_describe(run, pace.slowest);
     g_autofree char *most = hr_format_time(pace.most), *mean = hr_format_time(pace.mean);
-    HrFinding *finding = hr_losses_add(
-        losses, "load-imbalance", cost, slowest, NULL,
+    HrFinding *finding = add_loss(losses, "load-imbalance", cost, slowest, NULL,
         g_strdup_printf(_("Some ranks take longer than others: %s computes for %s against a mean "
                           "of %s. The trace has no MPI calls to tell in which code."),
                         slowest, most, mean));

@@ -27,7 +27,7 @@ static inline double hr_loss_percent(const HrBudget *budget, double time)
 }
 
 /* Appends a finding on `time` that threads lost, with its subject, place and text, which it takes.
- */
+ * The text gives that time's hr_loss_percent(). */
 HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject,
                          const HrCulprit *culprit, char *text);
 

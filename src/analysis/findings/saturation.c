@@ -64,7 +64,8 @@ static void consider(Limited *limited, HrSeries *series, const HrSums *sums, dou
     if (!hr_is_often(seconds / sums->seconds))
         return;
     g_ptr_array_add(limited->rows, series);
-    if (seconds > limited->seconds)
+    /* The verdict too takes the socket with the largest share of its measured time. */
+    if (!limited->worst || seconds / sums->seconds > limited->seconds / limited->sums.seconds)
         *limited = (Limited){limited->rows, series, *sums, seconds};
 }
 

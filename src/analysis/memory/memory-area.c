@@ -104,7 +104,11 @@ static void rename_column(HrTable *table, const char *name, const char *title)
 /* Shows the columns that have something to say of that row, under titles that are true of it. */
 static void fit_columns(HrTable *table, const HrRow *row)
 {
-    if (row->model && !row->model->has_knee) {
+if (row->socket == HR_WHOLE) {
+rename_column(table, "bandwidth_gb_s", HR_NODE_BANDWIDTH);
+rename_column(table, "peak_gb_s", N_("Node peak"));
+}
+if (row->model && !row->model->has_knee) {
         show_column(table, "core_limit_percent", TRUE);
         show_column(table, "core_limit", TRUE);
     }

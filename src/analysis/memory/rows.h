@@ -14,6 +14,9 @@ typedef enum {
     HR_ROWS_NODES,
 } HrRowKind;
 
+/* "Bandwidth" is a socket's or a channel's. A sum over a node's sockets has this title. */
+#define HR_NODE_BANDWIDTH N_("Node bandwidth")
+
 typedef struct {
     const HrCounter *counter;
     const HrStream *stream;

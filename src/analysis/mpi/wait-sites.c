@@ -5,7 +5,7 @@
 #include "analysis/mpi/waits.h"
 #include "base/leaders.h"
 
-/* A row is marked from this share of the ranks' time. */
+/* A row is marked from this share of the threads' time. */
 #define NOTABLE_SHARE 0.05
 
 static const HrColumn columns[] = {
@@ -15,7 +15,7 @@ static const HrColumn columns[] = {
     {"seconds", N_("Waiting"), "s", HR_COLUMN_REAL, 4, 0,
      N_("From entering the call until the other rank arrived, summed over ranks.")},
     {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
-     N_("Its part of the selected ranks’ time.")},
+     N_("Its part of the selected threads’ time.")},
     {"late_rank", N_("Late rank"), NULL, HR_COLUMN_INTEGER, 0, 0,
      N_("The rank that was waited for longest.")},
     {"cause", N_("Cause"), NULL, HR_COLUMN_TEXT},
@@ -89,7 +89,7 @@ static void add_wait(guint32 row, guint32 other, HrSpan span, double time, gpoin
 static void append_row(HrTable *table, const Walk *walk, guint32 key, const struct Row *sum,
                        double whole)
 {
-    static const char *const causes[] = {N_("Late sender"), N_("Late at collective"),
+static const char *const causes[] = {N_("Late sender"), N_("Late at collective"),
                                          N_("Late receiver")};
     guint32 site = walk->by_rank ? sum->leader.part : key, kind = site % HR_N_WAITS;
     const HrGroup *group = &walk->groups->groups[site / HR_N_WAITS];
@@ -102,7 +102,7 @@ static void append_row(HrTable *table, const Walk *walk, guint32 key, const stru
     hr_table_locate(table, row, group->place);
     if (sum->time >= NOTABLE_SHARE * whole)
         hr_table_highlight(table, row, "time_percent",
-                           _("At least a twentieth of the ranks’ time is lost here."));
+                           _("At least a twentieth of the threads’ time is lost here."));
 }
 
 HrTable *hr_waits_table(const HrQuery *query, GError **error)
@@ -112,8 +112,7 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
     if (!scope || !walk_start(&walk, scope, error))
         return NULL;
 
-    guint n = walk.by_rank ? query->run->input->n_ranks : walk.groups->n_groups * HR_N_WAITS,
-          n_callers = 0;
+    guint n = walk.by_rank ? query->run->input->n_ranks : walk.groups->n_groups * HR_N_WAITS;
     g_autofree struct Row *rows = g_new0(struct Row, n);
     Sums sums = {rows};
     walk_waits(&walk, add_wait, &sums);
@@ -121,15 +120,15 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
     if (!hr_query_check(query, error))
         return NULL;
 
-    for (guint i = 0; i < scope->placement->n_selected; i++)
-        n_callers +=
-            hr_activity_count(scope->activity, scope->placement->selected[i], HR_TRACK_CALLS) > 0;
+/* As in the tables of calls and the budget, a share is of all the selected time. */
+g_autoptr(GArray) selected = hr_selection_spans(query->selection);
+double whole = (double)hr_spans_length(selected, query->run->recording->end) * scope->placement->n_selected;
     HrTable *table = hr_table_new(walk.by_rank ? _("Waiting for each rank, and where most of it is")
                                                : _("Waiting for other ranks"),
                                   columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < n; i++)
         if (rows[i].count > 0)
-            append_row(table, &walk, i, &rows[i], (double)scope->duration * n_callers);
+            append_row(table, &walk, i, &rows[i], whole);
     hr_table_sort(table, "seconds");
     hr_table_hide_unknown(table);
     hr_notices_extend(table->notices, walk.waits->notices);

@@ -294,6 +294,7 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
             placement->is_selected[i] = TRUE;
             shared |= socket == UNKNOWN && node->n_sockets > 1;
             unmeasured |= !placement->series[i];
+placement->whole_nodes |= placement->series[i] && placement->series[i]->row.socket == HR_WHOLE;
         }
     }
     if (shared)
@@ -350,6 +351,12 @@ void hr_placement_free(HrPlacement *placement)
     g_free(placement->is_selected);
     g_ptr_array_unref(placement->notices);
     g_free(placement);
+}
+
+void hr_placement_name_bandwidth(const HrPlacement *placement, HrTable *table)
+{
+int column = hr_table_column(table, "bandwidth_gb_s");
+if (column >= 0 && placement->whole_nodes) table->columns[column].title = HR_NODE_BANDWIDTH;
 }
 
 void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices)

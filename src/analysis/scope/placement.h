@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/scope/misses.h"
+#include "base/table.h"
 
 typedef struct {
     /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
@@ -19,7 +20,8 @@ typedef struct {
      * shares its figures with what ran around it. */
     guint64 period;
 
-    gboolean inferred;  /* the sockets that are known were inferred */
+    gboolean whole_nodes; /* a selected thread has the figures of several sockets together */
+    gboolean inferred; /* the sockets that are known were inferred */
     HrNotices *notices; /* where the figures come from */
 } HrPlacement;
 
@@ -31,6 +33,9 @@ void hr_placement_free(HrPlacement *placement);
 
 /* Whether, with those options, sockets are given or inferred. */
 gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options);
+
+/* Heads a table's `bandwidth_gb_s` as a node's, if it is that. */
+void hr_placement_name_bandwidth(const HrPlacement *placement, HrTable *table);
 
 /* Says what the mark “too short” on a table's row means. */
 void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices);

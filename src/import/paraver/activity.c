@@ -415,11 +415,11 @@ static void add_notices(const Collector *collector, HrNotices *notices)
     if (collector->recording->summarised)
         hr_notices_add(notices, "burst-mode",
                        _("The trace was recorded in burst mode, which leaves out MPI calls and "
-                         "short computations. Useful time is lower here than it was in the run."));
+                         "short computations. Computing time is lower here than it was in the run."));
     if (!collector->has_states && collector->sites.keys.n > 0)
         hr_notices_add(notices, "no-states",
                        _("The trace has no state records, so all time between MPI calls counts as "
-                         "useful."));
+                         "computing."));
 }
 
 static void finish(gpointer data, HrRecording *recording)

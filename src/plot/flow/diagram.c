@@ -254,7 +254,10 @@ static char *finish_description(const HrDiagram *diagram, GString *text, const H
         return g_string_free(text, FALSE);
 
     g_string_append_c(text, '\n');
-    g_string_append_printf(text, _("Bandwidth: %.1f GB/s"),
+    g_string_append_printf(text,
+                           diagram->focus->scope->placement->whole_nodes
+                               ? _("Node bandwidth: %.1f GB/s")
+                               : _("Bandwidth: %.1f GB/s"),
                            hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH));
     if (!isnan(hr_exposure_mean(exposure, HR_METRIC_STRESS))) {
         g_string_append_c(text, '\n');
