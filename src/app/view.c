@@ -11,10 +11,15 @@ const HrViewKind *const *hr_views(void)
     return views;
 }
 
+static gboolean is_called(const HrViewKind *kind, const char *name)
+{
+    return name && (g_str_equal(kind->name, name) || g_ascii_strcasecmp(kind->title, name) == 0);
+}
+
 const HrViewKind *hr_view_find(const char *name)
 {
     const HrViewKind *const *view = hr_views();
-    while (*view && g_strcmp0((*view)->name, name) != 0)
+    while (*view && !is_called(*view, name))
         view++;
     return *view;
 }

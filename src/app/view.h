@@ -39,7 +39,7 @@ HR_FEATURES(HR_SKIP, HR_SKIP, HR_DECLARE_VIEW)
 /* NULL-terminated, in the sidebar's order. */
 const HrViewKind *const *hr_views(void);
 
-/* NULL for a name that no view has, or for NULL. */
+/* By its name or its English title. NULL for one that no view has, or for NULL. */
 const HrViewKind *hr_view_find(const char *name);
 
 /* Fails, saying how to record what is missing, if the run cannot feed the view. */
@@ -54,5 +54,8 @@ void hr_show_finding_source(HrSession *session, const HrFinding *finding);
 #define HR_TYPE_FINDINGS_PANEL (hr_findings_panel_get_type())
 G_DECLARE_FINAL_TYPE(HrFindingsPanel, hr_findings_panel, HR, FINDINGS_PANEL, HrPanel)
 
-/* It also writes the verdict into `verdict`, which must live as long as it does. */
-GtkWidget *hr_findings_panel_new(HrSession *session, GtkLabel *verdict);
+/* It also fills the box `verdict`, which must live as long as it does. */
+GtkWidget *hr_findings_panel_new(HrSession *session, GtkWidget *verdict);
+
+/* The part of it that holds the first finding. */
+GtkWidget *hr_findings_panel_leading(GtkWidget *panel);

@@ -5,6 +5,7 @@ sources = files(
   'contents.c',
   'dashboard.c',
   'features.c',
+  'front.c',
   'html.c',
   'markup.c',
   'pages.c',

@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "plot/export.h"
+#include "report/front.h"
 #include "report/pages.h"
 #include "report/text.h"
 
@@ -18,7 +19,11 @@
 #define TALLEST_PLOT 640
 /* A plot shrinks to this share of its height rather than leave a hole. */
 #define LEAST_SQUEEZE 0.72
-#define UNBROKEN_ROWS 8 /* a table starts on a page only if this many rows fit */
+/* On the first page, the pictures beside the main one are no taller than this, and that no shorter.
+ */
+#define FRONT_PLOT 140
+#define LEAST_FINDING (8 * FONT_SIZE) /* a finding starts on a page only if this much fits */
+#define UNBROKEN_ROWS 8               /* a table starts on a page only if this many rows fit */
 
 static void put_sized(HrPages *pages, double size, const char *text)
 {
@@ -48,18 +53,36 @@ static int put_heading(HrPages *pages, const char *title, double following)
     return bookmark;
 }
 
-static void put_headline(HrPages *pages, const char *headline)
+/* Paints a tinted box with a bar at its left, behind that much text. */
+static void put_box(HrPages *pages, HrColour colour, double text_height)
+{
+    HrRect box = {HR_PAGE_MARGIN, pages->y, HR_BODY_WIDTH + SPACE,
+                  MIN(text_height + 2 * SPACE, HR_BODY_BOTTOM - pages->y)};
+    hr_fill_rect(pages->cr, box, hr_colour_mix(pages->style.background, colour, 0.08));
+    box.width = 3;
+    hr_fill_rect(pages->cr, box, colour);
+    pages->y += SPACE;
+}
+
+static void put_verdict(HrPages *pages, const HrContents *contents)
 {
     const HrStyle *style = &pages->style;
-    double height = hr_pages_text_height(pages, INDENT, HR_TEXT_LARGE, headline) + 2 * SPACE;
-    HrRect box = {HR_PAGE_MARGIN, pages->y, HR_BODY_WIDTH + SPACE,
-                  MIN(height, HR_BODY_BOTTOM - pages->y)};
-    hr_fill_rect(pages->cr, box, hr_colour_mix(style->background, style->accent, 0.08));
-    box.width = 3;
-    hr_fill_rect(pages->cr, box, style->accent);
-    pages->y += SPACE;
-    hr_pages_text(pages, INDENT, style->text, HR_TEXT_LARGE, headline);
-    pages->y += SPACE;
+    double rest = *contents->rest ? hr_pages_text_height(pages, INDENT, 0, contents->rest) : 0;
+    put_box(pages, style->accent,
+            hr_pages_text_height(pages, INDENT, HR_TEXT_LARGE, contents->lead) + rest);
+    hr_pages_text(pages, INDENT, style->text, HR_TEXT_LARGE, contents->lead);
+    if (*contents->rest)
+        hr_pages_text(pages, INDENT, style->text, 0, contents->rest);
+    pages->y += 1.5 * SPACE;
+
+    for (guint i = 0; i < contents->n_warnings; i++) {
+        const char *warning = contents->notices->pdata[i];
+        double height = hr_pages_text_height(pages, INDENT, 0, warning);
+        hr_pages_need(pages, height + 2 * SPACE);
+        put_box(pages, style->write, height);
+        hr_pages_text(pages, INDENT, style->text, 0, warning);
+        pages->y += 1.5 * SPACE;
+    }
 }
 
 static void put_front(HrPages *pages, const HrContents *contents)
@@ -69,25 +92,43 @@ static void put_front(HrPages *pages, const HrContents *contents)
     for (guint i = 0; i < contents->caption->len; i++)
         hr_pages_text(pages, 0, pages->style.muted, 0, contents->caption->pdata[i]);
     pages->y += 1.5 * SPACE;
-    put_headline(pages, contents->headline);
+    put_verdict(pages, contents);
+}
+
+static char *advice_of(const HrFinding *finding)
+{
+    return g_strdup_printf(_("What to try: %s"), finding->advice);
+}
+
+/* With the heading of its chapter. */
+static double leading_finding_height(const HrPages *pages, const HrContents *contents)
+{
+    if (contents->n_findings == 0)
+        return 0;
+    const HrFinding *finding = contents->verdict->findings->pdata[0];
+    g_autofree char *heading = hr_finding_heading(finding), *advice = advice_of(finding);
+    g_autofree char *text = g_strjoin("\n", finding->text, finding->meaning, advice, NULL);
+    return 3 * SPACE + 2 * CHAPTER_SIZE +
+           MAX(hr_pages_text_height(pages, 0, HR_TEXT_BOLD, heading) +
+                   hr_pages_text_height(pages, INDENT, 0, text),
+               LEAST_FINDING);
 }
 
 static void put_findings(HrPages *pages, const HrContents *contents)
 {
-    const double least = 8 * FONT_SIZE;
     if (contents->n_findings > 0)
-        put_heading(pages, hr_contents_findings_title(contents), least);
+        put_heading(pages, hr_contents_findings_title(contents), LEAST_FINDING);
 
     for (guint i = 0; i < contents->n_findings; i++) {
         const HrFinding *finding = contents->verdict->findings->pdata[i];
         g_autofree char *heading = hr_finding_heading(finding);
-        g_autofree char *advice = g_strdup_printf(_("What to try: %s"), finding->advice);
-        hr_pages_need(pages, least);
+        g_autofree char *advice = advice_of(finding);
+        hr_pages_need(pages, LEAST_FINDING);
         hr_pages_text(pages, 0, pages->style.text, HR_TEXT_BOLD, heading);
         hr_pages_text(pages, INDENT, pages->style.text, 0, finding->text);
         if (hr_contents_explains(contents, i)) {
             hr_pages_text(pages, INDENT, pages->style.muted, 0, finding->meaning);
-            hr_pages_text(pages, INDENT, pages->style.accent, 0, advice);
+            hr_pages_text(pages, INDENT, pages->style.text, 0, advice);
         }
         pages->y += SPACE;
     }
@@ -97,11 +138,11 @@ static void put_findings(HrPages *pages, const HrContents *contents)
         hr_pages_text(pages, 0, pages->style.muted, 0, more);
 }
 
-static void put_list(HrPages *pages, const char *title, const GPtrArray *sentences)
+static void put_list(HrPages *pages, const char *title, const GPtrArray *sentences, guint first)
 {
-    if (sentences->len > 0)
+    if (sentences->len > first)
         put_heading(pages, title, 3 * FONT_SIZE);
-    for (guint i = 0; i < sentences->len; i++) {
+    for (guint i = first; i < sentences->len; i++) {
         hr_pages_need(pages, 3 * FONT_SIZE);
         hr_fill_rect(pages->cr, (HrRect){HR_PAGE_MARGIN + 2, pages->y + FONT_SIZE / 2, 2.5, 2.5},
                      pages->style.muted);
@@ -132,6 +173,16 @@ static double item_lead(const HrItem *item, const HrStyle *plot_style)
     return titles + LEAST_SQUEEZE * scale * canvas.height;
 }
 
+static void put_canvas(HrPages *pages, const HrPlot *plot, const HrCanvas *canvas, double scale)
+{
+    cairo_save(pages->cr);
+    cairo_translate(pages->cr, (HR_PAGE_WIDTH - scale * canvas->width) / 2, pages->y);
+    cairo_scale(pages->cr, scale, scale);
+    hr_plot_draw(plot, pages->cr, canvas);
+    cairo_restore(pages->cr);
+    pages->y += scale * canvas->height;
+}
+
 static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
 {
     HrCanvas canvas;
@@ -141,13 +192,63 @@ static void put_plot(HrPages *pages, const HrPlot *plot, const HrStyle *style)
         scale *= squeeze;
     else
         canvas.height = floor(canvas.height * squeeze);
+    put_canvas(pages, plot, &canvas, scale);
+}
 
-    cairo_save(pages->cr);
-    cairo_translate(pages->cr, (HR_PAGE_WIDTH - scale * canvas.width) / 2, pages->y);
-    cairo_scale(pages->cr, scale, scale);
-    hr_plot_draw(plot, pages->cr, &canvas);
-    cairo_restore(pages->cr);
-    pages->y += scale * canvas.height;
+/* The pictures that stand with the verdict, in the order of HrFront. */
+typedef struct {
+    guint n;
+    const HrItem *items[3];
+} Pictures;
+
+/* A report that was asked for a comparison or a prediction opens on that instead. */
+static Pictures find_pictures(const HrContents *contents)
+{
+    HrFront front = hr_front_of(contents->query);
+    const HrPlotKind *const kinds[] = {front.main, front.sockets, front.budget};
+    Pictures pictures = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds) && contents->n_leading == 0; i++) {
+        const HrItem *item = kinds[i] ? hr_contents_plot(contents, kinds[i]->name) : NULL;
+        if (item)
+            pictures.items[pictures.n++] = item;
+    }
+    return pictures;
+}
+
+static gboolean is_among(const Pictures *pictures, const HrItem *item)
+{
+    for (guint i = 0; i < pictures->n; i++)
+        if (pictures->items[i] == item)
+            return TRUE;
+    return FALSE;
+}
+
+/* The main picture gives way, so that the leading finding is on the first page too. */
+static void put_pictures(HrPages *pages, const HrContents *contents, const Pictures *pictures,
+                         const HrStyle *style)
+{
+    const double title = 1.6 * FONT_SIZE + SPACE, width = round(HR_BODY_WIDTH / PLOT_SCALE);
+    double heights[G_N_ELEMENTS(pictures->items)];
+    double room = HR_BODY_BOTTOM - pages->y - leading_finding_height(pages, contents);
+    for (guint i = pictures->n; i-- > 0;) {
+        room -= title;
+        heights[i] = MIN(PLOT_SCALE * hr_plot_height(pictures->items[i]->plot, style, width),
+                         i == 0 ? MAX(room, FRONT_PLOT) : FRONT_PLOT);
+        room -= heights[i];
+    }
+    for (guint i = 0; i < pictures->n; i++) {
+        const HrItem *item = pictures->items[i];
+        hr_pages_need(pages, title + heights[i]);
+        double top = pages->y;
+        pages->y += SPACE / 2;
+        add_bookmark(pages, CAIRO_PDF_OUTLINE_ROOT, item->title);
+        put_sized(pages, 1.15 * FONT_SIZE, item->title);
+        pages->y = top + title;
+        put_canvas(
+            pages, item->plot,
+            &(HrCanvas){width, floor(heights[i] / PLOT_SCALE + 0.01), style, HR_VIEWPORT_ALL},
+            PLOT_SCALE);
+    }
 }
 
 static const char *first_reason(const HrItem *item)
@@ -184,25 +285,29 @@ static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrSt
 }
 
 static void put_chapters(HrPages *pages, const HrContents *contents, guint first, guint end,
-                         const HrStyle *plot_style)
+                         const Pictures *shown, const HrStyle *plot_style)
 {
     for (guint i = first; i < end; i++) {
         const HrChapter *chapter = contents->chapters->pdata[i];
         int bookmark =
             put_heading(pages, chapter->title, item_lead(chapter->items->pdata[0], plot_style));
         for (guint k = 0; k < chapter->items->len; k++)
-            put_item(pages, bookmark, chapter->items->pdata[k], plot_style);
+            if (!is_among(shown, chapter->items->pdata[k]))
+                put_item(pages, bookmark, chapter->items->pdata[k], plot_style);
     }
 }
 
 static void put_contents(HrPages *pages, const HrContents *contents, const HrStyle *plot_style)
 {
+    Pictures pictures = find_pictures(contents);
     put_front(pages, contents);
-    put_chapters(pages, contents, 0, contents->n_leading, plot_style);
+    put_pictures(pages, contents, &pictures, plot_style);
+    put_chapters(pages, contents, 0, contents->n_leading, &pictures, plot_style);
     put_findings(pages, contents);
-    put_list(pages, _("Notices"), contents->notices);
-    put_chapters(pages, contents, contents->n_leading, contents->chapters->len, plot_style);
-    put_list(pages, _("Not in this report"), contents->absences);
+    put_list(pages, _("Notices"), contents->notices, contents->n_warnings);
+    put_chapters(pages, contents, contents->n_leading, contents->chapters->len, &pictures,
+                 plot_style);
+    put_list(pages, _("Not in this report"), contents->absences, 0);
     hr_pages_turn(pages);
 }
 

@@ -80,6 +80,15 @@ def shown(root):
                 yield from shown(child)
 
 
+def within(root):
+    """The same, with what is scrolled out of sight."""
+    for child in root:
+        if child is not None and child.getState().contains(pyatspi.STATE_VISIBLE):
+            yield child
+            if not child.getRoleName().endswith("table"):
+                yield from within(child)
+
+
 def box(widget):
     return widget.queryComponent().getExtents(pyatspi.DESKTOP_COORDS)
 
@@ -230,14 +239,29 @@ class DesktopTest(ProgramTest):
         text = self.find("Source code", "text").queryText()
         return text.getText(0, text.caretOffset).count("\n") + 1
 
+    def find_table(self, name):
+        """Also one that lies further down a page."""
+        def found():
+            return self.present(name, "table") or [
+                w for page in self.present(role="viewport") for w in within(page)
+                if w.getRoleName().endswith("table") and matches(w.name, name)]
+        return self.wait(found, f"table {name}")[-1].queryTable()
+
+    def scroll_to(self, name, over):
+        """Turns the wheel at a point until a heading or its button is in sight. GTK misjudges that
+        for the body of a panel that has been scrolled."""
+        def scrolled():
+            return self.present(name) or xdotool("mousemove", *over, "click", 5)
+        self.wait(scrolled, f"{name} to scroll into sight")
+
     def cell(self, table_name, row, heading):
-        table = self.find(table_name, "table").queryTable()
+        table = self.find_table(table_name)
         headings = [table.getColumnDescription(i) for i in range(table.nColumns)]
         return table.getAccessibleAt(row, headings.index(heading))
 
     def column(self, table_name, heading):
         """The text of a column, by its heading with the unit, as in "Peak (GB/s)"."""
-        table = self.find(table_name, "table").queryTable()
+        table = self.find_table(table_name)
         headings = [table.getColumnDescription(i) for i in range(table.nColumns)]
         if heading not in headings:
             return []

@@ -5,6 +5,7 @@ journeys = [
   'flow_view',
   'objects_view',
   'opening',
+  'overview',
   'released',
   'results',
   'wizard',

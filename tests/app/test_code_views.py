@@ -21,7 +21,8 @@ class CodeViews(desktop.DesktopTest):
         self.launch(*PLATFORM, "--view", "code", trace)
         self.pick("Show", "As a list")
         self.pick("Group by", "OpenMP regions")
-        self.expect("OpenMP regions", BANDWIDTH, self.table("openmp", trace), "bandwidth_gb_s", 1)
+        self.expect("OpenMP regions", "Node bandwidth (GB/s)", self.table("openmp", trace),
+                    "bandwidth_gb_s", 1)
         self.pick("Group by", "User functions")
         self.press("Placement…")
         self.enter("Each rank’s socket", "0,0,0,0,1,1,1,1")
@@ -72,6 +73,7 @@ class CodeViews(desktop.DesktopTest):
     def test_the_matrix_selects_ranks_for_the_tables(self):
         trace = self.sample("sample", "--plain")
         self.launch(*PLATFORM, "--view", "mpi", trace)
+        self.show_tab("Figures")
         self.expect("Efficiency", "Load balance (%)", self.table("efficiency", trace),
                     "load_balance", 2)
         self.show_tab("Waiting")

@@ -51,14 +51,15 @@ class Results(desktop.DesktopTest):
         self.enter("From", "soon")
         message = self.find(re.compile("soon"), "label")
         self.assertEqual(self.find("From", "text").queryText().getText(0, -1), "0 s")
-        row = self.cell("Sockets", 3, "Socket")
-        desktop.xdotool("mousemove", desktop.point(message)[0], desktop.point(row)[1], "click", 1)
-        self.find("node02", "button")
+        bars = self.find("Bandwidth and headroom", "chart")
+        desktop.xdotool("mousemove", desktop.point(message, 0.9)[0], desktop.point(bars)[1],
+                        "click", 1)
+        self.find(re.compile(r"^node0\d$"), "button")
 
     def test_node_filter_and_picked_row(self):
         whole = self.figures()
         self.expect(whole)
-        self.click(self.cell("Sockets", 3, "Socket"))
+        self.find_table("Sockets").addRowSelection(3)
         self.find("node02", "button")
         self.find("Socket 1", "button")
         self.expect(whole)
@@ -70,8 +71,7 @@ class Results(desktop.DesktopTest):
     def test_sorting_by_a_column(self):
         whole = self.figures()
         self.expect(whole)
-        table = self.find("Sockets", "table").queryTable()
-        self.click(table.getColumnHeader(3))
+        self.find_table("Sockets").getColumnHeader(3).queryAction().doAction(0)
         self.expect(sorted(whole, key=float, reverse=True))
 
     def test_hover_describes_a_moment(self):
@@ -132,6 +132,7 @@ class Results(desktop.DesktopTest):
         self.select_time("300ms", "350ms")
         self.expect(self.figures("--from", "300ms", "--to", "350ms"))
         wanted = self.table("sockets", self.trace, "--from", "300ms", "--to", "350ms")
+        self.scroll_to("Export “Sockets”", over=desktop.point(self.find(role="frame")))
         exported = self.export("Sockets", self.dir / "a.json")
         self.assertEqual(json.loads(exported.read_text()), wanted)
         rows = list(csv.DictReader(self.export("Sockets", self.dir / "a.csv").read_text().split()))

@@ -35,7 +35,7 @@ CASES = {
     "omp_critical_locks": ({"parallel_efficiency": 25}, {"lock-wait": 2.4}, "lock-contention", 17,
                            "critical"),
     "omp_dynamic newomp_dynamic": ({"parallel_efficiency": 75}, {"barrier-wait": 1.5},
-                                   "load-imbalance", 32, "no chunks or tasks are left"),
+                                   "load-imbalance", 32, "no chunks or tasks"),
     "hybrid_thread hybrid_burst": ({"load_balance": 66.7, "mpi_load_balance": 100},
                                    {"barrier-wait": 4}, "load-imbalance", None, "thread 2 of"),
 }

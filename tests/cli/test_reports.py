@@ -65,6 +65,19 @@ class PdfTest(ProgramTest):
         self.assertNotIn("Comparison", text)
         self.assertNotIn("Prediction", text)
 
+    def test_the_first_page_answers(self):
+        trace = sample(self)
+        trace.with_suffix(".row").unlink()
+        trace.write_bytes(trace.read_bytes()[:-1000].rstrip(b"\n"))
+        whole = self.report(trace)
+        first = poppler("pdftotext", "-raw", "-l", "1", self.dir / "report.pdf", "-")
+        parts = ("Memory bandwidth is a limit", "is truncated", "Bandwidth–latency curves",
+                 "Bandwidth and headroom", "Where the time went", "What to try")
+        places = [first.index(part) for part in parts]
+        self.assertEqual(places, sorted(places))
+        self.assertEqual([whole.count(part) for part in parts[1:5]], [1] * 4)
+        self.assertGreater(whole.index("nodes are numbered"), whole.index("What to try"))
+
     def test_comparison_and_prediction_come_first(self):
         text = self.report(sample(self), sample(self, "b", "--seed", 2), "--on", "xeon-8480-ddr5")
         parts = ("against B", "differ very little", "Comparison", "Prediction", "Findings in A",

@@ -1,9 +1,10 @@
-/* Lists the findings, with buttons that lead to their evidence and source. */
+/* Shows the verdict, and lists the findings with buttons that lead to their evidence and source. */
 #include "app/view.h"
 
 #include "analysis/findings/findings.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
+#include "base/notice-weight.h"
 #include "base/units.h"
 
 /* The least serious of more than this are left to the export. */
@@ -14,8 +15,9 @@
 
 struct _HrFindingsPanel {
     HrPanel parent;
-    GtkLabel *sentence;
-    GtkWidget *list;
+    GtkWidget *lead, *rest, *warnings; /* of the verdict */
+    GtkWidget *leading, *list;         /* the first finding, and the others */
+    GtkWidget *count;
     HrVerdict *verdict;
 };
 
@@ -66,14 +68,29 @@ static GtkWidget *stake_label(const HrFinding *finding)
     return label;
 }
 
+/* A bold heading runs into the text, or is its first words. */
+static GtkWidget *paragraph_new(const char *heading, const char *text, const char *style)
+{
+    g_autofree char *markup =
+        g_str_has_prefix(text, heading)
+            ? g_markup_printf_escaped("<b>%s</b>%s", heading, text + strlen(heading))
+            : g_markup_printf_escaped("<b>%s:</b> %s", heading, text);
+    GtkWidget *label = hr_label_new(NULL, style);
+    gtk_label_set_markup(GTK_LABEL(label), markup);
+    return label;
+}
+
 static GtkWidget *finding_row(HrFindingsPanel *self, HrFinding *finding)
 {
-    GtkWidget *words = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
-    gtk_container_add(GTK_CONTAINER(words), hr_label_new(finding->text, "finding-text"));
-    if (finding->meaning)
-        gtk_container_add(GTK_CONTAINER(words), hr_label_new(finding->meaning, "dim-label"));
+    GtkWidget *words = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
+
+    gtk_container_add(GTK_CONTAINER(words),
+                      paragraph_new(hr_finding_title(finding), finding->text, NULL));
     if (finding->advice)
-        gtk_container_add(GTK_CONTAINER(words), hr_label_new(finding->advice, "advice"));
+        gtk_container_add(GTK_CONTAINER(words),
+                          paragraph_new(_("What to try"), finding->advice, "advice"));
+    if (finding->meaning)
+        gtk_container_add(GTK_CONTAINER(words), hr_label_new(finding->meaning, "detail"));
 
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 14);
     gtk_container_add(GTK_CONTAINER(row), stake_label(finding));
@@ -89,19 +106,32 @@ static gpointer hr_findings_panel_build(const HrQuery *query, const char *name, 
     return hr_verdict_new(query, error);
 }
 
+/* `leading` may be NULL. */
+static void show_verdict(HrFindingsPanel *self, const char *lead, const char *rest,
+                         const HrNotices *leading)
+{
+    gtk_label_set_text(GTK_LABEL(self->lead), lead);
+    gtk_label_set_text(GTK_LABEL(self->rest), rest);
+    gtk_widget_set_visible(self->rest, *rest);
+    hr_notices_show(self->warnings, leading);
+}
+
 static void hr_findings_panel_show(HrPanel *panel, gpointer result)
 {
     HrFindingsPanel *self = HR_FINDINGS_PANEL(panel);
+    hr_container_clear(self->leading);
     hr_container_clear(self->list);
     g_clear_pointer(&self->verdict, hr_verdict_free);
     self->verdict = result;
 
     GPtrArray *findings = self->verdict->findings;
     for (guint i = 0; i < MIN(findings->len, MAX_SHOWN); i++)
-        gtk_container_add(GTK_CONTAINER(self->list), finding_row(self, findings->pdata[i]));
+        gtk_container_add(GTK_CONTAINER(i == 0 ? self->leading : self->list),
+                          finding_row(self, findings->pdata[i]));
     if (findings->len == 0)
-        gtk_container_add(GTK_CONTAINER(self->list),
-                          hr_label_new(_("Nothing here calls for action."), "finding"));
+        gtk_container_add(
+            GTK_CONTAINER(self->leading),
+            hr_label_new(_("Nothing was found in what could be checked."), "finding"));
     if (findings->len > MAX_SHOWN) {
         guint more = findings->len - MAX_SHOWN;
         hr_notices_add(self->verdict->notices, "more-findings",
@@ -109,11 +139,17 @@ static void hr_findings_panel_show(HrPanel *panel, gpointer result)
                                 "Export the findings to see %u lesser ones.", more),
                        more);
     }
-    gtk_label_set_text(self->sentence, self->verdict->sentence);
+    g_autofree char *count = g_strdup_printf(
+        ngettext("%u more below", "%u more below", findings->len - 1), findings->len - 1);
+    gtk_label_set_text(GTK_LABEL(self->count), findings->len > 1 ? count : "");
+
+    g_autoptr(HrNotices) leading = hr_notices_pick(self->verdict->notices, TRUE);
+    g_autoptr(HrNotices) lesser = hr_notices_pick(self->verdict->notices, FALSE);
+    show_verdict(self, self->verdict->lead, self->verdict->rest, leading);
 
     GtkWidget *notices = hr_column_new(6, 0);
     hr_widget_add_class(notices, "finding");
-    hr_notices_show(notices, self->verdict->notices);
+    hr_notices_show(notices, lesser);
     gtk_container_add(GTK_CONTAINER(self->list), notices);
 }
 
@@ -135,23 +171,47 @@ static void hr_findings_panel_class_init(HrFindingsPanelClass *class)
 
 static void hr_findings_panel_init(HrFindingsPanel *self)
 {
-    self->list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    self->leading = hr_column_new(0, 0);
+    self->list = hr_column_new(0, 0);
+    self->count = hr_hint_new(NULL);
     hr_widget_add_class(GTK_WIDGET(self), "card");
 }
 
 static void on_built(HrFindingsPanel *self, const GError *error)
 {
     if (error)
-        gtk_label_set_text(self->sentence, "");
+        show_verdict(self, "", "", NULL);
 }
 
-GtkWidget *hr_findings_panel_new(HrSession *session, GtkLabel *verdict)
+static GtkWidget *add_sentence(GtkWidget *box, const char *style)
+{
+    GtkWidget *label = hr_label_new(NULL, style);
+    g_object_set(label, "selectable", TRUE, "can-focus", FALSE, NULL);
+    gtk_container_add(GTK_CONTAINER(box), label);
+    return label;
+}
+
+GtkWidget *hr_findings_panel_new(HrSession *session, GtkWidget *verdict)
 {
     HrFindingsPanel *self = g_object_new(HR_TYPE_FINDINGS_PANEL, NULL);
-    self->sentence = verdict;
-    gtk_label_set_text(verdict, _("Looking through the run…"));
-    hr_panel_start(HR_PANEL(self), session, "findings", self->list);
+    self->lead = add_sentence(verdict, "verdict");
+    self->rest = add_sentence(verdict, NULL);
+    self->warnings = hr_column_new(6, 0);
+    hr_widget_add_class(self->warnings, "warning-card");
+    gtk_container_add(GTK_CONTAINER(verdict), self->warnings);
+    show_verdict(self, _("Looking through the run…"), "", NULL);
+
+    GtkWidget *body = hr_column_new(0, 0);
+    gtk_container_add(GTK_CONTAINER(body), self->leading);
+    gtk_container_add(GTK_CONTAINER(body), self->list);
+    hr_panel_start(HR_PANEL(self), session, "findings", body);
     hr_panel_set_title(GTK_WIDGET(self), _("Findings"));
+    hr_panel_add_control(GTK_WIDGET(self), self->count);
     g_signal_connect(self, "built", G_CALLBACK(on_built), NULL);
     return GTK_WIDGET(self);
+}
+
+GtkWidget *hr_findings_panel_leading(GtkWidget *panel)
+{
+    return HR_FINDINGS_PANEL(panel)->leading;
 }

@@ -1,4 +1,4 @@
-/* The MPI view: efficiencies, waiting time and the communication matrix. */
+/* The Efficiency view: POP's tree, over the tables of time and the communication matrix. */
 #include "app/view.h"
 
 static GtkWidget *matrix_new(HrSession *session)
@@ -19,28 +19,45 @@ static GtkWidget *waits_new(HrSession *session)
     return waits;
 }
 
-static GtkWidget *create(HrSession *session)
+static gboolean has(HrSession *session, HrNeeds needs)
+{
+    return hr_query_require(hr_session_query(session), needs, NULL);
+}
+
+/* A program without MPI or OpenMP gets no tabs for it. */
+static GtkWidget *tables_new(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
     hr_tabs_add(tabs, _("Budget"), hr_table_panel_new(session, "budget"));
-    hr_tabs_add(tabs, _("Waiting"), waits_new(session));
-    hr_tabs_add(tabs, _("Calls"), hr_table_panel_new(session, "mpi"));
-    hr_tabs_add(tabs, _("Ranks"), hr_table_panel_new(session, "ranks"));
-    hr_tabs_add(tabs, _("Messages"), hr_table_panel_new(session, "messages"));
+    if (has(session, HR_NEED_CALLS)) {
+        hr_tabs_add(tabs, _("Waiting"), waits_new(session));
+        hr_tabs_add(tabs, _("Calls"), hr_table_panel_new(session, "mpi"));
+    }
+    if (has(session, HR_NEED_OPENMP))
+        hr_tabs_add(tabs, _("Regions"), hr_table_panel_new(session, "openmp"));
+    hr_tabs_add(tabs, has(session, HR_NEED_CALLS) ? _("Ranks") : _("Threads"),
+                hr_table_panel_new(session, "ranks"));
+    if (has(session, HR_NEED_MESSAGES))
+        hr_tabs_add(tabs, _("Messages"), hr_table_panel_new(session, "messages"));
+    hr_tabs_add(tabs, _("Figures"), hr_table_panel_new(session, "efficiency"));
+    return has(session, HR_NEED_MESSAGES)
+               ? hr_split_new(GTK_ORIENTATION_HORIZONTAL, tabs, matrix_new(session), 0.6)
+               : tabs;
+}
 
-    GtkWidget *efficiency = hr_table_panel_new(session, "efficiency");
-    hr_table_panel_fit(efficiency);
-    hr_panel_add_control(efficiency,
-                         hr_control_switch(session, "with-startup", _("Count start-up")));
+static GtkWidget *create(HrSession *session)
+{
+    GtkWidget *tree = hr_plot_panel_new(session, "efficiency");
+    hr_plot_panel_fit(tree);
+    if (has(session, HR_NEED_CALLS))
+        hr_panel_add_control(tree, hr_control_switch(session, "with-startup", _("Count start-up")));
     GtkWidget *box = hr_column_new(0, 0);
-    gtk_box_pack_start(GTK_BOX(box), efficiency, FALSE, FALSE, 0);
-    gtk_box_pack_start(GTK_BOX(box),
-                       hr_split_new(GTK_ORIENTATION_HORIZONTAL, tabs, matrix_new(session), 0.6),
-                       TRUE, TRUE, 0);
+    gtk_box_pack_start(GTK_BOX(box), tree, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(box), tables_new(session), TRUE, TRUE, 0);
 
     GtkWidget *page = hr_page_new();
-    hr_page_set_content(page, box, efficiency);
+    hr_page_set_content(page, box, tree);
     return page;
 }
 
-const HrViewKind hr_mpi_view = {"mpi", N_("MPI"), create, {"efficiency"}};
+const HrViewKind hr_mpi_view = {"mpi", N_("Efficiency"), create, {"efficiency"}};

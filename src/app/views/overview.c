@@ -1,6 +1,19 @@
-/* The Overview: the verdict, the findings and the facts of the run. */
+/* The Overview. Its first screen has the verdict, its pictures and the leading finding, and below
+ * that are the other findings, the tables and the facts of the run. */
 #include "app/view.h"
-#include "app/widgets/panel.h"
+
+#include "report/front.h"
+
+#define SPACING 10
+#define MARGIN 12
+#define LEAST_PICTURES 230
+/* The leading finding always has this much room, so that the pictures mostly stay still while a
+ * changing selection changes its words. */
+#define LEAST_FINDING 100
+
+typedef struct {
+    GtkWidget *scroller, *column, *pictures, *leading;
+} Screen;
 
 static void add(GtkWidget *column, GtkWidget *child)
 {
@@ -22,28 +35,105 @@ static GtkWidget *folded_table(HrSession *session, const char *name, const char 
                         fitted_table(session, name), NULL);
 }
 
-static GtkWidget *create(HrSession *session)
+/* `kind` may be NULL. The options that other views give the same plot do not apply. */
+static void add_picture(GtkWidget *box, HrSession *session, const HrPlotKind *kind,
+                        gboolean stretches)
+{
+    if (!kind)
+        return;
+    GtkWidget *panel = hr_plot_panel_new(session, kind->name);
+    for (const HrOption *option = kind->options; option && option->name; option++)
+        hr_panel_set_option(panel, option->name, NULL);
+    if (!stretches)
+        hr_plot_panel_fit(panel);
+    hr_widget_add_class(panel, "card");
+    gtk_box_pack_start(GTK_BOX(box), panel, stretches, TRUE, 0);
+}
+
+/* The main picture has the sockets and the budget beside it, or the budget alone above it. NULL if
+ * the run can feed none. */
+static GtkWidget *pictures_new(HrSession *session)
+{
+    HrFront front = hr_front_of(hr_session_query(session));
+    if (!front.main && !front.sockets)
+        return NULL;
+    GtkWidget *row =
+        g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", SPACING, "homogeneous", TRUE, NULL);
+    GtkWidget *side = hr_column_new(SPACING, 0);
+    if (front.sockets) {
+        add_picture(row, session, front.main, TRUE);
+        add_picture(side, session, front.sockets, TRUE);
+        add_picture(side, session, front.budget, FALSE);
+    } else {
+        add_picture(side, session, front.budget, FALSE);
+        add_picture(side, session, front.main, TRUE);
+    }
+    gtk_box_pack_start(GTK_BOX(row), side, TRUE, TRUE, 0);
+    return row;
+}
+
+/* With traffic but no curves, a platform is all that the answer lacks. */
+static void offer_platform(GtkWidget *column, const HrQuery *query)
+{
+    if (hr_query_require(query, HR_NEED_TRAFFIC, NULL) &&
+        !hr_query_require(query, HR_NEED_CURVES, NULL))
+        add(column,
+            g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "halign", GTK_ALIGN_START, "label",
+                         _("Choose a Platform…"), "action-name", "win.setup", NULL));
+}
+
+/* The pictures take the height that makes the leading finding end the first screen. */
+static void fill_screen(gpointer data)
+{
+    const Screen *screen = data;
+    int left, top;
+    if (!gtk_widget_translate_coordinates(screen->leading, screen->column, 0, 0, &left, &top))
+        return;
+    int end = top + MAX(gtk_widget_get_allocated_height(screen->leading), LEAST_FINDING);
+    int spare = gtk_widget_get_allocated_height(screen->scroller) - MARGIN - SPACING - end;
+    gtk_widget_set_size_request(
+        screen->pictures, -1,
+        MAX(gtk_widget_get_allocated_height(screen->pictures) + spare, LEAST_PICTURES));
+}
+
+static void add_details(GtkWidget *column, HrSession *session)
 {
     const HrMapping *mapping = hr_session_query(session)->run->mapping;
-    gboolean memory = hr_mapping_has_memory(mapping);
-    GtkWidget *column = hr_column_new(14, 18);
-    GtkWidget *verdict = hr_label_new(NULL, "verdict");
-    g_object_set(verdict, "selectable", TRUE, "can-focus", FALSE, NULL);
-    GtkWidget *notices = hr_column_new(6, 0);
-
-    add(column, verdict);
-    add(column, notices);
-    if (memory)
+    if (hr_mapping_has_memory(mapping)) {
         add(column, fitted_table(session, "sockets"));
-    add(column, hr_findings_panel_new(session, GTK_LABEL(verdict)));
-    if (memory) {
-        add(column, fitted_table(session, "balance"));
-        add(column, folded_table(session, "channels", _("Each memory channel")));
+        if (!hr_mapping_sums_sockets(mapping)) {
+            add(column, fitted_table(session, "balance"));
+            add(column, folded_table(session, "channels", _("Each memory channel")));
+        }
     }
     if (hr_mapping_has(mapping, HR_MEMORY_LINK))
         add(column, folded_table(session, "links", _("Links between sockets")));
-    add(column, hr_facts_panel_new(session, notices, TRUE));
-    return hr_scroller_new(column);
+}
+
+static GtkWidget *create(HrSession *session)
+{
+    GtkWidget *column = hr_column_new(SPACING, MARGIN), *scroller = hr_scroller_new(column);
+    GtkWidget *verdict = hr_column_new(3, 0), *warnings = hr_column_new(6, 0);
+    GtkWidget *pictures = pictures_new(session);
+    GtkWidget *findings = hr_findings_panel_new(session, verdict);
+
+    add(column, verdict);
+    offer_platform(column, hr_session_query(session));
+    add(column, warnings);
+    if (pictures)
+        add(column, pictures);
+    add(column, findings);
+    add_details(column, session);
+    add(column, hr_facts_panel_new(session, warnings, TRUE));
+
+    if (pictures) {
+        Screen *screen = g_new(Screen, 1);
+        *screen = (Screen){scroller, column, pictures, hr_findings_panel_leading(findings)};
+        g_object_set_data_full(G_OBJECT(scroller), "hr-screen", screen, g_free);
+        hr_after_layout(scroller, fill_screen, screen);
+        hr_after_layout(column, fill_screen, screen);
+    }
+    return scroller;
 }
 
 const HrViewKind hr_overview_view = {"overview", N_("Overview"), create};

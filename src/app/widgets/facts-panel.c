@@ -3,6 +3,7 @@
 
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
+#include "base/notice-weight.h"
 
 #define ANALYSED "analysed"
 
@@ -42,7 +43,13 @@ static void hr_facts_panel_show(HrPanel *panel, gpointer result)
     for (guint i = table->notices->len; i-- > 0;)
         if (g_str_equal(hr_notices_get(table->notices, i)->kind, "synthetic"))
             g_ptr_array_remove_index(table->notices, i); /* the facts say so already */
-    hr_notices_show(self->notices, table->notices);
+    g_autoptr(HrNotices) leading = hr_notices_pick(table->notices, TRUE);
+    g_autoptr(HrNotices) lesser = self->analysed ? hr_notices_pick(table->notices, FALSE) : NULL;
+    hr_notices_show(self->notices, self->analysed ? leading : table->notices);
+    GtkWidget *notes = hr_column_new(6, 0);
+    gtk_widget_set_margin_top(notes, 6);
+    hr_notices_show(notes, lesser);
+    gtk_container_add(GTK_CONTAINER(self->lines), notes);
     hr_panel_describe(panel, table->title, NULL);
 }
 

@@ -113,6 +113,40 @@ GtkWidget *hr_scroller_new(GtkWidget *child)
                         GTK_POLICY_NEVER, "child", viewport, NULL);
 }
 
+typedef struct {
+    void (*func)(gpointer data);
+    gpointer data;
+    gboolean due;
+} Follower;
+
+static gboolean follow_layout(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    Follower *follower = data;
+    follower->due = FALSE;
+    follower->func(follower->data);
+    return G_SOURCE_REMOVE;
+}
+
+/* GTK drops a new size that is asked for while it gives out room. */
+static void on_laid_out(GtkWidget *widget, GdkRectangle *room, Follower *follower)
+{
+    if (!follower->due)
+        gtk_widget_add_tick_callback(widget, follow_layout, follower, NULL);
+    follower->due = TRUE;
+}
+
+static void follower_free(gpointer follower, GClosure *closure)
+{
+    g_free(follower);
+}
+
+void hr_after_layout(GtkWidget *widget, void (*func)(gpointer data), gpointer data)
+{
+    g_signal_connect_data(widget, "size-allocate", G_CALLBACK(on_laid_out),
+                          g_memdup2(&(Follower){func, data}, sizeof(Follower)), follower_free,
+                          G_CONNECT_AFTER);
+}
+
 GtkWidget *hr_icon_button_new(const char *icon, const char *label)
 {
     GtkWidget *button = gtk_button_new_from_icon_name(icon, GTK_ICON_SIZE_BUTTON);

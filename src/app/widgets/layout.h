@@ -31,6 +31,10 @@ GtkWidget *hr_hint_new(const char *text);
 /* Scrolls a tall child up and down, at its natural height. */
 GtkWidget *hr_scroller_new(GtkWidget *child);
 
+/* Calls `func` before the next frame whenever the widget has been given its room, which is when
+ * sizes that depend on it can be asked for. `data` must live as long as the widget. */
+void hr_after_layout(GtkWidget *widget, void (*func)(gpointer data), gpointer data);
+
 /* A visible, flat button. `label` is its tooltip and what screen readers say. */
 GtkWidget *hr_icon_button_new(const char *icon, const char *label);
 

@@ -66,8 +66,9 @@ HrQuery *hr_panel_query(HrPanel *panel);
 #define HR_TYPE_FACTS_PANEL (hr_facts_panel_get_type())
 G_DECLARE_FINAL_TYPE(HrFactsPanel, hr_facts_panel, HR, FACTS_PANEL, HrPanel)
 
-/* The notices go into the box `notices`, which belongs where they cannot be missed. Without
- * `analysed`, the platform is left out, and the notices are only those of reading the trace. */
+/* The notices that change the answer go into the box `notices`, which belongs where they cannot be
+ * missed. Without `analysed`, the platform is left out, and all the notices of reading the trace go
+ * there. */
 GtkWidget *hr_facts_panel_new(HrSession *session, GtkWidget *notices, gboolean analysed);
 
 /* Any plot, by its name in the list of features, with zoom, pan, hover, picking and export. */
@@ -75,6 +76,9 @@ GtkWidget *hr_facts_panel_new(HrSession *session, GtkWidget *notices, gboolean a
 G_DECLARE_FINAL_TYPE(HrPlotPanel, hr_plot_panel, HR, PLOT_PANEL, HrPanel)
 
 GtkWidget *hr_plot_panel_new(HrSession *session, const char *name);
+
+/* Makes it as tall as the plot wants to be at its width. */
+void hr_plot_panel_fit(GtkWidget *panel);
 
 /* The time strip. It always shows the whole run, and zooms the other plots over time to what is
  * selected on it. */

@@ -209,6 +209,21 @@ GtkWidget *hr_plot_panel_new(HrSession *session, const char *name)
     return GTK_WIDGET(self);
 }
 
+static void fit_to_width(gpointer panel)
+{
+    HrPlotPanel *self = panel;
+    HrCanvas canvas = hr_plot_view_canvas(self->view);
+    if (self->plot)
+        gtk_widget_set_size_request(GTK_WIDGET(self->view), MIN_WIDTH,
+                                    hr_plot_height(self->plot, canvas.style, canvas.width));
+}
+
+void hr_plot_panel_fit(GtkWidget *panel)
+{
+    hr_after_layout(GTK_WIDGET(HR_PLOT_PANEL(panel)->view), fit_to_width, panel);
+    g_signal_connect(panel, "built", G_CALLBACK(fit_to_width), NULL);
+}
+
 GtkWidget *hr_plot_strip_new(HrSession *session)
 {
     HrPlotPanel *self = HR_PLOT_PANEL(hr_plot_panel_new(session, "strip"));

@@ -226,7 +226,7 @@ static gboolean hr_plot_view_scroll(GtkWidget *widget, GdkEventScroll *event)
 {
     HrPlotView *self = HR_PLOT_VIEW(widget);
     gboolean control = (event->state & GDK_CONTROL_MASK) != 0;
-    gboolean scrolls = (flags_of(self) & HR_PLOT_TALL) != 0;
+    gboolean scrolls = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW) != NULL;
     if (!(flags_of(self) & HR_PLOT_ZOOM) || (scrolls && !control))
         return GDK_EVENT_PROPAGATE;
 

@@ -10,8 +10,9 @@
 #define BAR 2.2
 #define KEY_TOP 3.1
 #define KEY_LINE 1.55
-#define KEY_WIDTH 20.5 /* holds the longest title and its share */
-#define KEY_GAP 1.6
+#define KEY_SHARE 4.7 /* where the share ends; the title follows */
+#define KEY_TITLE 5.2
+#define KEY_GAP 1.0
 
 /* A smaller percentage would read 0.0, so it gets no place in the key. */
 #define LEAST_KEYED 0.05
@@ -36,10 +37,14 @@ typedef struct {
 } Key;
 
 /* Where not all fit, the smallest go. */
-static Key lay_out_key(const HrTable *table, double em, double width, double height)
+static Key lay_out_key(const HrTable *table, const HrStyle *style, double width, double height)
 {
-    double room = width - (2 * MARGIN - KEY_GAP) * em;
-    guint columns = MAX(room / (KEY_WIDTH * em), 1),
+    double em = style->font_size, room = width - (2 * MARGIN - KEY_GAP) * em, widest = 0;
+    for (gsize row = 0; row < table->n_rows; row++)
+        if (percent_of(table, row) >= LEAST_KEYED)
+            widest = MAX(widest,
+                         hr_text_width(style, HR_TEXT_SMALL, hr_table_text(table, row, "title")));
+    guint columns = CLAMP(room / (widest + (KEY_TITLE + KEY_GAP) * em), 1, HR_N_SPENT),
           lines = CLAMP((height / em - KEY_TOP) / KEY_LINE, 0, HR_N_SPENT);
     Key key = {.width = room / columns};
     for (gsize row = 0; row < table->n_rows; row++) {
@@ -114,15 +119,16 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
         draw_segment(table, cr, canvas, row);
     cairo_restore(cr);
 
-    Key key = lay_out_key(table, em, canvas->width, canvas->height);
+    Key key = lay_out_key(table, canvas->style, canvas->width, canvas->height);
     for (guint i = 0; i < key.n; i++) {
         HrRect entry = key_entry(&key, i, em);
         double y = entry.y + entry.height / 2;
         g_autofree char *share = g_strdup_printf("%.1f%%", percent_of(table, key.rows[i]));
         hr_draw_key(cr, style, entry.x, y, colour_of(table, style, key.rows[i]), "");
-        hr_draw_text(cr, style, entry.x + 4.7 * em, y, 0,
+        hr_draw_text(cr, style, entry.x + KEY_SHARE * em, y, 0,
                      HR_TEXT_RIGHT | HR_TEXT_SMALL | HR_TEXT_BOLD, share);
-        hr_draw_text(cr, style, entry.x + 5.2 * em, y, MAX(entry.width - 4 * em, 1), HR_TEXT_SMALL,
+        hr_draw_text(cr, style, entry.x + KEY_TITLE * em, y,
+                     MAX(entry.width - (KEY_TITLE - KEY_GAP) * em, 1), HR_TEXT_SMALL,
                      hr_table_text(table, key.rows[i], "title"));
     }
 }
@@ -144,7 +150,7 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
     for (gsize row = 0; row < table->n_rows; row++)
         if (hr_rect_holds(segment(table, canvas, row), x, y))
             return describe_row(table, row);
-    Key key = lay_out_key(table, em, canvas->width, canvas->height);
+    Key key = lay_out_key(table, canvas->style, canvas->width, canvas->height);
     for (guint i = 0; i < key.n; i++)
         if (hr_rect_holds(key_entry(&key, i, em), x, y))
             return describe_row(table, key.rows[i]);
@@ -153,7 +159,7 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
 
 static void size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
-    Key key = lay_out_key(data, style->font_size, *width, INFINITY);
+    Key key = lay_out_key(data, style, *width, INFINITY);
     *height = ceil((KEY_TOP + key.lines * KEY_LINE + TOP) * style->font_size);
 }
 

@@ -9,6 +9,8 @@
 #define BOX_HEIGHT 3.7
 #define BOX_GAP 1.3
 #define LEVEL_GAP 1.2
+#define INDENT 1.4 /* of a level, in a list */
+#define LIST_GAP 0.4
 #define LEAST_WIDTH 12.5 /* of a box, for a second tree to be drawn */
 
 /* A column of the table, what the rest is lost to, and its two factors if it has any. */
@@ -43,6 +45,7 @@ typedef struct {
 typedef struct {
     const HrTable *table;
     guint n, n_leaves, n_levels;
+    gboolean listed; /* too narrow for a tree, so the boxes stand in an indented list */
     Box boxes[MOST_BOXES];
 } Layout;
 
@@ -94,6 +97,19 @@ static Layout lay_out(const HrTable *table, double em, double width, double heig
     if (is_shown(table, &by_cause) && (!hybrid || room >= 6 * (LEAST_WIDTH + BOX_GAP) * em))
         place(&layout, &by_cause, -1, 0);
 
+    layout.listed = room < layout.n_leaves * LEAST_WIDTH * em;
+    if (layout.listed && layout.n > 0) {
+        double down =
+            MIN((height - (2 * TOP - LIST_GAP) * em) / layout.n, (BOX_HEIGHT + LIST_GAP) * em);
+        for (guint i = 0; i < layout.n; i++) {
+            double x = round((MARGIN + layout.boxes[i].rect.y * INDENT) * em);
+            layout.boxes[i].rect =
+                (HrRect){x, round(TOP * em + i * down), MAX(round(width - MARGIN * em - x), 1),
+                         MAX(round(down - LIST_GAP * em), 1)};
+        }
+        return layout;
+    }
+
     double across = MIN(room / MAX(layout.n_leaves, 1), (BOX_WIDTH + BOX_GAP) * em);
     double down = MIN((height - (2 * TOP - LEVEL_GAP) * em) / MAX(layout.n_levels, 1),
                       (BOX_HEIGHT + 2 * LEVEL_GAP) * em);
@@ -117,6 +133,23 @@ static void draw_link(cairo_t *cr, const HrStyle *style, HrRect above, HrRect be
     hr_draw_rule(cr, to, y, to, below.y);
 }
 
+static void draw_elbow(cairo_t *cr, const HrStyle *style, HrRect above, HrRect below)
+{
+    double x = (above.x + below.x) / 2, y = below.y + below.height / 2;
+    hr_set_colour(cr, style->muted);
+    hr_draw_rule(cr, x, above.y + above.height, x, y);
+    hr_draw_rule(cr, x, y, below.x, y);
+}
+
+/* The budget counts all time, so the tree says what it leaves out; NULL if nothing. */
+static const char *describe_base(const HrTable *table)
+{
+    gboolean start_up = hr_notices_find(table->notices, "start-up") != NULL;
+    if (hr_notices_find(table->notices, "not-traced"))
+        return start_up ? _("traced, without start-up") : _("of the traced time");
+    return start_up ? _("without start-up") : NULL;
+}
+
 /* The name, the figure with what it loses to, and a meter along the bottom. */
 static void draw_box(cairo_t *cr, const HrStyle *style, const HrTable *table, const Box *box)
 {
@@ -135,7 +168,9 @@ static void draw_box(cairo_t *cr, const HrStyle *style, const HrTable *table, co
                  colour);
 
     const char *title = _(column_of(table, box->node)->title);
-    const char *loss = box->node->loss && !is_split(table, box->node) ? _(box->node->loss) : "";
+    const char *loss = box->parent < 0                                  ? describe_base(table)
+                       : is_split(table, box->node) || !box->node->loss ? NULL
+                                                                        : _(box->node->loss);
     g_autofree char *figure = g_strdup_printf("%.1f%%", percent);
     hr_set_colour(cr, style->text);
     hr_draw_text(cr, style, x, rect.y + 0.6 * line, room,
@@ -143,26 +178,10 @@ static void draw_box(cairo_t *cr, const HrStyle *style, const HrTable *table, co
     hr_set_colour(cr, poor ? style->alert : style->text);
     room -= hr_draw_text(cr, style, x, rect.y + 1.45 * line, 0, HR_TEXT_BOLD, figure) + 0.5 * em;
     hr_set_colour(cr, style->muted);
-    if (hr_text_width(style, HR_TEXT_SMALL, loss) <= room)
+    if (loss && hr_text_width(style, HR_TEXT_SMALL, loss) <= room)
         hr_draw_text(cr, style, rect.x + rect.width - 0.6 * em, rect.y + 1.45 * line, 0,
                      HR_TEXT_RIGHT | HR_TEXT_SMALL, loss);
     cairo_restore(cr);
-}
-
-/* The budget beside it counts all time, so the tree says what it leaves out. */
-static void draw_base(cairo_t *cr, const HrStyle *style, const Layout *layout)
-{
-    const HrNotices *notices = layout->table->notices;
-    gboolean start_up = hr_notices_find(notices, "start-up") != NULL,
-             untraced = hr_notices_find(notices, "not-traced") != NULL;
-    double em = style->font_size, room = layout->boxes[0].rect.x - (MARGIN + BOX_GAP) * em;
-    hr_set_colour(cr, style->muted);
-    if ((start_up || untraced) && room > 6 * em)
-        hr_draw_text(cr, style, MARGIN * em, layout->boxes[0].rect.y, room,
-                     HR_TEXT_SMALL | HR_TEXT_TOP | HR_TEXT_WRAP,
-                     !untraced  ? _("Without start-up and shutdown")
-                     : start_up ? _("Without start-up, shutdown and untraced time")
-                                : _("Without untraced time"));
 }
 
 static void draw(gconstpointer table, cairo_t *cr, const HrCanvas *canvas)
@@ -173,15 +192,14 @@ static void draw(gconstpointer table, cairo_t *cr, const HrCanvas *canvas)
         hr_draw_message(cr, style, (HrRect){0, 0, canvas->width, canvas->height},
                         _("The selection holds no computing that efficiency counts. Start-up and "
                           "time that was not traced are left out."));
-    else
-        draw_base(cr, style, &layout);
+
     for (const Box *box = layout.boxes; box < layout.boxes + layout.n; box++) {
         draw_box(cr, style, table, box);
         if (box->parent < 0)
             continue;
         const Box *parent = &layout.boxes[box->parent];
-        draw_link(cr, style, parent->rect, box->rect);
-        if (box->node == parent->node->factors)
+        (layout.listed ? draw_elbow : draw_link)(cr, style, parent->rect, box->rect);
+        if (!layout.listed && box->node == parent->node->factors)
             hr_draw_text(cr, style, parent->rect.x + parent->rect.width / 2,
                          box->rect.y + box->rect.height / 2, 0, HR_TEXT_CENTRE, "×");
     }
@@ -205,10 +223,12 @@ static char *describe(gconstpointer table, const HrCanvas *canvas, double x, dou
 static void size(gconstpointer table, const HrStyle *style, double *width, double *height)
 {
     double em = style->font_size;
-    if (is_split(table, &by_model))
+    if (is_split(table, &by_model) && *width == HR_PLOT_WIDTH * em)
         *width = ceil(6 * (LEAST_WIDTH + BOX_GAP) * em + 2 * MARGIN * em);
-    guint levels = MAX(lay_out(table, em, *width, *height).n_levels, 1);
-    *height = ceil((levels * (BOX_HEIGHT + LEVEL_GAP) - LEVEL_GAP + 2 * TOP) * em) + levels;
+    Layout layout = lay_out(table, em, *width, *height);
+    guint lines = MAX(layout.listed ? layout.n : layout.n_levels, 1);
+    double gap = layout.listed ? LIST_GAP : LEVEL_GAP;
+    *height = ceil((lines * (BOX_HEIGHT + gap) - gap + 2 * TOP) * em) + lines;
 }
 
 const HrPlotKind hr_efficiency_plot = {

@@ -9,6 +9,7 @@
 #define LEGEND 1.9
 #define AXIS 1.9
 #define GAP 0.7
+#define FIGURE 5.6 /* the width of a column of figures */
 #define LEAST_ROW 1.45
 #define USUAL_ROW 2.2
 #define TALLEST_ROW 3.2
@@ -70,7 +71,7 @@ static gpointer prepare(const HrQuery *query, GError **error)
         Bar bar = bar_of(load_at(sockets, i));
         sockets->top = fmax(sockets->top, fmax(bar.limit, bar.peak));
         sockets->any_headroom |= has_headroom(load_at(sockets, i));
-        sockets->any_often |= bar.often;
+        sockets->any_often |= bar.often && has_headroom(load_at(sockets, i));
     }
     sockets->top = hr_axis_ceiling(sockets->top);
     return sockets;
@@ -102,10 +103,11 @@ static Layout lay_out(const Sockets *sockets, const HrCanvas *canvas)
     for (guint i = 0; i < layout.n_named; i++)
         names = MAX(names, hr_text_width(style, 0, load_at(sockets, i)->series->row.label));
     double left = round(MIN(names + 1, canvas->width / 3) + (MARGIN + GAP) * em);
-    layout.used_right = canvas->width - (MARGIN + (sockets->any_headroom ? 5.6 : 0)) * em;
+    layout.used_right =
+        canvas->width - (MARGIN + (sockets->any_headroom + sockets->any_often) * FIGURE) * em;
     double named = layout.n_named * layout.row;
     layout.area =
-        (HrRect){left, round(LEGEND * em), MAX(round(layout.used_right - 5 * em - left), 1),
+        (HrRect){left, round(LEGEND * em), MAX(round(layout.used_right - 4 * em - left), 1),
                  layout.n_named < n ? floor(height) : named};
     layout.crowd =
         (HrRect){left, layout.area.y + named, layout.area.width, layout.area.height - named};
@@ -134,20 +136,26 @@ static void draw_bar(cairo_t *cr, const HrStyle *style, const HrAxis *axis, Bar 
     hr_fill_rect(cr, (HrRect){round(hr_axis_place(axis, bar.peak)) - 1, y, 2, height}, style->text);
 }
 
-/* The columns at the right: the bandwidth, and the headroom. */
-static void draw_figures(cairo_t *cr, const HrCanvas *canvas, const Layout *layout,
-                         const HrSocketLoad *load, double y)
+/* The columns at the right: the bandwidth, the headroom and, if it is often, the time at the limit,
+ * which then orders the sockets. */
+static void draw_figures(const Sockets *sockets, cairo_t *cr, const HrStyle *style,
+                         const Layout *layout, const HrSocketLoad *load, double y)
 {
-    const HrStyle *style = canvas->style;
     Bar bar = bar_of(load);
+    gboolean bound = load->series->row.write_unknown;
+    double x = layout->used_right, column = FIGURE * style->font_size;
     g_autofree char *used = g_strdup_printf("%.*f", bar.used < 1 ? 2 : 1, bar.used);
-    g_autofree char *left = g_strdup_printf("%s%.0f%%", load->series->row.write_unknown ? "≥ " : "",
-                                            hr_headroom_percent(&load->sums));
+    g_autofree char *left =
+        g_strdup_printf("%s%.0f%%", bound ? "≥ " : "", hr_headroom_percent(&load->sums));
+    g_autofree char *limited =
+        g_strdup_printf("%s%.0f%%", bound ? "≤ " : "", 100 * hr_share_at_limit(&load->sums));
     hr_set_colour(cr, style->text);
-    hr_draw_text(cr, style, layout->used_right, y, 0, HR_TEXT_RIGHT, used);
+    hr_draw_text(cr, style, x, y, 0, HR_TEXT_RIGHT, used);
     if (has_headroom(load))
-        hr_draw_text(cr, style, canvas->width - MARGIN * style->font_size, y, 0,
-                     HR_TEXT_RIGHT | HR_TEXT_BOLD, left);
+        hr_draw_text(cr, style, x + column, y, 0, HR_TEXT_RIGHT | HR_TEXT_BOLD, left);
+    hr_set_colour(cr, bar.often ? style->alert : style->text);
+    if (has_headroom(load) && sockets->any_often)
+        hr_draw_text(cr, style, x + 2 * column, y, 0, HR_TEXT_RIGHT | HR_TEXT_BOLD, limited);
 }
 
 /* Of the sockets on one line of the crowd, the first is the worst. */
@@ -176,26 +184,31 @@ static void draw_crowd(const Sockets *sockets, cairo_t *cr, const HrStyle *style
     hr_draw_text(cr, style, MARGIN * style->font_size, crowd.y + crowd.height / 2, 0, 0, label);
 }
 
-static void draw_legend(const Sockets *sockets, cairo_t *cr, const HrCanvas *canvas,
+/* The key's colour of use is that of the worst socket. */
+static void draw_legend(const Sockets *sockets, cairo_t *cr, const HrStyle *style,
                         const Layout *layout)
 {
-    const HrStyle *style = canvas->style;
-    double em = style->font_size, y = LEGEND * em / 2;
-    double x = hr_draw_key(
-        cr, style, MARGIN * em, y, used_colour(style, FALSE),
-        load_at(sockets, 0)->series->row.socket == HR_WHOLE ? _("Used by the node") : _("Used"));
-    if (sockets->any_often)
-        x = hr_draw_key(cr, style, x, y, used_colour(style, TRUE), _("Often at its limit"));
+    const HrRow *worst = &load_at(sockets, 0)->series->row;
+    double em = style->font_size, y = LEGEND * em / 2, column = FIGURE * em;
+    double x = hr_draw_key(cr, style, MARGIN * em, y,
+                           used_colour(style, bar_of(load_at(sockets, 0)).often),
+                           worst->socket == HR_WHOLE ? _("Used by the node") : _("Used"));
     if (sockets->any_headroom)
         x = hr_draw_key(cr, style, x, y, headroom_colour(style), _("Headroom"));
     hr_fill_rect(cr, (HrRect){round(x), y - 0.5 * em, 2, em}, style->text);
-    hr_draw_text(cr, style, x + 0.6 * em, y, 0, HR_TEXT_SMALL, _("Peak"));
+    x += 0.6 * em + hr_draw_text(cr, style, x + 0.6 * em, y, 0, HR_TEXT_SMALL, _("Peak"));
 
+    /* Where the key leaves no room for the headings, they go beside the axis. */
+    const HrTextFlags flags = HR_TEXT_RIGHT | HR_TEXT_SMALL;
+    if (x > layout->used_right - 3 * em)
+        y = layout->area.y + layout->area.height + em;
     hr_set_colour(cr, style->muted);
-    hr_draw_text(cr, style, layout->used_right, y, 0, HR_TEXT_RIGHT | HR_TEXT_SMALL, "GB/s");
+    hr_draw_text(cr, style, layout->used_right, y, 0, flags, "GB/s");
     if (sockets->any_headroom)
-        hr_draw_text(cr, style, canvas->width - MARGIN * em, y, 5.2 * em,
-                     HR_TEXT_RIGHT | HR_TEXT_SMALL, _("Headroom"));
+        hr_draw_text(cr, style, layout->used_right + column, y, column - 2, flags, _("Headroom"));
+    if (sockets->any_often)
+        hr_draw_text(cr, style, layout->used_right + 2 * column, y, column - 2, flags,
+                     worst->model->has_knee ? _("Saturated") : _("At limit"));
 }
 
 static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -210,7 +223,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     }
 
     Layout layout = lay_out(sockets, canvas);
-    draw_legend(sockets, cr, canvas, &layout);
+    draw_legend(sockets, cr, style, &layout);
     hr_draw_x_axis(cr, style, &layout.axis, layout.area, NULL);
     hr_set_colour(cr, style->muted);
     hr_draw_text(cr, style, MARGIN * em, layout.area.y + layout.area.height + em, 0, HR_TEXT_SMALL,
@@ -219,7 +232,8 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
         const HrSocketLoad *load = load_at(sockets, i);
         double y = layout.area.y + (i + 0.5) * layout.row, height = round(0.62 * layout.row);
         draw_bar(cr, style, &layout.axis, bar_of(load), round(y - height / 2), height);
-        draw_figures(cr, canvas, &layout, load, y);
+        draw_figures(sockets, cr, style, &layout, load, y);
+        hr_set_colour(cr, style->text);
         hr_draw_text(cr, style, MARGIN * em, y, layout.area.x - (MARGIN + GAP) * em, 0,
                      load->series->row.label);
     }
