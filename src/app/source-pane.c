@@ -359,7 +359,6 @@ static void add_objects(HrSourcePane *self, HrSession *session)
 {
     static const char *const first[] = {"name", "latency_percent", "allocation_text", NULL};
     self->objects = hr_table_panel_new(session, "objects");
-    hr_panel_set_title(self->objects, _("Objects of this line"));
     hr_table_panel_set_role(self->objects, HR_SOURCE_STAYS);
     hr_table_panel_put_first(self->objects, first);
     hr_table_panel_fit(self->objects);

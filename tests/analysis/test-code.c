@@ -1,6 +1,7 @@
 /* The code and MPI analyses, on the synthetic sample. */
 #include "support/support.h"
 
+#include "analysis/code/code.h"
 #include "analysis/code/margin.h"
 #include "analysis/code/sources.h"
 #include "analysis/findings/findings.h"
@@ -87,8 +88,8 @@ static void test_hot_region_ranks_first(void)
 static void test_evidence(void)
 {
     g_autoptr(HrQuery) whole = test_demo();
-    const char *names[] = {"mpi",    "call-sites", "computations", "functions",
-                           "openmp", "lines",      "waits"};
+    const char *names[] = {"mpi",   "call-sites", "computations",     "functions",     "openmp",
+                           "lines", "waits",      "code-by-function", "code-by-caller"};
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(HrTable) table = test_table(whole, names[i]);
         g_autoptr(HrSelection) evidence =
@@ -120,13 +121,105 @@ static void test_evidence_of_a_band(void)
     assert_near(hr_table_number(lines, 0, "seconds"), hr_table_number(bands, 1, "seconds"), 1e-9);
 }
 
+static double band_seconds(const HrQuery *query, const char *band)
+{
+    g_autoptr(HrTable) table = test_table(query, "code-by-band");
+    gsize row = 0;
+    while (!g_str_equal(hr_table_text(table, row, "name"), band))
+        row++;
+    return hr_table_number(table, row, "seconds");
+}
+
+/* The two sockets cross these limits at different times. */
+static void test_a_band_takes_in_no_other(void)
+{
+    g_autoptr(HrQuery) whole = test_demo();
+    test_set(whole, "placement", "block");
+    test_set(whole, "bands", "27,88");
+    test_set(whole, "code", "computations");
+    g_autoptr(HrTable) table = test_table(whole, "code-by-band");
+    const char *band = NULL;
+    guint narrowed = 0;
+    for (gsize row = 0, top = 0; row < table->n_rows; row++) {
+        if (hr_table_info(table, row)->depth == 0)
+            band = hr_table_text(table, top = row, "name");
+        if (row > top + 1)
+            continue;
+        g_autoptr(HrSelection) evidence =
+            hr_table_kind_find("code-by-band", NULL)->select(whole, table, row);
+        narrowed += evidence->sockets != NULL;
+        g_autoptr(HrQuery) query = hr_query_copy(whole);
+        hr_query_select(query, evidence);
+        for (HrBand other = 0; other < HR_N_BANDS; other++)
+            g_assert_cmpint(band_seconds(query, hr_band_name(other)) > 0, ==,
+                            g_str_equal(hr_band_name(other), band));
+    }
+    g_assert_cmpuint(narrowed, >, 0);
+}
+
+static double top_seconds(const HrTable *table)
+{
+    double seconds = 0;
+    for (gsize row = 0; row < table->n_rows; row++)
+        seconds += hr_table_info(table, row)->depth ? 0 : hr_table_number(table, row, "seconds");
+    return seconds;
+}
+
+static void test_trees_hold_all_of_the_time(void)
+{
+    g_autoptr(HrQuery) query = test_demo();
+    for (HrGrouping grouping = 0; grouping < HR_N_GROUPINGS; grouping++) {
+        test_set(query, "code", hr_groupings[grouping].name);
+        g_autoptr(HrTable) list = test_table(query, hr_groupings[grouping].name);
+        g_autoptr(HrTable) functions = test_table(query, "code-by-function");
+        g_autoptr(HrTable) callers = test_table(query, "code-by-caller");
+        assert_near(top_seconds(functions), top_seconds(list), 1e-9);
+        assert_near(top_seconds(callers), top_seconds(list), 1e-9);
+    }
+}
+
+static void test_objects_of_a_line(void)
+{
+    g_autoptr(HrQuery) query = test_demo();
+    test_set(query, "line", HR_SAMPLE_HOT_FILE ":" G_STRINGIFY(HR_SAMPLE_HOT_LINE));
+    g_autoptr(HrTable) accessed = test_table(query, "objects");
+    g_assert_cmpuint(accessed->n_rows, ==, 1);
+    assert_contains(hr_table_text(accessed, 0, "allocation_text"), "m->strain = malloc(");
+
+    test_set(query, "line", "wave.c:6");
+    g_autoptr(HrTable) allocated = test_table(query, "objects");
+    g_assert_cmpuint(allocated->n_rows, ==, 1);
+    g_assert_cmpstr(hr_table_text(allocated, 0, "name"), ==, hr_table_text(accessed, 0, "name"));
+
+    test_set(query, "line", "ave.c:6");
+    g_autoptr(HrTable) none = test_table(query, "objects");
+    g_assert_cmpuint(none->n_rows, ==, 0);
+    g_assert_nonnull(hr_notices_find(none->notices, "no-accesses"));
+    const char *wrong[] = {"wave.c", ":6", "wave.c:", "wave.c:-1", "wave.c:99999999999"};
+    for (guint i = 0; i < G_N_ELEMENTS(wrong); i++)
+        g_assert_false(hr_query_set(query, "line", wrong[i], NULL));
+}
+
+static void test_only_source_code_is_quoted(void)
+{
+    g_autoptr(HrQuery) query = test_demo();
+    g_autofree char *notes = test_write("notes.txt", "private\n");
+    g_autofree char *code = test_write("grid.F90", "program p\r\n\tallocate(a,\tb)  \r\n");
+    g_autoptr(HrSources) sources = hr_sources_new(query);
+    g_autofree char *line = hr_sources_line(sources, code, 2);
+    g_assert_cmpstr(line, ==, "allocate(a, b)");
+    g_assert_null(hr_sources_line(sources, code, 0));
+    g_assert_null(hr_sources_line(sources, code, 9));
+    g_assert_null(hr_sources_line(sources, notes, 1));
+}
+
 static void test_cancelled(void)
 {
     g_autoptr(HrQuery) query = test_demo();
     query->cancellable = g_cancellable_new();
     g_cancellable_cancel(query->cancellable);
-    const char *names[] = {"mpi",      "code-by-band", "efficiency", "waits",
-                           "messages", "ranks",        "findings"};
+    const char *names[] = {"mpi",   "code-by-band", "efficiency",     "waits",        "messages",
+                           "ranks", "findings",     "code-by-caller", "worst-moments"};
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(GError) error = NULL;
         g_assert_null(hr_query_table(query, names[i], &error));
@@ -187,6 +280,10 @@ TEST_CASES
     g_test_add_func("/code/hot-region", test_hot_region_ranks_first);
     g_test_add_func("/code/evidence", test_evidence);
     g_test_add_func("/code/evidence-of-a-band", test_evidence_of_a_band);
+    g_test_add_func("/code/a-band-takes-in-no-other", test_a_band_takes_in_no_other);
+    g_test_add_func("/code/trees", test_trees_hold_all_of_the_time);
+    g_test_add_func("/code/objects-of-a-line", test_objects_of_a_line);
+    g_test_add_func("/code/quoting", test_only_source_code_is_quoted);
     g_test_add_func("/code/cancelled", test_cancelled);
     g_test_add_func("/code/margin", test_margin);
     g_test_add_func("/code/sources", test_finding_sources);

@@ -1,6 +1,7 @@
 journeys = [
   'code_views',
   'compare_view',
+  'drill',
   'file_types',
   'flow_view',
   'objects_view',

@@ -8,7 +8,8 @@ from story import (CALLER, COUNTER_SET, CPU, CYCLES, FUNCTION, INSTRUCTIONS, MIS
                    OTHER, PLATFORM, POINT, PTHREAD, ROUTINE, SAMPLE, Rows, Story)
 
 TABLES = ("mpi", "call-sites", "computations", "functions", "openmp", "lines", "code-by-band",
-          "efficiency", "waits", "messages", "ranks", "findings")
+          "code-by-function", "code-by-caller", "worst-moments", "efficiency", "waits",
+          "messages", "ranks", "findings")
 SEND, STEP_A, STEP_B = ("halo", "comm.c", 7), ("step", "main.c", 20), ("step", "main.c", 30)
 
 
@@ -52,6 +53,36 @@ class Computations(ProgramTest, Rows):
         done = self.cli("show", "mpi", two_phases().write(self.dir), "--to", "50ms")
         self.assertIn("too short", done.stdout)
         self.assertIn("read every 10", done.stderr)
+
+    def test_trees(self):
+        trace = two_phases().write(self.dir)
+
+        def tree(name, code):
+            return [(row["depth"], row["name"], row["location"], round(row["seconds"], 3))
+                    for row in self.table(name, trace, "--code", code, *PLATFORM)]
+        self.assertEqual(tree("code-by-caller", "mpi"),
+                         [(0, "MPI_Send", None, 0.042), (1, "halo", "comm.c:7", 0.042),
+                          (2, "step", "main.c:30", 0.04), (2, "step", "main.c:20", 0.002)])
+        self.assertEqual(tree("code-by-function", "computations")[:2],
+                         [(0, "step", "main.c:20 → 30", 0.12),
+                          (1, "MPI_Send → MPI_Send", "main.c:20 → 30", 0.12)])
+
+    def test_the_worst_moment(self):
+        rows = self.table("worst-moments", two_phases().write(self.dir), *PLATFORM)
+        self.assertEqual(len(rows), 1)
+        self.check(rows[0], memory="node.Skt0", begin_ns=40_000_000, end_ns=100_000_000,
+                   bandwidth_gb_s=110.0, code_percent=100.0, file="main.c", line=29)
+
+    def test_a_few_samples_name_no_cause(self):
+        for period, named, note in (10, "step", "few samples"), (2, "kernel", None):
+            story = two_phases()
+            for time in range(1, 200, period):
+                story.mark(0, SAMPLE, time, ("kernel" if 40 < time < 100 else "rest", "a.c", 1))
+            trace = story.write(self.dir)
+            found = self.by("kind", self.table("findings", trace, *PLATFORM, "--ranks", "0"))
+            self.check(found["bandwidth-saturation"], function=named)
+            self.check(self.table("functions", trace, *PLATFORM)[0], name="kernel",
+                       samples=60 // period, resolution=note)
 
     def test_bands(self):
         rows = self.table("code-by-band", two_phases().write(self.dir), *PLATFORM)

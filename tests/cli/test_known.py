@@ -91,6 +91,13 @@ class Known(ProgramTest):
         self.assertEqual([(row["late_rank"], round(row["seconds"], 1)) for row in rows],
                          [(3, 1.5), (1, 0.5)])
 
+    def test_samples_have_their_callers(self):
+        rows = self.table("code-by-caller", KNOWN / "sampling")
+        self.assertEqual([(row["depth"], row["name"], row["line"]) for row in rows],
+                         [(0, "hot", 7), (1, "step", 14), (2, "main", 20),
+                          (0, "cold", 11), (1, "step", 15), (2, "main", 20)])
+        self.near(rows[2]["seconds"], 3)
+
     def test_a_dynamic_loop_is_not_told_to_be_dynamic(self):
         for name in "omp_dynamic", "newomp_dynamic":
             self.assertNotIn("dynamic", self.table("findings", KNOWN / name)[0]["advice"])

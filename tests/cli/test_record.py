@@ -349,6 +349,7 @@ class Opening(RecordTest):
         found = {row["name"]: (row["bandwidth_gb_s"], row["seconds"])
                  for row in self.table("lines", "run")}
         self.assertEqual(found, {"left": (10, 0.001), "operator|(int, int)": (30, 0.001)})
+        self.assertEqual({row["name"] for row in self.table("functions", "run")}, set(found))
 
     def test_damage(self):
         whole = part("a", 0, START, DATE, [(GB_S, GB_S)] * 6, end=False)

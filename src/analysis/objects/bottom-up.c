@@ -306,7 +306,9 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
 
 HrTable *hr_objects_table(const HrQuery *query, GError **error)
 {
-    return build(query, _("Memory objects"), &(HrAccessKeys){1, {HR_ACCESS_BY_OBJECT}}, error);
+    const char *title =
+        hr_query_get(query, "line") ? _("Objects of this line") : _("Memory objects");
+    return build(query, title, &(HrAccessKeys){1, {HR_ACCESS_BY_OBJECT}}, error);
 }
 
 HrTable *hr_accesses_table(const HrQuery *query, GError **error)

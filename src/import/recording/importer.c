@@ -57,10 +57,10 @@ static char *advise(const HrRecording *recording, HrNeeds lacking)
         const char *key, *otherwise;
     } advice[] = {
         {HR_NEED_TRAFFIC, "no-counters", N_("Run “headroom-cli doctor” on the same machine.")},
-        {HR_NEED_SAMPLES, "no-code", N_("Record a longer run, or with a higher --frequency.")},
+        {HR_NEED_SAMPLES | HR_NEED_FUNCTIONS, "no-code",
+         N_("Record a longer run, or with a higher --frequency.")},
         {HR_NEED_ACCESSES, "no-addresses", N_("Record it with --addresses.")},
         {HR_NEED_LINES, "", N_("Compile the program with -g.")},
-        {HR_NEED_FUNCTIONS, "", N_("“show lines” gives the code that was sampled.")},
         {HR_NEED_CPUS, "", N_("Bind each thread to a core or a socket.")},
         {~0u, "",
          N_("“headroom-cli record” does not see that. Trace the same run with Extrae too, and give "
