@@ -26,12 +26,14 @@ compiled_schema = custom_target('schema',
   build_by_default: true, install: true, install_dir: pkgdatadir,
 )
 
-if meson.version().version_compare('>= 0.64')
-  gnome.post_install(
-    update_desktop_database: find_program('update-desktop-database', required: false).found(),
-    update_mime_database: find_program('update-mime-database', required: false).found(),
-  )
-endif
+# The desktop's caches of file types. A package, which installs with DESTDIR, updates them itself.
+foreach name, folder : {'update-desktop-database': 'applications', 'update-mime-database': 'mime'}
+  program = find_program(name, required: false)
+  if program.found()
+    meson.add_install_script('sh', '-c', '[ -n "$DESTDIR" ] || "$@"', 'sh', program,
+                             prefix / datadir / folder)
+  endif
+endforeach
 
 validators = [
   ['desktop-file', 'desktop-file-validate', [desktop_file]],

@@ -20,9 +20,15 @@ static void set_limits(gpointer data)
     alarm(MAX_SECONDS);
 }
 
+static char *find_dot(void)
+{
+    char *own = *HR_RUNTIME_PREFIX ? g_find_program_in_path(HR_RUNTIME_PREFIX "/bin/dot") : NULL;
+    return own ? own : g_find_program_in_path("dot");
+}
+
 static GSubprocess *start(const char *graph, GError **error)
 {
-    g_autofree char *dot = g_find_program_in_path("dot");
+    g_autofree char *dot = find_dot();
     if (!dot) {
         hr_fail(error, HR_ERROR_MISSING,
                 _("Drawing the flow graph needs the program “dot”. Install the package “graphviz”, "
