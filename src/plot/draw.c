@@ -42,7 +42,7 @@ static PangoContext *thread_context(void)
 PangoLayout *hr_text_layout(const HrStyle *style, double room, HrTextFlags flags, const char *text)
 {
     double scale = flags & HR_TEXT_SMALL ? 0.85 : flags & HR_TEXT_LARGE ? 1.35 : 1;
-    g_autoptr(PangoFontDescription) font = pango_font_description_new();
+    g_autoptr(HrFont) font = pango_font_description_new();
     pango_font_description_set_family_static(font, "Sans");
     pango_font_description_set_absolute_size(font, style->font_size * scale * PANGO_SCALE);
     pango_font_description_set_weight(font, flags & HR_TEXT_BOLD ? PANGO_WEIGHT_BOLD
@@ -74,7 +74,7 @@ static HrRect layout_box(PangoLayout *layout)
 double hr_draw_text(cairo_t *cr, const HrStyle *style, double x, double y, double room,
                     HrTextFlags flags, const char *text)
 {
-    g_autoptr(PangoLayout) layout = hr_text_layout(style, room, flags, text);
+    g_autoptr(HrTextLayout) layout = hr_text_layout(style, room, flags, text);
     HrRect box = layout_box(layout);
     double across = flags & HR_TEXT_RIGHT ? 1 : flags & HR_TEXT_CENTRE ? 0.5 : 0;
     double down = flags & HR_TEXT_TOP ? 0 : flags & HR_TEXT_BOTTOM ? 1 : 0.5;
@@ -92,7 +92,7 @@ double hr_draw_text(cairo_t *cr, const HrStyle *style, double x, double y, doubl
 
 double hr_text_width(const HrStyle *style, HrTextFlags flags, const char *text)
 {
-    g_autoptr(PangoLayout) layout = hr_text_layout(style, 0, flags, text);
+    g_autoptr(HrTextLayout) layout = hr_text_layout(style, 0, flags, text);
     return layout_box(layout).width;
 }
 

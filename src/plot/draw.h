@@ -5,6 +5,12 @@
 
 #include <pango/pangocairo.h>
 
+/* Names for g_autoptr(), which knows none of Pango's own types in Pango 1.48. */
+typedef PangoLayout HrTextLayout;
+typedef PangoFontDescription HrFont;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrTextLayout, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrFont, pango_font_description_free)
+
 /* Beyond this cairo's fixed-point coordinates overflow. */
 #define HR_FARTHEST 1e6
 

@@ -56,8 +56,8 @@ static void put_words(const HrLegend *legend, double x, double room, HrTextFlags
 /* Words that are too long for any line go on over several. */
 static void add_words(HrLegend *legend, HrTextFlags flags, HrColour colour, const char *text)
 {
-    g_autoptr(PangoLayout) layout = hr_text_layout(legend->style, legend->right - legend->left,
-                                                   flags | HR_TEXT_SMALL | HR_TEXT_WRAP, text);
+    g_autoptr(HrTextLayout) layout = hr_text_layout(legend->style, legend->right - legend->left,
+                                                    flags | HR_TEXT_SMALL | HR_TEXT_WRAP, text);
     for (const GSList *item = pango_layout_get_lines_readonly(layout); item; item = item->next) {
         const PangoLayoutLine *line = item->data;
         g_autofree char *words =

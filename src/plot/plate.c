@@ -114,7 +114,7 @@ static double title_height(const HrPlate *plate)
 {
     if (!plate->title)
         return 0;
-    g_autoptr(PangoLayout) layout = title_layout(plate);
+    g_autoptr(HrTextLayout) layout = title_layout(plate);
     int height = 0;
     pango_layout_get_pixel_size(layout, NULL, &height);
     return round(height + TITLE_MARGIN * plate->style.font_size);
@@ -209,7 +209,7 @@ void hr_plate_draw(const HrPlate *plate, cairo_t *cr)
     hr_set_colour(cr, style->background);
     cairo_paint(cr);
     if (plate->title) {
-        g_autoptr(PangoLayout) layout = title_layout(plate);
+        g_autoptr(HrTextLayout) layout = title_layout(plate);
         hr_set_colour(cr, style->text);
         cairo_move_to(cr, TITLE_MARGIN * em, TITLE_MARGIN * em);
         pango_cairo_show_layout(cr, layout);

@@ -42,7 +42,7 @@ static PangoLayout *layout_of(const HrPages *pages, double indent, HrTextFlags f
 void hr_pages_text(HrPages *pages, double indent, HrColour colour, HrTextFlags flags,
                    const char *text)
 {
-    g_autoptr(PangoLayout) layout = layout_of(pages, indent, flags, text);
+    g_autoptr(HrTextLayout) layout = layout_of(pages, indent, flags, text);
     for (GSList *line = pango_layout_get_lines_readonly(layout); line; line = line->next) {
         PangoRectangle box;
         pango_layout_line_get_extents(line->data, NULL, &box);
@@ -59,7 +59,7 @@ void hr_pages_text(HrPages *pages, double indent, HrColour colour, HrTextFlags f
 double hr_pages_text_height(const HrPages *pages, double indent, HrTextFlags flags,
                             const char *text)
 {
-    g_autoptr(PangoLayout) layout = layout_of(pages, indent, flags, text);
+    g_autoptr(HrTextLayout) layout = layout_of(pages, indent, flags, text);
     int height;
     pango_layout_get_size(layout, NULL, &height);
     return LINE_SPACING * pango_units_to_double(height);

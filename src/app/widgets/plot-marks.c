@@ -17,8 +17,8 @@ static double beside(double point, double size, double limit)
 void hr_mark_note(cairo_t *cr, const HrCanvas *canvas, double x, double y, const char *text)
 {
     const HrStyle *style = canvas->style;
-    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
-    g_autoptr(PangoFontDescription) font = pango_font_description_from_string("Sans");
+    g_autoptr(HrTextLayout) layout = pango_cairo_create_layout(cr);
+    g_autoptr(HrFont) font = pango_font_description_from_string("Sans");
     pango_font_description_set_absolute_size(font, style->font_size * PANGO_SCALE);
     pango_layout_set_font_description(layout, font);
     pango_layout_set_width(layout, NOTE_WIDTH * PANGO_SCALE);

@@ -2,6 +2,7 @@
 #include "app/widgets/table-columns.h"
 
 #include "app/widgets/cost-cell.h"
+#include "plot/draw.h"
 
 #define COLUMN_KEY "hr-column"
 #define CELL_PADDING 6
@@ -117,7 +118,7 @@ static void measure(GtkTreeView *view, GtkTreeViewColumn *column, const HrTable 
 {
     Column *info = column_of(column);
     gboolean is_first = column == gtk_tree_view_get_column(view, 0);
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
+    g_autoptr(HrTextLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
     int heading;
     gtk_widget_get_preferred_width(gtk_tree_view_column_get_button(column), NULL, &heading);
     int cells = cells_width(layout, table, info->number,
