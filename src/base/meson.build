@@ -15,6 +15,7 @@ sources = files(
   'parallel.c',
   'progress.c',
   'resources.c',
+  'shortlist.c',
   'spans.c',
   'table.c',
   'text-file.c',

@@ -1,7 +1,7 @@
 /* Stores a table's cells, and formats, sorts and hides them. */
 #include "base/table.h"
 
-#include "base/order.h"
+#include "base/shortlist.h"
 #include "base/units.h"
 
 static void info_clear(gpointer data)
@@ -154,18 +154,9 @@ double hr_table_shade(const HrTable *table, gsize row, guint column)
 }
 
 typedef struct {
-    guint64 key;
+    guint64 rank;
     gsize row;
 } Ranked;
-
-/* Rises as the number falls. The bits of a double that is not negative rise with it. */
-static guint64 falling_key(double number)
-{
-    guint64 bits;
-    number = isnan(number) ? -INFINITY : number + 0;
-    memcpy(&bits, &number, sizeof bits);
-    return number < 0 ? bits : G_MAXINT64 - bits;
-}
 
 static void swap_rows(HrTable *table, gsize a, gsize b)
 {
@@ -186,10 +177,11 @@ void hr_table_sort(HrTable *table, const char *column)
 {
     int index = hr_table_column(table, column);
     g_return_if_fail(index >= 0 && table->columns[index].type != HR_COLUMN_TEXT);
-    g_autofree Ranked *order = g_new(Ranked, table->n_rows);
+    g_auto(HrShortlist) list = hr_shortlist_new(sizeof(Ranked), 0);
     for (gsize row = 0; row < table->n_rows; row++)
-        order[row] = (Ranked){falling_key(cell_number(table, row, index)), row};
-    hr_sort_by_time(order, table->n_rows, sizeof *order);
+        hr_shortlist_offer(&list, cell_number(table, row, index), &(Ranked){.row = row});
+    hr_shortlist_close(&list);
+    Ranked *order = (Ranked *)(gpointer)list.items->data;
 
     /* The rows move in place, round each cycle of that order. */
     if (table->infos->len > 0)
@@ -230,6 +222,7 @@ void hr_table_set_source(HrTable *table, gsize row, const char *file, guint line
 
 void hr_table_truncate(HrTable *table, gsize n_rows)
 {
+    table->n_omitted += table->n_rows - MIN(table->n_rows, n_rows);
     table->n_rows = MIN(table->n_rows, n_rows);
     g_array_set_size(table->infos, MIN(table->infos->len, n_rows));
 }

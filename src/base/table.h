@@ -59,6 +59,7 @@ typedef struct {
     HrColumn *columns;
     guint n_columns;
     gsize n_rows;
+    gsize n_omitted;    /* rows that would follow; see HrQuery.most_rows */
     HrNotices *notices; /* what a reader of this table must know */
 
     HrCell *cells;
@@ -110,7 +111,7 @@ const char *hr_table_reason(const HrTable *table, gsize row, guint column);
 /* Where on the stress colours a cell is drawn, or NAN for a cell without a colour. */
 double hr_table_shade(const HrTable *table, gsize row, guint column);
 
-/* Drops the rows from that number on. */
+/* Omits the rows from that number on. */
 void hr_table_truncate(HrTable *table, gsize n_rows);
 
 /* Gives a row its place in the source; `file` may be NULL. */

@@ -87,10 +87,13 @@ static void add_absence(Gatherer *gatherer, const char *name, const char *reason
     g_ptr_array_add(gatherer->absent, g_string_new(name));
 }
 
-static HrItem *item_new(const HrFeature *feature, const HrQuery *query, GError **error)
+static HrItem *item_new(const HrFeature *feature, const HrQuery *query, guint most_rows,
+                        GError **error)
 {
+    g_autoptr(HrQuery) brief = hr_query_copy(query);
+    brief->most_rows = most_rows;
     HrPlot *plot = feature->plot ? hr_plot_new(feature->plot, query, error) : NULL;
-    HrTable *table = feature->table ? hr_table_build(feature->table, query, error) : NULL;
+    HrTable *table = feature->table ? hr_table_build(feature->table, brief, error) : NULL;
     if (!plot && !table)
         return NULL;
 
@@ -104,7 +107,8 @@ static HrItem *item_new(const HrFeature *feature, const HrQuery *query, GError *
 static void limit_rows(HrItem *item, const HrTableKind *kind, guint most)
 {
     HrTable *table = item->table;
-    if (table->n_rows <= most)
+    gsize all = table->n_rows + table->n_omitted;
+    if (all <= most)
         return;
 
     gboolean by_load = kind->flags & HR_TABLE_BY_PLACE;
@@ -115,7 +119,7 @@ static void limit_rows(HrItem *item, const HrTableKind *kind, guint most)
     const char *note =
         by_load ? _("These are the %zu busiest of %zu rows. “headroom-cli %s” gives them all.")
                 : _("These are the first %zu of %zu rows. “headroom-cli %s” gives them all.");
-    g_ptr_array_add(item->notes, g_strdup_printf(note, (gsize)most, table->n_rows, command));
+    g_ptr_array_add(item->notes, g_strdup_printf(note, (gsize)most, all, command));
     hr_table_truncate(table, most);
 }
 
@@ -140,7 +144,7 @@ static gboolean add_item(Gatherer *gatherer, const HrFeature *feature, GError **
     const HrQuery *query = gatherer->contents->query;
     g_autoptr(GError) cause = NULL;
     gboolean fed = hr_query_require(query, feature->needs, &cause);
-    g_autoptr(HrItem) item = fed ? item_new(feature, query, &cause) : NULL;
+    g_autoptr(HrItem) item = fed ? item_new(feature, query, gatherer->most_rows, &cause) : NULL;
     if (!item) {
         if (cause->domain != HR_ERROR ||
             (fed && cause->code != HR_ERROR_MISSING && cause->code != HR_ERROR_LIMIT)) {

@@ -27,14 +27,17 @@ static void test_meter_agrees_with_the_series(void)
     g_autoptr(GRand) rand = g_rand_new_with_seed(5);
 
     for (guint round = 0; round < 40; round++) {
-        g_autoptr(GArray) selected = random_spans(rand, end, 1 + round, 1);
+        g_autoptr(GArray) selected = round < 30 ? random_spans(rand, end, 1 + round, 1)
+                                                : random_spans(rand, end, 400, 0.002);
         g_autoptr(GArray) stretches = random_spans(rand, end, 200, round % 4 < 2 ? 0.5 : 0.01);
         hr_spans_join(selected);
         if (round % 2)
             hr_spans_join(stretches);
 
         HrMeter meter;
+        g_auto(HrSpanSums) running = {0};
         hr_meter_init(&meter, series, selected);
+        meter.sums = round % 3 ? &running : NULL;
         for (guint i = 0; i < stretches->len; i++) {
             HrSpan stretch = g_array_index(stretches, HrSpan, i);
             g_autoptr(GArray) within =

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "base/digits.h"
+#include "base/shortlist.h"
 #include "base/table.h"
 #include "base/units.h"
 
@@ -81,6 +82,32 @@ static void test_table_sort(void)
     }
 }
 
+static void test_shortlist(void)
+{
+    typedef struct {
+        guint64 rank, number;
+        double weight;
+    } Item;
+    g_auto(HrShortlist) all = hr_shortlist_new(sizeof(Item), 0);
+    g_auto(HrShortlist) few = hr_shortlist_new(sizeof(Item), 50);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (guint i = 0; i < 9000; i++) {
+        Item item = {0, i, g_rand_int_range(random, -300, 300) / 7.0};
+        hr_shortlist_offer(&all, item.weight, &item);
+        hr_shortlist_offer(&few, item.weight, &item);
+    }
+    hr_shortlist_close(&all);
+    hr_shortlist_close(&few);
+    g_assert_cmpuint(all.items->len, ==, few.n_offered);
+    g_assert_cmpmem(few.items->data, few.items->len * sizeof(Item), all.items->data,
+                    50 * sizeof(Item));
+    for (guint i = 1; i < all.items->len; i++) {
+        const Item *item = &g_array_index(all.items, Item, i);
+        g_assert_true(item->weight < item[-1].weight ||
+                      (item->weight == item[-1].weight && item->number > item[-1].number));
+    }
+}
+
 /* Each way in which GLib ends a process that the system refuses something. */
 static void test_giving_up(void)
 {
@@ -111,5 +138,6 @@ TEST_CASES
     g_test_add_func("/base/times", test_times);
     g_test_add_func("/base/sizes", test_sizes);
     g_test_add_func("/base/table-sort", test_table_sort);
+    g_test_add_func("/base/shortlist", test_shortlist);
     g_test_add_func("/base/giving-up", test_giving_up);
 }

@@ -44,6 +44,32 @@ static void check(const char *path, const char *present, const char *absent)
     }
 }
 
+static void test_omitted_rows_are_the_last(void)
+{
+    g_autoptr(HrQuery) query = test_demo();
+    g_autoptr(HrQuery) brief = hr_query_copy(query);
+    brief->most_rows = 2;
+    guint n_cut = 0;
+    for (const HrFeature *feature = hr_features(); feature->name; feature++) {
+        g_autoptr(HrTable) whole =
+            feature->table ? hr_table_build(feature->table, query, NULL) : NULL;
+        g_autoptr(HrTable) start = whole ? hr_table_build(feature->table, brief, NULL) : NULL;
+        if (!whole)
+            continue;
+        g_assert_cmpuint(start->n_rows + start->n_omitted, ==, whole->n_rows);
+        g_assert_cmpuint(start->n_rows, >=, MIN(whole->n_rows, 2));
+        n_cut += start->n_omitted > 0;
+        for (gsize i = 0; i < MIN(whole->n_rows, 2) * whole->n_columns; i++) {
+            g_autofree char *a =
+                hr_table_display(whole, i / whole->n_columns, i % whole->n_columns);
+            g_autofree char *b =
+                hr_table_display(start, i / whole->n_columns, i % whole->n_columns);
+            g_assert_cmpstr(a, ==, b);
+        }
+    }
+    g_assert_cmpuint(n_cut, >=, 3);
+}
+
 static void test_only_counters(void)
 {
     g_autofree char *path =
@@ -77,4 +103,5 @@ TEST_CASES
     g_test_add_func("/features/only-counters", test_only_counters);
     g_test_add_func("/features/only-mpi", test_only_mpi);
     g_test_add_func("/features/perf-text", test_perf_text);
+    g_test_add_func("/features/omitted-rows", test_omitted_rows_are_the_last);
 }

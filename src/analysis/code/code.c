@@ -90,6 +90,10 @@ static void add_row(const Listing *listing, const HrGroup *group, guint32 number
 {
     HrTable *table = listing->table;
     const HrScope *scope = listing->scope;
+    if (table->n_rows == scope->query->most_rows && table->n_rows > 0) {
+        table->n_omitted++;
+        return;
+    }
     gboolean is_code = number != HR_NO_GROUP;
     gboolean few =
         listing->grouping == HR_BY_LINE && tally->count < HR_ENOUGH_SAMPLES && tally->count > 0;

@@ -205,6 +205,7 @@ static void sum_block(gsize block, gpointer data)
     const Job *job = data;
     const HrPlacement *placement = job->scope->placement;
     const HrGroups *groups = job->profile->groups;
+    g_auto(HrSpanSums) sums = {0};
     for (gsize i = block * placement->n_selected / job->n_blocks;
          i < (block + 1) * placement->n_selected / job->n_blocks &&
          hr_query_check(job->scope->query, NULL);
@@ -215,6 +216,7 @@ static void sum_block(gsize block, gpointer data)
             continue;
         HrMeter meter;
         hr_meter_init(&meter, hr_scope_series(job->scope, thread), spans);
+        meter.sums = &sums;
         hr_profile_thread(job->scope, job->profile->grouping, thread, &meter, groups->of_id,
                           job->profile->tallies + block * groups->n_groups);
     }

@@ -2,6 +2,7 @@
 #include "analysis/flow/tables.h"
 
 #include "analysis/flow/efg.h"
+#include "base/shortlist.h"
 #include "base/table.h"
 
 #define PER_RANK N_("For the average rank of the group")
@@ -127,11 +128,19 @@ static HrTable *build_edges(const HrQuery *query, GError **error)
 
     HrTable *table =
         hr_table_new(_("Edges of the flow graph"), edge_columns, G_N_ELEMENTS(edge_columns));
+    struct Ranked {
+        guint64 rank, id;
+    };
+    g_auto(HrShortlist) longest = hr_shortlist_new(sizeof(struct Ranked), query->most_rows);
     for (guint32 id = 0; id < focus->group->graph->edges->len; id++) {
         if (figures->edges[id].count > 0)
-            add_edge(table, focus, figures, id);
+            hr_shortlist_offer(&longest, figures->edges[id].exposure.time,
+                               &(struct Ranked){.id = id});
     }
-    hr_table_sort(table, "seconds");
+    hr_shortlist_close(&longest);
+    for (guint i = 0; i < longest.items->len; i++)
+        add_edge(table, focus, figures, g_array_index(longest.items, struct Ranked, i).id);
+    table->n_omitted = longest.n_offered - table->n_rows;
     return hr_flow_table_finish(table, focus);
 }
 

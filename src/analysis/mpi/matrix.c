@@ -3,22 +3,40 @@
 
 #include "analysis/scope/scope.h"
 #include "base/order.h"
+#include "base/shortlist.h"
 
-static int compare_senders(gconstpointer a, gconstpointer b, gpointer data)
+/* One receiver's traffic at a time. */
+typedef struct {
+    HrScope *scope;
+    HrTraffic *by_sender;
+    HR_LIST(guint64) senders; /* those that it has traffic from, rising */
+} Inbox;
+
+static void inbox_clear(Inbox *inbox)
 {
-    return HR_COMPARE(((const HrTraffic *)a)->sender, ((const HrTraffic *)b)->sender);
+    g_clear_pointer(&inbox->scope, hr_scope_free);
+    g_free(inbox->by_sender);
+    hr_list_clear(inbox->senders);
 }
 
-/* `entries` remembers where in the matrix each sender was last put. */
-static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArray *matrix)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inbox, inbox_clear)
+
+static Inbox inbox_new(const HrQuery *query, GError **error)
 {
+    return (Inbox){hr_scope_new(query, error), g_new0(HrTraffic, query->run->input->n_ranks)};
+}
+
+static void open_inbox(Inbox *inbox, guint rank)
+{
+    const HrScope *scope = inbox->scope;
     const HrInput *input = scope->query->run->input;
     const HrRank *task = &input->ranks[rank];
     const guint8 *selected = scope->placement->is_selected;
-    guint first = matrix->len;
+    while (inbox->senders.n > 0)
+        inbox->by_sender[inbox->senders.at[--inbox->senders.n]] = (HrTraffic){0};
+
     HrMeter meter;
     hr_meter_init(&meter, NULL, scope->spans);
-
     for (guint thread = task->first_thread; thread < task->first_thread + task->n_threads;
          thread++) {
         HrArrivals arrivals = hr_arrivals(scope->activity, thread);
@@ -29,32 +47,40 @@ static void add_receiver(const HrScope *scope, guint rank, guint *entries, GArra
                 continue;
 
             guint sender = input->threads[arrival->sender].rank;
-            if (entries[sender] <= first) {
-                g_array_append_vals(matrix, &(HrTraffic){rank, sender}, 1);
-                entries[sender] = matrix->len;
-            }
-            HrTraffic *traffic = &g_array_index(matrix, HrTraffic, entries[sender] - 1);
-            traffic->messages++;
+            HrTraffic *traffic = &inbox->by_sender[sender];
+            if (traffic->messages++ == 0)
+                *hr_list_push(inbox->senders, 2) = traffic->sender = sender;
             traffic->bytes += arrival->bytes;
         }
     }
-    if (matrix->len > first)
-        g_qsort_with_data(&g_array_index(matrix, HrTraffic, first), matrix->len - first,
-                          sizeof(HrTraffic), compare_senders, NULL);
+    hr_sort_by_time(inbox->senders.at, inbox->senders.n, sizeof *inbox->senders.at);
 }
 
-GArray *hr_matrix_new(const HrQuery *query, GError **error)
+HrMatrix *hr_matrix_new(const HrQuery *query, GError **error)
 {
-    const HrInput *input = query->run->input;
-    g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    if (!scope)
+    guint n_ranks = query->run->input->n_ranks;
+    g_auto(Inbox) inbox = inbox_new(query, error);
+    if (!inbox.scope)
         return NULL;
 
-    g_autofree guint *entries = g_new0(guint, input->n_ranks);
-    g_autoptr(GArray) matrix = g_array_new(FALSE, FALSE, sizeof(HrTraffic));
-    for (guint rank = 0; rank < input->n_ranks && hr_query_check(scope->query, NULL); rank++)
-        add_receiver(scope, rank, entries, matrix);
-    return hr_query_check(scope->query, error) ? g_steal_pointer(&matrix) : NULL;
+    HrMatrix *matrix = g_new(HrMatrix, 1);
+    *matrix = (HrMatrix){g_array_new(FALSE, FALSE, sizeof(HrTraffic)), g_new0(guint, n_ranks + 1)};
+    for (guint rank = 0; rank < n_ranks && hr_query_check(query, NULL); rank++) {
+        open_inbox(&inbox, rank);
+        for (guint32 i = 0; i < inbox.senders.n; i++)
+            g_array_append_val(matrix->traffic, inbox.by_sender[inbox.senders.at[i]]);
+        matrix->firsts[rank + 1] = matrix->traffic->len;
+    }
+    if (!hr_query_check(query, error))
+        g_clear_pointer(&matrix, hr_matrix_free);
+    return matrix;
+}
+
+void hr_matrix_free(HrMatrix *matrix)
+{
+    g_array_unref(matrix->traffic);
+    g_free(matrix->firsts);
+    g_free(matrix);
 }
 
 HrTable *hr_matrix_table(const HrQuery *query, GError **error)
@@ -65,17 +91,34 @@ HrTable *hr_matrix_table(const HrQuery *query, GError **error)
         {"messages", N_("Messages"), NULL, HR_COLUMN_INTEGER},
         {"bytes", N_("Bytes"), NULL, HR_COLUMN_INTEGER},
     };
-    g_autoptr(GArray) matrix = hr_matrix_new(query, error);
-    if (!matrix)
+    typedef struct {
+        guint64 rank;
+        HrTraffic traffic;
+        guint receiver;
+    } Pair;
+    g_auto(Inbox) inbox = inbox_new(query, error);
+    if (!inbox.scope)
         return NULL;
 
-    HrTable *table = hr_table_new(_("Messages between ranks"), columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < matrix->len; i++) {
-        const HrTraffic *traffic = &g_array_index(matrix, HrTraffic, i);
-        hr_table_append(table, HR_INTEGER(traffic->sender), HR_INTEGER(traffic->receiver),
-                        HR_INTEGER(traffic->messages), HR_INTEGER(traffic->bytes));
+    g_auto(HrShortlist) busiest = hr_shortlist_new(sizeof(Pair), query->most_rows);
+    for (guint rank = 0; rank < query->run->input->n_ranks; rank++) {
+        open_inbox(&inbox, rank);
+        if (!hr_query_check(query, error))
+            return NULL;
+        for (guint32 i = 0; i < inbox.senders.n; i++) {
+            HrTraffic traffic = inbox.by_sender[inbox.senders.at[i]];
+            hr_shortlist_offer(&busiest, (double)traffic.bytes, &(Pair){0, traffic, rank});
+        }
     }
-    hr_table_sort(table, "bytes");
+    hr_shortlist_close(&busiest);
+
+    HrTable *table = hr_table_new(_("Messages between ranks"), columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < busiest.items->len; i++) {
+        const Pair *pair = &g_array_index(busiest.items, Pair, i);
+        hr_table_append(table, HR_INTEGER(pair->traffic.sender), HR_INTEGER(pair->receiver),
+                        HR_INTEGER(pair->traffic.messages), HR_INTEGER(pair->traffic.bytes));
+    }
+    table->n_omitted = busiest.n_offered - table->n_rows;
     return table;
 }
 

@@ -5,13 +5,19 @@
 #include "base/table.h"
 
 typedef struct {
-    guint64 receiver, sender; /* ranks; as wide as a time, for hr_time_find() */
-    guint64 messages, bytes;
+    guint32 sender; /* a rank */
+    guint32 messages;
+    guint64 bytes;
 } HrTraffic;
 
-/* The HrTraffic of each pair of ranks, by receiver and then sender: the messages that were sent in
- * the selected time, from or to a selected rank.  */
-GArray *hr_matrix_new(const HrQuery *query, GError **error);
+/* The messages that were sent in the selected time, from or to a selected rank. */
+typedef struct {
+    GArray *traffic; /* HrTraffic: each pair of ranks, by receiver and then sender */
+    guint *firsts;   /* where each rank's received traffic starts, and then the end */
+} HrMatrix;
+
+HrMatrix *hr_matrix_new(const HrQuery *query, GError **error);
+void hr_matrix_free(HrMatrix *matrix);
 
 /* The table `messages`. */
 HrTable *hr_matrix_table(const HrQuery *query, GError **error);

@@ -29,16 +29,25 @@ const char *hr_wait_kind_name(HrWaitKind kind)
     return names[kind];
 }
 
+/* Of two that end together, the wait for the lower thread. */
+static inline HrWait longer_of(HrWait a, HrWait b)
+{
+    return b.until > a.until || (b.until == a.until && b.late < a.late) ? b : a;
+}
+
 static void take_link(const HrCallLink *link, gpointer data)
 {
     Found *found = data;
     HrWait wait = {link->since, link->call, link->late, link->kind};
     if (link->since <= link->begin || link->late == link->thread)
         return;
+    HrThreadWaits *own = &found->own[link->kind];
     if (link->kind == HR_WAIT_RECEIVER)
         *hr_list_push(found->foreign, 2) = (struct Foreign){link->thread, wait};
+    else if (own->n > 0 && own->at[own->n - 1].call == wait.call)
+        own->at[own->n - 1] = longer_of(own->at[own->n - 1], wait);
     else
-        *hr_list_push(found->own[link->kind], 2) = wait;
+        *hr_list_push(*own, 2) = wait;
 }
 
 static void take_meeting(const HrMember *members, guint n, guint64 last, gpointer data)
@@ -77,10 +86,8 @@ static void merge_kinds(gsize thread, gpointer data)
         for (guint kind = 0; kind < HR_N_WAITS; kind++) {
             HrWait longest = {0};
             for (; next[kind] < lists[kind].n && lists[kind].at[next[kind]].call == call;
-                 next[kind]++) {
-                HrWait wait = lists[kind].at[next[kind]];
-                longest = wait.until > longest.until || wait.late < longest.late ? wait : longest;
-            }
+                 next[kind]++)
+                longest = longer_of(longest, lists[kind].at[next[kind]]);
             if (longest.until > reached)
                 reached = (merged.at[merged.n++] = longest).until;
         }

@@ -17,6 +17,7 @@ typedef struct {
     HrOptions *options;     /* and its options */
     HrSelection *selection; /* never NULL; each run counts its time from its own start */
     GCancellable *cancellable;
+    gsize most_rows;  /* unless 0, only so many of a table are read, so it may omit the others */
     GPtrArray *study; /* HrRun: what is kept of a scaling study's runs, shared by copies; or NULL */
 } HrQuery;
 

@@ -1,8 +1,12 @@
 /* Walks a series and the selected times together, remembering its place between calls. */
 #include "analysis/scope/meter.h"
 
+#include "base/order.h"
+
 /* Past this many intervals, the series' summaries answer sooner than a walk. */
 #define LONGEST_WALK 48
+/* And past this many spans, their running sums do. */
+#define MANY_SPANS 16
 
 void hr_meter_init(HrMeter *meter, const HrSeries *series, const GArray *spans)
 {
@@ -35,7 +39,9 @@ static void seek(HrMeter *meter, guint64 time)
     const GArray *spans = meter->spans;
     const HrSpan *all = (const HrSpan *)(gconstpointer)spans->data;
     if (time < meter->span.from || time >= meter->span.to) {
-        guint next = hr_spans_find(spans, time);
+        guint next = meter->next =
+            spans->len > 0 ? hr_time_find_near(&all->to, sizeof *all, spans->len, time, meter->next)
+                           : 0;
         meter->selected = next < spans->len && all[next].from <= time;
         meter->span = meter->selected ? all[next]
                                       : (HrSpan){next > 0 ? all[next - 1].to : 0,
@@ -86,6 +92,42 @@ static guint64 add_intervals(HrMeter *meter, guint64 to, HrExposure *sum)
     return series->time[i];
 }
 
+static const HrExposure *sums_before(HrMeter *meter)
+{
+    HrSpanSums *sums = meter->sums;
+    const GArray *spans = meter->spans;
+    if (sums->series == meter->series && sums->spans == spans)
+        return sums->before;
+
+    *sums = (HrSpanSums){meter->series, spans, g_renew(HrExposure, sums->before, spans->len + 1)};
+    HrMeter own;
+    HrExposure sum = sums->before[0] = (HrExposure){0};
+    hr_meter_init(&own, meter->series, spans);
+    for (guint i = 0; i < spans->len; i++) {
+        HrSpan span = g_array_index(spans, HrSpan, i);
+        hr_meter_add(&own, span.from, span.to, &sum);
+        sums->before[i + 1] = sum;
+    }
+    return sums->before;
+}
+
+/* From a gap, adds the whole spans up to `to` if they are many. Returns where it stopped. */
+static guint64 add_spans(HrMeter *meter, guint64 to, HrExposure *sum, guint64 *selected)
+{
+    const HrSpan *all = (const HrSpan *)(gconstpointer)meter->spans->data;
+    guint first = meter->next, n = meter->spans->len;
+    if (first + MANY_SPANS >= n || all[first + MANY_SPANS].to > to)
+        return MIN(to, meter->to);
+
+    guint end = hr_time_find_near(&all->to, sizeof *all, n, to, first);
+    const HrExposure *before = sums_before(meter);
+    HrExposure whole = before[end];
+    hr_exposure_add(&whole, &before[first], -1);
+    hr_exposure_add(sum, &whole, 1);
+    *selected += (guint64)whole.time;
+    return all[end - 1].to;
+}
+
 guint64 hr_meter_walk(HrMeter *meter, guint64 from, guint64 to, HrExposure *sum)
 {
     guint64 selected = 0;
@@ -101,6 +143,8 @@ guint64 hr_meter_walk(HrMeter *meter, guint64 from, guint64 to, HrExposure *sum)
                 meter->from = HR_TIME_END;
             }
             selected += until - from;
+        } else if (meter->sums) {
+            until = add_spans(meter, to, sum, &selected);
         }
         from = until;
     }

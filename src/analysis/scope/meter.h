@@ -11,10 +11,27 @@ typedef struct {
     double saturated;
 } HrExposure;
 
+/* Running sums over a selection's spans, with which a stretch that covers many of them takes no
+ * longer than another. Meters that are used one after another can share it. Start it zeroed. */
 typedef struct {
     const HrSeries *series;
     const GArray *spans;
+    HrExposure *before; /* each span, and then the end */
+} HrSpanSums;
+
+static inline void hr_span_sums_clear(HrSpanSums *sums)
+{
+    g_free(sums->before);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrSpanSums, hr_span_sums_clear)
+
+typedef struct {
+    const HrSeries *series;
+    const GArray *spans;
+    HrSpanSums *sums; /* or NULL; filled when they are first of use */
     gsize interval;
+    guint next;  /* the first span that does not end before `span` */
     HrSpan span; /* the selected span, or the gap between two, that was last met */
     gboolean selected;
 

@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     const HrQuery *query;
-    GArray *traffic; /* HrTraffic */
+    HrMatrix *pairs;
     guint n_ranks;
     guint amount;
     guint64 least, most; /* of one pair */
@@ -43,16 +43,16 @@ static gpointer prepare(const HrQuery *query, GError **error)
 {
     Matrix matrix = {query, .n_ranks = 1, hr_options_number(query->options, "amount", AMOUNT_BYTES),
                      G_MAXUINT64};
-    matrix.traffic = hr_matrix_new(query, error);
-    if (!matrix.traffic)
+    matrix.pairs = hr_matrix_new(query, error);
+    if (!matrix.pairs)
         return NULL;
 
     const HrInput *input = query->run->input;
     for (guint rank = 0; rank < input->n_ranks; rank++)
         if (!query->run->recording->is_reader[input->ranks[rank].program])
             matrix.n_ranks = rank + 1;
-    for (guint i = 0; i < matrix.traffic->len; i++) {
-        guint64 amount = amount_of(&matrix, &g_array_index(matrix.traffic, HrTraffic, i));
+    for (guint i = 0; i < matrix.pairs->traffic->len; i++) {
+        guint64 amount = amount_of(&matrix, &g_array_index(matrix.pairs->traffic, HrTraffic, i));
         matrix.least = MIN(matrix.least, amount);
         matrix.most = MAX(matrix.most, amount);
     }
@@ -61,7 +61,7 @@ static gpointer prepare(const HrQuery *query, GError **error)
 
 static void matrix_free(gpointer data)
 {
-    g_array_unref(((Matrix *)data)->traffic);
+    hr_matrix_free(((Matrix *)data)->pairs);
     g_free(data);
 }
 
@@ -124,9 +124,7 @@ static double edge_of(const Side *side, guint cell)
 /* The first traffic to that rank or a later one. */
 static guint first_to(const Matrix *matrix, guint64 receiver)
 {
-    const GArray *traffic = matrix->traffic;
-    return receiver ? hr_time_find(traffic->data, sizeof(HrTraffic), traffic->len, receiver - 1)
-                    : 0;
+    return matrix->pairs->firsts[MIN(receiver, matrix->n_ranks)];
 }
 
 /* Each cell takes the colour of its busiest pair, on a logarithmic scale. */
@@ -135,15 +133,18 @@ static void draw_cells(const Matrix *matrix, cairo_t *cr, const HrStyle *style, 
     const Side *across = &grid->receivers, *up = &grid->senders;
     gsize n = (gsize)across->cells * up->cells;
     g_autofree guint64 *busiest = g_new0(guint64, n); /* plus 1 */
-    guint end = first_to(matrix, across->first + (guint64)across->cells * across->stride);
-    for (guint i = first_to(matrix, across->first); i < end; i++) {
-        const HrTraffic *traffic = &g_array_index(matrix->traffic, HrTraffic, i);
-        guint row = (traffic->sender - up->first) / up->stride;
-        if (traffic->sender < up->first || row >= up->cells)
-            continue;
-        guint64 *cell = &busiest[(gsize)(up->cells - 1 - row) * across->cells +
-                                 (traffic->receiver - across->first) / across->stride];
-        *cell = MAX(*cell, amount_of(matrix, traffic) + 1);
+    for (guint column = 0; column < across->cells; column++) {
+        guint64 receiver = across->first + (guint64)column * across->stride;
+        for (guint i = first_to(matrix, receiver),
+                   end = first_to(matrix, receiver + across->stride);
+             i < end; i++) {
+            const HrTraffic *traffic = &g_array_index(matrix->pairs->traffic, HrTraffic, i);
+            guint row = (traffic->sender - up->first) / up->stride;
+            if (traffic->sender < up->first || row >= up->cells)
+                continue;
+            guint64 *cell = &busiest[(gsize)(up->cells - 1 - row) * across->cells + column];
+            *cell = MAX(*cell, amount_of(matrix, traffic) + 1);
+        }
     }
 
     guint32 ramp[HR_RAMP_STEPS];
@@ -168,7 +169,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
 {
     const Matrix *matrix = data;
     const HrStyle *style = canvas->style;
-    if (matrix->traffic->len == 0) {
+    if (matrix->pairs->traffic->len == 0) {
         hr_draw_message(cr, style, (HrRect){0, 0, canvas->width, canvas->height},
                         _("No message was sent in the selection."));
         return;
@@ -194,7 +195,7 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
 {
     const Matrix *matrix = data;
     Grid grid = grid_of(matrix, canvas);
-    if (!hr_rect_holds(grid.area, x, y) || matrix->traffic->len == 0)
+    if (!hr_rect_holds(grid.area, x, y) || matrix->pairs->traffic->len == 0)
         return NULL;
 
     HrSpan to = ranks_between(matrix, &grid.receivers, x, x);
@@ -202,7 +203,7 @@ static char *describe(gconstpointer data, const HrCanvas *canvas, double x, doub
     gulong messages = 0;
     guint64 bytes = 0;
     for (guint i = first_to(matrix, to.from), end = first_to(matrix, to.to); i < end; i++) {
-        const HrTraffic *traffic = &g_array_index(matrix->traffic, HrTraffic, i);
+        const HrTraffic *traffic = &g_array_index(matrix->pairs->traffic, HrTraffic, i);
         if (traffic->sender >= from.from && traffic->sender < from.to) {
             messages += traffic->messages;
             bytes += traffic->bytes;
