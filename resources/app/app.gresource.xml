@@ -25,6 +25,7 @@
     <file>icons/scalable/actions/hr-mpi-symbolic.svg</file>
     <file>icons/scalable/actions/hr-objects-symbolic.svg</file>
     <file>icons/scalable/actions/hr-overview-symbolic.svg</file>
+    <file>icons/scalable/actions/hr-scaling-symbolic.svg</file>
     <file>icons/scalable/actions/hr-timeline-symbolic.svg</file>
     <file>icons/scalable/apps/io.github.headroom.Headroom.svg</file>
   </gresource>

@@ -138,8 +138,12 @@ int hr_application_run(const GPtrArray *paths, const HrOptions *options)
         return EXIT_FAILURE;
     }
     g_autoptr(GPtrArray) openings = g_ptr_array_new();
-    for (guint i = 0; i < paths->len; i++)
+    gboolean study = g_strcmp0(hr_options_text(options, "view"), "scaling") == 0 &&
+                     paths->len > 1 && paths->pdata[0];
+    for (guint i = 0; i < (study ? 1 : paths->len); i++)
         g_ptr_array_add(openings, hr_opening_new(paths->pdata[i], options, NULL));
+    if (study)
+        hr_opening_set_runs(openings->pdata[0], paths, HR_STUDY_ALWAYS);
 
     bind_theme();
     g_set_application_name("Headroom");

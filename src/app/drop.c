@@ -1,4 +1,4 @@
-/* Opens what is dropped on a window, or offers to compare it with the open run. */
+/* Opens what is dropped on a window, or offers to set it beside the open run. */
 #include "app/window.h"
 
 #include "app/dialogs.h"
@@ -6,6 +6,7 @@
 enum {
     RESPONSE_OPEN,
     RESPONSE_COMPARE,
+    RESPONSE_STUDY,
 };
 
 static gboolean is_companion(const char *path)
@@ -41,24 +42,34 @@ static void open_paths(HrWindow *window, const GPtrArray *paths, gboolean compar
 
 static void on_answer(GtkWidget *dialog, int response, HrWindow *window)
 {
-    if (response == RESPONSE_OPEN || response == RESPONSE_COMPARE)
-        open_paths(window, g_object_get_data(G_OBJECT(dialog), "paths"),
-                   response == RESPONSE_COMPARE);
+    const GPtrArray *paths = g_object_get_data(G_OBJECT(dialog), "paths");
+    if (response == RESPONSE_STUDY)
+        hr_window_add_runs(window, paths);
+    else if (response == RESPONSE_OPEN || response == RESPONSE_COMPARE)
+        open_paths(window, paths, response == RESPONSE_COMPARE);
     gtk_widget_destroy(dialog);
 }
 
-static void ask_to_compare(HrWindow *window, GPtrArray *paths)
+static void ask_what_for(HrWindow *window, GPtrArray *paths)
 {
     g_autofree char *name = g_filename_display_basename(paths->pdata[0]);
+    gboolean has_study = hr_window_query(window)->study != NULL;
+    g_autofree char *question =
+        paths->len > 1 ? g_strdup_printf(_("Study how these %u runs scale?"), paths->len)
+        : has_study    ? g_strdup_printf(_("Add “%s” to the study?"), name)
+                       : g_strdup_printf(_("Compare with “%s”?"), name);
     GtkWidget *dialog = gtk_message_dialog_new(
         GTK_WINDOW(window), GTK_DIALOG_MODAL | GTK_DIALOG_DESTROY_WITH_PARENT, GTK_MESSAGE_QUESTION,
-        GTK_BUTTONS_CANCEL, _("Compare with “%s”?"), name);
+        GTK_BUTTONS_CANCEL, "%s", question);
     gtk_message_dialog_format_secondary_text(
         GTK_MESSAGE_DIALOG(dialog), "%s",
-        _("It can be set beside the open trace, to show what changed, or take its place."));
-    gtk_dialog_add_buttons(GTK_DIALOG(dialog), _("_Open Instead"), RESPONSE_OPEN, _("Co_mpare"),
-                           RESPONSE_COMPARE, NULL);
-    gtk_dialog_set_default_response(GTK_DIALOG(dialog), RESPONSE_COMPARE);
+        _("A comparison with the open trace shows what changed. A scaling study sets it among runs "
+          "with other numbers of ranks or threads."));
+    gtk_dialog_add_buttons(GTK_DIALOG(dialog), _("_Open Instead"), RESPONSE_OPEN,
+                           has_study ? _("Add to _Study") : _("_Study Scaling"), RESPONSE_STUDY,
+                           _("Co_mpare"), RESPONSE_COMPARE, NULL);
+    gtk_dialog_set_default_response(
+        GTK_DIALOG(dialog), has_study || paths->len > 1 ? RESPONSE_STUDY : RESPONSE_COMPARE);
     g_object_set_data_full(G_OBJECT(dialog), "paths", g_ptr_array_ref(paths),
                            (GDestroyNotify)g_ptr_array_unref);
     g_signal_connect(dialog, "response", G_CALLBACK(on_answer), window);
@@ -74,7 +85,7 @@ static void on_drop(HrWindow *window, GdkDragContext *context, int x, int y, Gtk
                 _("It is not a file on this computer. Copy the trace here, or mount its folder."));
         hr_show_error(window, _("This could not be opened"), error);
     } else if (hr_window_shows_results(window)) {
-        ask_to_compare(window, paths);
+        ask_what_for(window, paths);
     } else {
         open_paths(window, paths, FALSE);
     }

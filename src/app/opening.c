@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "import/inputs.h"
+#include "import/study-files.h"
 #include "platform/choice.h"
 #include "report/features.h"
 #include "sample/sample.h"
@@ -46,6 +47,7 @@ void hr_opening_free(HrOpening *opening)
     g_free(opening->path);
     hr_options_free(opening->options);
     g_free(opening->output.path);
+    g_strfreev(opening->runs);
     g_clear_pointer(&opening->compare_with, hr_run_unref);
     g_clear_pointer(&opening->earlier, hr_query_free);
     g_clear_pointer(&opening->candidates, g_ptr_array_unref);
@@ -68,12 +70,22 @@ HrOpening *hr_opening_copy(const HrOpening *opening)
     HrOpening *copy = hr_opening_new(opening->path, opening->options, opening->compare_with);
     copy->output = opening->output;
     copy->output.path = g_strdup(opening->output.path);
+    copy->runs = g_strdupv(opening->runs);
+    copy->wish = opening->wish;
     copy->earlier = copy_query(opening->earlier);
     copy->plan = hr_plan_copy(opening->plan);
     copy->query = copy_query(opening->query);
     copy->state = (HrViewState){g_strdup(opening->state.view), opening->state.time};
     hr_opening_set_result(copy, opening->result, opening->result_views);
     return copy;
+}
+
+void hr_opening_set_runs(HrOpening *opening, const GPtrArray *paths, HrStudyWish wish)
+{
+    opening->wish = wish;
+    opening->runs = g_new0(char *, paths->len + 1);
+    for (guint i = 0; i < paths->len; i++)
+        opening->runs[i] = g_strdup(paths->pdata[i]);
 }
 
 void hr_opening_set_result(HrOpening *opening, const char *trace, GStrv views)
@@ -118,9 +130,10 @@ static void forget_wizard_config(HrOptions *options)
     hr_options_set(options, "platform", NULL, NULL);
 }
 
-static void take_plan(HrOpening *opening, HrPlan *plan)
+void hr_opening_take_plan(HrOpening *opening, HrPlan *plan)
 {
     const HrOptions *options = opening->options;
+    g_clear_pointer(&opening->plan, hr_plan_free);
     opening->plan = plan;
     opening->output.per_channel = hr_options_given(options, "per-channel");
     opening->output.keep_original = hr_options_given(options, "keep-original");
@@ -152,30 +165,33 @@ static gboolean make_query(HrOpening *opening, GError **error)
         opening->result = g_canonicalize_filename(result, NULL);
         opening->result_views = hr_convert_views(opening->result);
     }
-    opening->state.view = g_strdup(view ? view : result || expert ? "curves" : NULL);
+    opening->state.view = g_strdup(view               ? view
+                                   : opening->runs    ? "scaling"
+                                   : result || expert ? "curves"
+                                                      : NULL);
     return TRUE;
 }
 
 static gboolean read_trace(HrOpening *opening, const char *path, HrProgress *progress,
                            GError **error)
 {
-    hr_progress_stage(progress, _("Reading the trace"), 1);
+    hr_progress_stage(progress, _("Reading the trace"), opening->runs ? 0 : 1);
     HrRequest request = {path,           opening->options,     0, HR_NEED_ANYTHING,
                          HR_OPEN_ASKING, opening->compare_with};
     HrPlan *plan = hr_plan_new(&request, progress, error);
     if (!plan)
         return FALSE;
-    take_plan(opening, plan);
+    hr_opening_take_plan(opening, plan);
 
     /* A recording describes its own machine. */
     const HrInput *input = plan->recording->input;
     gboolean described = input->processor && !input->counters_from &&
                          (plan->recording->contents || hr_mapping_has_memory(plan->mapping));
-    gboolean direct = described || !opening->path ||
+    gboolean direct = described || !opening->path || opening->runs ||
                       hr_options_given(opening->options, "platform") || opening->compare_with;
     if (direct && (hr_plan_is_settled(plan) || !hr_mapping_has_memory(plan->mapping)))
         return make_query(opening, error);
-    opening->output.write = !opening->compare_with;
+    opening->output.write = !opening->compare_with && !opening->runs;
     hr_plan_load_library(plan);
     return TRUE;
 }
@@ -185,8 +201,20 @@ static gboolean read_saved(HrOpening *opening, HrProgress *progress, GError **er
     hr_progress_stage(progress, _("Reading the trace"), 1);
     opening->query = hr_saved_analysis_read(opening->path, &opening->state, progress, error);
     if (opening->query)
-        take_plan(opening, hr_plan_of_run(opening->query->run));
+        hr_opening_take_plan(opening, hr_plan_of_run(opening->query->run));
     return opening->query != NULL;
+}
+
+/* What there is to ask is asked of the smallest run that can be read, since that is the quickest
+ * to read and the least to keep while the others are. */
+static gboolean read_study(HrOpening *opening, const GPtrArray *paths, HrProgress *progress,
+                           GError **error)
+{
+    hr_opening_set_runs(opening, paths, opening->wish);
+    for (GStrv path = opening->runs; *path; path++)
+        if (read_trace(opening, *path, progress, path[1] ? NULL : error))
+            return !opening->query || hr_opening_study(opening, progress, error);
+    return FALSE;
 }
 
 gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **error)
@@ -197,10 +225,22 @@ gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **erro
         g_autofree char *sample = write_sample(progress, error);
         return sample && read_trace(opening, sample, progress, error);
     }
-    if (hr_saved_analysis_named(path))
+    g_auto(GStrv) named = g_steal_pointer(&opening->runs);
+    if (!named && hr_saved_analysis_named(path))
         return read_saved(opening, progress, error);
 
-    g_autoptr(GPtrArray) paths = find_traces(path, progress, error);
+    g_autoptr(GPtrArray) paths = named ? NULL : find_traces(path, progress, error);
+    if (named || (paths && paths->len > 1 && !opening->compare_with)) {
+        gboolean sizes_differ = FALSE;
+        g_autoptr(GPtrArray) runs =
+            hr_study_files(named ? (const char **)named : (const char *[]){path, NULL},
+                           &sizes_differ, progress->cancellable, error);
+        if (!runs)
+            return FALSE;
+        if (runs->len > 1 && (sizes_differ || opening->wish == HR_STUDY_ALWAYS))
+            return read_study(opening, runs, progress, error);
+        paths = paths ? paths : g_steal_pointer(&runs);
+    }
     if (paths && paths->len == 1)
         return read_trace(opening, paths->pdata[0], progress, error);
     opening->candidates = g_steal_pointer(&paths);
@@ -219,9 +259,21 @@ gboolean hr_opening_write(HrOpening *opening, HrProgress *progress, GError **err
     return TRUE;
 }
 
+/* Other answers for one run of a study are other answers for all. */
+static void renew_study(HrOpening *opening)
+{
+    g_autoptr(GPtrArray) study = g_steal_pointer(&opening->query->study);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < study->len; i++)
+        g_ptr_array_add(paths, ((HrRun *)study->pdata[i])->input->path);
+    hr_opening_set_runs(opening, paths, HR_STUDY_AROUND_RUN);
+}
+
 gboolean hr_opening_finish(HrOpening *opening, HrProgress *progress, GError **error)
 {
     HrPlan *plan = opening->plan;
+    gboolean outdated =
+        opening->earlier && opening->earlier->study && opening->earlier->run != plan->run;
     if (!hr_plan_catch_up(plan, progress, error) || !make_query(opening, error))
         return FALSE;
     if (opening->output.write && hr_plan_has_curves(plan) &&
@@ -234,5 +286,13 @@ gboolean hr_opening_finish(HrOpening *opening, HrProgress *progress, GError **er
         opening->remark = g_strdup_printf(_("Your choices for this machine were not kept. %s"),
                                           forgotten->message);
     }
-    return TRUE;
+    if (outdated)
+        renew_study(opening);
+    if (!opening->runs)
+        return TRUE;
+    for (const char *const *name =
+             (const char *[]){"platform", "mapping", "write-share", "node-sockets", NULL};
+         *name; name++)
+        hr_options_set(opening->options, *name, NULL, NULL);
+    return hr_opening_study(opening, progress, error);
 }

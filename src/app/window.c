@@ -15,7 +15,7 @@ struct _HrWindow {
     GtkHeaderBar *header;
     GtkWidget *result_buttons, *menu_button;
     GtkStack *stack;
-    GtkWidget *start_page, *recent_box, *offer_page, *progress_page;
+    GtkWidget *start_page, *recent_box, *offer_page, *study_button, *progress_page;
     HrPathList *recent_list, *offer_list;
     GtkLabel *offer_heading, *stage_label;
     GtkProgressBar *progress_bar;
@@ -45,6 +45,12 @@ gboolean hr_window_shows_results(HrWindow *window)
            gtk_stack_get_visible_child(window->stack) == GTK_WIDGET(window->results);
 }
 
+const HrQuery *hr_window_query(HrWindow *window)
+{
+    return hr_window_shows_results(window) ? hr_session_query(hr_results_session(window->results))
+                                           : NULL;
+}
+
 static char *describe_platforms(const HrRun *run)
 {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
@@ -61,7 +67,7 @@ static char *describe_platforms(const HrRun *run)
 static void update_header(HrWindow *self)
 {
     gboolean results = hr_window_shows_results(self);
-    const HrRun *run = results ? hr_session_query(hr_results_session(self->results))->run : NULL;
+    const HrRun *run = results ? hr_window_query(self)->run : NULL;
     g_autofree char *platforms = run ? describe_platforms(run) : NULL;
     gtk_header_bar_set_title(self->header, run ? run->input->name : "Headroom");
     gtk_header_bar_set_subtitle(self->header, platforms);
@@ -69,7 +75,8 @@ static void update_header(HrWindow *self)
 
     gtk_widget_insert_action_group(GTK_WIDGET(self), "results",
                                    results ? hr_results_actions(self->results) : NULL);
-    for (const char *const *name = (const char *[]){"compare", "setup", NULL}; *name; name++)
+    for (const char *const *name = (const char *[]){"compare", "setup", "add-run", "turn-to", NULL};
+         *name; name++)
         g_simple_action_set_enabled(
             G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), *name)), results);
 }
@@ -115,7 +122,10 @@ static void show_results(HrWindow *self, HrOpening *opening)
 {
     const char *path = opening->path;
     if (path)
-        hr_recent_add(hr_saved_analysis_named(path) ? path : opening->query->run->input->path);
+        hr_recent_add(hr_saved_analysis_named(path) ||
+                              (opening->query->study && g_file_test(path, G_FILE_TEST_IS_DIR))
+                          ? path
+                          : opening->query->run->input->path);
     g_autofree char *remark = g_steal_pointer(&opening->remark);
 
     HrResults *before = self->results;
@@ -141,6 +151,8 @@ static void show_offer(HrWindow *self, HrOpening *opening)
         ngettext("Choose one of %u trace", "Choose one of %u traces", count), count);
     gtk_label_set_text(self->offer_heading, heading);
     hr_path_list_show(self->offer_list, opening->candidates);
+    gtk_widget_set_visible(self->study_button, !opening->compare_with);
+    drop_wizard(self);
     g_clear_pointer(&self->offered, hr_opening_free);
     self->offered = opening;
     show_page(self, self->offer_page);
@@ -237,8 +249,42 @@ void hr_window_open(HrWindow *window, const char *path, gboolean compare)
     start_step(window, hr_opening_read, begin_opening(window, path, NULL, compare));
 }
 
+static void open_study(HrWindow *self, const GPtrArray *paths, const HrOptions *options,
+                       HrStudyWish wish)
+{
+    HrOpening *opening = begin_opening(self, paths->pdata[0], options, FALSE);
+    hr_opening_set_runs(opening, paths, wish);
+    start_step(self, hr_opening_read, opening);
+}
+
+void hr_window_add_runs(HrWindow *window, const GPtrArray *paths)
+{
+    HrOpening *opening = hr_results_snapshot(window->results);
+    hr_opening_set_runs(opening, paths, HR_STUDY_AROUND_RUN);
+    g_free(opening->state.view);
+    opening->state.view = g_strdup("scaling");
+    start_step(window, hr_opening_study, opening);
+}
+
+static void on_study_chosen(HrWindow *self)
+{
+    open_study(self, self->offered->candidates, self->offered->options, HR_STUDY_ALWAYS);
+}
+
+static void on_turn_to(GSimpleAction *action, GVariant *path, gpointer window)
+{
+    HrOpening *opening = hr_results_snapshot(HR_WINDOW(window)->results);
+    g_free(opening->path);
+    opening->path = g_variant_dup_bytestring(path, NULL);
+    start_step(window, hr_opening_turn, opening);
+}
+
 void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare)
 {
+    if (!compare) {
+        open_study(window, paths, NULL, HR_STUDY_IF_SIZES);
+        return;
+    }
     HrOpening *opening = begin_opening(window, NULL, NULL, compare);
     opening->candidates =
         g_ptr_array_copy((GPtrArray *)paths, (GCopyFunc)(GCallback)g_strdup, NULL);
@@ -260,6 +306,25 @@ static void on_recent_chosen(HrWindow *self, const char *path)
 static void on_file_chosen(gpointer window, const char *path, gpointer compare)
 {
     hr_window_open(window, path, GPOINTER_TO_INT(compare));
+}
+
+static void on_run_chosen(gpointer window, const char *path, gpointer unused)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (char *)path);
+    hr_window_add_runs(window, paths);
+}
+
+static void on_add_run(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    g_autofree char *folder = g_path_get_dirname(hr_window_query(window)->run->input->path);
+    HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_OPEN,
+                               _("Add a Run to the Scaling Study"),
+                               folder,
+                               .filter = _("Traces"),
+                               .patterns = "*.prv *.prv.gz",
+                               .except = "*.headroom.prv*"};
+    hr_ask_file(window, &question, on_run_chosen, NULL, NULL);
 }
 
 static void on_open(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -362,19 +427,24 @@ static void hr_window_class_init(HrWindowClass *class)
     gtk_widget_class_bind_template_child(widget, HrWindow, offer_page);
     gtk_widget_class_bind_template_child(widget, HrWindow, offer_heading);
     gtk_widget_class_bind_template_child(widget, HrWindow, offer_list);
+    gtk_widget_class_bind_template_child(widget, HrWindow, study_button);
     gtk_widget_class_bind_template_child(widget, HrWindow, progress_page);
     gtk_widget_class_bind_template_child(widget, HrWindow, stage_label);
     gtk_widget_class_bind_template_child(widget, HrWindow, progress_bar);
     gtk_widget_class_bind_template_child(widget, HrWindow, failure_page);
     gtk_widget_class_bind_template_callback(widget, on_recent_chosen);
     gtk_widget_class_bind_template_callback(widget, on_offer_chosen);
+    gtk_widget_class_bind_template_callback(widget, on_study_chosen);
 }
 
 static void hr_window_init(HrWindow *self)
 {
     static const GActionEntry entries[] = {
-        {"open", on_open},   {"open-folder", on_open}, {"compare", on_open}, {"sample", on_sample},
-        {"setup", on_setup}, {"back", on_back},        {"menu", on_menu},    {"close", on_close},
+        {"open", on_open},       {"open-folder", on_open},
+        {"compare", on_open},    {"sample", on_sample},
+        {"setup", on_setup},     {"back", on_back},
+        {"menu", on_menu},       {"close", on_close},
+        {"add-run", on_add_run}, {"turn-to", on_turn_to, "ay"},
     };
     gtk_widget_init_template(GTK_WIDGET(self));
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);

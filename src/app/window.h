@@ -14,8 +14,14 @@ void hr_window_new(GtkApplication *application, HrOpening *opening);
 /* With `compare`, which needs results, the trace becomes their second run. */
 void hr_window_open(HrWindow *window, const char *path, gboolean compare);
 
-/* Lists the paths for the user to open one. */
+/* Opens several as a scaling study, or lists them for the user to open one. */
 void hr_window_offer(HrWindow *window, const GPtrArray *paths, gboolean compare);
+
+/* Makes a scaling study of the open run and these, or adds them to the open study. */
+void hr_window_add_runs(HrWindow *window, const GPtrArray *paths);
+
+/* The query of the results that it shows, or NULL. */
+const HrQuery *hr_window_query(HrWindow *window);
 
 gboolean hr_window_shows_results(HrWindow *window);
 

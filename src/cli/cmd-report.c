@@ -10,7 +10,9 @@ static gboolean run(HrInvocation *call, GError **error)
     if (!output || !hr_report_check_path(output, error))
         return FALSE;
 
-    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
+    gboolean study = hr_call_names_study(call, call->args);
+    g_autoptr(HrQuery) query =
+        (study ? hr_call_study : hr_call_query_pair)(call, call->args, 0, HR_NEED_ANYTHING, error);
     if (!query)
         return FALSE;
     HrStyle style = hr_style_from_query(query);
@@ -24,10 +26,10 @@ static gboolean run(HrInvocation *call, GError **error)
 
 const HrCommand hr_report_command = {
     .name = "report",
-    .usage = "TRACE [TRACE_B] -o FILE.{pdf,html}",
+    .usage = "TRACE… -o FILE.{pdf,html}",
     .summary = N_("Write a PDF report or an interactive HTML dashboard"),
     .min_args = 1,
-    .max_args = 2,
+    .max_args = G_MAXUINT,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_OUTPUT | HR_COMMAND_PLOTS |
              HR_COMMAND_PAIR,
     .run = run,

@@ -1,6 +1,7 @@
 /* headroom-cli show: one table, of one trace or of many. */
 #include "cli/command.h"
 
+#include "analysis/scaling/study.h"
 #include "import/inputs.h"
 
 static HrTable *build(HrInvocation *call, const HrTableKind *kind, const char *path, GError **error)
@@ -95,6 +96,23 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
     return hr_call_print(call, table, error);
 }
 
+/* People get the verdict above the figures. */
+static gboolean show_study(HrInvocation *call, const HrTableKind *kind, GError **error)
+{
+    g_autoptr(HrQuery) query = hr_call_study(call, call->args + 1, kind->needs, kind->uses, error);
+    g_autoptr(HrTable) table = query ? hr_table_build(kind, query, error) : NULL;
+    if (!table)
+        return FALSE;
+    hr_notices_remove(table->notices, HR_LEFT_OUT); /* those were errors already */
+    if (call->format == HR_FORMAT_TEXT && !(kind->flags & HR_TABLE_HEADLINE)) {
+        g_autoptr(HrTable) summary = hr_query_table(query, "scaling-summary", error);
+        if (!summary)
+            return FALSE;
+        hr_notices_add(table->notices, "verdict", "%s", hr_table_text(summary, 0, "text"));
+    }
+    return hr_call_print(call, table, error);
+}
+
 static gboolean run(HrInvocation *call, GError **error)
 {
     if (call->n_args == 0)
@@ -105,6 +123,8 @@ static gboolean run(HrInvocation *call, GError **error)
         return FALSE;
     if (call->n_args == 1)
         return hr_fail(error, HR_ERROR_USAGE, _("Name a trace after the table."));
+    if (kind->needs & HR_NEED_STUDY)
+        return show_study(call, kind, error);
     if (call->n_args > 2 || hr_call_get(call, "trace-column"))
         return show_many(call, kind, error);
 

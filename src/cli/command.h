@@ -85,3 +85,11 @@ HrQuery *hr_call_query(HrInvocation *call, const char *path, HrNeeds needs, HrNe
  */
 HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrNeeds needs, HrNeeds uses,
                             GError **error);
+
+/* The same for the runs of a scaling study, or their folders. The query is about the largest. */
+HrQuery *hr_call_study(HrInvocation *call, GStrv paths, HrNeeds needs, HrNeeds uses,
+                       GError **error);
+
+/* Whether the paths are meant as a study: over two, a folder with runs of several sizes, or any
+ * with --scaling. */
+gboolean hr_call_names_study(const HrInvocation *call, GStrv paths);

@@ -18,5 +18,6 @@ sources = files(
   'conversion.c',
   'launch.c',
   'open.c',
+  'study.c',
   'terminal.c',
 )

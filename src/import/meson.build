@@ -43,6 +43,7 @@ sources = files(
   'recording/objects.c',
   'recording/readings.c',
   'recording/samples.c',
+  'study-files.c',
   'text/chunks.c',
   'text/each-line.c',
 )

@@ -64,6 +64,10 @@ GPtrArray *hr_caption_sentences(const HrQuery *query)
     if (query->n_runs > 1)
         g_ptr_array_add(sentences,
                         g_strdup(_("Outside the comparison, everything is about run A.")));
+    if (query->study)
+        g_ptr_array_add(sentences,
+                        g_strdup_printf(_("Outside the scaling study, everything is about %s."),
+                                        query->run->input->name));
     add_selection(sentences, query);
     return sentences;
 }

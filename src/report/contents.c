@@ -41,6 +41,7 @@ void hr_contents_free(HrContents *contents)
 {
     g_free(contents->title);
     g_free(contents->headline);
+    g_strfreev(contents->lines);
     g_ptr_array_unref(contents->caption);
     g_clear_pointer(&contents->verdict, hr_verdict_free);
     g_ptr_array_unref(contents->notices);
@@ -53,8 +54,10 @@ void hr_contents_free(HrContents *contents)
 static char *without_folders(const HrQuery *query, const char *text)
 {
     GString *plain = g_string_new(text);
-    for (guint i = 0; i < query->n_runs; i++) {
-        g_autofree char *folder = g_path_get_dirname(query->runs[i].run->input->path);
+    for (guint i = 0; i < query->n_runs + (query->study ? query->study->len : 0); i++) {
+        const HrRun *run =
+            i < query->n_runs ? query->runs[i].run : query->study->pdata[i - query->n_runs];
+        g_autofree char *folder = g_path_get_dirname(run->input->path);
         g_autofree char *shown = g_filename_display_name(folder);
         g_autofree char *prefix = g_strconcat(shown, G_DIR_SEPARATOR_S, NULL);
         g_string_replace(plain, prefix, "", 0);
@@ -175,8 +178,10 @@ static gboolean take_headline(Gatherer *gatherer, const HrTableKind *kind, GErro
     g_free(contents->headline);
     contents->title = g_strdup(table->title);
     contents->headline = g_strdup(hr_table_text(table, 0, "text"));
-    contents->lead = contents->headline;
-    contents->rest = "";
+    g_strfreev(contents->lines);
+    contents->lines = g_strsplit(contents->headline, "\n", 2);
+    contents->lead = contents->lines[0];
+    contents->rest = contents->lines[1] ? contents->lines[1] : "";
     add_notices(gatherer, contents->notices, table->notices);
     return TRUE;
 }

@@ -27,6 +27,7 @@ typedef struct {
     char *headline;     /* the verdict's sentence, or a comparison's */
     /* The same for a page: what to set large, and what follows it, or "". */
     const char *lead, *rest;
+    GStrv lines; /* those two, where they are a table's first line and its others */
     HrVerdict *verdict;
     guint n_findings;    /* that are shown */
     GPtrArray *notices;  /* sentences */

@@ -18,6 +18,8 @@
         VIEW(objects) \
     AREA(compare, N_("Comparison")) PLOT(compare_curves) PLOT(compare_timeline) \
         PLOT(compare_histogram) VIEW(compare) \
+    AREA(scaling, N_("Scaling")) PLOT(scaling_speedup) PLOT(scaling_factors) \
+        PLOT(scaling_curves) VIEW(scaling) \
     AREA(predict, N_("Prediction")) PLOT(predict)
 /* clang-format on */
 

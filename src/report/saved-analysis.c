@@ -2,6 +2,7 @@
 #include "report/saved-analysis.h"
 
 #include "analysis/flow/main-loop.h"
+#include "analysis/scaling/study.h"
 #include "base/text-file.h"
 #include "import/open.h"
 #include "platform/mapping-file.h"
@@ -9,12 +10,14 @@
 #include "plot/export.h"
 #include "report/features.h"
 
-#define VERSION 1
+/* Version 2 adds a scaling study. Without one, a file is still written as version 1. */
+#define VERSION 2
 #define MAX_SIZE ((gsize)512 << 20)
 
 #define MAIN "Headroom analysis"
 #define FIRST "Trace"
 #define SECOND "Second trace"
+#define STUDY "Study run %u" /* from 1: the study's runs other than the first trace */
 #define COUNTERS " counters" /* after a run's group: the recording that was joined to it */
 #define SELECTION "Selection"
 #define OPTIONS "Options"
@@ -151,7 +154,7 @@ gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state,
                        HR_SAVED_SUFFIX);
 
     g_autoptr(GKeyFile) file = g_key_file_new();
-    g_key_file_set_integer(file, MAIN, "Version", VERSION);
+    g_key_file_set_integer(file, MAIN, "Version", query->study ? VERSION : 1);
     if (state->view)
         g_key_file_set_string(file, MAIN, "View", state->view);
     g_key_file_set_double_list(file, MAIN, "Zoom", (double[]){state->time.from, state->time.to}, 2);
@@ -166,6 +169,13 @@ gboolean hr_saved_analysis_write(const HrQuery *query, const HrViewState *state,
     for (guint i = 0; i < MIN(query->n_runs, 2); i++) {
         put_options(file, query->runs[i].options, i > 0);
         put_run(file, i > 0 ? SECOND : FIRST, query->runs[i].run, folder);
+    }
+    for (guint i = 0, n = 0; query->study && i < query->study->len; i++) {
+        const HrRun *run = query->study->pdata[i];
+        if (g_str_equal(run->input->path, query->run->input->path))
+            continue;
+        g_autofree char *group = g_strdup_printf(STUDY, ++n);
+        put_run(file, group, run, folder);
     }
 
     gsize size = 0;
@@ -266,6 +276,32 @@ static HrRun *get_run(Reader *reader, const char *group, GError **error)
             input->name);
     }
     return hr_plan_run(plan, error) ? hr_run_ref(plan->run) : NULL;
+}
+
+static char *study_group(const Reader *reader, guint index)
+{
+    g_autofree char *group = g_strdup_printf(STUDY, index + 1);
+    return g_key_file_has_group(reader->file, group) ? g_steal_pointer(&group) : NULL;
+}
+
+/* The first trace comes last, and so stays open. If it is gone, another takes its place. */
+static HrQuery *get_study_run(guint index, gpointer data, GError **error)
+{
+    Reader *reader = data;
+    g_autofree char *group = study_group(reader, index);
+    reader->changed = group != NULL;
+    g_autoptr(HrRun) run = get_run(reader, group ? group : FIRST, error);
+    return run ? hr_query_new_full(run) : NULL;
+}
+
+static HrQuery *get_first(Reader *reader, GError **error)
+{
+    guint others = 0;
+    for (char *group; (group = study_group(reader, others)); others++)
+        g_free(group);
+    return others > 0 ? hr_study_read(&(HrStudySource){others + 1, get_study_run, reader},
+                                      reader->progress, error)
+                      : get_study_run(0, reader, error);
 }
 
 /* Numbers that rise and stay below `limit`, as guint64; NULL for anything else. */
@@ -378,12 +414,8 @@ HrQuery *hr_saved_analysis_read(const char *path, HrViewState *state, HrProgress
 {
     g_autoptr(GKeyFile) file = load(path, error);
     Reader reader = {path, file, progress};
-    g_autoptr(HrRun) run = file ? get_run(&reader, FIRST, error) : NULL;
-    if (!run)
-        return NULL;
-
-    g_autoptr(HrQuery) query = hr_query_new_full(run);
-    if (!reader.changed && !get_selection(&reader, query, error))
+    g_autoptr(HrQuery) query = file ? get_first(&reader, error) : NULL;
+    if (!query || (!reader.changed && !get_selection(&reader, query, error)))
         return NULL;
     if (g_key_file_has_group(file, SECOND)) {
         g_autoptr(HrRun) second = get_run(&reader, SECOND, error);

@@ -37,8 +37,7 @@ static void describe_tables(const HrQuery *query, GPtrArray *texts)
                 for (guint i = 0; i < table->notices->len; i++)
                     g_string_append(text, hr_notices_get(table->notices, i)->text);
             } else {
-                g_assert_true(g_str_has_prefix(kind->name, "compare") ||
-                              g_str_has_prefix(kind->name, "predict"));
+                g_assert_true(kind->needs & HR_NEED_ASKED);
                 g_string_append(text, error->message);
             }
             g_ptr_array_add(texts, g_string_free(text, FALSE));

@@ -194,9 +194,10 @@ class DesktopTest(ProgramTest):
         xdotool("mousemove", *start, "mousedown", 1, "mousemove", *end, "mouseup", 1)
 
     def focus(self):
-        """Gives the keyboard to the newest window, as a window manager would."""
-        title = self.wait(lambda: [w for w in self.app
-                                   if w.getState().contains(pyatspi.STATE_SHOWING)])[-1].name
+        """Gives the keyboard to the newest window, as a window manager would. The empty one
+        that GTK keeps after a drop does not count."""
+        title = self.wait(lambda: [w for w in self.app if len(w)
+                                   and w.getState().contains(pyatspi.STATE_SHOWING)])[-1].name
 
         def focused():
             try:

@@ -9,6 +9,7 @@ journeys = [
   'overview',
   'released',
   'results',
+  'scaling_view',
   'wizard',
 ]
 # These take longest, so they start early.

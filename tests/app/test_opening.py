@@ -38,7 +38,7 @@ class Opening(desktop.DesktopTest):
 
     def test_folder_with_several_traces_lists_them(self):
         self.sample("runs/a")
-        self.sample("runs/b <&>", "--nodes", 2)
+        self.sample("runs/b <&>", "--nodes", 2, "--ranks", 4)
         self.launch("--platform", "xeon-5218-ddr4", self.dir / "runs")
         self.find("Choose one of 2 traces")
         second = self.listed("Traces")[1]
@@ -87,7 +87,7 @@ class Opening(desktop.DesktopTest):
                 role, name = widget.getRoleName(), widget.name
                 if ((role.endswith("table") and len(widget))
                         or (role == "chart" and name != "Time strip")
-                        or re.search("cannot feed|^Findings|second trace", name)):
+                        or re.search("cannot feed|^Findings|second trace|more runs", name)):
                     return True
             return False
 

@@ -23,6 +23,7 @@ scripts = [
   'reference',
   'released',
   'reports',
+  'scaling',
   'traffic',
 ]
 # The two slowest start even before the window's tests.

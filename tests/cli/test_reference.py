@@ -83,7 +83,7 @@ class ReferenceTest(ProgramTest):
                     ["report", "-o", "r.pdf"], ["flow", "-o", "f.efg"],
                     ["predict", "--on", "xeon-max-9480-hbm"]]
         commands += [["plot", plot, "-o", "p.png"] for plot in names("plot")
-                     if "compare" not in plot]
+                     if not plot.startswith(("compare", "scaling"))]
         traces = [path for path in sorted(DATA.rglob("*.prv*"))
                   if "per-channel" not in path.parts and not path.name.startswith("epoch_16")]
         self.assertGreater(len(traces), 12)

@@ -81,7 +81,7 @@ static void test_changed_trace(void)
 static void test_refusals(void)
 {
     static const char *const cases[][3] = {
-        {"Version=1", "Version=2", "newer Headroom"},
+        {"Version=1", "Version=3", "newer Headroom"},
         {"[Headroom analysis]", "Headroom", "not an analysis"},
         {"toy.prv", "gone.prv", "no longer there"},
         {"Sockets=0", "Nodes=7", "“Nodes”"},

@@ -2,7 +2,7 @@
  * finding too. */
 #pragma once
 
-#include "analysis/budget/budget.h"
+#include "analysis/budget/causes.h"
 #include "analysis/code/culprit.h"
 
 /* A loss is a finding from this share of the judged time. */
@@ -36,6 +36,11 @@ gboolean hr_find_waiting(HrLosses *losses, GError **error);
 
 /* Loops that may hide waiting. The budget counts them as computing. */
 void hr_find_polling(HrLosses *losses);
+
+/* Names a cause's code. `closely` narrows a computation to its lines, by a pass over two threads.
+ */
+void hr_culprit_of_cause(const HrBudget *budget, const HrCause *cause, gboolean closely,
+                         HrCulprit *culprit);
 
 /* Serial code, locks, and threads that wait for their team. */
 void hr_find_team_losses(HrLosses *losses);

@@ -2,7 +2,6 @@
  * imbalance; any other cause is named after the wait that it first leads to. */
 #include "analysis/findings/losses.h"
 
-#include "analysis/budget/causes.h"
 #include "base/units.h"
 
 /* A cause is one rank's if that rank has this share of it. */
@@ -69,7 +68,8 @@ static GArray *times_in(const HrScope *scope, guint thread, const HrGroups *grou
     return hr_spans_intersect(spans, scope->spans);
 }
 
-static void name_cause(const HrBudget *budget, const HrCause *cause, HrCulprit *culprit)
+void hr_culprit_of_cause(const HrBudget *budget, const HrCause *cause, gboolean closely,
+                         HrCulprit *culprit)
 {
     if (cause->kind == HR_DELAY_CALL) {
         hr_culprit_set(culprit, &budget->sites->groups[cause->which], HR_BY_SITE, 1);
@@ -78,12 +78,14 @@ static void name_cause(const HrBudget *budget, const HrCause *cause, HrCulprit *
                                                              : _("the tracer’s own flushes"));
     } else {
         const HrGroups *groups = hr_groups_get(budget->scope->query->run, HR_BY_COMPUTATION);
+        hr_culprit_set(culprit, &groups->groups[cause->which], HR_BY_COMPUTATION, 1);
+        if (!closely)
+            return;
         const guint threads[] = {cause->late.part, cause->waiter.part};
         g_autoptr(GArray) late = times_in(budget->scope, threads[0], groups, cause->which);
         g_autoptr(GArray) waiter = is_one_ranks(cause)
                                        ? times_in(budget->scope, threads[1], groups, cause->which)
                                        : hr_spans_new();
-        hr_culprit_set(culprit, &groups->groups[cause->which], HR_BY_COMPUTATION, 1);
         hr_culprit_narrow(budget->scope, threads, (GArray *[]){late, waiter}, culprit);
     }
 }
@@ -212,7 +214,7 @@ gboolean hr_find_waiting(HrLosses *losses, GError **error)
         if (!bundle->first || !hr_loss_is_notable(budget, bundle->cost))
             continue;
         g_auto(HrCulprit) culprit = {0};
-        name_cause(budget, bundle->first, &culprit);
+        hr_culprit_of_cause(budget, bundle->first, TRUE, &culprit);
         if (kind == IMBALANCE)
             add_imbalance(losses, bundle, standing, &culprit);
         else

@@ -221,6 +221,29 @@ GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind)
     return selected;
 }
 
+static gboolean is_busier(const HrSums *a, const HrSums *b)
+{
+    double more = hr_sums_mean(a, HR_METRIC_STRESS) - hr_sums_mean(b, HR_METRIC_STRESS);
+    return isnan(more) || more == 0
+               ? hr_sums_mean(a, HR_METRIC_BANDWIDTH) > hr_sums_mean(b, HR_METRIC_BANDWIDTH)
+               : more > 0;
+}
+
+const HrSeries *hr_busiest_socket(const HrQuery *query, const GArray *spans, HrSums *sums)
+{
+    g_autoptr(GPtrArray) sockets = hr_query_series(query, HR_ROWS_SOCKETS);
+    const HrSeries *busiest = NULL;
+    for (guint i = 0; i < sockets->len; i++) {
+        HrSums own = {0};
+        hr_series_sum_spans(sockets->pdata[i], spans, &own);
+        if (own.seconds > 0 && (!busiest || is_busier(&own, sums))) {
+            busiest = sockets->pdata[i];
+            *sums = own;
+        }
+    }
+    return busiest;
+}
+
 gboolean hr_run_require_series(HrRun *run, HrRowKind kind, GCancellable *cancellable,
                                GError **error)
 {

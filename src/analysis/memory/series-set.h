@@ -14,6 +14,10 @@ const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind);
 /* The selected ones. Free the array with g_ptr_array_unref(). */
 GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind);
 
+/* The selected socket under most stress in those times or, without curves, with most traffic; and
+ * its sums. NULL if none has readings there. */
+const HrSeries *hr_busiest_socket(const HrQuery *query, const GArray *spans, HrSums *sums);
+
 #define HR_PER_CHANNEL_OPTION                                                                      \
     {                                                                                              \
         "per-channel", NULL, N_("One row per memory channel, not per socket")                      \

@@ -69,7 +69,7 @@ static void bind_option(const Binding *model, const char *option, const char *fa
                             G_CONNECT_SWAPPED);
 }
 
-static GtkWidget *labelled(const char *text, GtkWidget *widget)
+GtkWidget *hr_control_labelled(const char *text, GtkWidget *widget)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     GtkWidget *label = gtk_label_new(text);
@@ -109,7 +109,7 @@ GtkWidget *hr_control_choice(HrSession *session, const char *option, const char 
     g_object_set_data(G_OBJECT(combo), CHOICES_KEY, GINT_TO_POINTER(n));
     bind_option(&(Binding){combo, session, .read = read_choice, .write = write_choice}, option,
                 choices->value ? choices->value : "", "changed");
-    return labelled(label, combo);
+    return hr_control_labelled(label, combo);
 }
 
 static char *read_switch(GtkWidget *widget)
@@ -153,7 +153,7 @@ GtkWidget *hr_control_number(HrSession *session, const char *option, const char 
     g_autofree char *text = number_text(fallback);
     bind_option(&(Binding){spin, session, .read = read_number, .write = write_number}, option, text,
                 "value-changed");
-    return labelled(label, spin);
+    return hr_control_labelled(label, spin);
 }
 
 static char *read_text(GtkWidget *widget)
@@ -174,5 +174,5 @@ GtkWidget *hr_control_text(HrSession *session, const char *option, const char *l
     bind_option(&(Binding){entry, session, .read = read_text, .write = write_text}, option, "",
                 "activate");
     g_signal_connect(entry, "focus-out-event", G_CALLBACK(push), NULL);
-    return labelled(label, entry);
+    return hr_control_labelled(label, entry);
 }

@@ -24,3 +24,6 @@ GtkWidget *hr_control_number(HrSession *session, const char *option, const char 
 /* Applied on Enter and when the focus leaves. */
 GtkWidget *hr_control_text(HrSession *session, const char *option, const char *label,
                            const char *placeholder);
+
+/* Any widget, with a label like theirs. */
+GtkWidget *hr_control_labelled(const char *text, GtkWidget *widget);

@@ -217,7 +217,10 @@ HrWizard *hr_wizard_new(HrOpening *opening)
 {
     HrWizard *self = g_object_new(HR_TYPE_WIZARD, NULL);
     self->opening = opening;
-    gtk_label_set_text(self->name_label, opening->plan->recording->input->name);
+    const char *name = opening->plan->recording->input->name;
+    guint n = opening->runs ? g_strv_length(opening->runs) : 0;
+    g_autofree char *study = g_strdup_printf(_("%s, for all %u runs"), name, n);
+    gtk_label_set_text(self->name_label, n > 0 ? study : name);
     show_page(self, opening->earlier && is_needed(self, PLATFORM) ? PLATFORM : TRACE);
     return self;
 }
