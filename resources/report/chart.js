@@ -1,4 +1,4 @@
-// What both charts use: colours, axes, legends and the pointer.
+// What both charts use: axes, the pointer and the keys.
 
 /**
  * @typedef {{x: number, y: number, width: number, height: number}} Box
@@ -7,23 +7,6 @@
  */
 
 const FONT = '12px system-ui, sans-serif';
-
-/** @param {string} id */
-function element(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/** @param {Run} run @param {keyof Ramps} name @param {number} share From 0 to 1. */
-function rampColour(run, name, share) {
-  const stops = run[document.documentElement.dataset.theme === 'dark' ? 'dark' : 'light'][name];
-  const place = Math.min(Math.max(share, 0), 1) * (stops.length - 1);
-  const low = Math.min(Math.floor(place), stops.length - 2);
-  const channels = [16, 8, 0].map(shift => {
-    const [a, b] = [stops[low] >> shift & 255, stops[low + 1] >> shift & 255];
-    return Math.round(a + (b - a) * (place - low));
-  });
-  return `rgb(${channels.join()})`;
-}
 
 /** The value `from` is at the place `start`, and `to` at `end`. */
 class Axis {
@@ -51,9 +34,8 @@ class Axis {
 
   /** @param {number} spacing The least room between two. */
   ticks(spacing) {
-    const least = (this.to - this.from) / Math.max(Math.abs(this.end - this.start) / spacing, 2);
-    const power = 10 ** Math.floor(Math.log10(least));
-    const step = power * ([1, 2, 5].find(multiple => multiple * power >= least) || 10);
+    const step =
+      roundStep((this.to - this.from) / Math.max(Math.abs(this.end - this.start) / spacing, 2));
     const first = Math.ceil(this.from / step);
     const length = Math.floor(this.to / step) - first + 1;
     return {step, values: Array.from({length}, (_, i) => (first + i) * step)};
@@ -98,7 +80,7 @@ class Surface {
 
   /** @param {Box} box @param {Axis} axis @param {(value: number, step: number) => string} label */
   xAxis(box, axis, label) {
-    const {step, values} = axis.ticks(100);
+    const {step, values} = axis.ticks(this.width < 500 ? 55 : 90);
     for (const value of values) {
       const x = Math.round(axis.place(value));
       this.pen.fillStyle = this.colour('grid');
@@ -117,36 +99,36 @@ class Surface {
       this.text(value.toFixed(decimalsFor(step)), y, {x: box.x - 7, align: 'right'});
     }
   }
+}
 
-  /**
-   * A legend entry; returns where the next can start.
-   * @param {Place} at
-   * @param {string} label
-   * @param {string} colour
-   * @param {number} opacity
-   */
-  key({x, y}, label, colour, opacity = 1) {
-    Object.assign(this.pen, {fillStyle: this.colour(colour), globalAlpha: opacity});
-    this.pen.fillRect(x, y - 5, 10, 10);
-    this.pen.globalAlpha = 1;
-    return this.text(label, y, {x: x + 15, colour: 'text'}) + 14;
-  }
+/** @param {Element} legend @param {string} label @param {string} colour */
+function appendKey(legend, label, colour) {
+  const key = append(legend, 'span', label);
+  prependChip(key, colour);
+  return key;
+}
 
-  /**
-   * The same for a scale.
-   * @param {Place} at
-   * @param {[string, string, string]} labels
-   * @param {(share: number) => string} colour
-   */
-  scale({x, y}, [title, low, high], colour) {
-    const start = this.text(low, y, {x: this.text(title, y, {x, colour: 'text'}) + 8}) + 5;
-    const width = 72;
-    for (let i = 0; i < width; i++) {
-      this.pen.fillStyle = colour(i / (width - 1));
-      this.pen.fillRect(Math.round(start) + i, y - 4, 1, 9);
-    }
-    return this.text(high, y, {x: start + width + 5}) + 18;
-  }
+/**
+ * @param {Element} legend
+ * @param {Run} run
+ * @param {keyof Ramps} ramp
+ * @param {[string, string, string]} labels
+ */
+function appendScale(legend, run, ramp, [title, low, high]) {
+  const key = append(legend, 'span', `${title} ${low}`);
+  const stops = Array.from({length: 9}, (_, i) => rampColour(run, ramp, i / 8));
+  append(key, 'i', '', 'scale').style.background = `linear-gradient(to right, ${stops.join()})`;
+  key.append(high);
+}
+
+/** @param {Element} parent @param {string} label */
+function appendChart(parent, label) {
+  const figure = append(parent, 'figure');
+  const legend = append(figure, 'figcaption', '', 'legend');
+  const canvas = Object.assign(append(figure, 'canvas'), {tabIndex: 0});
+  canvas.setAttribute('role', 'img');
+  canvas.setAttribute('aria-label', label);
+  return {legend, canvas};
 }
 
 /** @param {Box} box @param {Place} place */
@@ -156,11 +138,11 @@ function holds(box, {x, y}) {
 
 /** @param {string} text Empty to hide the tip. @param {MouseEvent} event */
 function showTip(text, event) {
-  const tip = element('tip');
+  const tip = findOne('#tip');
   tip.hidden = !text;
   tip.textContent = text;
   const flip = event.clientX + tip.offsetWidth + 32 > innerWidth;
-  tip.style.left = `${event.clientX + (flip ? -tip.offsetWidth - 14 : 14)}px`;
+  tip.style.left = `${Math.max(event.clientX + (flip ? -tip.offsetWidth - 14 : 14), 4)}px`;
   tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4)}px`;
 }
 
@@ -168,16 +150,17 @@ function showTip(text, event) {
  * @typedef {object} Chart
  * @property {HTMLCanvasElement} canvas
  * @property {boolean} zoomsHeight
- * @property {() => void} draw
  * @property {(place: Place) => string} describe
  * @property {(a: Place, b: Place) => void} zoom
  * @property {() => void} zoomOut
+ * @property {(by: number, factor: number) => void} move Shifts the view by that share of it, and
+ *   scales it.
  * @property {(place: Place) => void} [click]
  */
 
 /** @param {Chart} chart @param {Place} a @param {Place} b */
 function showBand({canvas, zoomsHeight}, a, b) {
-  const band = element('band');
+  const band = findOne('#band');
   const bounds = canvas.getBoundingClientRect();
   band.hidden = false;
   band.style.left = `${bounds.left + Math.min(a.x, b.x)}px`;
@@ -186,8 +169,14 @@ function showBand({canvas, zoomsHeight}, a, b) {
   band.style.height = `${zoomsHeight ? Math.abs(a.y - b.y) : bounds.height}px`;
 }
 
+/** @type {Map<string, [number, number]>} What each key gives to Chart.move. */
+const MOVES = new Map([
+  ['+', [0, 0.5]], ['=', [0, 0.5]], ['-', [0, 2]],
+  ['ArrowLeft', [-0.5, 1]], ['ArrowRight', [0.5, 1]],
+]);
+
 /** @param {Chart} chart */
-function followPointer(chart) {
+function followInput(chart) {
   const {canvas} = chart;
   const placeOf = (/** @type {MouseEvent} */ event) => ({x: event.offsetX, y: event.offsetY});
   /** @type {?Place} */
@@ -202,14 +191,25 @@ function followPointer(chart) {
     if (start) showBand(chart, start, placeOf(event));
     showTip(start ? '' : chart.describe(placeOf(event)), event);
   };
+  // A finger cannot hover, so a tap shows the tip until the next touch.
   canvas.onpointerup = event => {
-    if (start && Math.abs(event.offsetX - start.x) > 4) chart.zoom(start, placeOf(event));
-    else if (start && chart.click) chart.click(start);
+    const touch = event.pointerType === 'touch';
+    if (!start) return;
+    if (Math.abs(event.offsetX - start.x) > (touch ? 12 : 4)) chart.zoom(start, placeOf(event));
+    else if (touch) showTip(chart.describe(start), event);
+    else if (chart.click) chart.click(start);
   };
   canvas.addEventListener('lostpointercapture', () => {
     start = null;
-    element('band').hidden = true;
+    findOne('#band').hidden = true;
   });
-  canvas.onpointerleave = event => showTip('', event);
+  canvas.onpointerleave = event => event.pointerType === 'touch' || showTip('', event);
   canvas.ondblclick = () => chart.zoomOut();
+  canvas.onkeydown = event => {
+    const move = MOVES.get(event.key);
+    if (event.ctrlKey || event.altKey || event.metaKey || (!move && event.key !== '0')) return;
+    event.preventDefault();
+    if (move) chart.move(...move);
+    else chart.zoomOut();
+  };
 }

@@ -1,51 +1,50 @@
-// The filtered intervals of one memory as dots on its curves.
+// The selected intervals of one memory as dots on its curves.
 
 /** @typedef {{x: number, y: number, row: Row, cell: number, point: number}} Dot */
 
 /** @implements {Chart} */
 class Curves {
-  /** @param {Run} run @param {Filter} filter @param {Memory} memory */
-  constructor(run, filter, memory) {
+  /** @param {Element} parent @param {Run} run @param {Memory} memory @param {number} height */
+  constructor(parent, run, memory, height) {
     this.run = run;
-    this.filter = filter;
     this.memory = memory;
-    this.canvas = element('curves').appendChild(document.createElement('canvas'));
-    this.canvas.setAttribute('role', 'img');
-    this.canvas.setAttribute('aria-label', `${run.words.latencyAxis}, ${run.words.bandwidthAxis}`);
+    this.height = height;
+    this.filter = {...run.levels[0], from: run.from, to: run.to};
+    const {legend, canvas} = appendChart(parent, `${WORDS.latencyAxis}, ${bandwidthAxis(run)}`);
+    this.legend = legend;
+    this.canvas = canvas;
     this.zoomsHeight = true;
     this.x = new Axis(0, 1, 0, 1);
     this.y = new Axis(0, 1, 0, 1);
     /** @type {Dot[]} */
     this.dots = [];
-    this.showAll();
-  }
 
-  showAll() {
-    const {run, memory} = this;
     const last = (/** @type {number} */ back) =>
       memory.curves.map(({points}) => points[points.length - back]);
-    const {peak} = summarise({...run, rows: run.rows.filter(row => row.memory === memory)});
-    this.x.from = this.y.from = 0;
-    this.x.to = 1.04 * Math.max(peak || 0, ...last(2));
-    this.y.to = 1.04 * Math.max(...last(1));
+    const {peak} = summarise({...run, rows: this.filter.rows.filter(row => row.memory === memory)});
+    this.x.to = this.widest = 1.04 * Math.max(peak || 0, ...last(2));
+    this.y.to = this.highest = 1.04 * Math.max(...last(1));
+    followInput(this);
   }
 
-  draw() {
-    const {run, run: {words}, memory: {name, mostWrites}} = this;
-    const surface = new Surface(this.canvas, 440);
-    const box = {x: 56, y: 38, width: surface.width - 84, height: 356};
+  /** @param {Filter & {step: number}} filter */
+  draw(filter = this.filter) {
+    const {run, legend, memory: {name, mostWrites}} = this;
+    this.filter = filter;
+    legend.textContent = '';
+    append(legend, 'b', `${name} · ${WORDS.latencyAxis}`);
+    appendScale(legend, run, 'stress', [WORDS.stress, '0', '1']);
+    appendScale(legend, run, 'family', [WORDS.writes, '0%', `${mostWrites}%`]);
+
+    const height = Math.min(this.height, Math.round(0.8 * this.canvas.clientWidth));
+    const surface = new Surface(this.canvas, height);
+    const box = {x: 38, y: 8, width: surface.width - 50, height: height - 50};
     Object.assign(this.x, {start: box.x, end: box.x + box.width});
     Object.assign(this.y, {start: box.y + box.height, end: box.y});
     surface.xAxis(box, this.x, (value, step) => value.toFixed(decimalsFor(step)));
     surface.yAxis(box, this.y);
-    surface.text(words.bandwidthAxis, 428,
+    surface.text(bandwidthAxis(run), height - 9,
       {x: box.x + box.width / 2, align: 'center', colour: 'text'});
-
-    const title = `${name} · ${words.latencyAxis}`;
-    let x = surface.text(title, 20, {x: box.x, colour: 'text', bold: true}) + 18;
-    x = surface.scale({x, y: 20}, [words.stress, '0', '1'], at => rampColour(run, 'stress', at));
-    surface.scale({x, y: 20}, [words.writes, '0%', `${mostWrites}%`],
-      at => rampColour(run, 'family', at));
 
     this.drawFamily(surface.pen, box);
     this.placeDots(box);
@@ -75,7 +74,7 @@ class Curves {
   placeDots(box) {
     const {rows, from, to} = this.filter;
     const {lowest, highest, mostStressed, size} = this.run.fields;
-    const fields = this.run.step ? [lowest, highest, mostStressed] : [highest];
+    const fields = this.filter.step ? [lowest, highest, mostStressed] : [highest];
     const dots = new Map();
     for (const row of rows.filter(({memory}) => memory === this.memory)) {
       eachCell(row, from, to, cell => {
@@ -111,9 +110,9 @@ class Curves {
     const {row, cell, point} = nearest;
     const [from, to] = row.edges.slice(cell, cell + 2);
     const [bandwidth, latency, stress] = row.cells.slice(point, point + 3);
-    const writes = this.run.step ? NaN : summarise({rows: [row], from, to}).writes;
-    const figures = describeFigures(this.run.words, {bandwidth, writes, latency, stress});
-    return `${describeMoment(this.run.words, row.label, from, to)}\n${figures}`;
+    const writes = this.filter.step ? NaN : summarise({rows: [row], from, to}).writes;
+    const figures = describeFigures(this.run, {bandwidth, writes, latency, stress});
+    return `${row.label}\n${describeMoment({from, to})}\n${figures}`;
   }
 
   /** @param {Place} a @param {Place} b */
@@ -125,8 +124,17 @@ class Curves {
     this.draw();
   }
 
+  /** @param {number} by @param {number} factor */
+  move(by, factor) {
+    const width = Math.min(Math.max((this.x.to - this.x.from) * factor, 1e-3), this.widest);
+    const from = Math.min(Math.max(this.x.from + by * width, 0), this.widest - width);
+    Object.assign(this.x, {from, to: from + width});
+    this.draw();
+  }
+
   zoomOut() {
-    this.showAll();
+    Object.assign(this.x, {from: 0, to: this.widest});
+    Object.assign(this.y, {from: 0, to: this.highest});
     this.draw();
   }
 }

@@ -1,60 +1,81 @@
-// The embedded data, and sums over it. Times are nanoseconds, and bandwidths GB/s.
+// A run's data, and sums over its memory's cells. Bandwidths are GB/s.
 
 /**
- * @typedef {Record<'allSockets'|'at'|'bandwidth'|'bandwidthAxis'|'coreLimit'|'highest'|'latency'|
- *   'latencyAxis'|'mean'|'nothing'|'peak'|'read'|'reduced'|'saturated'|'socket'|'stress'|'total'|
- *   'write'|'writes'|'writesAssumed', string>} Words
- * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
  * @typedef {{shade: number, points: number[]}} Curve
  * @typedef {{name: string, kneeless: number, mostWrites: number, curves: Curve[]}} Memory
- * @typedef {Record<'seconds'|'read'|'write'|'latency'|'stress'|'atLimit'|'peakLatency'|'lowest'|
- *   'highest'|'mostStressed'|'size', number>} Fields Where a cell has each number, and how many it
- *   has. The three before the size are points: a bandwidth, a latency and a stress.
- * @typedef {{label: string, memory: Memory, edges: number[], cells: number[], fields: Fields,
- *   unknown: number}} Row
+ * @typedef {Record<'seconds'|'read'|'write'|'latency'|'stress'|'atLimit'|'limit'|'headroom'|
+ *   'peakLatency'|'lowest'|'highest'|'mostStressed'|'size', number>} Fields Where a cell has each
+ *   number, and how many it has. The three before the size are points: a bandwidth, a latency and a
+ *   stress.
+ * @typedef {{label: string, nodes: number[], socket: number, memory: Memory, edges: number[],
+ *   cells: number[], fields: Fields, assumed: number, unknown: number, oneWay: number}} Row
+ * @typedef {{step: number, rows: Row[]}} Level The step is 0 when each cell is one interval.
  *
  * @typedef {object} Run
+ * @property {string} name
  * @property {number} from
  * @property {number} to
- * @property {number} step The length of a cell; 0 when each cell is one interval.
+ * @property {string[]} nodes
+ * @property {number} sockets
+ * @property {number} ranks
  * @property {number} opacity
- * @property {Ramps} light
- * @property {Ramps} dark
- * @property {Words} words
+ * @property {number} often The share of the time at a limit that is worth a finding.
+ * @property {Colours} light
+ * @property {Colours} dark
  * @property {Fields} fields
- * @property {Row[]} rows
+ * @property {Level[]} levels None without memory counters. A second has more rows and fewer steps.
+ * @property {ThreadPlace[][]} places By HrSplit.
+ * @property {Record<string, Sums>} sums By table.
  *
- * @typedef {{rows: Row[], from: number, to: number}} Filter
+ * @typedef {Span & {rows: Row[]}} Filter
  */
-
-const SECOND = 1e9;
 
 /** @param {string} base64 @param {4|8} width The bytes of each number. */
 function unpack(base64, width) {
-  const text = atob(base64);
-  const view = new DataView(new ArrayBuffer(text.length));
-  for (let i = 0; i < text.length; i++) view.setUint8(i, text.charCodeAt(i));
-  return Array.from({length: text.length / width}, (_, i) =>
+  const view = decode(base64);
+  return Array.from({length: view.byteLength / width}, (_, i) =>
     width === 4 ? view.getFloat32(4 * i, true) : view.getFloat64(8 * i, true));
 }
 
-/** @param {string} json @returns {Run} */
-function readRun(json) {
-  const run = JSON.parse(json);
+/** @param {Element} script @returns {Run} */
+function readRun(script) {
+  const run = readJson(script);
   for (const memory of run.memories) {
     for (const curve of memory.curves) curve.points = unpack(curve.points, 4);
   }
-  for (const row of run.rows) {
-    if (row.assumed) run.words.writes = run.words.writesAssumed;
-    row.memory = run.memories[row.memory];
-    row.fields = run.fields;
-    row.cells = unpack(row.cells, 4);
-    const count = row.cells.length / run.fields.size;
-    run.step = row.edges ? 0 : (run.to - run.from) / count;
-    row.edges = row.edges ? unpack(row.edges, 8) :
-      Array.from({length: count + 1}, (_, i) => run.from + i * run.step);
+  for (const {step, rows} of run.levels) {
+    const length = step && stepAt(run, step, run.to) + 2;
+    const edges = Array.from({length}, (_, i) => edgeOf(run, step, i));
+    for (const row of rows) {
+      row.memory = run.memories[row.memory];
+      row.fields = run.fields;
+      row.cells = unpack(row.cells, 4);
+      row.edges = step ? edges : unpack(row.edges, 8);
+    }
   }
   return run;
+}
+
+/**
+ * The selected rows and time, as nearly as they are held.
+ * @param {Run} run
+ * @param {Chosen} chosen
+ * @param {boolean} each Whether to tell sockets apart even if that takes longer steps.
+ * @returns {Filter & {step: number, cover: Cover}}
+ */
+function filterMemory(run, chosen, each) {
+  const has = (/** @type {number} */ node) => selects(chosen.nodes, node);
+  const fits = (/** @type {Level} */ level) =>
+    level.rows.every(({nodes}) => nodes.every(has) || !nodes.some(has));
+  const level = !each && run.levels.find(fits) || run.levels[run.levels.length - 1];
+  const {step} = level;
+  const {from, to} = step ? roundSpan(run, step, chosen) : chosen;
+  const rows = level.rows.filter(row => row.nodes.some(has) && selects(chosen.sockets, row.socket));
+  const nodes = fits(level) ? '' : WORDS.grouped;
+  return {
+    rows, from, to, step,
+    cover: describeCover(run, chosen, {from, to}, {nodes, ranks: WORDS.allRanks}),
+  };
 }
 
 /**
@@ -97,6 +118,7 @@ function eachCell(row, from, to, visit) {
 function summarise({rows, from, to}) {
   const sums = {
     seconds: 0, read: 0, write: 0, curved: 0, latency: 0, stress: 0, saturated: 0, coreLimit: 0,
+    limit: 0, headroom: 0,
   };
   const peaks = {bandwidth: -1, latency: -1, stress: -1};
   for (const row of rows) {
@@ -113,6 +135,8 @@ function summarise({rows, from, to}) {
       sums.stress += share * row.cells[at + fields.stress];
       const limit = row.memory.kneeless ? 'coreLimit' : 'saturated';
       sums[limit] += share * row.cells[at + fields.atLimit];
+      sums.limit += share * row.cells[at + fields.limit];
+      sums.headroom += share * row.cells[at + fields.headroom];
       peaks.latency = Math.max(peaks.latency, row.cells[at + fields.peakLatency]);
       peaks.stress = Math.max(peaks.stress, row.cells[at + fields.mostStressed + 2]);
     });
@@ -121,15 +145,18 @@ function summarise({rows, from, to}) {
   const bytes = sums.read + sums.write;
   const known = (/** @type {number} */ peak) => peak < 0 ? NaN : peak;
   return {
+    seconds: sums.seconds,
     bandwidth: bytes / sums.seconds,
     read: sums.read / sums.seconds,
     write: sums.write / sums.seconds,
-    writes: rows.some(row => row.unknown) ? NaN :
+    writes: rows.some(row => row.unknown || row.oneWay) ? NaN :
       bytes > 0 ? 100 * sums.write / bytes : 0 / sums.seconds,
     latency: sums.latency / sums.curved,
     stress: sums.stress / sums.curved,
     saturated: 100 * sums.saturated / sums.curved,
     coreLimit: 100 * sums.coreLimit / sums.curved,
+    headroom: 100 * sums.headroom / sums.limit,
+    free: sums.headroom / sums.curved,
     peak: known(peaks.bandwidth),
     peakLatency: known(peaks.latency),
     peakStress: known(peaks.stress),
@@ -137,18 +164,3 @@ function summarise({rows, from, to}) {
 }
 
 /** @typedef {ReturnType<typeof summarise>} Summary */
-
-/**
- * The times in order, within the run and on the edges of its steps, so that sums stay exact.
- * @param {Run} run
- * @param {number} a
- * @param {number} b
- */
-function snapTimes(run, a, b) {
-  const step = run.step || 1;
-  const count = Math.round((run.to - run.from) / step);
-  const place = (/** @type {number} */ time) => Math.round((time - run.from) / step);
-  const first = Math.max(Math.min(place(Math.min(a, b)), count - 1), 0);
-  const end = Math.min(Math.max(place(Math.max(a, b)), first + 1), count);
-  return {from: run.from + first * step, to: run.from + end * step};
-}

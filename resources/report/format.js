@@ -1,31 +1,15 @@
-// Numbers and times as people read them.
+// Numbers and times as people read and type them. Times are nanoseconds.
 
-/**
- * The figures that tiles, table and tips show.
- * @type {{key: keyof Summary & keyof Words, unit: string, decimals: number}[]}
- */
-const FIGURES = [
-  {key: 'bandwidth', unit: 'GB/s', decimals: 2},
-  {key: 'peak', unit: 'GB/s', decimals: 2},
-  {key: 'writes', unit: '%', decimals: 1},
-  {key: 'latency', unit: 'ns', decimals: 1},
-  {key: 'stress', unit: '', decimals: 3},
-  {key: 'saturated', unit: '%', decimals: 1},
-  {key: 'coreLimit', unit: '%', decimals: 1},
-];
+const SECOND = 1e9;
 
-/**
- * Only curves without a knee have a limit of the cores.
- * @param {Run} run
- */
-function figuresOf(run) {
-  const kneeless = run.rows.some((row) => row.memory.kneeless);
-  return FIGURES.filter(({key}) => kneeless || key !== 'coreLimit');
-}
+/** @type {Map<string, number>} */
+const TIME_UNITS =
+  new Map([['min', 60e9], ['s', 1e9], ['ms', 1e6], ['µs', 1e3], ['us', 1e3], ['ns', 1]]);
 
 /** @param {number} value @param {number} decimals */
 function formatNumber(value, decimals) {
-  return Number.isFinite(value) ? value.toFixed(decimals) : '–';
+  if (!Number.isFinite(value)) return '–';
+  return (Math.abs(value) * 10 ** decimals < 0.5 ? 0 : value).toFixed(decimals);
 }
 
 /**
@@ -36,11 +20,46 @@ function decimalsFor(step) {
   return Math.min(Math.max(Math.ceil(-Math.log10(step) - 1e-9), 0), 12);
 }
 
+/** @param {number} time @returns {[number, string]} */
+function unitFor(time) {
+  return time >= SECOND || time === 0 ? [SECOND, 's'] : time >= 1e6 ? [1e6, 'ms'] : [1e3, 'µs'];
+}
+
 /** @param {number} time @param {number} step @param {number} longest It chooses the unit. */
 function formatTime(time, step, longest = time) {
-  const [size, unit] = longest >= SECOND ? [SECOND, 's'] :
-    longest >= 1e6 ? [1e6, 'ms'] : [1e3, 'µs'];
+  const [size, unit] = unitFor(longest);
   return `${(time / size).toFixed(decimalsFor(step / size))} ${unit}`;
+}
+
+/**
+ * To the nanosecond, as parseTime() reads it.
+ * @param {number} time
+ */
+function writeTime(time, gap = '') {
+  const [size, unit] = unitFor(time);
+  return `${Number((time / size).toFixed(9))}${gap}${gap ? unit : unit.replace('µ', 'u')}`;
+}
+
+/**
+ * As on the command line: the unit is required, except for 0.
+ * @param {string} text
+ */
+function parseTime(text) {
+  const [, number, unit] =
+    /^((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(.*)$/i.exec(text) || ['', '', ''];
+  const size = TIME_UNITS.get(unit.toLowerCase()) || (number && !unit && !Number(number) ? 1 : NaN);
+  const time = Math.round(Number(number) * size);
+  if (!Number.isFinite(time)) throw new RangeError(fillIn(WORDS.badTime, text));
+  return time;
+}
+
+/**
+ * The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is no less.
+ * @param {number} least
+ */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find(multiple => multiple * power >= least) || 10);
 }
 
 /** @param {string} pattern @param {string[]} values One for each %s. */
@@ -48,20 +67,13 @@ function fillIn(pattern, ...values) {
   return pattern.replace(/%s/g, () => values.shift() || '');
 }
 
-/** @param {Words} words @param {string} label @param {number} from @param {number} to */
-function describeMoment(words, label, from, to) {
-  const length = to - from;
-  const time = fillIn(words.at, formatTime(from, length / 10), formatTime(length, length / 100));
-  return `${label}\n${time}`;
+/** @param {Span} span */
+function describeSpan({from, to}) {
+  return fillIn(WORDS.span, writeTime(from, ' '), writeTime(to, ' '));
 }
 
-/**
- * A line for each known figure.
- * @param {Words} words
- * @param {Partial<Summary>} summary
- */
-function describeFigures(words, summary) {
-  const lines = FIGURES.filter(({key}) => Number.isFinite(summary[key])).map(figure =>
-    `${words[figure.key]} ${Number(summary[figure.key]).toFixed(figure.decimals)} ${figure.unit}`);
-  return lines.length > 0 ? lines.join('\n') : words.nothing;
+/** @param {Span} span */
+function describeMoment({from, to}) {
+  const length = to - from;
+  return fillIn(WORDS.at, formatTime(from, length / 10), formatTime(length, length / 100));
 }

@@ -1,63 +1,54 @@
-// Ties the filters, the charts and the theme together.
+// Ties the address, the runs, the theme and printing together.
 
-/** @param {Run} run @returns {() => void} What draws it all again. */
-function startDashboard(run) {
-  /** @type {Filter} */
-  const filter = {rows: run.rows, from: run.from, to: run.to};
-  const socket = /** @type {HTMLSelectElement} */ (element('socket'));
-  const [from, to] = ['from', 'to'].map(id => /** @type {HTMLInputElement} */ (element(id)));
-  const memories = [...new Set(run.rows.map(row => row.memory))];
-  /** @type {Chart[]} */
-  const charts = [
-    new Timeline(run, filter, change),
-    ...memories.filter(({curves}) => curves.length > 0).map(one => new Curves(run, filter, one)),
-  ];
+/** Shows what the address selects, now and whenever it changes. */
+function followAddress() {
+  const roots = findAll('.run');
+  const runs = findAll('script.data').map(readRun);
+  const views = roots.map((root, i) => new RunView(root, runs[i], change));
+  const leading = findAll('main > section .table').map(article => new TableView(article, runs[0]));
+  const bar = new Bar(roots.map(root => findOne('.title > *', root).textContent || ''), change);
+  let view = views[0];
 
-  /** @param {Partial<Filter>} part */
+  /** @param {Address} part */
   function change(part) {
-    Object.assign(filter, part);
-    socket.selectedIndex = filter.rows === run.rows ? 0 : run.rows.indexOf(filter.rows[0]) + 1;
-    from.value = String(Math.round(filter.from) / SECOND);
-    to.value = String(Math.round(filter.to) / SECOND);
-    showTiles(run, filter);
-    showSockets(run, filter);
-    charts.forEach(chart => chart.draw());
+    const address = {...view.chosen.address, ...part};
+    const {run} = views[address.run === 'b' ? 1 : 0];
+    // What the other run does not have is not carried over to it.
+    const hash = writeAddress(choose(run, address, () => {}).address);
+    if (hash !== location.hash.slice(1)) {
+      history.pushState(null, '', location.href.split('#')[0] + (hash && `#${hash}`));
+    }
+    show();
   }
 
-  /** @param {HTMLInputElement} input @param {number} blank */
-  const typed = (input, blank) => input.value === '' ? blank :
-    Math.round(input.valueAsNumber * SECOND);
-  // What was just typed stands. If it passes the other end, that one goes back to the run's edge.
-  from.onchange = () => {
-    const start = typed(from, run.from);
-    change(snapTimes(run, start, start < filter.to ? filter.to : run.to));
-  };
-  to.onchange = () => {
-    const end = typed(to, run.to);
-    change(snapTimes(run, end > filter.from ? filter.from : run.from, end));
-  };
-  socket.onchange = () =>
-    change({rows: socket.selectedIndex > 0 ? [run.rows[socket.selectedIndex - 1]] : run.rows});
-  element('reset').onclick = () => {
-    filter.rows = run.rows;
-    charts.forEach(chart => chart.zoomOut());
-  };
+  function show() {
+    /** @type {string[]} */
+    const problems = [];
+    const address = readAddress(problems);
+    const index = ['a', 'b'].slice(0, views.length).indexOf((address.run || 'a').toLowerCase());
+    if (index < 0) problems.push(fillIn(WORDS.badRun, address.run || ''));
+    view = views[Math.max(index, 0)];
+    const {run} = view;
+    const chosen =
+      choose(run, {...address, run: index > 0 ? 'b' : ''}, (_, text) => problems.push(text));
 
-  // After Back or a reload, the browser would refill these without telling the page.
-  for (const control of [socket, from, to]) control.autocomplete = 'off';
-  for (const label of [run.words.allSockets, ...run.rows.map(row => row.label)]) {
-    append(socket, 'option', label);
+    findAll('nav .links').forEach((links, i) => links.hidden = roots[i].hidden = views[i] !== view);
+    bar.show(run, views.indexOf(view), chosen, problems);
+    view.show(chosen);
+    const fixed = describeFixed(run, chosen);
+    findAll('.fixed').forEach(part => showCover(part, fixed));
+    for (const table of leading) {
+      showCover(table.article, fixed);
+      table.fill();
+    }
   }
-  if (run.step) {
-    const step = formatTime(run.step, run.step / 100);
-    element('reduction').textContent = fillIn(run.words.reduced, step);
-  }
-  charts.forEach(followPointer);
-  return () => change({});
+
+  addEventListener('hashchange', show);
+  return {show, draw: () => view.draw()};
 }
 
 /**
- * A click or Enter enlarges a picture, or shrinks it again.
+ * A click, Enter or the space bar enlarges a picture, or shrinks it again.
  * @param {HTMLElement} picture
  */
 function letZoom(picture) {
@@ -68,23 +59,78 @@ function letZoom(picture) {
     picture.scrollLeft = across * (picture.scrollWidth - picture.clientWidth);
   };
   picture.onkeydown = event => {
-    if (event.key === 'Enter') picture.click();
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    picture.click();
   };
+}
+
+/**
+ * A link leaves the address alone, since that holds the selection.
+ * @param {HTMLElement} link
+ */
+function letJump(link) {
+  link.onclick = event => {
+    const target = findOne(link.getAttribute('href') || '');
+    event.preventDefault();
+    target.tabIndex = -1;
+    target.focus({preventScroll: true});
+    target.scrollIntoView();
+  };
+}
+
+/**
+ * Paper is light and narrow. The page is laid out for it first, so that charts are drawn at its
+ * width and tables can be shrunk to it.
+ * @param {() => void} show
+ */
+function letPrint(show) {
+  const {classList, dataset} = document.documentElement;
+  let theme = dataset.theme;
+  addEventListener('beforeprint', () => {
+    if (!isPrinting()) theme = dataset.theme;
+    dataset.theme = 'light';
+    classList.add('printing');
+    show();
+    for (const box of findAll('.scroll')) {
+      box.style.removeProperty('--fit');
+      const fit = box.clientWidth / (findOne('table', box).offsetWidth + 8);
+      if (fit > 0 && fit < 1) box.style.setProperty('--fit', String(fit));
+    }
+  });
+  addEventListener('afterprint', () => {
+    dataset.theme = theme || 'light';
+    classList.remove('printing');
+    show();
+  });
 }
 
 function startPage() {
   const {dataset} = document.documentElement;
-  const data = document.getElementById('data');
-  const redraw = data ? startDashboard(readRun(data.textContent || '')) : () => {};
-
   if (matchMedia('(prefers-color-scheme: dark)').matches) dataset.theme = 'dark';
-  element('theme').onclick = () => {
+  const {show, draw} = followAddress();
+  show();
+  // A link to a selection leads past a comparison, which does not follow it.
+  if (location.hash.includes('=') && findOne('main > section')) {
+    findOne('#explore').scrollIntoView();
+  }
+
+  findOne('#theme').onclick = () => {
     dataset.theme = dataset.theme === 'dark' ? 'light' : 'dark';
-    redraw();
+    show();
   };
-  document.querySelectorAll('.picture').forEach(one => letZoom(/** @type {HTMLElement} */ (one)));
-  addEventListener('resize', redraw);
-  redraw();
+  findAll('.picture').forEach(letZoom);
+  findAll('nav a').forEach(letJump);
+  letPrint(show);
+
+  let width = innerWidth;
+  addEventListener('resize', () => {
+    if (width !== innerWidth) draw();
+    width = innerWidth;
+  });
+  for (const kind of ['scroll', 'pointerdown']) {
+    addEventListener(kind, () => findOne('#tip').hidden = true);
+  }
 }
 
 startPage();

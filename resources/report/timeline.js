@@ -1,158 +1,274 @@
-// The filtered time: a heat map with a row per socket, and bandwidth and latency as steps.
+// The selected time in lanes: a heat map of the sockets, bandwidth, latency and the time budget.
 
 /** @typedef {{label: string, key: keyof Summary, colour: string}} Line */
 
 /** @implements {Chart} */
-class Timeline {
-  /** @param {Run} run @param {Filter} filter @param {(change: Partial<Filter>) => void} change */
-  constructor(run, filter, change) {
-    this.run = run;
-    this.filter = filter;
-    this.change = change;
-    this.canvas = /** @type {HTMLCanvasElement} */ (element('timeline'));
+class Lane {
+  /**
+   * @param {Element} parent
+   * @param {RunView} view
+   * @param {string} title
+   */
+  constructor(parent, view, title) {
+    this.view = view;
+    this.run = view.run;
+    this.title = title;
+    const {legend, canvas} = appendChart(parent, title);
+    this.legend = legend;
+    this.canvas = canvas;
     this.zoomsHeight = false;
-    this.whole = summarise(run);
-    this.heat = {x: 0, y: 0, width: 1, height: 1};
+    this.box = {x: 0, y: 0, width: 1, height: 1};
     this.time = new Axis(0, 1, 0, 1);
-  }
-
-  draw() {
-    const {run: {words}, filter} = this;
-    const curved = Number.isFinite(this.whole.latency);
-    const heatHeight = Math.min(filter.rows.length * 22, 264);
-    const surface = new Surface(this.canvas, heatHeight + (curved ? 340 : 220));
-    const left = Math.round(Math.min(170, surface.width / 4));
-    this.heat = {x: left, y: 28, width: surface.width - left - 28, height: heatHeight};
-    this.time = new Axis(filter.from, filter.to, left, left + this.heat.width);
-    this.drawHeat(surface);
-
-    const columns = Array.from({length: this.heat.width}, (_, i) =>
-      summarise(this.column(filter.rows, left + i)));
-    const below = this.heat.y + heatHeight;
-    const bandwidth = {...this.heat, y: below + 34, height: 130};
-    /** @type {Line[]} */
-    const split = words.writes === words.writesAssumed ? [] : [
-      {label: words.read, key: 'read', colour: 'read'},
-      {label: words.write, key: 'write', colour: 'write'},
-    ];
-    this.drawGraph(surface, bandwidth, words.bandwidthAxis, columns, [
-      {label: words.peak, key: 'peak', colour: 'total'},
-      {label: words.total, key: 'bandwidth', colour: 'total'},
-      ...split,
-    ]);
-    if (!curved) return;
-    const latency = {...this.heat, y: below + 216, height: 70};
-    this.drawGraph(surface, latency, words.latencyAxis, columns, [
-      {label: words.peak, key: 'peakLatency', colour: 'latency'},
-      {label: words.mean, key: 'latency', colour: 'latency'},
-    ]);
-  }
-
-  /** @param {Row[]} rows @param {number} x @returns {Filter} */
-  column(rows, x) {
-    return {rows, from: this.time.value(x), to: this.time.value(x + 1)};
+    followInput(this);
   }
 
   /**
-   * A row without curves shows its bandwidth.
-   * @param {Surface} surface
+   * Clears it and draws the time axis.
+   * @param {number} height
    */
-  drawHeat(surface) {
-    const {run, run: {words}, heat, filter: {rows}} = this;
+  start(height) {
+    const {from, to} = this.view.chosen;
+    const surface = new Surface(this.canvas, height + 32);
+    const left = this.run.levels.length > 0 ? Math.round(Math.min(130, surface.width / 4)) : 34;
+    this.box = {x: left, y: 6, width: Math.max(surface.width - left - 22, 1), height};
+    this.time = new Axis(from, to, left, left + this.box.width);
+    surface.xAxis(this.box, this.time, (time, step) => formatTime(time, step, to));
+    this.legend.textContent = '';
+    append(this.legend, 'b', this.title);
+    return surface;
+  }
+
+  /** @param {number} x @returns {Span} */
+  column(x) {
+    return {from: this.time.value(x), to: this.time.value(x + 1)};
+  }
+
+  /** @param {Place} place @param {Row} [row] Without it, all that are selected. */
+  describe({x}, row) {
+    if (x < this.time.start || x >= this.time.end) return '';
+    const {run} = this;
+    const {rows, step} = filterMemory(run, this.view.chosen, false);
+    const span = step ? roundSpan(run, step, this.column(x)) : this.column(x);
+    const figures = describeFigures(run, summarise({...span, rows: row ? [row] : rows}));
+    return `${row ? `${row.label}\n` : ''}${describeMoment(span)}\n${figures}`;
+  }
+
+  /** @param {Place} a @param {Place} b */
+  zoom(a, b) {
+    const [from, to] = [a, b].map(({x}) => this.time.value(x)).sort((p, q) => p - q);
+    this.view.selectTime({from, to});
+  }
+
+  /** @param {number} by @param {number} factor */
+  move(by, factor) {
+    const {run, view: {chosen}} = this;
+    const length = Math.min((chosen.to - chosen.from) * factor, run.to - run.from);
+    const start = (chosen.from + chosen.to - length) / 2 + by * length;
+    const from = Math.min(Math.max(start, run.from), run.to - length);
+    this.view.selectTime({from, to: from + length});
+  }
+
+  zoomOut() {
+    this.view.selectTime(this.run);
+  }
+}
+
+/** A row without curves shows its bandwidth. */
+class HeatLane extends Lane {
+  /** @param {Row[]} rows @param {Summary} whole */
+  draw(rows, whole) {
+    const {run} = this;
+    const surface = this.start(Math.min(Math.max(rows.length, 1) * 22, 256));
+    const {box} = this;
     const [stress, amount] = /** @type {const} */ (['stress', 'amount']).map(ramp =>
       Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100)));
     const curved = rows.map(row => row.memory.curves.length > 0);
-    const top = `${formatNumber(this.whole.peak, 1)} GB/s`;
-    let x = surface.text(words.highest, 14, {x: heat.x, colour: 'text', bold: true}) + 18;
-    if (curved.includes(true)) {
-      x = surface.scale({x, y: 14}, [words.stress, '0', '1'], at => stress[Math.round(100 * at)]);
-    }
+    if (curved.includes(true)) appendScale(this.legend, run, 'stress', [WORDS.stress, '0', '1']);
     if (curved.includes(false)) {
-      surface.scale({x, y: 14}, [words.bandwidth, '0', top], at => amount[Math.round(100 * at)]);
+      appendScale(this.legend, run, 'amount',
+        [WORDS.bandwidth, '0', `${formatNumber(whole.peak, 1)} GB/s`]);
     }
 
-    const pitch = heat.height / rows.length;
+    const pitch = box.height / rows.length;
     const labelled = Math.ceil(16 / pitch);
     rows.forEach((row, index) => {
-      const y = Math.round(heat.y + index * pitch);
-      const height = Math.round(heat.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
-      const shades = Array.from({length: heat.width}, (_, i) => {
-        const {peak, peakStress} = summarise(this.column([row], heat.x + i));
+      const y = Math.round(box.y + index * pitch);
+      const height = Math.round(box.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
+      const shades = Array.from({length: box.width}, (_, i) => {
+        const {from, to} = this.column(box.x + i);
+        const {peak, peakStress} = summarise({from, to, rows: [row]});
         return curved[index] ? stress[Math.round(100 * peakStress)] :
-          amount[Math.round(100 * peak / (this.whole.peak || 1))];
+          amount[Math.round(100 * peak / (whole.peak || 1))];
       });
-      for (let start = 0, end = 0; start < heat.width; start = end) {
-        while (end < heat.width && shades[end] === shades[start]) end++;
+      for (let start = 0, end = 0; start < box.width; start = end) {
+        while (end < box.width && shades[end] === shades[start]) end++;
         surface.pen.fillStyle = shades[start] || 'transparent';
-        surface.pen.fillRect(heat.x + start, y, end - start, height);
+        surface.pen.fillRect(box.x + start, y, end - start, height);
       }
       if (index % labelled === 0) {
-        surface.text(row.label, y + pitch / 2, {x: heat.x - 7, align: 'right', room: heat.x - 8});
+        surface.text(row.label, y + pitch / 2, {x: box.x - 7, align: 'right', room: box.x - 8});
       }
     });
   }
 
+  /** @param {number} y */
+  rowAt(y) {
+    const {rows} = filterMemory(this.run, this.view.chosen, false);
+    return rows[Math.floor((y - this.box.y) / this.box.height * rows.length)];
+  }
+
+  /** @param {Place} place */
+  describe(place) {
+    return super.describe(place, this.rowAt(place.y));
+  }
+
+  /** @param {Place} place */
+  click({x, y}) {
+    const row = this.rowAt(y);
+    if (row && x < this.box.x) this.view.selectRow(row);
+  }
+}
+
+class GraphLane extends Lane {
   /**
-   * @param {Surface} surface
-   * @param {Box} box
-   * @param {string} title
-   * @param {Summary[]} columns
+   * @param {Row[]} rows
+   * @param {Summary} whole
    * @param {Line[]} lines The first is the peak, which is filled in.
+   * @param {number} height
    */
-  drawGraph(surface, box, title, columns, lines) {
+  draw(rows, whole, lines, height) {
+    const surface = this.start(height);
+    const {box} = this;
     const {pen} = surface;
-    const axis = new Axis(0, 1.05 * this.whole[lines[0].key] || 1, box.y + box.height, box.y);
-    surface.xAxis(box, this.time, (time, step) => formatTime(time, step, this.time.to));
+    const columns = Array.from({length: box.width}, (_, i) =>
+      summarise({...this.column(box.x + i), rows}));
+    const axis = new Axis(0, 1.05 * whole[lines[0].key] || 1, box.y + box.height, box.y);
     surface.yAxis(box, axis);
 
-    let x = surface.text(title, box.y - 14, {x: box.x, colour: 'text', bold: true}) + 18;
     lines.forEach(({label, key, colour}, index) => {
-      const opacity = index === 0 ? 0.2 : 1;
-      x = surface.key({x, y: box.y - 14}, label, colour, opacity);
-      Object.assign(pen, {fillStyle: surface.colour(colour), globalAlpha: opacity});
+      const fill = surface.colour(colour).trim() + (index === 0 ? '33' : '');
+      appendKey(this.legend, label, fill);
+      pen.fillStyle = fill;
       const heights = columns.map(column => Math.round(axis.place(column[key])));
       heights.forEach((y, i) => {
         const before = Number.isFinite(heights[i - 1]) ? heights[i - 1] : y;
         const other = index === 0 ? axis.start : before;
         pen.fillRect(box.x + i, Math.min(y, other), 1, Math.abs(y - other) + 1);
       });
-      pen.globalAlpha = 1;
     });
   }
+}
 
-  /** @param {number} y @returns {Row|undefined} */
-  rowAt(y) {
-    const {rows} = this.filter;
-    return rows[Math.floor((y - this.heat.y) / this.heat.height * rows.length)];
+/** The budget's categories, stacked. */
+class BudgetLane extends Lane {
+  /** @param {Element} parent @param {RunView} view @param {Table} table */
+  constructor(parent, view, table) {
+    super(parent, view, `${WORDS.budget} (%)`);
+    this.parts = budgetParts(table, table.rows);
+    this.step = 1;
+    /** @type {number[][]} By step, the time of each part and then of all. */
+    this.times = [];
   }
 
-  /** @param {Place} place */
-  describe({x, y}) {
-    if (x < this.time.start || x >= this.time.end || y < this.heat.y) return '';
-    const {run, run: {words}} = this;
-    const row = this.rowAt(y);
-    const rows = row ? [row] : this.filter.rows;
-    const column = this.column(rows, x);
-    const {from, to} = run.step ? snapTimes(run, column.from, column.to) : column;
-    const label = rows.length === 1 ? rows[0].label : words.allSockets;
-    const figures = describeFigures(words, summarise({rows, from, to}));
-    return `${describeMoment(words, label, from, to)}\n${figures}`;
-  }
+  /** @param {number} height */
+  draw(height) {
+    const {run, parts, view: {chosen}} = this;
+    const pick = pickGrid(run, run.sums.budget, chosen);
+    const step = this.step = pick.grid.step;
+    const length = stepAt(run, step, run.to) + 1;
+    this.times = Array.from({length}, () => Array(parts.length + 1).fill(0));
+    eachEntry(run, run.sums.budget, pick, (index, row, fields) => {
+      this.times[index][row] += fields[AMOUNT];
+    });
 
-  /** @param {Place} a @param {Place} b */
-  zoom(a, b) {
-    this.change(snapTimes(this.run, this.time.value(a.x), this.time.value(b.x)));
-  }
-
-  zoomOut() {
-    this.change({from: this.run.from, to: this.run.to});
-  }
-
-  /** @param {Place} place */
-  click({x, y}) {
-    const row = this.rowAt(y);
-    if (row && x < this.heat.x) {
-      this.change({rows: this.filter.rows.length > 1 ? [row] : this.run.rows});
+    const surface = this.start(height);
+    const {box} = this;
+    const axis = new Axis(0, 100, box.y + box.height, box.y);
+    const colours = parts.map(({category}) => spentColour(run, category));
+    const largest = parts.map(() => 0);
+    surface.yAxis(box, axis);
+    for (let x = box.x; x < box.x + box.width; x++) {
+      let below = 0;
+      this.sharesAt(x).shares.forEach((share, i) => {
+        const [bottom, top] = [below, below += share].map(sum => Math.round(axis.place(sum)));
+        largest[i] = Math.max(largest[i], bottom - top || 0);
+        surface.pen.fillStyle = colours[i];
+        surface.pen.fillRect(x, top, 1, bottom - top);
+      });
     }
+    parts.forEach(({title}, i) => largest[i] > 0 && appendKey(this.legend, title, colours[i]));
+    if (pick.tooWide) append(this.legend, 'span', WORDS.tooWide, 'tag other');
   }
+
+  /** @param {number} x */
+  sharesAt(x) {
+    const span = roundSpan(this.run, this.step, this.column(x));
+    const sum = (/** @type {number} */ row) =>
+      this.times.slice(span.first, span.end).reduce((total, times) => total + times[row], 0);
+    const all = sum(this.parts.length);
+    return {span, shares: this.parts.map((_, row) => 100 * sum(row) / all)};
+  }
+
+  /** @param {Place} place */
+  describe({x}) {
+    if (x < this.time.start || x >= this.time.end) return '';
+    const {span, shares} = this.sharesAt(x);
+    return [describeMoment(span), ...this.parts.flatMap(({title}, i) =>
+      shares[i] >= LEAST_KEYED ? [`${title} ${shares[i].toFixed(1)}%`] : [])].join('\n');
+  }
+}
+
+/**
+ * Makes the lanes that the run can feed, and returns what draws them.
+ * @param {HTMLElement} card
+ * @param {RunView} view
+ * @param {Table|undefined} budget
+ */
+function startTimeline(card, view, budget) {
+  const {run} = view;
+  const content = findOne('.content', card);
+  const drawMemory = run.levels.length > 0 ? startMemoryLanes(content, view) : null;
+  const spent = budget && new BudgetLane(content, view, budget);
+  const note = append(content, 'p', '', 'note');
+  return () => {
+    const memory = drawMemory && drawMemory();
+    if (spent) spent.draw(memory ? 90 : 160);
+    const steps = [memory ? memory.step : 0, spent ? spent.step : 0].filter(Boolean);
+    note.textContent = steps.length === 0 ? '' :
+      fillIn(WORDS.steps, [...new Set(steps)].map(step => writeTime(step, ' ')).join(', '));
+    showCover(card, memory ? memory.cover : describeCover(run, view.chosen));
+  };
+}
+
+/** @param {HTMLElement} content @param {RunView} view */
+function startMemoryLanes(content, view) {
+  const {run} = view;
+  const all = run.levels[0].rows;
+  const whole = summarise({...run, rows: all});
+  const tiles = append(content, 'div', '', 'tiles');
+  const heat = new HeatLane(content, view, WORDS.highest);
+  const bandwidth = new GraphLane(content, view, bandwidthAxis(run));
+  const latency = Number.isFinite(whole.latency) && new GraphLane(content, view, WORDS.latencyAxis);
+  /** @type {Line[]} */
+  const split = all.some(row => row.assumed) ? [] : [
+    {label: WORDS.read, key: 'read', colour: 'read'},
+    {label: WORDS.write, key: 'write', colour: 'write'},
+  ];
+  return () => {
+    const filter = filterMemory(run, view.chosen, false);
+    showTiles(tiles, run, summarise(filter), whole);
+    heat.draw(filter.rows, whole);
+    bandwidth.draw(filter.rows, whole, [
+      {label: WORDS.peak, key: 'peak', colour: 'total'},
+      {label: WORDS.total, key: 'bandwidth', colour: 'total'},
+      ...split,
+    ], 120);
+    if (latency) {
+      latency.draw(filter.rows, whole, [
+        {label: WORDS.peak, key: 'peakLatency', colour: 'latency'},
+        {label: WORDS.mean, key: 'latency', colour: 'latency'},
+      ], 70);
+    }
+    return filter;
+  };
 }

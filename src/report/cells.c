@@ -1,13 +1,12 @@
 /* Groups sockets into rows and their intervals into cells, for the dashboard. */
 #include "report/cells.h"
 
+#include "analysis/sums/grids.h"
 #include "base/parallel.h"
 #include "plot/memory/rows.h"
 #include "plot/memory/windows.h"
 
-#define MOST_CELLS 49152
-#define MOST_ROWS 128
-#define MOST_CELLS_PER_ROW 4096
+#define MOST_CELLS_PER_ROW 5000
 
 static void row_clear(gpointer data)
 {
@@ -77,6 +76,8 @@ static HrCellData cell_of(const GPtrArray *members, const GArray *spans, HrSpan 
     cell.latency_sum = sums.integral[HR_METRIC_LATENCY];
     cell.stress_sum = sums.integral[HR_METRIC_STRESS];
     cell.limit_seconds = sums.saturated_seconds + sums.core_limit_seconds;
+    cell.limit_gb = sums.limit_gb;
+    cell.headroom_gb = sums.headroom_gb;
     cell.peak_latency = sums.max[HR_METRIC_LATENCY];
     return cell;
 }
@@ -86,20 +87,19 @@ typedef struct {
     const GArray *spans;
 } Job;
 
-static void take_intervals(const HrCells *cells, HrCellRow *row)
+static void take_intervals(HrSpan time, HrCellRow *row)
 {
     const HrSeries *series = row->series->pdata[0];
-    gsize first = hr_series_find(series, cells->from);
-    row->n_cells = MIN(hr_series_find(series, cells->to) + 1, series->n) - first;
+    gsize first = hr_series_find(series, time.from);
+    row->n_cells = MIN(hr_series_find(series, time.to) + 1, series->n) - first;
     row->edges = g_new(double, row->n_cells + 1);
     for (guint i = 0; i <= row->n_cells; i++)
-        row->edges[i] = CLAMP(series->time[first + i], cells->from, cells->to);
+        row->edges[i] = CLAMP(series->time[first + i], time.from, time.to);
 }
 
 static guint64 edge_of(const HrCells *cells, const HrCellRow *row, guint i)
 {
-    return row->edges ? row->edges[i]
-                      : cells->from + round((double)(cells->to - cells->from) * i / row->n_cells);
+    return row->edges ? (guint64)row->edges[i] : hr_steps_edge(&cells->steps, i);
 }
 
 static void fill_row(gsize index, gpointer data)
@@ -107,10 +107,10 @@ static void fill_row(gsize index, gpointer data)
     const Job *job = data;
     const HrCells *cells = job->cells;
     HrCellRow *row = &g_array_index(cells->rows, HrCellRow, index);
-    if (cells->exact)
-        take_intervals(cells, row);
+    if (cells->steps.length > 0)
+        row->n_cells = hr_steps_count(&cells->steps);
     else
-        row->n_cells = CLAMP(MOST_CELLS / cells->rows->len, 1, MOST_CELLS_PER_ROW);
+        take_intervals(cells->steps.time, row);
 
     row->cells = g_new(HrCellData, row->n_cells);
     for (guint i = 0; i < row->n_cells; i++)
@@ -118,24 +118,24 @@ static void fill_row(gsize index, gpointer data)
                                 (HrSpan){edge_of(cells, row, i), edge_of(cells, row, i + 1)});
 }
 
-HrCells *hr_cells_new(const HrQuery *query)
+HrCells *hr_cells_new(const HrQuery *query, guint most_rows, guint most_cells)
 {
     const HrSelection *selection = query->selection;
-    HrCells *cells = g_new(HrCells, 1);
-    cells->from = selection->from;
-    cells->to = MAX(MIN(selection->to, query->run->recording->end), cells->from + 1);
-    cells->rows = g_array_new(FALSE, FALSE, sizeof(HrCellRow));
-    g_array_set_clear_func(cells->rows, row_clear);
-
+    HrSpan time = hr_query_time(query);
     g_autoptr(GPtrArray) sockets = hr_query_series(query, HR_ROWS_SOCKETS);
     gsize intervals = 0;
     for (guint i = 0; i < sockets->len; i++)
-        intervals += hr_series_find(sockets->pdata[i], cells->to) -
-                     hr_series_find(sockets->pdata[i], cells->from);
+        intervals += hr_series_find(sockets->pdata[i], time.to) -
+                     hr_series_find(sockets->pdata[i], time.from) + 1;
 
-    guint group = (sockets->len + MOST_ROWS - 1) / MOST_ROWS;
-    cells->exact = group == 1 && intervals <= MOST_CELLS && !selection->moments;
+    guint group = (sockets->len + most_rows - 1) / most_rows;
+    HrCells *cells = g_new(HrCells, 1);
+    *cells = (HrCells){{time}, group > 1, g_array_new(FALSE, FALSE, sizeof(HrCellRow))};
+    g_array_set_clear_func(cells->rows, row_clear);
     make_rows(cells, sockets, group);
+    if (cells->grouped || intervals > most_cells || selection->moments)
+        cells->steps =
+            hr_steps_fit(time, 1, MIN(most_cells / MAX(cells->rows->len, 1), MOST_CELLS_PER_ROW));
 
     g_autoptr(GArray) spans = hr_selection_spans(selection);
     hr_parallel_for(cells->rows->len, fill_row, &(Job){cells, spans});

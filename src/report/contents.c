@@ -12,7 +12,7 @@ typedef struct {
     guint most_rows;
     GHashTable *said;   /* the notices so far, each of which is given once */
     GPtrArray *reasons; /* for absences, each once */
-    GPtrArray *absent;  /* GString: for each reason, what it keeps out */
+    GPtrArray *absent;  /* GString: for each reason, the chapters that it shortens */
 } Gatherer;
 
 static void item_free(gpointer data)
@@ -79,15 +79,17 @@ static void add_notices(Gatherer *gatherer, GPtrArray *sentences, const HrNotice
     }
 }
 
-static void add_absence(Gatherer *gatherer, const char *name, const char *reason)
+static void add_absence(Gatherer *gatherer, const char *chapter, const char *reason)
 {
     guint index;
     if (g_ptr_array_find_with_equal_func(gatherer->reasons, reason, g_str_equal, &index)) {
-        g_string_append_printf(gatherer->absent->pdata[index], ", %s", name);
+        GString *chapters = gatherer->absent->pdata[index];
+        if (!g_str_has_suffix(chapters->str, chapter))
+            g_string_append_printf(chapters, ", %s", chapter);
         return;
     }
     g_ptr_array_add(gatherer->reasons, g_strdup(reason));
-    g_ptr_array_add(gatherer->absent, g_string_new(name));
+    g_ptr_array_add(gatherer->absent, g_string_new(chapter));
 }
 
 static HrItem *item_new(const HrFeature *feature, const HrQuery *query, guint most_rows,
@@ -154,7 +156,7 @@ static gboolean add_item(Gatherer *gatherer, const HrFeature *feature, GError **
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
         }
-        add_absence(gatherer, feature->name, cause->message);
+        add_absence(gatherer, _(feature->chapter), cause->message);
         return TRUE;
     }
 

@@ -1,48 +1,23 @@
-/* Writes the cells, curves and colours as JSON, with packed arrays. */
-#include "report/report.h"
+/* Writes a run's machine, curves, colours and cells for the page's script. */
+#include "report/dashboard.h"
 
+#include "analysis/budget/pieces.h"
+#include "analysis/sums/grids.h"
 #include "plot/memory/family.h"
 #include "plot/memory/rows.h"
 #include "report/cells.h"
-#include "report/contents.h"
-#include "report/text.h"
-
-#include <json-glib/json-glib.h>
+#include "report/json.h"
 
 #define RAMP_STOPS 9
 #define MOST_CURVES 60
 #define MOST_CURVE_POINTS 200
 
-/* The keys of Words in resources/report/data.js. */
-static const struct {
-    const char *key, *text;
-    const char *of_nodes, *worst_case; /* for sums of sockets, and an unknown share of writes */
-} words[] = {
-    {"allSockets", N_("All sockets"), N_("All nodes")},
-    {"at", N_("At %s, for %s")},
-    {"bandwidth", N_("Bandwidth")},
-    {"bandwidthAxis", N_("Bandwidth per socket (GB/s)"), N_("Bandwidth per node (GB/s)")},
-    {"coreLimit", N_("At the cores’ limit")},
-    {"highest", N_("Highest in each pixel")},
-    {"latency", N_("Latency"), NULL, N_("Latency ≤")},
-    {"latencyAxis", N_("Latency (ns)")},
-    {"mean", N_("Mean")},
-    {"nothing", N_("Nothing was measured")},
-    {"peak", N_("Peak")},
-    {"read", N_("Read")},
-    {"reduced",
-     N_("This trace is large, so the page holds it in steps of %s, to which the time filter "
-        "snaps. Figures are exact. The dots are each step’s extreme intervals.")},
-    {"saturated", N_("Saturated"), NULL, N_("Saturated ≤")},
-    {"socket", N_("Socket"), N_("Node")},
-    {"stress", N_("Stress"), NULL, N_("Stress ≤")},
-    {"total", N_("Total")},
-    {"write", N_("Write")},
-    {"writes", N_("Writes")},
-    {"writesAssumed", N_("Writes, assumed")},
-};
+#define MOST_CELLS 49152
+#define TIMELINE_ROWS 128
+/* The bytes of a cell and its edge in base 64. */
+#define CELL_BYTES ((sizeof(HrCellData) + sizeof(double)) * 4 / 3 + 1)
 
-/* The keys of Fields there, and where each lies in a cell. */
+/* The keys of Fields in resources/report/data.js, and where each lies in a cell. */
 static const struct {
     const char *key;
     gsize offset;
@@ -53,6 +28,8 @@ static const struct {
     {"latency", offsetof(HrCellData, latency_sum)},
     {"stress", offsetof(HrCellData, stress_sum)},
     {"atLimit", offsetof(HrCellData, limit_seconds)},
+    {"limit", offsetof(HrCellData, limit_gb)},
+    {"headroom", offsetof(HrCellData, headroom_gb)},
     {"peakLatency", offsetof(HrCellData, peak_latency)},
     {"lowest", offsetof(HrCellData, lowest)},
     {"highest", offsetof(HrCellData, highest)},
@@ -60,48 +37,58 @@ static const struct {
     {"size", sizeof(HrCellData)},
 };
 
-static void add_number(JsonBuilder *json, const char *key, double value)
-{
-    json_builder_add_double_value(json_builder_set_member_name(json, key), value);
-}
-
-static void add_text(JsonBuilder *json, const char *key, const char *text)
-{
-    g_autofree char *harmless = hr_text_harmless(text);
-    json_builder_add_string_value(json_builder_set_member_name(json, key), harmless);
-}
-
-/* Numbers of 4 or 8 bytes, little-endian, in base 64. */
-static void add_packed(JsonBuilder *json, const char *key, gconstpointer numbers, gsize size,
-                       gsize width)
-{
-    g_autofree guchar *bytes = g_malloc(size + 1);
-    gsize flip = G_BYTE_ORDER == G_BIG_ENDIAN ? width - 1 : 0;
-    for (gsize i = 0; i < size; i++)
-        bytes[i] = ((const guchar *)numbers)[i ^ flip];
-    g_autofree char *text = g_base64_encode(bytes, size);
-    add_text(json, key, text);
-}
-
-static void add_row(JsonBuilder *json, const HrCellRow *row, const HrInput *input)
+static void add_row(GString *out, const HrCellRow *row, const HrInput *input)
 {
     const HrRow *first = hr_first_row(row->series);
     const HrRow *last = &((const HrSeries *)row->series->pdata[row->series->len - 1])->row;
     g_autofree char *label =
         first == last ? g_strdup(first->label)
                       : g_strdup_printf("%s – %s", input->node_names[first->node], last->label);
-    json_builder_begin_object(json);
-    add_text(json, "label", label);
-    add_number(json, "memory", first->memory);
-    add_number(json, "assumed", first->write_assumed);
-    add_number(json, "unknown", first->write_unknown);
-    add_packed(json, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
+    hr_emit_open(out, NULL, '{');
+    hr_emit_text(out, "label", label);
+    hr_emit_open(out, "nodes", '[');
+    for (guint i = 0; i < row->series->len; i++)
+        hr_emit_number(out, NULL, ((const HrSeries *)row->series->pdata[i])->row.node);
+    hr_emit_close(out, "]");
+    hr_emit_number(out, "socket", first->socket);
+    hr_emit_number(out, "memory", first->memory);
+    hr_emit_number(out, "assumed", first->write_assumed);
+    hr_emit_number(out, "unknown", first->write_unknown);
+    hr_emit_number(out, "oneWay", first->one_way);
+    hr_emit_packed(out, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
     if (row->edges)
-        add_packed(json, "edges", row->edges, (row->n_cells + 1) * sizeof(double), sizeof(double));
-    json_builder_end_object(json);
+        hr_emit_packed(out, "edges", row->edges, (row->n_cells + 1) * sizeof(double),
+                       sizeof(double));
+    hr_emit_close(out, "}");
 }
 
-static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index, guint sockets)
+static void add_level(GString *out, const HrCells *cells, const HrInput *input)
+{
+    hr_emit_open(out, NULL, '{');
+    hr_emit_number(out, "step", (double)cells->steps.length);
+    hr_emit_open(out, "rows", '[');
+    for (guint i = 0; i < cells->rows->len; i++)
+        add_row(out, &g_array_index(cells->rows, HrCellRow, i), input);
+    hr_emit_close(out, "]}");
+}
+
+/* Where the timeline's rows hold several sockets, each socket is given again, in longer steps. */
+static void add_levels(GString *out, const HrQuery *query, gsize room)
+{
+    g_autoptr(GPtrArray) sockets = hr_query_series(query, HR_ROWS_SOCKETS);
+    guint most = MIN(room / CELL_BYTES, MOST_CELLS) / (sockets->len > TIMELINE_ROWS ? 2 : 1);
+    hr_emit_open(out, "levels", '[');
+    if (sockets->len > 0) {
+        g_autoptr(HrCells) cells = hr_cells_new(query, TIMELINE_ROWS, most);
+        g_autoptr(HrCells) each = cells->grouped ? hr_cells_new(query, HR_MOST_PLACES, most) : NULL;
+        add_level(out, cells, query->run->input);
+        if (each)
+            add_level(out, each, query->run->input);
+    }
+    hr_emit_close(out, "]");
+}
+
+static void add_curve(GString *out, const HrCurveModel *model, guint index, guint sockets)
 {
     const HrCurveModelCurve *curve = &model->curves[index];
     guint n = MIN(curve->n_points, MOST_CURVE_POINTS);
@@ -111,83 +98,97 @@ static void add_curve(JsonBuilder *json, const HrCurveModel *model, guint index,
         points[i][0] = point.bandwidth * sockets;
         points[i][1] = point.latency;
     }
-    json_builder_begin_object(json);
-    add_number(json, "shade", hr_family_place(model, index));
-    add_packed(json, "points", points, n * sizeof *points, sizeof(float));
-    json_builder_end_object(json);
+    hr_emit_open(out, NULL, '{');
+    hr_emit_number(out, "shade", hr_family_place(model, index));
+    hr_emit_packed(out, "points", points, n * sizeof *points, sizeof(float));
+    hr_emit_close(out, "}");
 }
 
 /* A memory without a platform has no curves. They are widened to the sockets of a row. */
-static void add_memory(JsonBuilder *json, HrMemoryKind memory, const HrRun *run)
+static void add_memory(GString *out, HrMemoryKind memory, const HrRun *run)
 {
     const HrCurveModel *model = run->models[memory];
-    json_builder_begin_object(json);
-    add_text(json, "name", hr_memory_kind_name(memory));
-    add_number(json, "kneeless", model && !model->has_knee);
-    add_number(json, "mostWrites", model ? hr_family_top(model) : 0);
-    json_builder_begin_array(json_builder_set_member_name(json, "curves"));
+    hr_emit_open(out, NULL, '{');
+    hr_emit_text(out, "name", hr_memory_kind_name(memory));
+    hr_emit_number(out, "kneeless", model && !model->has_knee);
+    hr_emit_number(out, "mostWrites", model ? hr_family_top(model) : 0);
+    hr_emit_open(out, "curves", '[');
     guint n = model ? MIN(model->n_curves, MOST_CURVES) : 0;
     for (guint i = 0; i < n; i++)
-        add_curve(json, model, n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0,
+        add_curve(out, model, n > 1 ? i * (model->n_curves - 1) / (n - 1) : 0,
                   hr_rows_sockets(run));
-    json_builder_end_object(json_builder_end_array(json));
+    hr_emit_close(out, "]}");
 }
 
-static void add_ramp(JsonBuilder *json, const char *key, HrScale scale, const HrStyle *style)
+static void add_colour(GString *out, const char *key, HrColour colour)
 {
-    json_builder_begin_array(json_builder_set_member_name(json, key));
+    hr_emit_number(out, key, hr_colour_pixel(colour) & 0xffffff);
+}
+
+static void add_ramp(GString *out, const char *key, HrScale scale, const HrStyle *style)
+{
+    hr_emit_open(out, key, '[');
     for (guint i = 0; i < RAMP_STOPS; i++)
-        json_builder_add_int_value(json, hr_colour_pixel(scale(style, i / (RAMP_STOPS - 1.0))) &
-                                             0xffffff);
-    json_builder_end_array(json);
+        add_colour(out, NULL, scale(style, i / (RAMP_STOPS - 1.0)));
+    hr_emit_close(out, "]");
 }
 
-static void add_ramps(JsonBuilder *json, const char *key, HrStyle style)
+static void add_colours(GString *out, const char *key, HrStyle style)
 {
-    json_builder_begin_object(json_builder_set_member_name(json, key));
-    add_ramp(json, "stress", hr_stress_colour, &style);
-    add_ramp(json, "amount", hr_amount_colour, &style);
-    add_ramp(json, "family", hr_family_colour, &style);
-    json_builder_end_object(json);
+    hr_emit_open(out, key, '{');
+    add_ramp(out, "stress", hr_stress_colour, &style);
+    add_ramp(out, "amount", hr_amount_colour, &style);
+    add_ramp(out, "family", hr_family_colour, &style);
+    hr_emit_open(out, "spent", '{');
+    for (HrSpent category = 0; category < HR_N_SPENT; category++)
+        add_colour(out, hr_categories[category].name, hr_spent_colour(&style, category));
+    hr_emit_close(out, "}}");
 }
 
-char *hr_dashboard_json(const HrQuery *query, const HrStyle *style)
+/* What a selection may name. */
+static void add_machine(GString *out, const HrRun *run)
 {
-    g_autoptr(HrCells) cells = hr_cells_new(query);
-    if (cells->rows->len == 0)
-        return NULL;
+    guint n_sockets = 0;
+    for (guint i = 0; i < run->mapping->counters->len; i++)
+        n_sockets = MAX(n_sockets, hr_mapping_counter(run->mapping, i)->socket + 1);
+    hr_emit_number(out, "sockets", n_sockets);
+    hr_emit_number(out, "ranks", hr_recording_ranks(run->recording));
+    hr_emit_open(out, "nodes", '[');
+    for (guint i = 0; i < run->input->n_nodes; i++)
+        hr_emit_text(out, NULL, run->input->node_names[i]);
+    hr_emit_close(out, "]");
+}
 
-    g_autoptr(JsonBuilder) json = json_builder_begin_object(json_builder_new());
-    add_number(json, "from", cells->from);
-    add_number(json, "to", cells->to);
-    add_number(json, "opacity", style->opacity);
-    add_ramps(json, "light", hr_report_style(style, FALSE));
-    add_ramps(json, "dark", hr_report_style(style, TRUE));
+gboolean hr_emit_run(GString *out, const HrContents *contents, const HrStyle *style, gsize room,
+                     GError **error)
+{
+    const HrQuery *query = contents->query;
+    gsize end = out->len + room;
+    hr_emit_open(out, NULL, '{');
+    hr_emit_text(out, "name", query->run->input->name);
+    hr_emit_number(out, "from", (double)hr_query_time(query).from);
+    hr_emit_number(out, "to", (double)hr_query_time(query).to);
+    hr_emit_number(out, "opacity", style->opacity);
+    hr_emit_number(out, "often", HR_OFTEN);
+    add_machine(out, query->run);
+    add_colours(out, "light", hr_report_style(style, FALSE));
+    add_colours(out, "dark", hr_report_style(style, TRUE));
 
-    json_builder_begin_object(json_builder_set_member_name(json, "words"));
-    const HrRow *row = hr_first_row(g_array_index(cells->rows, HrCellRow, 0).series);
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        add_text(json, words[i].key,
-                 _(words[i].of_nodes && row->socket == HR_WHOLE ? words[i].of_nodes
-                   : words[i].worst_case && row->write_unknown  ? words[i].worst_case
-                                                                : words[i].text));
-    json_builder_end_object(json);
-
-    json_builder_begin_object(json_builder_set_member_name(json, "fields"));
+    hr_emit_open(out, "fields", '{');
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
-        add_number(json, fields[i].key, (double)fields[i].offset / sizeof(float));
-    json_builder_end_object(json);
-
-    json_builder_begin_array(json_builder_set_member_name(json, "memories"));
+        hr_emit_number(out, fields[i].key, (double)fields[i].offset / sizeof(float));
+    hr_emit_close(out, "}");
+    hr_emit_open(out, "memories", '[');
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
-        add_memory(json, memory, query->run);
-    json_builder_end_array(json);
+        add_memory(out, memory, query->run);
+    hr_emit_close(out, "]");
 
-    json_builder_begin_array(json_builder_set_member_name(json, "rows"));
-    for (guint i = 0; i < cells->rows->len; i++)
-        add_row(json, &g_array_index(cells->rows, HrCellRow, i), query->run->input);
-    json_builder_end_object(json_builder_end_array(json));
-
-    g_autoptr(JsonNode) root = json_builder_get_root(json);
-    return json_to_string(root, FALSE);
+    add_levels(
+        out, query,
+        (end - MIN(end, out->len)) /
+            (query->run->recording->contents & (HR_NEED_ACTIVITY | HR_NEED_ACCESSES) ? 2 : 1));
+    if (!hr_emit_sums(out, contents, end - MIN(end, out->len), error))
+        return FALSE;
+    hr_emit_close(out, "}");
+    return TRUE;
 }

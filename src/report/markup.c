@@ -1,8 +1,9 @@
-/* Escapes text, and writes tables and pictures as HTML. */
+/* Escapes text, and writes pictures as HTML. */
 #include "report/markup.h"
 
 #include "plot/export.h"
-#include "report/text.h"
+
+#define LARGEST_PICTURE (300 << 10)
 
 void hr_html_printf(GString *out, const char *format, ...)
 {
@@ -27,75 +28,47 @@ char *hr_css_colour(HrColour colour)
     return g_strdup_printf("#%06x", hr_colour_pixel(colour) & 0xffffff);
 }
 
-static const char *column_class(const HrColumn *column)
+/* A picture that is mostly noise, as a wide run's can be, is drawn with fewer pixels. */
+static GBytes *render_picture(const HrPlot *plot, HrStyle style, GError **error)
 {
-    return column->flags & HR_COLUMN_PROSE  ? "prose"
-           : column->type == HR_COLUMN_TEXT ? "text"
-                                            : "number";
+    HrCanvas canvas = hr_plot_canvas(plot, &style);
+    g_autoptr(GBytes) png = hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
+    if (!png || g_bytes_get_size(png) <= LARGEST_PICTURE)
+        return g_steal_pointer(&png);
+    style.font_size /= 2;
+    canvas.width /= 2;
+    canvas.height /= 2;
+    return hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
 }
 
-static void append_cell(GString *out, const HrTable *table, gsize row, guint index, guint depth,
-                        const HrStyle *style)
+gboolean hr_html_picture(GString *out, const HrPlot *plot, const HrStyle *chosen, gsize *room,
+                         GError **error)
 {
-    const HrColumn *column = &table->columns[index];
-    const char *reason = hr_table_reason(table, row, index);
-    hr_html_printf(out, "<td class=\"%s%s\"", column_class(column), reason ? " alert" : "");
-    if (reason) {
-        g_autofree char *harmless = hr_text_harmless(reason);
-        hr_html_printf(out, " title=\"%s\"", harmless);
-    }
-    if (depth > 0)
-        g_string_append_printf(out, " style=\"--depth:%u\"", depth);
-    g_string_append_c(out, '>');
-
-    if (!isnan(hr_table_shade(table, row, index))) {
-        g_autofree char *colour =
-            hr_css_colour(hr_stress_colour(style, hr_table_shade(table, row, index)));
-        g_string_append_printf(out, "<i style=\"background:%s\"></i>", colour);
-    }
-    g_autofree char *display = hr_table_display(table, row, index);
-    g_autofree char *text = hr_text_harmless(display);
-    hr_html_printf(out, "%s</td>", text);
-}
-
-void hr_html_table(GString *out, const HrTable *table, const HrStyle *style)
-{
-    g_string_append(out, "<div class=\"scroll\"><table>\n<thead><tr>");
-    for (const HrColumn *column = table->columns; column < table->columns + table->n_columns;
-         column++) {
-        g_autofree char *heading = hr_column_heading(column);
-        if (!(column->flags & HR_COLUMN_DETAIL))
-            hr_html_printf(out, "<th class=\"%s\" title=\"%s\">%s</th>", column_class(column),
-                           column->help ? _(column->help) : "", heading);
-    }
-    g_string_append(out, "</tr></thead>\n<tbody>\n");
-
-    for (gsize row = 0; row < table->n_rows; row++) {
-        g_string_append(out, "<tr>");
-        for (guint i = 0, shown = 0; i < table->n_columns; i++)
-            if (!(table->columns[i].flags & HR_COLUMN_DETAIL))
-                append_cell(out, table, row, i, shown++ == 0 ? hr_table_info(table, row)->depth : 0,
-                            style);
-        g_string_append(out, "</tr>\n");
-    }
-    g_string_append(out, "</tbody></table></div>\n");
-}
-
-gboolean hr_html_picture(GString *out, const HrPlot *plot, const HrStyle *chosen, GError **error)
-{
-    g_string_append(out, "<div class=\"picture\" tabindex=\"0\">");
+    gsize start = out->len;
+    hr_html_printf(out, "<div class=\"picture\" tabindex=\"0\" role=\"button\" title=\"%s\">",
+                   _("Enlarge or shrink"));
     for (gboolean dark = FALSE; dark <= TRUE; dark++) {
         HrStyle style = hr_report_style(chosen, dark);
-        HrCanvas canvas = hr_plot_canvas(plot, &style);
-        g_autoptr(GBytes) png = hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
+        g_autoptr(GBytes) png = render_picture(plot, style, error);
         if (!png)
             return FALSE;
 
         g_autofree char *text = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
         hr_html_printf(out, "<img class=\"%s\" alt=\"%s\" style=\"--width:%.0fpx\"",
-                       dark ? "dark" : "light", _(plot->kind->summary), canvas.width);
-        g_string_append_printf(out, " src=\"data:image/png;base64,%s\">", text);
+                       dark ? "dark" : "light", _(plot->kind->summary),
+                       hr_plot_canvas(plot, &style).width);
+        g_string_append(g_string_append(out, " src=\"data:image/png;base64,"), text);
+        g_string_append(out, "\">");
     }
     g_string_append(out, "</div>\n");
+    if (out->len - start <= *room) {
+        *room -= out->len - start;
+        return TRUE;
+    }
+
+    g_autofree char *note = g_strdup_printf(
+        _("This picture would make the page too large. “headroom-cli plot %s” draws it."),
+        plot->kind->name);
+    hr_html_element(g_string_truncate(out, start), "p", "note", note);
     return TRUE;
 }

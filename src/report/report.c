@@ -3,9 +3,8 @@
 
 #include "plot/export.h"
 
-/* How many rows of a table each shows. */
+/* How many rows of a table it shows. */
 #define PDF_ROWS 24
-#define HTML_ROWS 200
 
 static gboolean is_pdf(const char *path, gboolean *pdf, GError **error)
 {
@@ -32,7 +31,7 @@ gboolean hr_report_save(const HrQuery *query, const HrStyle *style, const char *
         return FALSE;
 
     g_autoptr(HrContents) contents =
-        hr_contents_new(query, pdf ? PDF_ROWS : HTML_ROWS, progress, error);
+        hr_contents_new(query, pdf ? PDF_ROWS : HR_HTML_ROWS, progress, error);
     if (!contents)
         return FALSE;
 

@@ -4,6 +4,9 @@
 #include "plot/plot.h"
 #include "report/contents.h"
 
+/* How many rows of a table a page holds. */
+#define HR_HTML_ROWS 200
+
 /* Fails with HR_ERROR_USAGE unless the path ends in .pdf, .html or .htm. */
 gboolean hr_report_check_path(const char *path, GError **error);
 
@@ -17,7 +20,3 @@ GBytes *hr_html_render(const HrContents *contents, const HrStyle *style, GError 
 
 /* The report as a vector PDF. */
 GBytes *hr_pdf_render(const HrContents *contents, const HrStyle *style, GError **error);
-
-/* The JSON behind the HTML report's interactive part, of a bounded size, as
- * resources/report/data.js describes it. NULL if no selected socket has memory traffic. */
-char *hr_dashboard_json(const HrQuery *query, const HrStyle *style);

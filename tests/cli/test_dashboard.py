@@ -1,31 +1,54 @@
 """The HTML report, in a real browser."""
 
+import csv
+import json
+import re
+import shutil
+import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 
 from browser import Browser, needs_browser
-from harness import EPEEC, LULESH, ProgramTest, needs_data
+from harness import DATA, EPEEC, LULESH, ProgramTest, needs_data
 from machines import steady, write_machine
 from reports import HOSTILE, sample, with_hostile_labels
 
-# Each tile's column in the table `sockets`, and its decimals.
-TILES = {"bandwidth": ("bandwidth_gb_s", 2), "peak": ("peak_gb_s", 2), "stress": ("stress", 3),
-         "writes": ("write_percent", 1), "latency": ("latency_ns", 1),
-         "saturated": ("saturated_percent", 1)}
+FOLLOWING = ("sockets", "budget", "computations", "functions", "openmp", "lines", "mpi",
+             "call-sites", "waits", "objects", "accesses")
+
+
+def identity(row):
+    return [str("" if row.get(name) is None else row[name]).lstrip("'")
+            for name in ("depth", "node", "socket", "category", "kind", "name", "location")]
 
 
 @needs_browser
 class DashboardTest(ProgramTest):
+    """One browser serves all tests, and most of them share one report."""
+
     @classmethod
     def setUpClass(cls):
-        profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        cls.addClassCleanup(profile.cleanup)
-        cls.page = Browser(profile.name)
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        cls.addClassCleanup(scratch.cleanup)
+        cls.shared = Path(scratch.name)
+        cls.page = Browser(cls.shared / "profile")
         cls.addClassCleanup(cls.page.close)
+        cls.trace = None
 
-    def open(self, *args):
+    def open(self, *args, address=""):
         self.cli("report", *args, "-o", "report.html")
-        self.page.open(self.dir / "report.html")
+        self.page.open(self.dir / "report.html", address)
+
+    def open_shared(self, address=""):
+        """Two nodes of a hybrid program, whose first node and hottest function have bad names."""
+        if not self.trace:
+            trace = with_hostile_labels(sample(self, self.shared / "sample", "--nodes", 2,
+                                               "--ranks", 4, "--steps", 2))
+            self.cli("report", trace, "-o", self.shared / "report.html")
+            type(self).trace = trace
+        shutil.copy(self.shared / "report.html", self.dir)
+        self.page.open(self.dir / "report.html", address)
 
     def tearDown(self):
         self.assertEqual(self.page.reported("Runtime.exceptionThrown"), [])
@@ -33,164 +56,267 @@ class DashboardTest(ProgramTest):
         urls = [sent["request"]["url"] for sent in self.page.reported("Network.requestWillBeSent")]
         self.assertEqual([url for url in urls if not url.startswith("data:")],
                          [(self.dir / "report.html").as_uri()])
+        self.assertLess((self.dir / "report.html").stat().st_size, 10_000_000)
 
-    def figure(self, name):
-        return float(self.page.text(f"#figure-{name}"))
+    def address(self):
+        return self.page.evaluate("location.hash")
 
-    def times(self):
-        """The time filter, as options of the command line."""
-        start, end = (self.page.evaluate(f"element('{name}').value") for name in ("from", "to"))
-        return "--from", f"{start}s", "--to", f"{end}s"
+    def options(self):
+        """The address as options of the command line."""
+        return ["--" + part for part in self.address()[1:].split("&") if part and part != "run=b"]
 
-    def assert_tiles(self, row):
-        for name, (column, decimals) in TILES.items():
-            self.assertAlmostEqual(self.figure(name), row[column], delta=0.51 * 10 ** -decimals)
+    def go(self, address):
+        self.page.go(f"location.hash = {json.dumps(address)}")
 
-    def picture(self, selector):
-        return self.page.evaluate(f"document.querySelector('{selector}').toDataURL()")
+    def each(self, selector, member="textContent"):
+        return self.page.evaluate(f"findAll({json.dumps(selector)}).map(one => one.{member})")
 
-    def test_filters_give_the_figures_of_the_command_line(self):
-        trace = sample(self)
-        self.open(trace)
-        whole = self.figure("bandwidth")
-        self.page.set_value("#socket", "node01.Skt1")
-        self.assert_tiles(self.table("sockets", trace)[1])
+    def tag(self, selector):
+        return self.page.text(f"{selector} .tag")
 
-        self.page.set_value("#from", "0.1")
-        self.page.set_value("#to", "0.175")
-        self.assert_tiles(self.table("sockets", trace, "--from", "0.1s", "--to", "0.175s")[1])
+    def is_on_screen(self, selector):
+        return self.page.evaluate(f"""(box => box.height > 0 && box.top >= 0 &&
+            box.bottom <= innerHeight)(findOne({json.dumps(selector)}).getBoundingClientRect())""")
 
-        self.page.click("#reset")
-        self.assertEqual(self.figure("bandwidth"), whole)
+    def download(self, name, prefix=""):
+        path = self.page.download(f"#{prefix}table-{name} .download", self.dir)
+        rows = list(csv.DictReader(path.read_text().splitlines()))
+        path.unlink()
+        return rows
 
-    def test_typed_times_stand_in_either_order(self):
-        trace = sample(self)
-        self.open(trace)
-        self.page.set_value("#socket", "node01.Skt1")
-        for typed in ({"from": "0.05", "to": "0.1"}, {"from": "0.15", "to": "0.175"},
-                      {"to": "0.07", "from": "0.02"}, {"from": "0.07", "to": "0.12"}):
-            for name, text in typed.items():
-                self.page.type(f"#{name}", text)
-            self.assertEqual(self.times()[1::2], (typed["from"] + "s", typed["to"] + "s"))
-            self.assert_tiles(self.table("sockets", trace, *self.times())[1])
+    def assert_follows(self, names, *args, prefix=""):
+        """Each figure that the page gives is that of `show` with the address as its options."""
+        for name in names:
+            with self.subTest(name, address=self.address()):
+                self.assertEqual(self.each(f"#{prefix}table-{name} .tag", "className"), ["tag"])
+                shown = self.download(name, prefix)
+                wanted = self.table(name, *args, *self.options())
+                self.assertTrue(wanted)
+                self.assertEqual(sorted(map(identity, shown)), sorted(map(identity, wanted)))
+                self.assertIn("seconds" if "seconds" in wanted[0] else "samples", shown[0])
+                for row, truth in zip(sorted(shown, key=identity), sorted(wanted, key=identity)):
+                    self.assert_row(row, truth)
 
-    def test_filters_and_figures_agree_after_back(self):
-        self.open(sample(self))
+    def assert_row(self, row, truth):
+        for column, text in row.items():
+            value = truth[column]
+            if isinstance(value, (int, float)):
+                slack = 0.5 if column == "llc_misses" else 1e-8
+                self.assertAlmostEqual(float(text or "nan"), value, delta=1e-5 * value + slack,
+                                       msg=f"{column} of {truth}")
+            elif column != "resolution":
+                self.assertEqual(text.lstrip("'"), value or "", f"{column} of {truth}")
 
-        def state():
-            return (self.page.evaluate("element('socket').value"), self.times(),
-                    self.page.text("#sockets"))
+    def test_first_screen_and_its_words(self):
+        self.open_shared()
+        for part in ".verdict", ".curves canvas", ".loads", ".stack", ".finding .advice":
+            self.assertTrue(self.is_on_screen(part), part)
+        worst = self.each(".loads button")[0]
+        self.assertIn(worst, self.page.text(".verdict"))
+        budget = self.table("budget", self.trace)
+        self.assertIn(f"Computing {budget[0]['percent']:.1f}%", self.page.text(".budget .legend"))
 
-        whole = state()
-        self.page.focus("#socket")
-        self.page.press("ArrowDown")
-        self.page.type("#from", "0.1")
-        narrowed = state()
-        self.assertTrue(all(a != b for a, b in zip(whole, narrowed)))
-        self.page.leave_and_go_back(self.dir / "report.html")
-        self.assertIn(state(), (whole, narrowed))
-
-    def test_keys_on_a_picture(self):
-        self.open(sample(self))
-        picture = "document.querySelector('.picture')"
-        self.page.focus(".picture")
-        self.page.press("Enter")
-        self.assertTrue(self.page.evaluate(f"{picture}.classList.contains('zoomed')"))
-        self.page.evaluate("addEventListener('keydown', key => passed = !key.defaultPrevented)")
-        self.page.press("ArrowDown")
-        self.assertTrue(self.page.evaluate("passed"))
-        self.page.press("Tab")
-        self.assertFalse(self.page.evaluate(f"document.activeElement === {picture}"))
-
-    def test_pointer_on_the_timeline(self):
-        trace = sample(self)
-        self.open(trace)
-        whole, dots = self.times(), self.picture("#curves canvas")
-        self.page.mouse("Moved", "#timeline", 0.5, 0.1)
-        self.assertRegex(self.page.text("#tip"), r"node01\.Skt0\nAt .*\nBandwidth \d")
-
-        self.page.click("#timeline", (0.1, 0.1))
-        self.page.drag("#timeline", (0.6, 0.5), (0.4, 0.5))
-        self.assertNotEqual(self.times(), whole)
-        self.assertNotEqual(self.picture("#curves canvas"), dots)
-        self.assert_tiles(self.table("sockets", trace, *self.times())[0])
-
-        self.page.click("#timeline", clicks=2)
-        self.assertEqual(self.times(), whole)
-
-    def test_pointer_on_the_curves(self):
-        self.open(sample(self))
-        curves = "#curves canvas"
-        whole = self.picture(curves)
-        self.page.mouse("Moved", curves, 0.1, 0.665)
-        self.assertRegex(self.page.text("#tip"), r"node01\.Skt\d\nAt .*\n(.*\n)*Latency \d")
-        self.page.drag(curves, (0.5, 0.2), (0.9, 0.7))
-        self.assertNotEqual(self.picture(curves), whole)
-        self.page.click(curves, clicks=2)
-        self.assertEqual(self.picture(curves), whole)
-
-    def test_themes(self):
-        self.open(sample(self), "--theme", "dark")
-        look = """[getComputedStyle(document.body).backgroundColor,
-                   [...document.querySelectorAll('#plot-curves img')].map(img => img.width > 0 &&
-                       img.naturalWidth > 0 && img.offsetParent !== null)]"""
-        self.assertEqual(self.page.evaluate(look), ["rgb(35, 38, 41)", [False, True]])
-        self.page.click("#theme")
-        self.assertEqual(self.page.evaluate(look), ["rgb(255, 255, 255)", [True, False]])
-
-    def test_labels_stay_text(self):
-        trace = with_hostile_labels(sample(self))
-        self.open(trace)
-        self.page.mouse("Moved", "#timeline", 0.5, 0.1)
-        self.assertEqual(self.page.evaluate("document.title"), trace.stem)
-        self.assertEqual(self.page.evaluate("document.querySelectorAll('img[onerror]').length"), 0)
-        for selector in "#tip", "#socket", "#sockets", "#table-sockets", "#table-functions":
+        self.assertEqual(self.page.evaluate("document.title"), self.trace.stem)
+        self.assertEqual(self.each("img[onerror]"), [])
+        self.page.mouse("Moved", ".timeline canvas", 0.5, 0.1)
+        for selector in "#tip", ".loads", "#node-names", "#table-sockets", "#table-functions":
             self.assertIn(HOSTILE, self.page.text(selector))
 
-    def test_wide_trace_is_reduced_with_exact_figures(self):
-        trace = sample(self, "wide", "--nodes", 70, "--ranks", 2, "--steps", 2)
-        self.open(trace)
-        self.assertIn("steps of", self.page.text("#reduction"))
-        self.assertEqual(self.page.evaluate("element('sockets').rows.length"), 1 + 70)
+        names = [line.split()[0] for command in ("show", "plot")
+                 for line in self.cli(command).stdout.splitlines() if line[:1].islower()]
+        self.assertIn("call-sites", names)
+        names += [row["kind"] for row in self.table("findings", self.trace)]
+        text = re.sub(r"--[a-z-]+|“headroom-cli .*?”", "", self.each("body", "innerText")[0])
+        self.assertEqual([name for name in names if "-" in name and name in text], [])
+        self.assertNotRegex(text, r"_percent|_gb_s|undefined|NaN|\bnull\b")
 
-        self.page.drag("#timeline", (0.3, 0.5), (0.5, 0.5))
-        rows = self.table("sockets", trace, *self.times())
-        seconds = sum(row["seconds"] for row in rows)
-        whole = {column: sum(row[column] * row["seconds"] for row in rows) / seconds
-                 for column in [column for column, _ in TILES.values()] + ["write_gb_s"]}
-        whole["peak_gb_s"] = max(row["peak_gb_s"] for row in rows)
-        whole["write_percent"] = 100 * whole["write_gb_s"] / whole["bandwidth_gb_s"]
-        self.assert_tiles(whole)
+        look = "[getComputedStyle(document.body).color, findOne('img.dark').offsetWidth > 0]"
+        light = self.page.evaluate(look)
+        self.page.click("#theme")
+        dark = self.page.evaluate(look)
+        self.assertEqual((light[0] == dark[0], light[1], dark[1]), (False, False, True))
 
-    def test_trace_without_memory_counters(self):
-        trace = sample(self)
-        labels = trace.with_suffix(".pcf")
+    def test_tables_follow_the_address(self):
+        self.open_shared("#from=100ms&to=0.35s&nodes=node02&sockets=1")
+        self.assert_follows(FOLLOWING, self.trace)
+        self.assertEqual(self.tag("#table-mpi"), "100 ms to 350 ms · Nodes: node02 · Sockets: 1")
+        for part in ".answer", "#findings", "#table-efficiency", "#plot-histogram":
+            self.assertEqual(self.tag(part), "Does not follow the selection")
+        self.assertEqual([part for part in self.each("article", "id") if not self.tag("#" + part)],
+                         [])
+        self.assertIn("Largest part", self.page.text("#table-budget .lost"))
+
+        self.go("#from=220ms&ranks=1,4-6")
+        self.assert_follows(("budget", "computations", "waits", "objects"), self.trace)
+        self.assertIn("not by rank", self.tag("#table-sockets"))
+
+        self.go("#from=100.1ms&to=349.9ms")
+        self.assertEqual(self.tag("#table-mpi"), "Rounded to 100 ms to 350 ms")
+        self.assert_follows(["sockets"], self.trace)
+
+        self.go("#from=1&to=0.2s&nodes=nowhere&colour=red")
+        for part in "“1” is not a time", "“nowhere”", "“colour”":
+            self.assertIn(part, self.page.text("#problem"))
+        self.assertEqual(self.tag("#table-mpi"), "0 s to 200 ms")
+
+    def test_keyboard_alone_with_back_and_reload(self):
+        self.open_shared()
+        whole = self.page.text("#table-budget tbody")
+        for _ in self.each("nav a, #theme, #from"):
+            self.page.press("Tab")
+        self.assertEqual(self.each(":focus", "id"), ["from"])
+        self.page.type("#from", "100 ms")
+        self.page.type("#to", "0.3")
+        self.assertIn("is not a time", self.page.text("#problem"))
+        self.assertEqual(self.address(), "#from=100ms")
+        self.page.type("#to", "0.3s")
+        self.assertEqual((self.address(), self.page.text("#problem")), ("#from=100ms&to=0.3s", ""))
+        part = self.page.text("#table-budget tbody")
+        self.assertNotEqual(part, whole)
+
+        self.page.focus(".timeline canvas")
+        self.page.press("+", "ArrowRight")
+        self.assertEqual(self.address(), "#from=200ms&to=300ms")
+        self.page.type("#to", "150ms")
+        self.assertEqual(self.address(), "#to=150ms")
+        self.page.go("history.go(-3)")
+        self.page.focus("nav a[href='#findings']")
+        self.page.press("Enter")
+        self.assertEqual(self.each(":focus", "id"), ["findings"])
+        for _ in range(2):
+            self.assertEqual(self.each("#from, #to", "value"), ["100ms", "0.3s"])
+            self.assertEqual(self.page.text("#table-budget tbody"), part)
+            self.page.reload()
+
+        self.page.focus(".loads button")
+        self.page.press("Enter")
+        self.assertEqual(len(self.each("#table-sockets tbody tr")), 1)
+        self.page.press("Enter")
+        self.assertEqual(self.address(), "#from=100ms&to=0.3s")
+        self.page.focus(".picture")
+        self.page.press("Enter")
+        self.assertEqual(len(self.each(".zoomed")), 1)
+        self.page.focus("#reset")
+        self.page.press("Enter")
+        self.assertEqual((self.address(), self.page.text("#table-budget tbody")), ("", whole))
+
+    def test_sort_search_and_download(self):
+        self.open_shared()
+        saved = self.page.download("#table-functions .download", self.dir).read_text()
+        printed = self.cli("show", "functions", self.trace, "--format", "csv").stdout
+        self.assertEqual(*(re.sub(r"\.0\b", "", text) for text in (saved, printed)))
+        self.assertIn("\"'=</script>", saved)
+
+        times = "#table-mpi td:nth-child(3)"
+        first = self.each(times)
+        self.page.focus("#table-mpi th:nth-child(3) button")
+        self.page.press("Enter", "Enter")
+        self.assertEqual(self.each(times), sorted(first, key=float))
+        self.assertNotEqual(self.each(times), first)
+        self.page.press("Enter")
+        self.assertEqual(self.each(times), first)
+
+        self.page.type("#table-accesses input", "tallycells")
+        found = self.download("accesses")
+        self.assertEqual({row["name"] for row in found if row["depth"] == "1"}, {"TallyCells"})
+        self.assertEqual(found[0]["depth"], "0")
+        self.assertEqual(self.each("#table-accesses td:first-child"), [r["name"] for r in found])
+
+    def test_pointer_then_touch_on_a_phone(self):
+        self.open_shared()
+        lane, curves = ".timeline canvas", ".curves canvas"
+        dots = self.each(curves, "toDataURL()")
+        self.page.drag(curves, (0.5, 0.2), (0.9, 0.7))
+        self.assertNotEqual(self.each(curves, "toDataURL()"), dots)
+        self.page.click(curves, clicks=2)
+        self.assertEqual(self.each(curves, "toDataURL()"), dots)
+        self.page.drag(lane, (0.6, 0.5), (0.4, 0.5))
+        self.assertRegex(self.address(), r"^#from=\d+ms&to=\d+ms$")
+        self.assertNotEqual(self.each(curves, "toDataURL()"), dots)
+        self.assertEqual(self.each("#table-lines .tag", "className"), ["tag"])
+        self.page.click(lane, clicks=2)
+        self.assertEqual(self.address(), "")
+
+        self.page.resize(390, 844, touch=True)
+        self.addCleanup(self.page.resize, 1280, 800)
+        self.page.reload()
+        self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), 390)
+        self.page.touch(lane, (0.4, 0.3), (0.6, 0.3), (0.8, 0.3))
+        self.assertRegex(self.address(), r"^#from=\d+ms&to=\d+ms$")
+        self.page.touch(lane, (0.5, 0.3))
+        self.assertTrue(self.is_on_screen("#tip"))
+        self.assertRegex(self.page.text("#tip"), r"Skt\d\nAt .*\nBandwidth \d")
+        self.assertFalse(self.is_on_screen("#reset"))
+        self.page.touch(".summary")
+        self.page.wait_for("findOne('#reset').offsetWidth > 0")
+        self.page.touch("#reset")
+        self.page.wait_for("location.hash === ''")
+
+    @unittest.skipUnless(shutil.which("pdftotext"), "poppler is not installed")
+    def test_prints_its_numbers(self):
+        self.open_shared("#from=100ms&to=350ms")
+        self.page.click("#theme")
+        cells = {name: self.each(f"#table-{name} tr:first-child td.number")
+                 for name in ("sockets", "computations", "objects")}
+        self.page.save(self.dir / "page.pdf")
+        text = subprocess.check_output(["pdftotext", "-layout", self.dir / "page.pdf", "-"],
+                                       text=True)
+        self.assertIn("Selection: 100 ms to 350 ms", text)
+        self.assertNotIn("Download CSV", text)
+        for numbers in cells.values():
+            self.assertRegex(text, ".*".join(map(re.escape, numbers)))
+        self.assertEqual(self.each("html", "dataset.theme"), ["dark"])
+
+    def test_comparison_explores_either_run(self):
+        """B has no memory counters."""
+        one = sample(self, "one", "--plain", "--ranks", 2, "--steps", 2)
+        other = sample(self, "other", "--plain", "--ranks", 4, "--steps", 2)
+        labels = other.with_suffix(".pcf")
         labels.write_text(labels.read_text().replace("unc_", "").replace("UNC_", ""))
-        self.open(trace)
-        self.assertIsNone(self.page.evaluate("element('explore')"))
-        self.assertIn("MPI_Allreduce", self.page.text("#table-mpi"))
-        self.assertIn("curves", self.page.text("#absences"))
+        self.open(one, other, "--theme", "dark", address="#from=100ms&to=300ms")
+        self.assertEqual(self.each("html", "dataset.theme"), ["dark"])
+        self.assertEqual(self.tag("#table-compare"), "Does not follow the selection")
+        self.assert_follows(["budget"], one)
 
-    @needs_data
-    def test_real_trace(self):
-        self.open(LULESH / "lulesh_7+1.prv", "--platform", EPEEC)
-        self.page.set_value("#socket", "epeec04.Skt0")
-        self.assertEqual([self.figure(name) for name in ("bandwidth", "peak", "stress")],
-                         [22.83, 41.1, 0.131])
+        self.page.focus("#run")
+        self.page.press("ArrowDown")
+        self.assertEqual(self.address(), "#run=b&from=100ms&to=300ms")
+        self.assertEqual(self.each(".run", "hidden"), [True, False])
+        self.page.drag("#b-overview .timeline canvas", (0.3, 0.5), (0.7, 0.5))
+        self.page.type("#ranks", "3")
+        self.assert_follows(["budget", "mpi"], other, prefix="b-")
+        self.assertEqual(self.each("#b-overview .curves, #b-overview .sockets"), [])
+        self.assertIn("Memory", self.page.text("#b-absences"))
+
+    def test_wide_run_keeps_each_node(self):
+        trace = sample(self, "wide", "--plain", "--nodes", 70, "--ranks", 2, "--steps", 1)
+        self.open(trace, address="#from=50ms&to=150ms&nodes=node03,60-62")
+        self.assert_follows(["sockets", "budget", "call-sites"], trace)
+        self.assertIn("Late rank: a dash", self.page.text("#table-waits .lost"))
+        self.page.click("#reset")
+        self.assertIn("135 more", self.page.text(".loads"))
 
     def test_curves_without_a_knee_do_not_saturate(self):
         trace = write_machine(self.dir / "t.prv", [(steady(20), [0])], channels=32, readings=5,
                               size=32, unit="uncore_hbm_{}::CAS_COUNT_{}")
         self.open(trace, "--platform", "xeon-max-9480-hbm")
-        self.assertEqual((self.figure("saturated"), self.figure("coreLimit")), (0, 100))
+        self.assertEqual(self.each(".tiles .saturated, .tiles .coreLimit"), ["0.0", "100.0"])
 
     @needs_data
-    def test_real_trace_without_a_platform(self):
-        labels = (LULESH / "lulesh_7+1.pcf").read_text().replace("cpu=16", "cpu=24")
-        self.open(self.write_trace("t", (LULESH / "lulesh_7+1.prv").read_text(), labels, ""))
-        self.assertEqual(self.figure("peak"), 41.1)
-        self.assertEqual(self.page.text("#figure-stress"), "–")
-        self.assertEqual(self.page.evaluate("element('curves').children.length"), 0)
+    def test_real_trace(self):
+        args = LULESH / "lulesh_7+1.prv", "--platform", EPEEC
+        self.open(*args, address="#sockets=0")
+        self.assertEqual(self.each(".tiles :is(.bandwidth, .peak, .stress)"),
+                         ["22.83", "41.10", "0.131"])
+        self.go("#from=200ms&to=400ms&sockets=0")
+        self.assert_follows(["sockets", "budget", "computations", "call-sites", "waits"], *args)
+
+    @needs_data
+    def test_real_job_without_a_platform(self):
+        job = DATA / "counters" / "clustercockpit" / "emmy-1403244"
+        self.open(job, address="#from=100min&to=200min&nodes=e0102,e0433")
+        self.assert_follows(["sockets"], job)
+        self.assertEqual(self.each(".curves, .tiles .stress"), [])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Headless Chromium on a local file, driven through the DevTools protocol on a pipe."""
 
+import base64
 import json
 import os
 import shutil
@@ -10,8 +11,8 @@ import unittest
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
-         "--remote-debugging-pipe", "--window-size=1280,1400"]
-KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowDown": 40}
+         "--remote-debugging-pipe", "--window-size=1280,800"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowRight": 39, "ArrowDown": 40, "+": 187, "0": 48}
 
 needs_browser = unittest.skipUnless(CHROMIUM, "Chromium is not installed")
 
@@ -42,6 +43,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(domain + ".enable")
+        self.resize(1280, 800)
 
     def close(self):
         """Chromium ends when its pipe does."""
@@ -69,24 +71,46 @@ class Browser:
         assert "error" not in reply, reply
         return reply["result"]
 
-    def open(self, path):
-        self.events = []
-        self.call("Page.navigate", url=path.as_uri())
-        self.wait_for_page(path)
+    def resize(self, width, height, touch=False):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                  deviceScaleFactor=1, mobile=touch)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch)
 
-    def leave_and_go_back(self, path):
-        """Visits another page, and returns to `path` with the Back button."""
-        self.call("Page.navigate", url="data:text/html,<title>elsewhere</title>")
-        self.wait_for("document.title === 'elsewhere'")
+    def load(self, method, **params):
         self.events = []
-        history = self.call("Page.getNavigationHistory")
-        self.call("Page.navigateToHistoryEntry",
-                  entryId=history["entries"][history["currentIndex"] - 1]["id"])
-        self.wait_for_page(path)
+        self.call(method, **params)
+        self.wait_for_event("Page.loadEventFired")
 
-    def wait_for_page(self, path):
-        self.wait_for(f"location.href === {json.dumps(path.as_uri())} && "
-                      "document.readyState === 'complete'")
+    def open(self, path, address=""):
+        """The path must not be that of the page that is open."""
+        self.load("Page.navigate", url=path.as_uri() + address)
+
+    def reload(self):
+        self.load("Page.reload")
+
+    def go(self, script):
+        """Runs something that changes the address, and waits until the page has seen that."""
+        self.call("Runtime.evaluate", awaitPromise=True, expression=f"""new Promise(done => {{
+            addEventListener('hashchange', () => done(), {{once: true}});
+            {script};
+        }})""")
+
+    def wait_for_event(self, method, **wanted):
+        while not any(wanted.items() <= params.items() for params in self.reported(method)):
+            self.receive()
+
+    def download(self, selector, folder):
+        """Presses a button, and returns the file that it saves."""
+        self.events = [event for event in self.events if "download" not in event["method"]]
+        self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+        self.click(selector)
+        self.wait_for_event("Page.downloadProgress", state="completed")
+        return folder / self.reported("Page.downloadWillBegin")[0]["suggestedFilename"]
+
+    def save(self, path):
+        """A screenshot or, for a .pdf, what the page prints."""
+        method = "Page.printToPDF" if path.suffix == ".pdf" else "Page.captureScreenshot"
+        path.write_bytes(base64.b64decode(self.call(method)["data"]))
 
     def reported(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
@@ -105,12 +129,6 @@ class Browser:
     def text(self, selector):
         return self.evaluate(f"document.querySelector({json.dumps(selector)}).textContent")
 
-    def set_value(self, selector, value):
-        self.evaluate(f"""(input => {{
-            input.value = {json.dumps(value)};
-            input.dispatchEvent(new Event('change'));
-        }})(document.querySelector({json.dumps(selector)}))""")
-
     def focus(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")
 
@@ -121,20 +139,30 @@ class Browser:
                           windowsVirtualKeyCode=KEY_CODES[key], text="\r" * (key == "Enter"))
 
     def type(self, selector, text):
-        """Types over an input's text, and leaves it with Tab."""
+        """Types over an input's text, and presses Enter."""
         self.focus(selector)
         self.evaluate("document.activeElement.select()")
         self.call("Input.insertText", text=text)
-        self.press("Tab")
+        self.press("Enter")
 
-    def mouse(self, kind, selector, across=0.5, down=0.5, **params):
+    def point(self, selector, across=0.5, down=0.5):
         """The place is given in shares of the element's size."""
         box = self.evaluate(f"""(element => {{
-            element.scrollIntoView({{block: 'nearest'}});
+            element.scrollIntoView({{block: 'nearest', inline: 'nearest'}});
             return element.getBoundingClientRect().toJSON();
         }})(document.querySelector({json.dumps(selector)}))""")
-        self.call("Input.dispatchMouseEvent", type="mouse" + kind,
-                  x=box["x"] + across * box["width"], y=box["y"] + down * box["height"], **params)
+        return {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
+
+    def mouse(self, kind, selector, *place, **params):
+        self.call("Input.dispatchMouseEvent", type="mouse" + kind, **self.point(selector, *place),
+                  **params)
+
+    def touch(self, selector, *places):
+        """A finger goes down at the first place, and moves through the others."""
+        for i, place in enumerate(places or [()]):
+            self.call("Input.dispatchTouchEvent", type="touchMove" if i else "touchStart",
+                      touchPoints=[self.point(selector, *place)])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     def drag(self, selector, start, end, clicks=1):
         self.mouse("Pressed", selector, *start, button="left", clickCount=clicks)

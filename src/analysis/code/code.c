@@ -335,18 +335,24 @@ static HrTable *build_bands(const HrQuery *query, GError **error)
     return finish_table(g_steal_pointer(&table), scope, grouping);
 }
 
+HrCodeRow hr_code_row(const HrTable *table, gsize row)
+{
+    guint64 key = hr_table_info(table, row)->key;
+    return (HrCodeRow){(guint32)key, key >> 32 & 0xff, key >> 40 & 0xff, key >> 48};
+}
+
 static HrSelection *select_row(const HrQuery *query, const HrTable *table, gsize row)
 {
     g_autoptr(HrScope) scope = hr_scope_new(query, NULL);
     if (!scope)
         return NULL;
 
-    guint64 key = hr_table_info(table, row)->key;
-    guint32 group = (guint32)key, grouping = key >> 32 & 0xff, band = key >> 40 & 0xff;
+    HrCodeRow code = hr_code_row(table, row);
+    guint grouping = code.grouping, band = code.band;
     g_autofree guint32 *marks =
-        group == HR_NO_GROUP
+        code.group == HR_NO_GROUP
             ? NULL
-            : hr_groups_mark(hr_groups_shaped(query->run, grouping, key >> 48), group);
+            : hr_groups_mark(hr_groups_shaped(query->run, grouping, code.shape), code.group);
     if (band == ANY_BAND)
         return hr_profile_evidence(scope, grouping, marks);
 
@@ -379,8 +385,8 @@ static const HrTableKind tables[] = {
      build_sites, select_row},
     {"own-reads", N_("The least that each node read from memory, by its ranks’ cache misses"),
      HR_NEED_COMPUTING | HR_NEED_MISSES, hr_own_reads_table},
-    {"ranks", N_("Each rank’s socket, computing time, pace and reads from memory"), HR_NEED_COMPUTING,
-     hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
+    {"ranks", N_("Each rank’s socket, computing time, pace and reads from memory"),
+     HR_NEED_COMPUTING, hr_ranks_table, hr_ranks_select, HR_TABLE_UNREPORTED},
     {"worst-moments", N_("When memory was pressed hardest, and the code that ran"),
      HR_NEED_TRAFFIC | HR_NEED_MISSES | HR_NEED_ANY_ONE, hr_worst_moments_table,
      hr_worst_moments_select, HR_TABLE_UNREPORTED, HR_NEED_ACTIVITY},

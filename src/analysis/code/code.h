@@ -14,6 +14,16 @@ extern const HrArea hr_code_area;
                "have read more.")                                                                  \
     }
 
+/* What a row of a table of code stands for. A band's row has HR_NO_GROUP. */
+typedef struct {
+    guint32 group;
+    HrGrouping grouping;
+    guint band;
+    HrShape shape;
+} HrCodeRow;
+
+HrCodeRow hr_code_row(const HrTable *table, gsize row);
+
 /* The tables `own-reads`, `ranks` and `worst-moments`. */
 HrTable *hr_own_reads_table(const HrQuery *query, GError **error);
 HrTable *hr_ranks_table(const HrQuery *query, GError **error);

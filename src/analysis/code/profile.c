@@ -26,14 +26,14 @@ static inline void counted_add(HrCounted *sum, const HrCounts *counts, double ti
     }
 }
 
-static void counted_merge(HrCounted *sum, const HrCounted *more)
+static inline void counted_merge(HrCounted *sum, const HrCounted *more, double share)
 {
-    sum->instructions += more->instructions;
-    sum->cycles += more->cycles;
-    sum->counted_time += more->counted_time;
-    sum->misses += more->misses;
-    sum->instructions_with_misses += more->instructions_with_misses;
-    sum->misses_with_instructions += more->misses_with_instructions;
+    sum->instructions += more->instructions * share;
+    sum->cycles += more->cycles * share;
+    sum->counted_time += more->counted_time * share;
+    sum->misses += more->misses * share;
+    sum->instructions_with_misses += more->instructions_with_misses * share;
+    sum->misses_with_instructions += more->misses_with_instructions * share;
     sum->has_misses |= more->has_misses;
 }
 
@@ -50,7 +50,7 @@ double hr_counted_read_gb(const HrCounted *counted)
 void hr_tally_merge(HrTally *sum, const HrTally *more)
 {
     hr_exposure_add(&sum->exposure, &more->exposure, 1);
-    counted_merge(&sum->counted, &more->counted);
+    counted_merge(&sum->counted, &more->counted, 1);
     sum->count += more->count;
     sum->resolved += more->resolved;
 }
@@ -61,28 +61,52 @@ typedef struct {
     HrMeter *meter;
     const guint32 *group_of_id;
     HrTally *tallies;
+    HrLedger *ledger; /* in their place, where time is divided into steps */
 } Walk;
 
-static inline HrTally *tally_of(const Walk *walk, guint32 id)
+static inline HrTally *tally_of(const Walk *walk, guint32 id, guint64 time)
 {
-    return &walk->tallies[walk->group_of_id ? walk->group_of_id[id] : 0];
+    guint32 group = walk->group_of_id ? walk->group_of_id[id] : 0;
+    return G_UNLIKELY(walk->ledger) ? hr_ledger_at(walk->ledger, group, time)
+                                    : &walk->tallies[group];
 }
 
-/* Adds the selected part of a slice, with that part of its counters, and returns its length. */
-static inline guint64 add_slice(const Walk *walk, HrTally *tally, const HrSlice *slice)
+/* How far the tally that was last asked for reaches. */
+static inline guint64 tally_end(const Walk *walk, guint64 end)
 {
-    guint64 length = slice->end - slice->begin;
-    guint64 time = hr_meter_add(walk->meter, slice->begin, slice->end, &tally->exposure);
-    if (time > 0)
-        counted_add(&tally->counted, &slice->counts, (double)(gint64)time,
-                    G_LIKELY(time == length) ? 1 : (double)time / (double)length);
-    return time;
+    return G_UNLIKELY(walk->ledger) ? MIN(end, walk->ledger->current.to) : end;
 }
 
-static inline void add_resolved(const Walk *walk, HrTally *tally, guint64 length, guint64 time)
+/* Adds the selected part of a slice, with that part of its counters, and returns its length. A
+ * region has no counters of its own, but those `within` it. */
+static inline guint64 add_slice(const Walk *walk, const HrSlice *slice, const HrCounted *within)
 {
-    if (length >= walk->scope->placement->period)
+    guint64 length = slice->end - slice->begin, selected = 0, from = slice->begin;
+    do {
+        HrTally *tally = tally_of(walk, slice->name, from);
+        guint64 to = tally_end(walk, slice->end);
+        guint64 time = hr_meter_add(walk->meter, from, to, &tally->exposure);
+        double share = G_LIKELY(time == length) ? 1 : (double)time / (double)length;
+        if (time > 0 && within)
+            counted_merge(&tally->counted, within, share);
+        else if (time > 0)
+            counted_add(&tally->counted, &slice->counts, (double)(gint64)time, share);
+        selected += time;
+        from = to;
+    } while (G_UNLIKELY(from < slice->end));
+    return selected;
+}
+
+/* Ends a call, computation or region, of which `time` is selected. */
+static inline void add_stretch(const Walk *walk, guint32 id, HrSpan span, guint64 time,
+                               gboolean counts)
+{
+    HrTally *tally = tally_of(walk, id, span.from);
+    tally->count += counts;
+    if (span.to - span.from >= walk->scope->placement->period)
         tally->resolved += (double)(gint64)time;
+    if (G_UNLIKELY(tally_end(walk, span.to) < span.to) && counts)
+        hr_ledger_carry(walk->ledger, walk->group_of_id[id], offsetof(HrTally, carried), span);
 }
 
 static inline gboolean interrupted(const Walk *walk, const HrSlices *slices)
@@ -94,10 +118,9 @@ static void walk_calls(const Walk *walk)
 {
     HrSlices calls = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_CALLS);
     for (const HrSlice *call; (call = hr_slices_next(&calls)) && !interrupted(walk, &calls);) {
-        HrTally *tally = tally_of(walk, call->name);
-        guint64 time = add_slice(walk, tally, call);
-        tally->count += time > 0 || hr_meter_selects(walk->meter, call->begin);
-        add_resolved(walk, tally, call->end - call->begin, time);
+        guint64 time = add_slice(walk, call, NULL);
+        add_stretch(walk, call->name, (HrSpan){call->begin, call->end}, time,
+                    time > 0 || hr_meter_selects(walk->meter, call->begin));
     }
 }
 
@@ -105,28 +128,26 @@ static void walk_computations(const Walk *walk)
 {
     HrSlices slices = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_COMPUTING);
     for (const HrSlice *slice = hr_slices_next(&slices); slice;) {
-        HrTally *tally = tally_of(walk, slice->name);
+        guint32 id = slice->name;
         guint64 begin = slice->begin, end, time = 0;
         do {
             if (interrupted(walk, &slices))
                 return;
-            time += add_slice(walk, tally, slice);
+            time += add_slice(walk, slice, NULL);
             end = slice->end;
         } while ((slice = hr_slices_next(&slices)) && !slice->first);
-        tally->count += time > 0;
-        add_resolved(walk, tally, end - begin, time);
+        add_stretch(walk, id, (HrSpan){begin, end}, time, time > 0);
     }
 }
 
-/* Adds `share` of the counters that were read within a span, and moves the cursor past them. */
-static void add_counts_within(HrSlices *computing, HrSpan within, double share, HrCounted *counted)
+/* Adds the counters that were read within a span, and moves the cursor past them. */
+static void add_counts_within(HrSlices *computing, HrSpan within, HrCounted *counted)
 {
     const HrSlice *slice;
     for (; (slice = hr_slices_peek(computing)) && slice->end <= within.to;
          hr_slices_next(computing))
         if (slice->begin >= within.from)
-            counted_add(counted, &slice->counts, (double)(slice->end - slice->begin) * share,
-                        share);
+            counted_add(counted, &slice->counts, (double)(slice->end - slice->begin), 1);
 }
 
 static void walk_regions(const Walk *walk, HrTrack track)
@@ -136,14 +157,12 @@ static void walk_regions(const Walk *walk, HrTrack track)
     const HrSlice *region = hr_slices_peek(&regions);
     hr_slices_seek(&computing, region ? region->begin : 0);
     while ((region = hr_slices_next(&regions)) && !interrupted(walk, &regions)) {
-        HrTally *tally = tally_of(walk, region->name);
-        guint64 length = region->end - region->begin;
-        guint64 time = hr_meter_add(walk->meter, region->begin, region->end, &tally->exposure);
-        tally->count += region->first && (time > 0 || hr_meter_selects(walk->meter, region->begin));
-        add_resolved(walk, tally, length, time);
-        if (time > 0)
-            add_counts_within(&computing, (HrSpan){region->begin, region->end},
-                              (double)time / (double)length, &tally->counted);
+        HrSpan span = {region->begin, region->end};
+        HrCounted within = {0};
+        add_counts_within(&computing, span, &within);
+        guint64 time = add_slice(walk, region, &within);
+        add_stretch(walk, region->name, span, time,
+                    region->first && (time > 0 || hr_meter_selects(walk->meter, span.from)));
     }
 }
 
@@ -168,29 +187,41 @@ static void walk_samples(const Walk *walk)
         if (instant < window.from || !hr_meter_selects(walk->meter, instant))
             continue;
 
-        HrTally *tally = tally_of(walk, sample->region);
+        HrTally *tally = tally_of(walk, sample->region, instant);
         hr_exposure_add(&tally->exposure, &walk->meter->rate, sample->weight);
         tally->count++;
         tally->resolved += sample->weight;
         const HrSlice *slice;
         while ((slice = hr_slices_peek(&computing)) && slice->end < sample->time)
             hr_slices_next(&computing);
-        add_counts_within(&computing, (HrSpan){0, sample->time}, 1, &tally->counted);
+        add_counts_within(&computing, (HrSpan){0, sample->time}, &tally->counted);
     }
+}
+
+static void walk_thread(const Walk *walk, HrGrouping grouping)
+{
+    if (grouping <= HR_BY_SITE)
+        walk_calls(walk);
+    else if (grouping == HR_BY_COMPUTATION)
+        walk_computations(walk);
+    else if (grouping == HR_BY_LINE)
+        walk_samples(walk);
+    else
+        walk_regions(walk, hr_groupings[grouping].track);
 }
 
 void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, HrMeter *meter,
                        const guint32 *group_of_id, HrTally *tallies)
 {
-    Walk walk = {scope, thread, meter, group_of_id, tallies};
-    if (grouping <= HR_BY_SITE)
-        walk_calls(&walk);
-    else if (grouping == HR_BY_COMPUTATION)
-        walk_computations(&walk);
-    else if (grouping == HR_BY_LINE)
-        walk_samples(&walk);
-    else
-        walk_regions(&walk, hr_groupings[grouping].track);
+    walk_thread(&(Walk){scope, thread, meter, group_of_id, tallies}, grouping);
+}
+
+void hr_profile_steps(const HrScope *scope, HrGrouping grouping, guint thread,
+                      const guint32 *row_of_id, HrLedger *ledger)
+{
+    HrMeter meter;
+    hr_meter_init(&meter, hr_scope_series(scope, thread), scope->spans);
+    walk_thread(&(Walk){scope, thread, &meter, row_of_id, .ledger = ledger}, grouping);
 }
 
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/code/groups.h"
+#include "analysis/scope/ledger.h"
 #include "analysis/scope/scope.h"
 
 /* Sums of core counters. The ratios come only from readings that had both of their counters. */
@@ -20,6 +21,7 @@ typedef struct {
     HrCounted counted;
     guint64 count;
     double resolved; /* the time in stretches that outlast a reading of the memory counters */
+    guint64 carried; /* only in a ledger: see hr_ledger_carry() */
 } HrTally;
 
 void hr_tally_merge(HrTally *sum, const HrTally *more);
@@ -46,6 +48,10 @@ void hr_profile_free(HrProfile *profile);
  * that is NULL. */
 void hr_profile_thread(const HrScope *scope, HrGrouping grouping, guint thread, HrMeter *meter,
                        const guint32 *group_of_id, HrTally *tallies);
+
+/* The same to a ledger of HrTally, whose rows `row_of_id` gives. `resolved` means nothing there. */
+void hr_profile_steps(const HrScope *scope, HrGrouping grouping, guint thread,
+                      const guint32 *row_of_id, HrLedger *ledger);
 
 /* The scope's selection, narrowed to the times at which a selected thread ran the code that
  * hr_groups_mark() marked. */

@@ -38,6 +38,7 @@ HrMemoryAnswer hr_memory_answer(const HrQuery *query);
 const char *hr_finding_title(const HrFinding *finding);
 
 /* Whether being at a limit for that share of the time is worth a finding. */
+#define HR_OFTEN 0.05
 gboolean hr_is_often(double share);
 
 /* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how

@@ -7,8 +7,6 @@
 #include "analysis/query/selection.h"
 #include "base/units.h"
 
-#define NOTABLE_SHARE 0.05
-
 /* One way of being at the limit. The texts are marked with N_(). */
 typedef struct {
     const char *kind;
@@ -56,7 +54,7 @@ static gboolean is_at_limit(const HrSeries *series, gsize interval, gpointer dat
 gboolean hr_is_often(double share)
 {
     /* The margin keeps a share of exactly 5% from being rounded away. */
-    return share >= NOTABLE_SHARE - 1e-9;
+    return share >= HR_OFTEN - 1e-9;
 }
 
 static void consider(Limited *limited, HrSeries *series, const HrSums *sums, double seconds)

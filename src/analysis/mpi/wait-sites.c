@@ -32,8 +32,6 @@ typedef struct {
     gboolean by_rank;
 } Walk;
 
-typedef void (*Visitor)(guint32 row, guint32 other, HrSpan span, double time, gpointer data);
-
 static gboolean walk_start(Walk *walk, const HrScope *scope, GError **error)
 {
     const HrQuery *query = scope->query;
@@ -42,7 +40,7 @@ static gboolean walk_start(Walk *walk, const HrScope *scope, GError **error)
     return walk->waits != NULL;
 }
 
-static void walk_waits(const Walk *walk, Visitor visit, gpointer data)
+static void walk_waits(const Walk *walk, HrWaitVisitor visit, gpointer data)
 {
     const HrScope *scope = walk->scope;
     for (guint i = 0; i < scope->placement->n_selected && hr_query_check(scope->query, NULL); i++) {
@@ -69,6 +67,11 @@ static void walk_waits(const Walk *walk, Visitor visit, gpointer data)
     }
 }
 
+void hr_waits_visit(const HrScope *scope, const HrWaits *waits, HrWaitVisitor visit, gpointer data)
+{
+    walk_waits(&(Walk){scope, waits, hr_groups_get(scope->query->run, HR_BY_SITE)}, visit, data);
+}
+
 typedef struct {
     struct Row {
         double time;
@@ -89,7 +92,7 @@ static void add_wait(guint32 row, guint32 other, HrSpan span, double time, gpoin
 static void append_row(HrTable *table, const Walk *walk, guint32 key, const struct Row *sum,
                        double whole)
 {
-static const char *const causes[] = {N_("Late sender"), N_("Late at collective"),
+    static const char *const causes[] = {N_("Late sender"), N_("Late at collective"),
                                          N_("Late receiver")};
     guint32 site = walk->by_rank ? sum->leader.part : key, kind = site % HR_N_WAITS;
     const HrGroup *group = &walk->groups->groups[site / HR_N_WAITS];
@@ -120,9 +123,10 @@ HrTable *hr_waits_table(const HrQuery *query, GError **error)
     if (!hr_query_check(query, error))
         return NULL;
 
-/* As in the tables of calls and the budget, a share is of all the selected time. */
-g_autoptr(GArray) selected = hr_selection_spans(query->selection);
-double whole = (double)hr_spans_length(selected, query->run->recording->end) * scope->placement->n_selected;
+    /* As in the tables of calls and the budget, a share is of all the selected time. */
+    g_autoptr(GArray) selected = hr_selection_spans(query->selection);
+    double whole = (double)hr_spans_length(selected, query->run->recording->end) *
+                   scope->placement->n_selected;
     HrTable *table = hr_table_new(walk.by_rank ? _("Waiting for each rank, and where most of it is")
                                                : _("Waiting for other ranks"),
                                   columns, G_N_ELEMENTS(columns));

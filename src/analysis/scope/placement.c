@@ -294,7 +294,8 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
             placement->is_selected[i] = TRUE;
             shared |= socket == UNKNOWN && node->n_sockets > 1;
             unmeasured |= !placement->series[i];
-placement->whole_nodes |= placement->series[i] && placement->series[i]->row.socket == HR_WHOLE;
+            placement->whole_nodes |=
+                placement->series[i] && placement->series[i]->row.socket == HR_WHOLE;
         }
     }
     if (shared)
@@ -329,6 +330,7 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
     if (!given && !topology)
         placement->inferred = place_by_inference(&layout, placement->notices);
     fill(placement, &layout, query->selection);
+    placement->sockets = g_steal_pointer(&layout.sockets);
     placement->period = hr_readings_period(query->run->recording->readings);
     return g_steal_pointer(&placement);
 }
@@ -347,6 +349,7 @@ gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options)
 void hr_placement_free(HrPlacement *placement)
 {
     g_free(placement->series);
+    g_free(placement->sockets);
     g_free(placement->selected);
     g_free(placement->is_selected);
     g_ptr_array_unref(placement->notices);
@@ -355,8 +358,9 @@ void hr_placement_free(HrPlacement *placement)
 
 void hr_placement_name_bandwidth(const HrPlacement *placement, HrTable *table)
 {
-int column = hr_table_column(table, "bandwidth_gb_s");
-if (column >= 0 && placement->whole_nodes) table->columns[column].title = HR_NODE_BANDWIDTH;
+    int column = hr_table_column(table, "bandwidth_gb_s");
+    if (column >= 0 && placement->whole_nodes)
+        table->columns[column].title = HR_NODE_BANDWIDTH;
 }
 
 void hr_placement_explain_short(const HrPlacement *placement, HrNotices *notices)

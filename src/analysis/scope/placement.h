@@ -10,6 +10,7 @@ typedef struct {
     /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
      * where the node has no memory counters. Fits HrConvertOptions.thread_stress. */
     const HrSeries **series;
+    int *sockets; /* likewise: its socket, or HR_WHOLE if that is not known */
 
     /* The program's threads that the query's ranks, nodes and sockets select, rising. */
     guint n_selected;
@@ -21,8 +22,8 @@ typedef struct {
     guint64 period;
 
     gboolean whole_nodes; /* a selected thread has the figures of several sockets together */
-    gboolean inferred; /* the sockets that are known were inferred */
-    HrNotices *notices; /* where the figures come from */
+    gboolean inferred;    /* the sockets that are known were inferred */
+    HrNotices *notices;   /* where the figures come from */
 } HrPlacement;
 
 extern const HrOption hr_placement_options[];
