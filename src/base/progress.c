@@ -27,5 +27,5 @@ gboolean hr_progress_report(HrProgress *progress, double fraction, GError **erro
         }
         g_mutex_unlock(&progress->lock);
     }
-    return !g_cancellable_set_error_if_cancelled(progress->cancellable, error);
+    return hr_progress_check(progress, error);
 }

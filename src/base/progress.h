@@ -24,3 +24,9 @@ void hr_progress_stage(HrProgress *progress, const char *stage, double to);
 /* Reports how much of the current stage is done. Returns FALSE, with G_IO_ERROR_CANCELLED, once
  * the job is cancelled. Safe from any thread. */
 gboolean hr_progress_report(HrProgress *progress, double fraction, GError **error);
+
+/* The same test, without a report. */
+static inline gboolean hr_progress_check(HrProgress *progress, GError **error)
+{
+    return !progress || !g_cancellable_set_error_if_cancelled(progress->cancellable, error);
+}

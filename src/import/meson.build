@@ -26,6 +26,7 @@ sources = files(
   'paraver/readings.c',
   'paraver/records.c',
   'paraver/regions.c',
+  'paraver/reorder.c',
   'paraver/rows.c',
   'paraver/scan.c',
   'paraver/separators.c',

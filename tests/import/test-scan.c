@@ -1,6 +1,7 @@
 /* The reader: every record form, damage, and independence of chunks, threads and processor. */
 #include "support/support.h"
 
+#include "base/order.h"
 #include "import/paraver/scan.h"
 #include "import/paraver/separators.h"
 #include "import/text/chunks.h"
@@ -152,6 +153,33 @@ static void test_disorder(void)
     g_assert_false(across_tasks.disordered);
 }
 
+/* Some records come far too early or too late, in chunks of a few lines. */
+static void test_strays(void)
+{
+    enum {
+        LINES = 2000
+    };
+    for (guint round = 0; round < 8; round++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(round);
+        g_autoptr(GString) text = g_string_new(HEADER), expected = g_string_new(NULL);
+        guint64 events[LINES][2];
+        for (guint i = 0; i < LINES; i++) {
+            gboolean stray = g_rand_int_range(random, 0, 1 << round) == 0;
+            events[i][0] = (stray ? (guint)g_rand_int_range(random, 0, LINES) : i) / 3;
+            events[i][1] = i;
+            g_string_append_printf(text, "2:0:1:2:2:%" U ":7:%u\n", events[i][0], i);
+        }
+        hr_sort_by_time(events, LINES, sizeof *events);
+        for (guint i = 0; i < LINES; i++)
+            g_string_append_printf(expected, "2@%" U ":7=%" U " ", events[i][0], events[i][1]);
+
+        hr_chunks_set_size(round % 2 ? 100 : 2000);
+        g_auto(Seen) seen = scan_text(text->str, HR_SCAN_ORDERED, TRUE);
+        g_assert_cmpstr(seen.events->str, ==, expected->str);
+    }
+    hr_chunks_set_size(0);
+}
+
 /* Numbers of every length, lines of up to 1,024 pairs, and now and then a comment or CRLF. */
 static GString *random_trace(guint seed, GString *expected)
 {
@@ -281,6 +309,7 @@ TEST_CASES
     g_test_add_func("/scan/malformed", test_malformed);
     g_test_add_func("/scan/truncated", test_truncated);
     g_test_add_func("/scan/disorder", test_disorder);
+    g_test_add_func("/scan/strays", test_strays);
     g_test_add_func("/scan/independence", test_independence);
     g_test_add_func("/scan/damaged-gzip", test_damaged_gzip);
     g_test_add_func("/scan/later-gzip-member", test_later_gzip_member);

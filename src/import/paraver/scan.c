@@ -1,9 +1,9 @@
 /* Parses chunks in parallel, and delivers their records to each consumer in the file's order. */
 #include "import/paraver/scan.h"
 
-#include "base/order.h"
 #include "base/units.h"
 #include "import/paraver/records.h"
+#include "import/paraver/reorder.h"
 
 #include <stdatomic.h>
 
@@ -12,7 +12,6 @@ enum {
     FIRST_CONSUMER_LANE
 };
 
-#define SORTED_BATCH 65536
 /* Records that stop this much before the header's end suggest a file cut at a line's end. */
 #define SUSPECT_MISSING_SHARE 0.1
 
@@ -22,12 +21,13 @@ typedef struct {
     gpointer data;
     /* While order is being checked: each task's latest event, and each thread's latest state. */
     guint64 *task_times, *state_times;
-    GArray *held, *held_states; /* HrEvent and HrState, while they are held back for sorting */
+    HrReorder *reorder; /* or NULL */
 } Consumer;
 
 struct HrScan {
     HrWants wants;
-    gboolean sort;
+    gboolean sort, surveying;
+    HrProgress *progress;
     Consumer consumers[HR_PIPELINE_LANES - FIRST_CONSUMER_LANE];
     HrChunks *chunks;
     atomic_bool disordered;
@@ -50,8 +50,7 @@ void hr_scan_free(HrScan *scan)
     for (guint i = 0; i < scan->wants.n_consumers; i++) {
         g_free(scan->consumers[i].task_times);
         g_free(scan->consumers[i].state_times);
-        g_clear_pointer(&scan->consumers[i].held, g_array_unref);
-        g_clear_pointer(&scan->consumers[i].held_states, g_array_unref);
+        g_clear_pointer(&scan->consumers[i].reorder, hr_reorder_free);
     }
     g_clear_pointer(&scan->chunks, hr_chunks_free);
     g_array_unref(scan->wants.list);
@@ -66,8 +65,7 @@ guint hr_scan_add(HrScan *scan, HrScanFlags flags, HrConsumeFunc consume, gpoint
     Consumer *consumer = &scan->consumers[scan->wants.n_consumers];
     *consumer = (Consumer){flags, consume, data};
     if (flags & HR_SCAN_ORDERED && scan->sort) {
-        consumer->held = g_array_new(FALSE, FALSE, sizeof(HrEvent));
-        consumer->held_states = g_array_new(FALSE, FALSE, sizeof(HrState));
+        consumer->reorder = hr_reorder_new();
     } else if (flags & HR_SCAN_ORDERED) {
         consumer->task_times = g_new0(guint64, scan->wants.trace->input.n_ranks);
         consumer->state_times = g_new0(guint64, scan->wants.trace->input.n_threads);
@@ -124,16 +122,35 @@ static gboolean check_order(HrScan *scan, const HrRecords *records)
     return !scan->disordered;
 }
 
-static void deliver(HrScan *scan, guint index, const HrRecords *records)
+/* Gives the consumer what that batch, or the end, lets go in order. */
+static gboolean deliver_sorted(const HrScan *scan, const Consumer *consumer, const HrBatch *batch,
+                               GError **error)
+{
+    hr_reorder_put(consumer->reorder, batch);
+    for (HrBatch sorted; hr_reorder_next(consumer->reorder, &sorted);) {
+        if (!hr_progress_check(scan->progress, error))
+            return FALSE;
+        consumer->consume(&sorted, consumer->data);
+    }
+    return TRUE;
+}
+
+static gboolean deliver(HrScan *scan, guint index, const HrRecords *records, GError **error)
 {
     const Consumer *consumer = &scan->consumers[index];
     HrBatch batch = batch_for(scan, index, records);
-    if (consumer->held) {
-        g_array_append_vals(consumer->held, batch.events, batch.n_events);
-        g_array_append_vals(consumer->held_states, batch.states, batch.n_states);
+    if (scan->surveying) {
+        if (consumer->reorder)
+            hr_reorder_survey(consumer->reorder, &batch);
+        return TRUE;
+    }
+    if (consumer->reorder) {
+        if (!deliver_sorted(scan, consumer, &batch, error))
+            return FALSE;
         batch.n_events = batch.n_states = 0;
     }
     consumer->consume(&batch, consumer->data);
+    return TRUE;
 }
 
 static void tally(HrScan *scan, const HrRecords *records)
@@ -162,38 +179,18 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
 
         if (!hr_pipeline_enter(pipeline, TALLY_LANE, chunk.ticket) || !check_order(scan, &records))
             return FALSE;
-        tally(scan, &records);
+        if (!scan->surveying)
+            tally(scan, &records);
         hr_pipeline_leave(pipeline, TALLY_LANE);
 
         for (guint i = 0; i < scan->wants.n_consumers; i++) {
-            if (!hr_pipeline_enter(pipeline, FIRST_CONSUMER_LANE + i, chunk.ticket))
+            if (!hr_pipeline_enter(pipeline, FIRST_CONSUMER_LANE + i, chunk.ticket) ||
+                !deliver(scan, i, &records, error))
                 return FALSE;
-            deliver(scan, i, &records);
             hr_pipeline_leave(pipeline, FIRST_CONSUMER_LANE + i);
         }
     }
     return FALSE;
-}
-
-static gboolean deliver_sorted(const Consumer *consumer, HrProgress *progress, GError **error)
-{
-    GArray *held = consumer->held, *states = consumer->held_states;
-    hr_sort_by_time(held->data, held->len, sizeof(HrEvent));
-    hr_sort_by_time(states->data, states->len, sizeof(HrState));
-    if (states->len > 0)
-        consumer->consume(&(HrBatch){&(HrEvent){0}, (HrState *)(gpointer)states->data,
-                                     &(HrMessage){0}, .n_states = states->len},
-                          consumer->data);
-    for (gsize at = 0; at < held->len; at += SORTED_BATCH) {
-        if (!hr_progress_report(progress, 1, error))
-            return FALSE;
-        HrBatch batch = {.events = &g_array_index(held, HrEvent, at),
-                         .states = &(HrState){0},
-                         .messages = &(HrMessage){0},
-                         .n_events = MIN(SORTED_BATCH, held->len - at)};
-        consumer->consume(&batch, consumer->data);
-    }
-    return TRUE;
 }
 
 static void notice_truncation(const HrScan *scan, HrNotices *notices)
@@ -220,27 +217,43 @@ static void notice_truncation(const HrScan *scan, HrNotices *notices)
                        trace->input.path, whole, duration, 100 * missing);
 }
 
+/* FALSE without an error means that the records are out of order. */
+static gboolean pass(HrScan *scan, GError **error)
+{
+    const HrTrace *trace = scan->wants.trace;
+    g_clear_pointer(&scan->chunks, hr_chunks_free);
+    scan->chunks = hr_chunks_open(trace->input.path, trace->body_offset, scan->progress, error);
+    if (!scan->chunks || !hr_pipeline_run(hr_chunks_workers(scan->chunks), work, scan, error) ||
+        !hr_input_check_unchanged(&trace->input, error))
+        return FALSE;
+
+    for (const Consumer *consumer = scan->consumers;
+         consumer < scan->consumers + scan->wants.n_consumers; consumer++) {
+        if (consumer->reorder && scan->surveying)
+            hr_reorder_rewind(consumer->reorder);
+        else if (consumer->reorder && !deliver_sorted(scan, consumer, NULL, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean hr_scan_run(HrScan *scan, HrNotices *notices, HrProgress *progress, GError **error)
 {
     const HrTrace *trace = scan->wants.trace;
     hr_wants_seal(&scan->wants);
-    scan->chunks = hr_chunks_open(trace->input.path, trace->body_offset, progress, error);
-    if (!scan->chunks)
+    scan->progress = progress;
+    scan->surveying = scan->sort;
+    if (scan->sort && !pass(scan, error))
         return FALSE;
+    scan->surveying = FALSE;
 
     g_autoptr(GError) failure = NULL;
-    if (!hr_pipeline_run(hr_chunks_workers(scan->chunks), work, scan, &failure)) {
+    if (!pass(scan, &failure)) {
         if (!failure)
-            return TRUE; /* disordered */
+            return TRUE;
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
     }
-    if (!hr_input_check_unchanged(&trace->input, error))
-        return FALSE;
-    for (guint i = 0; i < scan->wants.n_consumers; i++)
-        if (scan->consumers[i].held && !deliver_sorted(&scan->consumers[i], progress, error))
-            return FALSE;
-
     if (scan->n_malformed > 0)
         hr_notices_add(notices, "malformed",
                        ngettext("%s: %llu malformed record was skipped, at line %llu.",

@@ -48,7 +48,8 @@ typedef enum {
 
 typedef struct HrScan HrScan;
 
-/* With `sort`, ordered consumers' records are held back and sorted, which costs memory. */
+/* With `sort`, ordered consumers' records are sorted. That takes a second pass, and memory for
+ * those that are out of place. */
 HrScan *hr_scan_new(const HrTrace *trace, gboolean sort);
 gboolean hr_scan_sorts(const HrScan *scan);
 void hr_scan_free(HrScan *scan);
