@@ -42,9 +42,18 @@ static gboolean is_named(HrPanel *panel, gconstpointer name)
     return g_str_equal(hr_panel_name(panel), name);
 }
 
-/* Turns to the tabs and opens the folds that a panel is in. */
+static void scroll_to(GtkViewport *viewport, GtkWidget *widget)
+{
+    int left, top;
+    if (gtk_widget_translate_coordinates(widget, gtk_bin_get_child(GTK_BIN(viewport)), 0, 0, &left,
+                                         &top))
+        gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(viewport)), top);
+}
+
+/* Turns to the tabs, opens the folds and scrolls the page that a panel is in. */
 static void bring_to_front(GtkWidget *view, const char *name)
 {
+    GtkWidget *inner = NULL; /* the child before, whose parent is `child` */
     for (GtkWidget *child = hr_panel_find(view, is_named, name), *parent; child && child != view;
          child = parent) {
         parent = gtk_widget_get_parent(child);
@@ -52,6 +61,9 @@ static void bring_to_front(GtkWidget *view, const char *name)
             gtk_stack_set_visible_child(GTK_STACK(parent), child);
         else if (GTK_IS_EXPANDER(parent))
             gtk_expander_set_expanded(GTK_EXPANDER(parent), TRUE);
+        else if (GTK_IS_VIEWPORT(parent) && inner)
+            scroll_to(GTK_VIEWPORT(parent), inner);
+        inner = child;
     }
 }
 

@@ -9,7 +9,7 @@ static const char *const leading_kinds[] = {
     "no-counters", "no-labels", "burst-mode", "streams",
     /* The traffic is miscounted, or may be. */
     "missing-counters", "counter-lacking", "some-channels", "per-core", "ambiguous-event",
-    "unconfirmed-bytes", "shared-nodes", "coarse-step", "open-question",
+    "unconfirmed-bytes", "shared-nodes", "coarse-step", "open-question", "assumed-writes",
     /* The curves are not the machine's, or may not be. */
     "platform-misfit", "platform-picked", "often-past-curve", "unlike-nodes", "config-clock",
     "measured-disturbed", "measured-remote",

@@ -62,7 +62,7 @@ static void note_assumptions(const HrRun *run, HrNotices *notices)
     const HrMapping *mapping = run->mapping;
     gboolean curves = run->models[HR_MEMORY_DDR] || run->models[HR_MEMORY_HBM];
     if (hr_mapping_needs_write_share(mapping) && !isnan(mapping->write_share))
-        hr_notices_add(notices, "write-share",
+        hr_notices_add(notices, "assumed-writes",
                        _("These counters do not tell reads from writes, so a write share of %g%% "
                          "is assumed. Latency and stress rest on it."),
                        100 * mapping->write_share);

@@ -179,6 +179,10 @@ class DesktopTest(ProgramTest):
         """Waits for a name that holds `part`, and returns the whole of it."""
         return self.find(re.compile(re.escape(part))).name
 
+    def see_below(self, part):
+        """The same for a text that may lie further down a page."""
+        self.wait(lambda: any(part in w.name for w in within(self.app)), part)
+
     def press(self, name, role="button"):
         """Activates a button, menu item or check box, once it is enabled."""
         def enabled():

@@ -60,7 +60,16 @@ class Overview(desktop.DesktopTest):
         self.launch(*PLATFORM, trace)
         self.assert_first_screen([CURVES, SOCKETS, BUDGET], "is truncated", "What to try: ")
         self.assertFalse(self.present(re.compile("nodes are numbered")))
-        self.wait(lambda: any("nodes are numbered" in w.name for w in desktop.within(self.app)))
+        self.see_below("nodes are numbered")
+
+    def test_evidence_further_down_comes_into_sight(self):
+        story = Story(1, 100)
+        story.compute(0, 0, 100)
+        story.memory(30, shares=(0.2, 0.6, 0.2))
+        self.launch(*PLATFORM, story.write(self.dir))
+        self.assert_first_screen([CURVES, SOCKETS, BUDGET], "Channel imbalance: ")
+        self.press("Select Evidence")
+        self.find("Export “Memory channels”", "button")
 
     def test_an_openmp_run_without_counters(self):
         story = Story(1, 100, threads=4)
@@ -71,6 +80,7 @@ class Overview(desktop.DesktopTest):
         trace = story.write(self.dir)
         self.launch(*PLATFORM, trace)
         self.assert_first_screen([BUDGET, TREE], "Threads stand idle for 45%", "What to try: ")
+        self.find(role="table")
         self.assert_says("Time strip", 0.3, 0.4, "Idle during serial code 75% · Computing 25%")
         self.assert_says("Time strip", 0.8, 0.4, "Computing 100%")
 

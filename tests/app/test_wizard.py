@@ -199,8 +199,8 @@ class Wizard(desktop.DesktopTest):
         self.see("saturated for 0% to 50% of the time")
         self.keys("ctrl+s")
         self.launch(self.save_as(self.dir / "kept.headroom"))
-        self.see("its 2 sockets share the traffic")
-        self.wait(lambda: self.column("Sockets", BANDWIDTH) == ["50.00", "20.00"])
+        self.see_below("its 2 sockets share the traffic")
+        self.wait(lambda: self.column("Sockets", "Node bandwidth (GB/s)") == ["50.00", "20.00"])
 
     def test_imported_curves_ask_for_their_clock(self):
         curves = self.dir / "mine"

@@ -1,6 +1,7 @@
 /* The pictures of the first screen say what their tables say, at any size. */
 #include "support/pictures.h"
 #include "support/support.h"
+#include "support/toy.h"
 
 #include "analysis/budget/history.h"
 #include "analysis/findings/findings.h"
@@ -110,6 +111,20 @@ static void test_many_sockets(void)
     g_assert_cmpuint(seen, ==, loads->len);
 }
 
+/* Counters that never count are no sign of headroom. */
+static void test_silent_socket(void)
+{
+    g_autoptr(HrRun) run = toy_run(TOY_HEADER "2:2:2:1:1:0:46000000:0:46000001:0\n"
+                                              "2:2:2:1:1:6400:46000000:0:46000001:0\n",
+                                   NULL);
+    g_autoptr(HrQuery) query = hr_query_new_full(run);
+    g_autoptr(Picture) picture = picture_new("sockets", query);
+    g_autofree char *text =
+        hr_plot_describe(picture->plot, &picture->canvas, picture->area.x, picture->area.y);
+    assert_contains(text, "Bandwidth 0.00 GB/s");
+    g_assert_null(strstr(text, "Headroom"));
+}
+
 static void test_any_size_and_selection(void)
 {
     static const char *const kinds[] = {"sockets", "budget", "efficiency"};
@@ -135,5 +150,6 @@ TEST_CASES
     g_test_add_func("/budget-plots/bar", test_bar);
     g_test_add_func("/budget-plots/tree", test_tree);
     g_test_add_func("/budget-plots/many-sockets", test_many_sockets);
+    g_test_add_func("/budget-plots/silent-socket", test_silent_socket);
     g_test_add_func("/budget-plots/any-size-and-selection", test_any_size_and_selection);
 }

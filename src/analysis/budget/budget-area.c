@@ -73,8 +73,7 @@ void hr_budget_notices(const HrBudget *budget, HrNotices *notices)
 {
     const HrInput *input = budget->scope->query->run->input;
     const double *spent = budget->spent;
-    double least =
-        NOTABLE_LEFT_OUT * hr_budget_whole(budget);
+    double least = NOTABLE_LEFT_OUT * hr_budget_whole(budget);
     g_autofree char *start_up =
         hr_format_time(spent[HR_SPENT_START_UP] / MAX(budget->cores->len, 1));
     g_autofree char *not_traced =
@@ -106,7 +105,8 @@ static HrTable *build_budget(const HrQuery *query, GError **error)
         {"category", N_("Category"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
         {"title", N_("Spent on"), NULL, HR_COLUMN_TEXT},
         {"seconds", N_("Time"), "s", HR_COLUMN_REAL, 3, 0, N_("Summed over the selected threads.")},
-        {"percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0, N_("Its part of the selected threads’ time.")},
+        {"percent", N_("Share"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_COST,
+         N_("Its part of the selected threads’ time.")},
         {"largest_part", N_("Largest part"), NULL, HR_COLUMN_TEXT},
     };
     g_autoptr(HrBudget) budget = hr_budget_new(query, error);

@@ -87,7 +87,8 @@ static gpointer build(gconstpointer from, guint number, GCancellable *cancellabl
 {
     const HrScope *scope = from;
     const HrRun *run = scope->query->run;
-    Job job = {scope, hr_waits_get(scope->query, error), CLAMP(run->input->n_ranks, 1, MOST_BLOCKS)};
+    Job job = {scope, hr_waits_get(scope->query, error),
+               CLAMP(run->input->n_ranks, 1, MOST_BLOCKS)};
     if (!job.waits)
         return NULL;
     g_autofree Changes *changes = job.changes = g_new0(Changes, job.n_blocks);

@@ -151,6 +151,8 @@ HrTable *hr_worst_moments_table(const HrQuery *query, GError **error)
         table->columns[hr_table_column(table, "bandwidth_gb_s")].title = N_("Reads, at least");
         hr_notices_add(table->notices, "lower-bound",
                        _("Without memory counters, these are the moments with most cache misses."));
+    } else if (hr_mapping_sums_sockets(query->run->mapping)) {
+        table->columns[hr_table_column(table, "bandwidth_gb_s")].title = HR_NODE_BANDWIDTH;
     }
     for (guint i = 0; i < search.n; i++)
         if (!add_row(table, query, &search.worst[i], error))

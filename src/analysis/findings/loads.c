@@ -1,6 +1,7 @@
 /* Sums each selected socket's time, and sorts the sockets. */
 #include "analysis/findings/loads.h"
 
+#include "analysis/findings/balance.h"
 #include "analysis/findings/findings.h"
 
 static double pressure(const HrRow *row, const HrSums *sums)
@@ -30,7 +31,8 @@ GArray *hr_socket_loads(const HrQuery *query)
         hr_series_sum_spans(load.series, spans, &load.sums);
         if (load.sums.seconds == 0)
             continue;
-        load.pressure = pressure(&load.series->row, &load.sums);
+        load.silent = hr_series_never_used(load.series);
+        load.pressure = load.silent ? -1 : pressure(&load.series->row, &load.sums);
         g_array_append_val(loads, load);
     }
     g_array_sort(loads, compare_loads);

@@ -7,11 +7,13 @@
 typedef struct {
     const HrSeries *series;
     HrSums sums;     /* over the selected time */
-    double pressure; /* what orders them; below 0 without curves */
+    double pressure; /* what orders them; below 0 if it cannot be judged */
+    gboolean silent; /* its counters read zero throughout the run */
 } HrSocketLoad;
 
 /* The HrSocketLoad of each that has readings in the selection. Those that are often at their limit
- * come first, then those with the least headroom, and then those without curves, by bandwidth. */
+ * come first, then those with the least headroom, and then those that cannot be judged, by
+ * bandwidth. */
 GArray *hr_socket_loads(const HrQuery *query);
 
 /* The share of the time that was saturated or at the cores' limit. */

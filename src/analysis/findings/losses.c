@@ -11,7 +11,7 @@
 #define START_UP_SHARE 0.2
 
 static HrFinding *add_loss(HrLosses *losses, const char *kind, double time, const char *subject,
-                         const HrCulprit *culprit, char *text)
+                           const HrCulprit *culprit, char *text)
 {
     HrFinding *finding = hr_findings_add(losses->findings, kind);
     finding->subject = g_strdup(subject);
@@ -24,13 +24,18 @@ static HrFinding *add_loss(HrLosses *losses, const char *kind, double time, cons
 
 /* The budget beside a finding has shares of all the time, so where that makes a difference the
  * finding gives both. */
-HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject, const HrCulprit *culprit, char *text)
+HrFinding *hr_losses_add(HrLosses *losses, const char *kind, double time, const char *subject,
+                         const HrCulprit *culprit, char *text)
 {
-HrFinding *finding = add_loss(losses, kind, time, subject, culprit, text);
-double share = 100 * time / hr_budget_whole(losses->budget);
-if (hr_loss_percent(losses->budget, time) - share >= 1)
-hr_finding_append(finding, g_strdup_printf(_("With start-up and untraced time counted, as in the budget, it is %.0f%%."), share));
-return finding;
+    HrFinding *finding = add_loss(losses, kind, time, subject, culprit, text);
+    double share = 100 * time / hr_budget_whole(losses->budget);
+    if (hr_loss_percent(losses->budget, time) - share >= 1)
+        hr_finding_append(
+            finding,
+            g_strdup_printf(
+                _("With start-up and untraced time counted, as in the budget, it is %.0f%%."),
+                share));
+    return finding;
 }
 
 /* Ranks that never meet show their imbalance only by when they reach MPI_Finalize. Returns that
@@ -75,9 +80,9 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
                     *time = hr_format_time(length);
     HrFinding *finding =
         add_loss(losses, "load-imbalance", idle * budget->cores->len, last, &culprit,
-                      g_strdup_printf(_("The ranks finish at different times: %s works on in %s "
-                                        "for %s after the first has entered MPI_Finalize."),
-                                      last, culprit.text, time));
+                 g_strdup_printf(_("The ranks finish at different times: %s works on in %s "
+                                   "for %s after the first has entered MPI_Finalize."),
+                                 last, culprit.text, time));
     hr_pace_advise((HrPace){.work_share = NAN},
                    _("Divide the work in that code more evenly among the ranks. If one does it "
                      "alone, share it out."),
@@ -97,9 +102,10 @@ static void find_start_up(HrLosses *losses)
     if (length < LEAST_START_UP || length < START_UP_SHARE * whole)
         return;
     g_autofree char *time = hr_format_time(length);
-    HrFinding *finding = add_loss(losses, "start-up", length * budget->cores->len, "MPI_Init, MPI_Finalize", NULL,
-        g_strdup_printf(_("Start-up and shutdown take %.0f%% of the run, or %s."),
-                        100 * length / whole, time));
+    HrFinding *finding =
+        add_loss(losses, "start-up", length * budget->cores->len, "MPI_Init, MPI_Finalize", NULL,
+                 g_strdup_printf(_("Start-up and shutdown take %.0f%% of the run, or %s."),
+                                 100 * length / whole, time));
     finding->meaning = _("Start-up lasts until the last rank has left MPI_Init, and shutdown from "
                          "when the first enters MPI_Finalize. Neither shrinks with more ranks.");
     finding->advice = _("Judge speed and scaling on a longer run. If real runs are this short, do "
@@ -124,7 +130,8 @@ static void find_unseen_imbalance(HrLosses *losses)
     }
     g_autofree char *slowest = hr_thread_describe(run, pace.slowest);
     g_autofree char *most = hr_format_time(pace.most), *mean = hr_format_time(pace.mean);
-    HrFinding *finding = add_loss(losses, "load-imbalance", cost, slowest, NULL,
+    HrFinding *finding = add_loss(
+        losses, "load-imbalance", cost, slowest, NULL,
         g_strdup_printf(_("Some ranks take longer than others: %s computes for %s against a mean "
                           "of %s. The trace has no MPI calls to tell in which code."),
                         slowest, most, mean));

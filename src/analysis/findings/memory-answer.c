@@ -18,7 +18,7 @@ static Survey survey_sockets(const HrQuery *query)
     Survey survey = {0};
     for (guint i = 0; i < loads->len; i++) {
         const HrSocketLoad *load = &g_array_index(loads, HrSocketLoad, i);
-        if (hr_series_never_used(load->series)) {
+        if (load->silent) {
             survey.silent = TRUE;
             continue;
         }

@@ -70,8 +70,8 @@ static void split(const HrRun *run, const HrTally *own, const HrTally *all, HrPa
                        hr_exposure_mean(&all->exposure, HR_METRIC_STRESS)};
     if (fabs(stress[0] - stress[1]) >= LEAST_STRESS_GAP)
         g_string_append_printf(g_string_append_c(text, ' '),
-                               _("Its memory’s stress was %.2f meanwhile, while the mean for all "
-                                 "ranks and threads was %.2f."),
+                               _("The memory that it uses was under a stress of %.2f, against a "
+                                 "mean of %.2f for all ranks and threads."),
                                stress[0], stress[1]);
     pace->text = g_string_free(text, FALSE);
 }

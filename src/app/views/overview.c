@@ -50,26 +50,54 @@ static void add_picture(GtkWidget *box, HrSession *session, const HrPlotKind *ki
     gtk_box_pack_start(GTK_BOX(box), panel, stretches, TRUE, 0);
 }
 
-/* The main picture has the sockets and the budget beside it, or the budget alone above it. NULL if
- * the run can feed none. */
+static GtkWidget *halves_new(void)
+{
+    return g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", SPACING, "homogeneous", TRUE,
+                        NULL);
+}
+
+static GtkWidget *memory_pictures(HrSession *session, HrFront front)
+{
+    GtkWidget *row = halves_new(), *side = hr_column_new(SPACING, 0);
+    add_picture(row, session, front.main, TRUE);
+    add_picture(side, session, front.sockets, TRUE);
+    add_picture(side, session, front.budget, FALSE);
+    gtk_box_pack_start(GTK_BOX(row), side, TRUE, TRUE, 0);
+    return row;
+}
+
+/* The Code view's own table, with its default options. */
+static void add_hot_spots(GtkWidget *row, HrSession *session)
+{
+    static const char *const first[] = {"name", "time_percent", NULL};
+    const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
+    if (!hr_query_require(hr_session_query(session), kind->needs, NULL))
+        return;
+    GtkWidget *table = hr_table_panel_new(session, kind->name);
+    hr_panel_set_option(table, "code", NULL);
+    hr_table_panel_put_first(table, first);
+    hr_widget_add_class(table, "card");
+    gtk_box_pack_start(GTK_BOX(row), table, TRUE, TRUE, 0);
+}
+
+/* Without sockets to show, the code has their place. */
+static GtkWidget *time_pictures(HrSession *session, HrFront front)
+{
+    GtkWidget *column = hr_column_new(SPACING, 0), *row = halves_new();
+    add_picture(column, session, front.budget, FALSE);
+    add_picture(row, session, front.main, TRUE);
+    add_hot_spots(row, session);
+    gtk_box_pack_start(GTK_BOX(column), row, TRUE, TRUE, 0);
+    return column;
+}
+
+/* NULL if the run can feed none. */
 static GtkWidget *pictures_new(HrSession *session)
 {
     HrFront front = hr_front_of(hr_session_query(session));
-    if (!front.main && !front.sockets)
-        return NULL;
-    GtkWidget *row =
-        g_object_new(GTK_TYPE_BOX, "visible", TRUE, "spacing", SPACING, "homogeneous", TRUE, NULL);
-    GtkWidget *side = hr_column_new(SPACING, 0);
-    if (front.sockets) {
-        add_picture(row, session, front.main, TRUE);
-        add_picture(side, session, front.sockets, TRUE);
-        add_picture(side, session, front.budget, FALSE);
-    } else {
-        add_picture(side, session, front.budget, FALSE);
-        add_picture(side, session, front.main, TRUE);
-    }
-    gtk_box_pack_start(GTK_BOX(row), side, TRUE, TRUE, 0);
-    return row;
+    return front.sockets ? memory_pictures(session, front)
+           : front.main  ? time_pictures(session, front)
+                         : NULL;
 }
 
 /* With traffic but no curves, a platform is all that the answer lacks. */

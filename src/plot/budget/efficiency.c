@@ -113,13 +113,16 @@ static Layout lay_out(const HrTable *table, double em, double width, double heig
     double across = MIN(room / MAX(layout.n_leaves, 1), (BOX_WIDTH + BOX_GAP) * em);
     double down = MIN((height - (2 * TOP - LEVEL_GAP) * em) / MAX(layout.n_levels, 1),
                       (BOX_HEIGHT + 2 * LEVEL_GAP) * em);
-    double box_width = MAX(round(across - BOX_GAP * em), 1),
-           box_height = CLAMP(round(down - LEVEL_GAP * em), 1, round(BOX_HEIGHT * em));
+    double box_height = CLAMP(round(down - LEVEL_GAP * em), 1, round(BOX_HEIGHT * em));
     double left = (width - across * layout.n_leaves) / 2,
            top = (height - down * (layout.n_levels - 1.0) - box_height) / 2;
-    for (Box *box = layout.boxes; box < layout.boxes + layout.n; box++)
-        box->rect = (HrRect){round(left + box->rect.x * across - box_width / 2),
-                             round(top + box->rect.y * down), box_width, box_height};
+    for (Box *box = layout.boxes; box < layout.boxes + layout.n; box++) {
+        /* A box that stands over two others has room to be wider. */
+        double wide = is_split(table, box->node) ? MIN(1.2 * across, BOX_WIDTH * em)
+                                                 : MAX(across - BOX_GAP * em, 1);
+        box->rect = (HrRect){round(left + box->rect.x * across - wide / 2),
+                             round(top + box->rect.y * down), round(wide), box_height};
+    }
     return layout;
 }
 
@@ -195,6 +198,11 @@ static void draw(gconstpointer table, cairo_t *cr, const HrCanvas *canvas)
 
     for (const Box *box = layout.boxes; box < layout.boxes + layout.n; box++) {
         draw_box(cr, style, table, box);
+        if (box->parent < 0 && box > layout.boxes) {
+            double x = (box[-1].rect.x + box[-1].rect.width + box[1].rect.x) / 2;
+            hr_set_colour(cr, style->grid);
+            hr_draw_rule(cr, x, 0, x, canvas->height); /* between the two trees */
+        }
         if (box->parent < 0)
             continue;
         const Box *parent = &layout.boxes[box->parent];

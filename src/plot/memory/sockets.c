@@ -9,7 +9,8 @@
 #define LEGEND 1.9
 #define AXIS 1.9
 #define GAP 0.7
-#define FIGURE 5.6 /* the width of a column of figures */
+#define FIGURE 5.6    /* the width of a column of figures */
+#define LEAST_BARS 10 /* narrower bars take the room of the first columns */
 #define LEAST_ROW 1.45
 #define USUAL_ROW 2.2
 #define TALLEST_ROW 3.2
@@ -19,20 +20,27 @@
 /* Sockets that have no room for a name share this part of the height, as thin bars. */
 #define CROWD_SHARE 0.3
 
+/* The columns at the right. The last that is shown orders the sockets. */
+typedef enum {
+    FIGURE_USED,
+    FIGURE_HEADROOM,
+    FIGURE_LIMITED
+} Figure;
+
 typedef struct {
     const HrQuery *query;
     GArray *loads;
     double top; /* GB/s */
-    gboolean any_headroom, any_often;
+    Figure last;
 } Sockets;
 
 typedef struct {
     HrRect area; /* of all bars */
     HrAxis axis;
     guint n_named;
-    double row;        /* the height of a named socket */
-    HrRect crowd;      /* of the others; no height if there are none */
-    double used_right; /* where the column of bandwidths ends */
+    double row;   /* the height of a named socket */
+    HrRect crowd; /* of the others; no height if there are none */
+    Figure first; /* that there is room for */
 } Layout;
 
 static const HrSocketLoad *load_at(const Sockets *sockets, guint index)
@@ -40,10 +48,10 @@ static const HrSocketLoad *load_at(const Sockets *sockets, guint index)
     return &g_array_index(sockets->loads, HrSocketLoad, index);
 }
 
-/* With one direction uncounted, what seems to be left may well be in use. */
+/* With counters that miss traffic, what seems to be left may well be in use. */
 static gboolean has_headroom(const HrSocketLoad *load)
 {
-    return load->series->row.model && !load->series->row.one_way;
+    return load->series->row.model && !load->series->row.one_way && !load->silent;
 }
 
 /* In GB/s: what was used, that with the headroom, and the peak. */
@@ -70,8 +78,8 @@ static gpointer prepare(const HrQuery *query, GError **error)
     for (guint i = 0; i < loads->len; i++) {
         Bar bar = bar_of(load_at(sockets, i));
         sockets->top = fmax(sockets->top, fmax(bar.limit, bar.peak));
-        sockets->any_headroom |= has_headroom(load_at(sockets, i));
-        sockets->any_often |= bar.often && has_headroom(load_at(sockets, i));
+        if (has_headroom(load_at(sockets, i)))
+            sockets->last = MAX(sockets->last, bar.often ? FIGURE_LIMITED : FIGURE_HEADROOM);
     }
     sockets->top = hr_axis_ceiling(sockets->top);
     return sockets;
@@ -103,12 +111,12 @@ static Layout lay_out(const Sockets *sockets, const HrCanvas *canvas)
     for (guint i = 0; i < layout.n_named; i++)
         names = MAX(names, hr_text_width(style, 0, load_at(sockets, i)->series->row.label));
     double left = round(MIN(names + 1, canvas->width / 3) + (MARGIN + GAP) * em);
-    layout.used_right =
-        canvas->width - (MARGIN + (sockets->any_headroom + sockets->any_often) * FIGURE) * em;
+    double room = canvas->width - left - (MARGIN + (sockets->last + 1) * FIGURE) * em;
+    for (; room < LEAST_BARS * em && layout.first < sockets->last; layout.first++)
+        room += FIGURE * em;
     double named = layout.n_named * layout.row;
-    layout.area =
-        (HrRect){left, round(LEGEND * em), MAX(round(layout.used_right - 4 * em - left), 1),
-                 layout.n_named < n ? floor(height) : named};
+    layout.area = (HrRect){left, round(LEGEND * em), MAX(round(room), 1),
+                           layout.n_named < n ? floor(height) : named};
     layout.crowd =
         (HrRect){left, layout.area.y + named, layout.area.width, layout.area.height - named};
     layout.axis = hr_axis_x(HR_AXIS_NUMBER, 0, sockets->top, layout.area, (HrRange){0, 1});
@@ -136,26 +144,37 @@ static void draw_bar(cairo_t *cr, const HrStyle *style, const HrAxis *axis, Bar 
     hr_fill_rect(cr, (HrRect){round(hr_axis_place(axis, bar.peak)) - 1, y, 2, height}, style->text);
 }
 
-/* The columns at the right: the bandwidth, the headroom and, if it is often, the time at the limit,
- * which then orders the sockets. */
-static void draw_figures(const Sockets *sockets, cairo_t *cr, const HrStyle *style,
+static double figure_right(const Sockets *sockets, const HrCanvas *canvas, Figure figure)
+{
+    return canvas->width - (MARGIN + (sockets->last - figure) * FIGURE) * canvas->style->font_size;
+}
+
+/* Without a share of writes, the percentages are those of the worst case. */
+static char *format_figure(const HrSocketLoad *load, Figure figure)
+{
+    gboolean bound = load->series->row.write_unknown;
+    double used = bar_of(load).used;
+    if (figure == FIGURE_USED)
+        return g_strdup_printf("%.*f", used < 1 ? 2 : 1, used);
+    if (!has_headroom(load))
+        return g_strdup("–");
+    return figure == FIGURE_HEADROOM
+               ? g_strdup_printf("%s%.0f%%", bound ? "≥ " : "", hr_headroom_percent(&load->sums))
+               : g_strdup_printf("%s%.0f%%", bound ? "≤ " : "",
+                                 100 * hr_share_at_limit(&load->sums));
+}
+
+static void draw_figures(const Sockets *sockets, cairo_t *cr, const HrCanvas *canvas,
                          const Layout *layout, const HrSocketLoad *load, double y)
 {
-    Bar bar = bar_of(load);
-    gboolean bound = load->series->row.write_unknown;
-    double x = layout->used_right, column = FIGURE * style->font_size;
-    g_autofree char *used = g_strdup_printf("%.*f", bar.used < 1 ? 2 : 1, bar.used);
-    g_autofree char *left =
-        g_strdup_printf("%s%.0f%%", bound ? "≥ " : "", hr_headroom_percent(&load->sums));
-    g_autofree char *limited =
-        g_strdup_printf("%s%.0f%%", bound ? "≤ " : "", 100 * hr_share_at_limit(&load->sums));
-    hr_set_colour(cr, style->text);
-    hr_draw_text(cr, style, x, y, 0, HR_TEXT_RIGHT, used);
-    if (has_headroom(load))
-        hr_draw_text(cr, style, x + column, y, 0, HR_TEXT_RIGHT | HR_TEXT_BOLD, left);
-    hr_set_colour(cr, bar.often ? style->alert : style->text);
-    if (has_headroom(load) && sockets->any_often)
-        hr_draw_text(cr, style, x + 2 * column, y, 0, HR_TEXT_RIGHT | HR_TEXT_BOLD, limited);
+    const HrStyle *style = canvas->style;
+    for (Figure figure = layout->first; figure <= sockets->last; figure++) {
+        g_autofree char *text = format_figure(load, figure);
+        hr_set_colour(cr,
+                      figure == FIGURE_LIMITED && bar_of(load).often ? style->alert : style->text);
+        hr_draw_text(cr, style, figure_right(sockets, canvas, figure), y, 0,
+                     HR_TEXT_RIGHT | (figure == FIGURE_USED ? 0 : HR_TEXT_BOLD), text);
+    }
 }
 
 /* Of the sockets on one line of the crowd, the first is the worst. */
@@ -185,30 +204,32 @@ static void draw_crowd(const Sockets *sockets, cairo_t *cr, const HrStyle *style
 }
 
 /* The key's colour of use is that of the worst socket. */
-static void draw_legend(const Sockets *sockets, cairo_t *cr, const HrStyle *style,
+static void draw_legend(const Sockets *sockets, cairo_t *cr, const HrCanvas *canvas,
                         const Layout *layout)
 {
+    const HrStyle *style = canvas->style;
     const HrRow *worst = &load_at(sockets, 0)->series->row;
-    double em = style->font_size, y = LEGEND * em / 2, column = FIGURE * em;
+    double em = style->font_size, y = LEGEND * em / 2;
     double x = hr_draw_key(cr, style, MARGIN * em, y,
                            used_colour(style, bar_of(load_at(sockets, 0)).often),
                            worst->socket == HR_WHOLE ? _("Used by the node") : _("Used"));
-    if (sockets->any_headroom)
+    if (sockets->last >= FIGURE_HEADROOM)
         x = hr_draw_key(cr, style, x, y, headroom_colour(style), _("Headroom"));
     hr_fill_rect(cr, (HrRect){round(x), y - 0.5 * em, 2, em}, style->text);
     x += 0.6 * em + hr_draw_text(cr, style, x + 0.6 * em, y, 0, HR_TEXT_SMALL, _("Peak"));
 
     /* Where the key leaves no room for the headings, they go beside the axis. */
-    const HrTextFlags flags = HR_TEXT_RIGHT | HR_TEXT_SMALL;
-    if (x > layout->used_right - 3 * em)
+    if (x > figure_right(sockets, canvas, layout->first) -
+                (layout->first == FIGURE_USED ? 3 : FIGURE) * em)
         y = layout->area.y + layout->area.height + em;
+    const char *limited = worst->model && !worst->model->has_knee ? _("At limit") : _("Saturated");
     hr_set_colour(cr, style->muted);
-    hr_draw_text(cr, style, layout->used_right, y, 0, flags, "GB/s");
-    if (sockets->any_headroom)
-        hr_draw_text(cr, style, layout->used_right + column, y, column - 2, flags, _("Headroom"));
-    if (sockets->any_often)
-        hr_draw_text(cr, style, layout->used_right + 2 * column, y, column - 2, flags,
-                     worst->model->has_knee ? _("Saturated") : _("At limit"));
+    for (Figure figure = layout->first; figure <= sockets->last; figure++)
+        hr_draw_text(cr, style, figure_right(sockets, canvas, figure), y, FIGURE * em - 2,
+                     HR_TEXT_RIGHT | HR_TEXT_SMALL,
+                     figure == FIGURE_USED       ? "GB/s"
+                     : figure == FIGURE_HEADROOM ? _("Headroom")
+                                                 : limited);
 }
 
 static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -223,7 +244,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     }
 
     Layout layout = lay_out(sockets, canvas);
-    draw_legend(sockets, cr, style, &layout);
+    draw_legend(sockets, cr, canvas, &layout);
     hr_draw_x_axis(cr, style, &layout.axis, layout.area, NULL);
     hr_set_colour(cr, style->muted);
     hr_draw_text(cr, style, MARGIN * em, layout.area.y + layout.area.height + em, 0, HR_TEXT_SMALL,
@@ -232,7 +253,7 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
         const HrSocketLoad *load = load_at(sockets, i);
         double y = layout.area.y + (i + 0.5) * layout.row, height = round(0.62 * layout.row);
         draw_bar(cr, style, &layout.axis, bar_of(load), round(y - height / 2), height);
-        draw_figures(sockets, cr, style, &layout, load, y);
+        draw_figures(sockets, cr, canvas, &layout, load, y);
         hr_set_colour(cr, style->text);
         hr_draw_text(cr, style, MARGIN * em, y, layout.area.x - (MARGIN + GAP) * em, 0,
                      load->series->row.label);

@@ -26,12 +26,14 @@ typedef struct {
 
 static gpointer strip_prepare(const HrQuery *query, GError **error)
 {
-    gboolean budget = !hr_query_require(query, HR_NEED_TRAFFIC, NULL) && hr_query_require(query, HR_NEED_COMPUTING, NULL);
-HrHistory *history = budget ? hr_history_get(query, error) : NULL;
-if (budget && !history) return NULL;
+    gboolean budget = !hr_query_require(query, HR_NEED_TRAFFIC, NULL) &&
+                      hr_query_require(query, HR_NEED_COMPUTING, NULL);
+    HrHistory *history = budget ? hr_history_get(query, error) : NULL;
+    if (budget && !history)
+        return NULL;
 
-Strip *strip = g_new(Strip, 1);
-*strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9, .history = history};
+    Strip *strip = g_new(Strip, 1);
+    *strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9, .history = history};
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         g_autoptr(GPtrArray) rows =
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
@@ -47,7 +49,7 @@ static void strip_free(gpointer data)
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         g_clear_pointer(&strip->trends[memory], hr_trend_unref);
     g_clear_pointer(&strip->history, hr_history_unref);
-g_array_unref(strip->spans);
+    g_array_unref(strip->spans);
     g_free(strip);
 }
 
@@ -108,7 +110,10 @@ static void strip_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
     HrRect area = strip_area(strip, canvas, 0, 0);
     HrAxis axis = strip_axis(strip, canvas);
     hr_draw_x_axis(cr, canvas->style, &axis, area, NULL);
-if (strip->history) hr_draw_budget_columns(cr, canvas->style, area, &axis, strip->history); else draw_tracks(strip, cr, canvas->style, area);
+    if (strip->history)
+        hr_draw_budget_columns(cr, canvas->style, area, &axis, strip->history);
+    else
+        draw_tracks(strip, cr, canvas->style, area);
     hr_draw_times(cr, canvas->style, area, &axis, strip->spans, hr_plot_duration(strip->query));
 
     for (guint handle = HANDLE_FROM; handle <= HANDLE_TO; handle++) {
@@ -122,8 +127,10 @@ static char *strip_describe(gconstpointer data, const HrCanvas *canvas, double x
 {
     const Strip *strip = data;
     HrAxis axis = strip_axis(strip, canvas);
-    if (x < axis.start || x >= axis.end) return NULL;
-if (strip->history) return hr_describe_budget_column(strip->history, &axis, x);
+    if (x < axis.start || x >= axis.end)
+        return NULL;
+    if (strip->history)
+        return hr_describe_budget_column(strip->history, &axis, x);
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         if (strip->trends[memory])
             return hr_describe_column(strip->trends[memory], &axis, x);
