@@ -43,7 +43,8 @@ engine_tests = {
   'sample': ['sample'],
   'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query'],
   'paraver': ['convert', 'link'],
-  'plot': ['budget-plots', 'code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'reductions'],
+  'plot': ['budget-plots', 'code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'plates',
+           'ranks', 'reductions'],
   'report': ['features', 'saved-analysis', 'table-format'],
 }
 engine_files = {}

@@ -69,6 +69,8 @@ void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen ch
     gtk_file_chooser_set_current_folder(chooser, question->folder ? question->folder : here);
     if (saving)
         gtk_file_chooser_set_current_name(chooser, question->name);
+    if (question->extra)
+        gtk_file_chooser_set_extra_widget(chooser, question->extra);
     if (question->filter) {
         add_filter(chooser, question->filter, question->patterns, question->except);
         add_filter(chooser, _("All files"), "*", NULL);

@@ -13,6 +13,7 @@ typedef struct {
     const char *filter;   /* what the patterns stand for, or NULL for any file */
     const char *patterns; /* separated by spaces */
     const char *except;   /* a pattern that the filter leaves out all the same, or NULL */
+    GtkWidget *extra;     /* shown under the files, or NULL */
 } HrFileQuestion;
 
 typedef void (*HrFileChosen)(gpointer owner, const char *path, gpointer data);

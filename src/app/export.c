@@ -4,6 +4,7 @@
 #include "app/dialogs.h"
 #include "app/job.h"
 #include "app/opening.h"
+#include "app/widgets/plate-form.h"
 #include "plot/export.h"
 
 #define LAST_FOLDER "hr-export-folder"
@@ -33,6 +34,7 @@ static gboolean write_file(gpointer data, HrProgress *progress, GError **error)
 {
     Saving *saving = data;
     g_set_object(&saving->export.query->cancellable, progress->cancellable);
+    saving->style = hr_style_from_query(saving->export.query);
     return saving->export.write(&saving->export, saving->path, progress, error);
 }
 
@@ -73,12 +75,13 @@ void hr_export_start(gpointer widget, HrSession *session, const HrExport *export
     saving->export.canvas.style = &saving->style;
     saving->session = g_object_ref(session);
     hr_query_set(saving->export.query, "theme", NULL, NULL);
-    saving->style = hr_style_from_query(saving->export.query);
 
     const HrInput *input = export->query->run->input;
     const char *last = g_object_get_data(G_OBJECT(session), LAST_FOLDER);
     g_autofree char *folder = last ? g_strdup(last) : hr_results_folder(input);
     g_autofree char *name = g_strdup_printf("%s.%s.%s", input->name, export->name, export->suffix);
     HrFileQuestion question = {GTK_FILE_CHOOSER_ACTION_SAVE, export->title, folder, name};
+    if (export->plate)
+        question.extra = hr_plate_form_new(session, export->plate, saving->export.query->options);
     hr_ask_file(widget, &question, on_chosen, saving, saving_release);
 }

@@ -17,6 +17,8 @@ struct HrExport {
     /* On another thread. */
     gboolean (*write)(const HrExport *export, const char *path, HrProgress *progress,
                       GError **error);
+
+    const HrPlotKind *plate; /* if not NULL, the user may set the options of plate.h for it */
 };
 
 /* Copies `export` and what it points at. Pictures are always on a light background. */

@@ -35,6 +35,7 @@ sources = files(
   'widgets/page.c',
   'widgets/panel.c',
   'widgets/path-list.c',
+  'widgets/plate-form.c',
   'widgets/plot-marks.c',
   'widgets/plot-panel.c',
   'widgets/plot-view.c',

@@ -4,6 +4,8 @@
 #include "plot/draw.h"
 
 #define MAX_TICKS 64
+#define HOUR 3600e9
+#define MOST_SECONDS 7200 /* that an axis covers; a longer one counts hours */
 
 /* The room between ticks, in font sizes. A short axis crowds them rather than have too few. */
 #define X_SPACING 6.5
@@ -17,6 +19,7 @@ typedef struct {
     guint n;
     double values[MAX_TICKS];
     double step; /* 0 on a logarithmic axis */
+    gboolean hours;
 } Ticks;
 
 static double blend(HrAxisKind kind, double from, double to, double share)
@@ -141,6 +144,14 @@ static Ticks axis_ticks(const HrAxis *axis, double wanted)
     wanted = CLAMP(wanted, 1, MAX_TICKS - 1);
     if (axis->kind == HR_AXIS_LOG && low > 0 && high / low >= 10)
         return log_ticks(low, high, wanted);
+    if (axis->kind == HR_AXIS_TIME && high - low > MOST_SECONDS * 1e9) {
+        Ticks ticks = even_ticks(low / HOUR, high / HOUR, wanted, FALSE);
+        for (guint i = 0; i < ticks.n; i++)
+            ticks.values[i] *= HOUR;
+        ticks.step *= HOUR;
+        ticks.hours = TRUE;
+        return ticks;
+    }
     return even_ticks(low, high, wanted,
                       axis->kind == HR_AXIS_INTEGER || axis->kind == HR_AXIS_TIME);
 }
@@ -170,7 +181,8 @@ static char *tick_label(const HrAxis *axis, const Ticks *ticks, double value)
     if (value == 0)
         return g_strdup("0");
 
-    Unit unit = unit_for(axis->kind, MAX(fabs(axis->from), fabs(axis->to)));
+    Unit unit = ticks->hours ? (Unit){HOUR, " h"}
+                             : unit_for(axis->kind, MAX(fabs(axis->from), fabs(axis->to)));
     int decimals = MAX(ceil(-log10(ticks->step / unit.size) - 1e-9), 0);
     return g_strdup_printf("%.*f%s", decimals, value / unit.size, unit.suffix);
 }

@@ -4,23 +4,15 @@
 #include "plot/axis.h"
 #include "plot/timeline.h"
 
-/* Where a panel is drawn. Each unit of the area's width is one column of time. */
 typedef struct {
-    const HrStyle *style;
-    HrRect area;
-    HrAxis time;
-    HrRange rows;    /* the viewport's y range */
-    HrLimits limits; /* of a graph's values */
-} HrPanelFrame;
-
-typedef struct {
-    char *title;
-    double height;      /* that it would like, in font sizes */
-    gboolean stretches; /* it gains from being much taller than that */
-    double gutter;      /* the room its labels need on the left, in font sizes */
+    char *title;         /* NULL for a panel without a heading or legend */
+    double height;       /* that it would like, in font sizes */
+    gboolean stretches;  /* it gains from being much taller than that */
+    double gutter;       /* the room its labels need on the left, in font sizes */
+    double brief_gutter; /* if not 0, the same in a narrow picture */
     guint unit; /* above 0 for a graph. Those in the first one's unit follow the y limits. */
     gpointer data;
-    GDestroyNotify free;
+    GDestroyNotify free; /* or NULL */
 
     void (*draw)(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame);
     void (*legend)(gconstpointer data, HrLegend *legend);
@@ -29,7 +21,13 @@ typedef struct {
     /* Narrows a selection to what lies between two heights; or NULL. */
     void (*select)(gconstpointer data, const HrPanelFrame *frame, double top, double bottom,
                    HrSelection *selection);
+
+    /* The time that a click selects, which may be empty; or NULL. */
+    HrSpan (*click)(gconstpointer data, const HrPanelFrame *frame, double x);
 } HrPanel;
+
+/* The gutter that a label needs. */
+double hr_gutter_for(const char *label);
 
 /* Takes the panel's title and data. */
 void hr_timeline_add_panel(HrTimeline *timeline, const HrPanel *panel);

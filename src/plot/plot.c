@@ -2,6 +2,7 @@
 #include "plot/plot.h"
 
 #include "plot/draw.h"
+#include "plot/memory/parties.h"
 
 /* A narrow plot is nearly square, as its legend and axes take more of it. */
 #define NARROW_SHAPE 0.9
@@ -42,7 +43,9 @@ void hr_plot_unref(HrPlot *plot)
 guint64 hr_plot_duration(const HrQuery *query)
 {
     guint64 end = MAX(query->run->recording->end, 1);
-    for (guint i = 1; i < query->n_runs && hr_query_get(query, HR_OPTION_BOTH_RUNS); i++)
+    gboolean both = hr_query_get(query, HR_OPTION_BOTH_RUNS) ||
+                    hr_options_number(query->options, "colour-by", 0) == HR_COLOUR_BY_RUN;
+    for (guint i = 1; i < query->n_runs && both; i++)
         end = MAX(end, query->runs[i].run->recording->end);
     return end;
 }

@@ -132,8 +132,8 @@ HrCanvas hr_plot_canvas(const HrPlot *plot, const HrStyle *style);
 /* The height that suits it at another width. */
 double hr_plot_height(const HrPlot *plot, const HrStyle *style, double width);
 
-/* The end of the time axis, in nanoseconds: that of the query's run or, with this option, of the
- * longest. */
+/* The end of the time axis, in nanoseconds: that of the query's run or, with this option or when
+ * coloured by run, of the longest. */
 #define HR_OPTION_BOTH_RUNS "both-runs"
 guint64 hr_plot_duration(const HrQuery *query);
 

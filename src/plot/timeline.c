@@ -13,10 +13,10 @@
 
 #define MOST_GUTTER_SHARE 0.28
 
-/* A panel that does not stretch stays near the height it asked for, so that all its rows keep their
- * labels, unless that would take too much of the room. */
-#define MOST_GROWTH 1.4
-#define MOST_LONE_GROWTH 3 /* where no panel stretches */
+/* A panel that does not stretch keeps nearly the height it asked for, so that all its rows keep
+ * their labels, unless that would take too much of the room. One without a heading keeps exactly
+ * that. */
+#define MOST_GROWTH 3
 #define LEAST_SIZE 0.85
 #define MOST_RIGID_SHARE 0.4
 
@@ -33,7 +33,8 @@ static void panel_clear(gpointer data)
 {
     HrPanel *panel = data;
     g_free(panel->title);
-    panel->free(panel->data);
+    if (panel->free)
+        panel->free(panel->data);
 }
 
 HrTimeline *hr_timeline_new(const HrQuery *query)
@@ -73,7 +74,7 @@ static double wanted_height(const HrTimeline *timeline, gboolean stretching)
 {
     double height = 0;
     for (guint i = 0; i < timeline->panels->len; i++)
-        if (panel_at(timeline, i)->stretches == stretching)
+        if (panel_at(timeline, i)->title && panel_at(timeline, i)->stretches == stretching)
             height += panel_at(timeline, i)->height;
     return height;
 }
@@ -81,8 +82,11 @@ static double wanted_height(const HrTimeline *timeline, gboolean stretching)
 static double gutter_of(const HrTimeline *timeline, const HrCanvas *canvas)
 {
     double gutter = LEAST_GUTTER;
-    for (guint i = 0; i < timeline->panels->len; i++)
-        gutter = MAX(gutter, panel_at(timeline, i)->gutter);
+    for (guint i = 0; i < timeline->panels->len; i++) {
+        const HrPanel *panel = panel_at(timeline, i);
+        gboolean brief = panel->brief_gutter > 0 && hr_canvas_is_narrow(canvas);
+        gutter = MAX(gutter, brief ? panel->brief_gutter : panel->gutter);
+    }
     return round(MIN(gutter * canvas->style->font_size, canvas->width * MOST_GUTTER_SHARE));
 }
 
@@ -101,7 +105,7 @@ static double draw_heading(const HrPanel *panel, cairo_t *cr, const HrCanvas *ca
     return hr_legend_bottom(&legend) + BELOW_HEADING * em - top;
 }
 
-/* The height of all but the panels' areas. `headings`, if not NULL, gets that of each heading. */
+/* The height of all that does not grow. `headings`, if not NULL, gets that of each heading. */
 static double furniture_height(const HrTimeline *timeline, const HrCanvas *canvas, double *headings)
 {
     double left = gutter_of(timeline, canvas), height = AXIS * canvas->style->font_size;
@@ -109,7 +113,9 @@ static double furniture_height(const HrTimeline *timeline, const HrCanvas *canva
         double own = draw_heading(panel_at(timeline, i), NULL, canvas, left, 0);
         if (headings)
             headings[i] = own;
-        height += own;
+        height += own + (panel_at(timeline, i)->title
+                             ? 0
+                             : panel_at(timeline, i)->height * canvas->style->font_size);
     }
     return height;
 }
@@ -122,23 +128,27 @@ static HrPanelFrame *lay_out(const HrTimeline *timeline, const HrCanvas *canvas)
     double em = canvas->style->font_size, left = gutter_of(timeline, canvas), top = 0;
     double room = MAX(canvas->height - furniture_height(timeline, canvas, headings), 0) / em;
     double rigid = wanted_height(timeline, FALSE), elastic = wanted_height(timeline, TRUE);
-    double rigid_scale = elastic == 0 ? fmin(room / rigid, MOST_LONE_GROWTH)
-                                      : fmax(fmin(room / (rigid + elastic), MOST_GROWTH),
-                                             fmin(LEAST_SIZE, MOST_RIGID_SHARE * room / rigid));
+    double rigid_scale = fmax(fmin(room / (rigid + elastic), MOST_GROWTH),
+                              fmin(LEAST_SIZE, MOST_RIGID_SHARE * room / rigid));
 
     HrPanelFrame *frames = g_new0(HrPanelFrame, n);
     for (guint i = 0; i < n; i++) {
         const HrPanel *panel = panel_at(timeline, i);
         double height = panel->height * em *
-                        (panel->stretches ? (room - rigid * rigid_scale) / elastic : rigid_scale);
+                        (!panel->title      ? 1
+                         : panel->stretches ? (room - rigid * rigid_scale) / elastic
+                                            : rigid_scale);
         top += headings[i];
         HrRect area = {left, round(top), MAX(round(canvas->width - left - RIGHT_MARGIN * em), 1),
                        MAX(round(height), 1)};
         unit = unit ? unit : panel->unit;
         frames[i] = (HrPanelFrame){
-            canvas->style, area,
+            canvas->style,
+            area,
             hr_canvas_x(canvas, HR_AXIS_TIME, 0, hr_plot_duration(timeline->query), area),
-            canvas->viewport.y, panel->unit == unit ? canvas->y : (HrLimits){0}};
+            canvas->viewport.y,
+            panel->unit == unit ? canvas->y : (HrLimits){0},
+            hr_canvas_is_narrow(canvas)};
         top += height;
     }
     return frames;
@@ -210,7 +220,13 @@ void hr_timeline_pick(gconstpointer data, const HrCanvas *canvas, const HrGestur
                                                  : (HrRect){gesture->x, gesture->y, 0, 0};
     HrPanelFrame frame;
     const HrPanel *panel = find_panel(timeline, canvas, box.y + box.height / 2, &frame);
-    if (box.x + box.width >= frame.area.x) {
+    HrSpan span = {0};
+    if (gesture->kind == HR_GESTURE_CLICK && panel->click &&
+        hr_rect_holds(frame.area, box.x, box.y))
+        span = panel->click(panel->data, &frame, box.x);
+    if (span.from < span.to) {
+        pick->selection = hr_select_between(timeline->query->selection, span.from, span.to);
+    } else if (box.x + box.width >= frame.area.x) {
         pick->selection = hr_select_by_gesture(timeline->query->selection, &frame.time, gesture);
     } else if (panel->select && box.y + box.height >= frame.area.y &&
                box.y <= frame.area.y + frame.area.height) {

@@ -34,9 +34,12 @@ void hr_draw_times(cairo_t *cr, const HrStyle *style, HrRect area, const HrAxis 
         return;
 
     guint n = area.width;
+    gboolean all = TRUE;
     g_autofree gboolean *selected = g_new(gboolean, n);
     for (guint i = 0; i < n; i++)
-        selected[i] = column_is_selected(axis, spans, area.x + i);
+        all &= selected[i] = column_is_selected(axis, spans, area.x + i);
+    if (all && !style->interactive)
+        return;
 
     for (gboolean wanted = FALSE; wanted <= TRUE; wanted++) {
         for (guint start = 0, end = 0; start < n; start = end) {
@@ -60,9 +63,7 @@ HrSelection *hr_select_moments(const HrSelection *selection, GArray *moments)
     return copy;
 }
 
-/* A copy of the selection with the time between two others, in either order, and no moments. NULL
- * if that is no time at all. */
-static HrSelection *select_between(const HrSelection *selection, guint64 a, guint64 b)
+HrSelection *hr_select_between(const HrSelection *selection, guint64 a, guint64 b)
 {
     if (a == b)
         return NULL;
@@ -76,10 +77,11 @@ HrSelection *hr_select_by_gesture(const HrSelection *selection, const HrAxis *ax
                                   const HrGesture *gesture)
 {
     if (gesture->kind == HR_GESTURE_BOX)
-        return select_between(selection, hr_time_at(axis, gesture->from_x),
-                              hr_time_at(axis, gesture->x));
+        return hr_select_between(selection, hr_time_at(axis, gesture->from_x),
+                                 hr_time_at(axis, gesture->x));
 
     gboolean narrowed = selection->from > 0 || selection->to != HR_TIME_END || selection->moments;
-    return gesture->kind == HR_GESTURE_CLICK && narrowed ? select_between(selection, 0, HR_TIME_END)
-                                                         : NULL;
+    return gesture->kind == HR_GESTURE_CLICK && narrowed
+               ? hr_select_between(selection, 0, HR_TIME_END)
+               : NULL;
 }

@@ -276,7 +276,8 @@ class DesktopTest(ProgramTest):
     def save_as(self, path):
         """Answers the dialog that asks where to save, and waits for the file."""
         dialog = self.find(role="file chooser")
-        self.find(role="text", root=dialog).queryEditableText().setTextContents(str(path))
+        name = self.wait(lambda: self.present(role="text", root=dialog), "the file's name")[0]
+        name.queryEditableText().setTextContents(str(path))
         self.press("Save")
         self.wait(Path(path).exists, path)
         self.wait(lambda: not self.present(role="file chooser"))

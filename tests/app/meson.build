@@ -10,6 +10,7 @@ journeys = [
   'released',
   'results',
   'scaling_view',
+  'timeline',
   'wizard',
 ]
 # These take longest, so they start early.

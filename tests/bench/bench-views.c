@@ -100,9 +100,12 @@ static double slowest_hover(Bench *bench)
     return slowest;
 }
 
-static void measure(HrTable *table, const HrPlotKind *kind, HrRun *run, cairo_t *cr)
+static void measure(HrTable *table, const HrPlotKind *kind, const char *colouring, HrRun *run,
+                    cairo_t *cr)
 {
     g_autoptr(HrQuery) query = hr_query_new_full(run);
+    g_autofree char *name = g_strjoin(" by ", kind->name, colouring, NULL);
+    hr_query_set(query, "colour-ranks", colouring, NULL);
     gint64 start = g_get_monotonic_time();
     g_autoptr(HrPlot) plot = hr_plot_new(kind, query, NULL);
     double first = milliseconds_since(start);
@@ -126,9 +129,9 @@ static void measure(HrTable *table, const HrPlotKind *kind, HrRun *run, cairo_t 
 
     hr_query_select(query, &(HrSelection){0, HR_TIME_END});
     double box_time = best_time(box, &bench);
-    hr_table_append(table, HR_TEXT(kind->name), HR_REAL(first), HR_REAL(frame_time),
-                    HR_INTEGER(zoom), HR_REAL(hover_time), HR_REAL(after_time),
-                    HR_REAL(after_socket), HR_REAL(box_time), HR_REAL(best_time(follow, &bench)));
+    hr_table_append(table, HR_TEXT(name), HR_REAL(first), HR_REAL(frame_time), HR_INTEGER(zoom),
+                    HR_REAL(hover_time), HR_REAL(after_time), HR_REAL(after_socket),
+                    HR_REAL(box_time), HR_REAL(best_time(follow, &bench)));
 }
 
 static HrRun *open_run(const char *path, const char *platform, GError **error)
@@ -156,10 +159,14 @@ static gboolean run_bench(int argc, char **argv, GError **error)
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     cairo_t *cr = cairo_create(surface);
     g_autoptr(HrTable) table = hr_table_new("Views", columns, G_N_ELEMENTS(columns));
-    for (const HrFeature *feature = hr_features(); feature->name; feature++)
-        if (feature->plot &&
-            (argc <= 3 || g_strv_contains((const char *const *)argv + 3, feature->name)))
-            measure(table, feature->plot, run, cr);
+    static const char *const colourings[] = {NULL, "budget", "function", "call", "ipc"};
+    for (const HrFeature *feature = hr_features(); feature->name; feature++) {
+        if (!feature->plot ||
+            (argc > 3 && !g_strv_contains((const char *const *)argv + 3, feature->name)))
+            continue;
+        for (gsize i = 0; i < (feature->plot == &hr_ranks_plot ? G_N_ELEMENTS(colourings) : 1); i++)
+            measure(table, feature->plot, colourings[i], run, cr);
+    }
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
     return hr_table_print(table, HR_FORMAT_TEXT, stdout, error);

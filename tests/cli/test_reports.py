@@ -4,6 +4,7 @@ import shutil
 import struct
 import subprocess
 import unittest
+import zlib
 from xml.etree import ElementTree
 
 from harness import DATA, EPEEC, LULESH, ProgramTest, needs_data
@@ -27,6 +28,42 @@ class PictureTest(ProgramTest):
         self.assertEqual(ElementTree.parse(self.dir / "a.svg").getroot().get("width"), "600px")
         self.assertTrue((self.dir / "a.pdf").read_bytes().startswith(b"%PDF"))
         self.assertIn(".png", self.cli("plot", "curves", trace, "-o", "a.gif", status=2).stderr)
+
+    @needs_poppler
+    def test_a_figure_for_one_column(self):
+        trace = sample(self)
+        figure = ("--width", "85mm", "--height", "2.5in", "--title", "Waves <b> & more",
+                  "--x-range", "40:100", "--colour-by", "socket")
+        for name in "a.png", "a.svg", "a.pdf":
+            self.cli("plot", "curves", trace, *figure, "-o", name)
+        png = (self.dir / "a.png").read_bytes()
+        self.assertEqual(struct.unpack(">II", png[16:24]), (2008, 1500))
+        self.assertEqual(struct.unpack(">4sIIBI", png[37:54]),
+                         (b"pHYs", 23622, 23622, 1, zlib.crc32(png[37:50])))
+        width = ElementTree.parse(self.dir / "a.svg").getroot().get("width")
+        self.assertRegex(width, r"^240\.94\d*pt$")
+        self.assertRegex(poppler("pdfinfo", self.dir / "a.pdf"), r"240\.94\d* x 180 pts")
+        text = poppler("pdftotext", "-layout", self.dir / "a.pdf", "-")
+        for part in "Waves <b> & more", "node01.Skt1", "40 60 80 100", "Synthetic data":
+            self.assertIn(part, text)
+
+        self.cli("plot", "curves", trace, "--width", 340, "-o", "b.pdf")
+        text = poppler("pdftotext", "-layout", self.dir / "b.pdf", "-")
+        self.assertRegex(text, r"Writes 0% 50% .*intervals.* 0 20 40 60 80 100 120")
+
+    def test_wrong_options_of_a_figure(self):
+        trace = sample(self, "plain", "--plain", "--steps", 1)
+        for kind, option, value, status, part in (
+                ("curves", "--width", "85 miles", 2, "is no size"),
+                ("curves", "--width", "11mm", 2, "no room"),
+                ("curves", "--x-range", "5:1", 2, "is not a range"),
+                ("curves", "--x-range", "1s:2s", 2, "is not time"),
+                ("flow", "--y-range", "0:1", 2, "has no axis"),
+                ("timeline", "--panels", "ranks,rank", 2, "takes some of"),
+                ("timeline", "--panels", "links", 1, "link")):
+            done = self.cli("plot", kind, trace, option, value, "-o", "a.png", status=status)
+            self.assertIn(part, done.stderr)
+        self.assertFalse((self.dir / "a.png").exists())
 
     def test_an_input_is_never_replaced(self):
         trace = sample(self)

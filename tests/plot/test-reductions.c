@@ -111,7 +111,8 @@ static void check_heat(const HrQuery *query)
         picture_draw(picture);
         guint red = 0;
         for (guint x = 0; x < area.width; x++) {
-            if ((picture_pixel(picture, area.x + x, area.y + area.height - 3) >> 16 & 255) < 200)
+            guint32 pixel = picture_pixel(picture, area.x + x, area.y + area.height - 3);
+            if ((pixel >> 16 & 255) < 200 || (pixel & 255) > 100)
                 continue;
             assert_near(x, spike * area.width, 1.5);
             red++;

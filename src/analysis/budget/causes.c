@@ -209,7 +209,14 @@ static double pass_back(Tracer *tracer, guint32 thread, HrSpan within, double co
     return 0;
 }
 
-static void explain(Tracer *tracer, const Open *open)
+/* The stretch in which two threads were compared, how long the late one waited in it, and how much
+ * longer that is than the other. Their other times are in the tracer's pairs. */
+typedef struct {
+    HrSpan within;
+    double waited, longer;
+} Comparison;
+
+static Comparison compare_threads(Tracer *tracer, const Open *open)
 {
     const HrThreadWaits *waits = &tracer->budget->waits->threads[open->thread];
     const HrWait *wait = &waits->at[open->index];
@@ -220,17 +227,25 @@ static void explain(Tracer *tracer, const Open *open)
                         tracer->start < span.to ? tracer->start : 0};
     HrSpan within = {MAX(MAX(limits[0], limits[1]), MAX(limits[2], limits[3])), span.to};
 
-    double waited = profile(tracer, wait->late, 0, within), delays = 0;
-    double longer = fmax(waited - profile(tracer, open->thread, 1,
-                                          (HrSpan){within.from, MAX(span.from, within.from)}),
-                         0);
+    double waited = profile(tracer, wait->late, 0, within);
+    double own =
+        profile(tracer, open->thread, 1, (HrSpan){within.from, MAX(span.from, within.from)});
+    return (Comparison){within, waited, fmax(waited - own, 0)};
+}
+
+static void explain(Tracer *tracer, const Open *open)
+{
+    const HrWait *wait = &tracer->budget->waits->threads[open->thread].at[open->index];
+    HrSlices calls = hr_slices(tracer->activity, open->thread, HR_TRACK_CALLS);
+    Comparison both = compare_threads(tracer, open);
+    double longer = both.longer, delays = 0;
     for (guint32 i = 0; i < tracer->touched.n; i++)
         delays += fmax(tracer->pairs[tracer->touched.at[i]].time[0] -
                            tracer->pairs[tracer->touched.at[i]].time[1],
                        0);
     double passed = longer > 0 ? open->cost * longer / (longer + delays) : 0;
     double own = open->cost - passed +
-                 (passed > 0 ? pass_back(tracer, wait->late, within, passed, waited) : 0);
+                 (passed > 0 ? pass_back(tracer, wait->late, both.within, passed, both.waited) : 0);
 
     guint32 site = tracer->budget->sites->of_id[hr_slices_at(&calls, wait->call)->name];
     for (guint32 i = 0; i < tracer->touched.n; i++) {
@@ -319,24 +334,64 @@ static double waiting_of(const HrThreadBudget *thread)
                     thread->spent[HR_SPENT_LATE_RECEIVER]);
 }
 
+static Tracer tracer_new(const HrBudget *budget, const guint32 *code_of)
+{
+    const HrQuery *query = budget->scope->query;
+    guint32 n_code = hr_groups_get(query->run, HR_BY_COMPUTATION)->n_groups;
+    Tracer tracer = {budget, budget->scope->activity, code_of,
+                     .first_key = {0, n_code, n_code + budget->sites->n_groups}};
+    tracer.start = hr_query_get(query, "with-startup") ? 0 : hr_left_out_get(query->run)->started;
+    tracer.pairs = g_new0(Pair, tracer.first_key[HR_DELAY_PAUSE] + HR_N_PAUSES);
+    return tracer;
+}
+
+static void tracer_clear(Tracer *tracer)
+{
+    g_free(tracer->pairs);
+    hr_list_clear(tracer->touched);
+    hr_leaders_clear(&tracer->late);
+    hr_leaders_clear(&tracer->waiters);
+    hr_leaders_clear(&tracer->sites);
+}
+
+HrDelay hr_wait_delay(const HrScope *scope, const HrWaits *waits, guint32 thread, guint32 index)
+{
+    HrRun *run = scope->query->run;
+    HrBudget budget = {(HrScope *)scope, waits, .sites = hr_groups_get(run, HR_BY_SITE)};
+    Tracer tracer = tracer_new(&budget, hr_groups_get(run, HR_BY_COMPUTATION)->of_id);
+    HrDelay delay = {.waited = compare_threads(&tracer, &(Open){0, thread, index}).longer};
+    for (guint32 i = 0; i < tracer.touched.n; i++) {
+        guint32 key = tracer.touched.at[i];
+        HrDelayKind kind =
+            (key >= tracer.first_key[HR_DELAY_CALL]) + (key >= tracer.first_key[HR_DELAY_PAUSE]);
+        double longer = tracer.pairs[key].time[0] - tracer.pairs[key].time[1];
+        if (longer > delay.longer)
+            delay = (HrDelay){kind, key - tracer.first_key[kind], longer, delay.waited};
+    }
+    tracer_clear(&tracer);
+    return delay;
+}
+
+char *hr_delay_describe(HrRun *run, HrDelayKind kind, guint32 which)
+{
+    if (kind == HR_DELAY_PAUSE)
+        return g_strdup(which == HR_PAUSE_IO ? _("input and output")
+                                             : _("the tracer’s own flushes"));
+    HrGrouping grouping = kind == HR_DELAY_CALL ? HR_BY_SITE : HR_BY_COMPUTATION;
+    return hr_group_describe(&hr_groups_get(run, grouping)->groups[which], grouping);
+}
+
 GArray *hr_causes_find(const HrBudget *budget, GError **error)
 {
     const HrQuery *query = budget->scope->query;
     const HrGroups *computations = hr_groups_get(query->run, HR_BY_COMPUTATION);
-    guint32 n_code = computations->n_groups, n_calls = budget->sites->n_groups,
-            n_keys = n_code + n_calls + HR_N_PAUSES;
-    g_autoptr(GTree) open = g_tree_new_full(compare_open, NULL, NULL, g_free);
-    g_autofree Pair *pairs = g_new0(Pair, n_keys);
-    g_autofree HrCause *all = g_new0(HrCause, n_keys);
     g_autofree guint32 *code_of = gather_code(budget, computations);
-    Tracer tracer = {budget,
-                     budget->scope->activity,
-                     code_of,
-                     open,
-                     .first_key = {0, n_code, n_code + n_calls},
-                     pairs,
-                     .causes = all};
-    tracer.start = hr_query_get(query, "with-startup") ? 0 : hr_left_out_get(query->run)->started;
+    Tracer tracer = tracer_new(budget, code_of);
+    guint32 n_keys = tracer.first_key[HR_DELAY_PAUSE] + HR_N_PAUSES;
+    g_autoptr(GTree) open = g_tree_new_full(compare_open, NULL, NULL, g_free);
+    g_autofree HrCause *all = g_new0(HrCause, n_keys);
+    tracer.open = open;
+    tracer.causes = all;
 
     double total = 0, callers = 0;
     for (guint i = 0; i < budget->cores->len; i++) {
@@ -352,9 +407,6 @@ GArray *hr_causes_find(const HrBudget *budget, GError **error)
         explain(&tracer, &latest);
     }
 
-    hr_list_clear(tracer.touched);
-    hr_leaders_clear(&tracer.late);
-    hr_leaders_clear(&tracer.waiters);
-    hr_leaders_clear(&tracer.sites);
+    tracer_clear(&tracer);
     return hr_query_check(query, error) ? list_causes(&tracer, n_keys, total) : NULL;
 }

@@ -24,3 +24,16 @@ typedef struct {
 
 /* The HrCause, dearest first. Together they cost all the budget's waiting in MPI. */
 GArray *hr_causes_find(const HrBudget *budget, GError **error);
+
+/* Why one wait's late thread was late: what it spent most extra time on since the two last met, and
+ * how much longer it was itself waiting. Either time may be 0. */
+typedef struct {
+    HrDelayKind kind;
+    guint32 which;
+    double longer, waited;
+} HrDelay;
+
+HrDelay hr_wait_delay(const HrScope *scope, const HrWaits *waits, guint32 thread, guint32 index);
+
+/* "the code between lines 10 and 20 of Solve (main.c)", or "input and output". */
+char *hr_delay_describe(HrRun *run, HrDelayKind kind, guint32 which);

@@ -74,8 +74,7 @@ void hr_culprit_of_cause(const HrBudget *budget, const HrCause *cause, gboolean 
     if (cause->kind == HR_DELAY_CALL) {
         hr_culprit_set(culprit, &budget->sites->groups[cause->which], HR_BY_SITE, 1);
     } else if (cause->kind == HR_DELAY_PAUSE) {
-        culprit->text = g_strdup(cause->which == HR_PAUSE_IO ? _("input and output")
-                                                             : _("the tracer’s own flushes"));
+        culprit->text = hr_delay_describe(budget->scope->query->run, cause->kind, cause->which);
     } else {
         const HrGroups *groups = hr_groups_get(budget->scope->query->run, HR_BY_COMPUTATION);
         hr_culprit_set(culprit, &groups->groups[cause->which], HR_BY_COMPUTATION, 1);

@@ -32,6 +32,17 @@ extern const HrOption hr_placement_options[];
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
 
+/* The place of a selected thread in `selected`. */
+static inline guint hr_placement_row(const HrPlacement *placement, guint32 thread)
+{
+    guint low = 0;
+    for (guint high = placement->n_selected; low + 1 < high;) {
+        guint middle = low + (high - low) / 2;
+        *(placement->selected[middle] <= thread ? &low : &high) = middle;
+    }
+    return low;
+}
+
 /* Whether, with those options, sockets are given or inferred. */
 gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options);
 

@@ -76,7 +76,8 @@ static void hr_plot_panel_export(HrPanel *panel, const char *format)
                        format,
                        query,
                        hr_plot_view_canvas(HR_PLOT_PANEL(panel)->view),
-                       write_plot};
+                       write_plot,
+                       HR_PLOT_PANEL(panel)->kind};
     hr_export_start(panel, hr_panel_session(panel), &export);
 }
 

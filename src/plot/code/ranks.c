@@ -1,31 +1,13 @@
-/* The lane of ranks over time, coloured by the code that each was running. */
-#include "analysis/code/groups.h"
-#include "analysis/scope/scope.h"
-#include "base/units.h"
-#include "plot/draw.h"
-#include "plot/panel.h"
-#include "plot/plot.h"
-
-typedef enum {
-    DOING_COMPUTING, /* where no stress is known */
-    DOING_MPI,
-    DOING_COLLECTIVE,
-    N_DOINGS,
-} Doing;
-
-static HrColour colour_of(const HrStyle *style, Doing doing)
-{
-    static const HrColour colours[2][N_DOINGS] = {
-        {HR_RGB(0x9cc3e8), HR_RGB(0x5e5c64), HR_RGB(0x813d9c)},
-        {HR_RGB(0x3f6f9f), HR_RGB(0xc0bfbc), HR_RGB(0xc88ad8)},
-    };
-    return colours[style->dark != FALSE][doing];
-}
+/* The lane of ranks over time, and the plot that has only that. */
+#include "plot/code/arrows.h"
+#include "plot/code/notes.h"
+#include "plot/code/painter.h"
 
 typedef struct {
     HrScope *scope;
-    GArray *always; /* HrSpan: rows are painted outside the selected time too */
-    gboolean stressed;
+    HrColouring *colouring;
+    HrPainter *painter;
+    const HrArrows *arrows; /* NULL if no messages are drawn */
 } Ranks;
 
 static guint thread_of(const Ranks *ranks, guint row)
@@ -33,96 +15,39 @@ static guint thread_of(const Ranks *ranks, guint row)
     return ranks->scope->placement->selected[row];
 }
 
-/* A pixel shows the moment in its middle, so that each activity gets its fair share of them. */
-static void paint(gconstpointer data, const HrStyle *style, guint first, guint count,
-                  const guint64 *edges, guint n, guint32 *pixels)
+static void paint(gconstpointer data, const HrStyle *style, const HrLines *lines, guint32 *pixels)
 {
-    const Ranks *ranks = data;
-    const HrScope *scope = ranks->scope;
-    guint thread = thread_of(ranks, first);
-    guint32 plain[N_DOINGS], ramp[HR_RAMP_STEPS] = {0};
-    for (guint doing = 0; doing < N_DOINGS; doing++)
-        plain[doing] = hr_colour_pixel(colour_of(style, doing));
-
-    HrMeter meter;
-    hr_meter_init(&meter, ranks->scope->placement->series[thread], ranks->always);
-    HrSlices computing = hr_slices(scope->activity, thread, HR_TRACK_COMPUTING);
-    HrSlices calls = hr_slices(scope->activity, thread, HR_TRACK_CALLS);
-    for (guint i = 0; i < n; i++) {
-        guint64 time = edges[i] + (edges[i + 1] - edges[i]) / 2;
-        const HrSlice *call = NULL;
-        if (hr_slices_find(&computing, time)) {
-            double stress = hr_meter_stress(&meter, time);
-            guint step = isnan(stress) ? 0 : (guint)(stress * (HR_RAMP_STEPS - 1));
-            if (!ramp[step])
-                ramp[step] = hr_colour_pixel(hr_stress_colour(style, step / (HR_RAMP_STEPS - 1.0)));
-            pixels[i] = isnan(stress) ? plain[DOING_COMPUTING] : ramp[step];
-        } else if ((call = hr_slices_find(&calls, time))) {
-            gboolean collective = scope->names->sites.at[call->name].collective;
-            pixels[i] = plain[collective ? DOING_COLLECTIVE : DOING_MPI];
-        }
-    }
+    hr_painter_paint(((const Ranks *)data)->painter, style, lines, pixels);
 }
 
-static char *label(gconstpointer data, guint row)
+static void overlay(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame,
+                    const HrLines *lines)
 {
     const Ranks *ranks = data;
-    return hr_thread_describe(ranks->scope->query->run, thread_of(ranks, row));
+    if (ranks->arrows)
+        hr_arrows_draw(ranks->arrows, ranks->scope, cr, frame, lines);
+}
+
+/* Briefly, thread 2 of rank 3 is "rank 3.2". */
+static char *label(gconstpointer data, guint row, gboolean brief)
+{
+    const HrRun *run = ((const Ranks *)data)->scope->query->run;
+    guint thread = thread_of(data, row), rank = run->input->threads[thread].rank;
+    const HrRank *team = &run->input->ranks[rank];
+    return brief && team->n_threads > 1 && hr_recording_ranks(run->recording) > 1
+               ? g_strdup_printf(_("rank %u.%u"), rank, thread - team->first_thread)
+               : hr_thread_describe(run, thread);
 }
 
 static void legend(gconstpointer data, HrLegend *legend)
 {
-    const Ranks *ranks = data;
-    if (ranks->stressed)
-        hr_legend_scale(legend, hr_stress_colour, _("Computing, at stress"), "0", "1");
-    else
-        hr_legend_key(legend, colour_of(legend->style, DOING_COMPUTING), _("Computing"));
-    if (hr_grouping_available(ranks->scope->query->run, HR_BY_CALL)) {
-        hr_legend_key(legend, colour_of(legend->style, DOING_COLLECTIVE), _("Collective"));
-        hr_legend_key(legend, colour_of(legend->style, DOING_MPI), _("Other MPI"));
-    }
+    hr_colouring_legend(((const Ranks *)data)->colouring, legend);
 }
 
-/* Says what the thread did at that time, in the terms of one grouping. */
-static void add_line(GString *text, const HrScope *scope, HrGrouping grouping, guint thread,
-                     guint64 time)
-{
-    HrSlices slices = hr_slices(scope->activity, thread, hr_groupings[grouping].track);
-    const HrSlice *slice = hr_slices_find(&slices, time);
-    if (!slice)
-        return;
-    const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
-    const HrGroup *group = &groups->groups[groups->of_id[slice->name]];
-    g_autofree char *what = hr_group_describe(group, grouping);
-    g_autofree char *length = hr_format_time((double)(slice->end - slice->begin));
-    g_string_append_c(text, '\n');
-    if (grouping != HR_BY_COMPUTATION)
-        g_string_append_printf(text, "%s, %s", what, length);
-    else if (hr_place_is_known(group->place))
-        g_string_append_printf(text, _("Computing in %s"), what);
-    else
-        g_string_append(text, _("Computing"));
-}
-
-static char *describe(gconstpointer data, guint row, guint64 time)
+static char *describe(gconstpointer data, guint first, guint count, HrSpan span)
 {
     const Ranks *ranks = data;
-    guint thread = thread_of(ranks, row);
-
-    g_autofree char *name = label(ranks, row);
-    GString *text = g_string_new(name);
-
-    for (HrGrouping grouping = HR_BY_SITE; grouping <= HR_BY_OPENMP; grouping++)
-        add_line(text, ranks->scope, grouping, thread, time);
-
-    HrMeter meter;
-    hr_meter_init(&meter, ranks->scope->placement->series[thread], ranks->always);
-    double stress = hr_meter_stress(&meter, time);
-    if (!isnan(stress)) {
-        g_string_append_c(text, '\n');
-        g_string_append_printf(text, _("Stress %.2f on %s"), stress, meter.series->row.label);
-    }
-    return g_string_free(text, FALSE);
+    return hr_ranks_note(ranks->colouring, ranks->scope->placement->selected + first, count, span);
 }
 
 /* Choosing every row that is shown clears the filter on ranks. */
@@ -144,9 +69,41 @@ static void select_rows(gconstpointer data, guint first, guint count, HrSelectio
 static void ranks_free(gpointer data)
 {
     Ranks *ranks = data;
-    hr_scope_free(ranks->scope);
-    g_array_unref(ranks->always);
+    g_clear_pointer(&ranks->painter, hr_painter_free);
+    g_clear_pointer(&ranks->colouring, hr_colouring_free);
+    g_clear_pointer(&ranks->scope, hr_scope_free);
     g_free(ranks);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranks, ranks_free)
+
+static Ranks *ranks_new(const HrQuery *query, GError **error)
+{
+    g_autoptr(Ranks) ranks = g_new0(Ranks, 1);
+    ranks->scope = hr_scope_new(query, error);
+    ranks->colouring = ranks->scope ? hr_colouring_new(query, error) : NULL;
+    ranks->painter =
+        ranks->colouring ? hr_painter_new(ranks->colouring, ranks->scope, error) : NULL;
+    if (!ranks->painter)
+        return NULL;
+    if (hr_query_get(query, "no-messages") ||
+        !hr_recording_has(query->run->recording, HR_NEED_MESSAGES))
+        return g_steal_pointer(&ranks);
+    ranks->arrows = hr_arrows_get(query, error);
+    return ranks->arrows ? g_steal_pointer(&ranks) : NULL;
+}
+
+static const char *title_of(const Ranks *ranks)
+{
+    const HrColouring *colouring = ranks->colouring;
+    if (colouring->by == HR_RANKS_STRESS &&
+        hr_notices_find(ranks->scope->placement->notices, "node-figures"))
+        return _("Ranks, with their node’s stress");
+    if (colouring->by == HR_RANKS_FUNCTION && colouring->grouping == HR_BY_LINE)
+        return _("Ranks, by sampled function");
+    if (colouring->by == HR_RANKS_FUNCTION && colouring->grouping == HR_BY_COMPUTATION)
+        return _("Ranks, by the code between MPI calls");
+    return hr_recording_ranks(colouring->query->run->recording) > 1 ? _("Ranks") : _("Threads");
 }
 
 gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error)
@@ -154,23 +111,18 @@ gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error)
     const HrQuery *query = hr_timeline_query(timeline);
     if (!hr_grouping_available(query->run, HR_BY_COMPUTATION))
         return TRUE;
-    HrScope *scope = hr_scope_new(query, error);
-    if (!scope)
+    Ranks *ranks = ranks_new(query, error);
+    if (!ranks)
         return FALSE;
 
-    g_autoptr(HrSelection) everything = hr_selection_new();
-    Ranks *ranks = g_new(Ranks, 1);
-    *ranks = (Ranks){scope, hr_selection_spans(everything),
-                     hr_query_require(query, HR_NEED_STRESS, NULL)};
-    gboolean whole_nodes =
-        ranks->stressed && hr_notices_find(scope->placement->notices, "node-figures");
     HrLane lane = {
-        .title = whole_nodes ? _("Ranks, with their node’s stress") : _("Ranks"),
-        .n_rows = scope->placement->n_selected,
+        .title = title_of(ranks),
+        .n_rows = ranks->scope->placement->n_selected,
         .data = ranks,
         .free = ranks_free,
         .label = label,
         .paint = paint,
+        .overlay = overlay,
         .legend = legend,
         .describe = describe,
         .select = select_rows,
@@ -182,16 +134,19 @@ gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error)
 static gpointer prepare(const HrQuery *query, GError **error)
 {
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
-    return hr_timeline_add_ranks(timeline, error) ? g_steal_pointer(&timeline) : NULL;
+    return hr_timeline_add_ranks(timeline, error) && hr_timeline_add_iterations(timeline, error)
+               ? g_steal_pointer(&timeline)
+               : NULL;
 }
 
 const HrPlotKind hr_ranks_plot = {
     .name = "ranks",
     .title = N_("Ranks over time"),
-    .summary = N_("When each rank computed, under what stress, and when it was in MPI"),
+    .summary = N_("What each rank did over time: by stress, budget, function, MPI call or IPC"),
     .needs = HR_NEED_COMPUTING,
     .uses = HR_NEED_ACTIVITY,
     .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
+    .options = hr_timeline_options,
     .prepare = prepare,
     HR_TIMELINE_FUNCTIONS,
 };

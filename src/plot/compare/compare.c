@@ -51,7 +51,7 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
 
 static gpointer timeline_prepare(const HrQuery *query, GError **error)
 {
-    static const HrMemoryPanels panels[] = {HR_PANEL_STRESS, HR_PANEL_BANDWIDTH};
+    static const HrPanels panels[] = {HR_PANEL_STRESS, HR_PANEL_BANDWIDTH};
     g_autoptr(HrTimeline) timeline = hr_timeline_new(query);
     for (guint i = 0; i < G_N_ELEMENTS(panels); i++) {
         for (guint side = 0; side < 2; side++) {

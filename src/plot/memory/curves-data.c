@@ -19,6 +19,7 @@ void hr_curves_free(gpointer data)
 {
     HrCurves *curves = data;
     g_array_unref(curves->spans);
+    g_clear_pointer(&curves->parties, hr_parties_free);
     g_array_unref(curves->facets);
     g_free(curves);
 }
@@ -94,9 +95,53 @@ static void keep_most_stressed(HrCurves *curves)
             g_array_remove_index(curves->facets, i);
 }
 
+/* Adds a party's rows to the facet, with their dots. */
+static void add_party(const HrCurves *curves, HrFacet *facet, const HrParty *party, GPtrArray *rows)
+{
+    g_autoptr(GArray) spans = hr_selection_spans(party->query->selection);
+    guint first = facet->marks.dots->len;
+    if (curves->windows.length)
+        hr_marks_add_windows(&facet->marks, rows, spans, &curves->windows);
+    else
+        hr_marks_add_intervals(&facet->marks, rows, spans, facet->top_bandwidth,
+                               MOST_DOTS / curves->facets->len / curves->parties->n);
+    for (guint i = first; i < facet->marks.origins->len; i++)
+        g_array_index(facet->marks.origins, HrOrigin, i).row += facet->rows->len;
+    g_ptr_array_extend(facet->rows, rows, NULL, NULL);
+
+    const HrCurveModel *model = hr_first_row(rows)->model;
+    if (curves->parties->by != HR_COLOUR_BY_RUN || party == curves->parties->at)
+        facet->n_own = facet->rows->len;
+    else if (g_strcmp0(model->platform->name, facet->model->platform->name) != 0)
+        facet->other = model;
+}
+
+/* Puts the facet's rows in the order of their parties. */
+static void fill_facet(const HrCurves *curves, HrFacet *facet)
+{
+    g_autoptr(GPtrArray) own = facet->rows;
+    facet->rows = g_ptr_array_new();
+    hr_marks_init(&facet->marks);
+    for (guint i = 0; i < curves->parties->n; i++) {
+        const HrParty *party = &curves->parties->at[i];
+        g_autoptr(GPtrArray) rows =
+            curves->grid
+                ? g_ptr_array_ref(own)
+                : hr_party_rows(party, hr_rows_asked(curves->query), hr_first_row(own)->memory);
+        if (rows->len > 0 && hr_row_selected(hr_first_row(rows), party->query->selection))
+            add_party(curves, facet, party, rows);
+        facet->ends[i] = facet->marks.dots->len;
+    }
+}
+
 static gboolean fill(HrCurves *curves, GError **error)
 {
     const HrQuery *query = curves->query;
+    curves->parties = hr_parties_new(query, HR_NEED_CURVES, error);
+    if (!curves->parties)
+        return FALSE;
+    if (curves->grid && curves->parties->by == HR_COLOUR_BY_RUN)
+        return hr_fail(error, HR_ERROR_USAGE, _("Separate plots cannot be coloured by run."));
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++)
         if (query->run->models[memory])
             add_facets(curves, memory);
@@ -104,18 +149,9 @@ static gboolean fill(HrCurves *curves, GError **error)
         keep_most_stressed(curves);
     curves->windows = hr_windows_read(query, curves->grid ? curves->facets->len : curves->n_rows);
 
-    for (guint i = 0; i < curves->facets->len; i++) {
-        HrFacet *facet = &g_array_index(curves->facets, HrFacet, i);
-        hr_marks_init(&facet->marks);
-        if (!hr_query_check(query, error))
-            return FALSE;
-        if (curves->windows.length)
-            hr_marks_add_windows(&facet->marks, facet->rows, curves->spans, &curves->windows);
-        else
-            hr_marks_add_intervals(&facet->marks, facet->rows, curves->spans, facet->top_bandwidth,
-                                   MOST_DOTS / curves->facets->len);
-    }
-    return TRUE;
+    for (guint i = 0; i < curves->facets->len && hr_query_check(query, NULL); i++)
+        fill_facet(curves, &g_array_index(curves->facets, HrFacet, i));
+    return hr_query_check(query, error);
 }
 
 gpointer hr_curves_prepare(const HrQuery *query, GError **error)

@@ -16,6 +16,7 @@
 /* How many curves a frame can stroke, if each crosses the whole canvas. */
 #define MOST_CURVES 60
 #define FEWEST_CURVES 6
+#define FAINT_CURVES 0.45 /* where two platforms' have their runs' colours */
 
 typedef struct {
     const HrFacet *facet;
@@ -97,10 +98,17 @@ static HrRect draw_header(const HrCurves *curves, cairo_t *cr, const HrCanvas *c
     add_platform(&legend, first);
     if (first != last)
         add_platform(&legend, last);
+    const HrCurveModel *other = g_array_index(curves->facets, HrFacet, 0).other;
+    if (other)
+        add_platform(&legend, other);
     hr_legend_break(&legend);
-    hr_legend_stress(&legend);
-    hr_legend_family(&legend, first);
-    if (hr_family_top(last) != hr_family_top(first))
+    if (curves->parties->by == HR_COLOUR_BY_STRESS)
+        hr_legend_stress(&legend);
+    for (guint i = 0; i < curves->parties->n && curves->parties->at[i].label; i++)
+        hr_legend_key(&legend, hr_category_colour(canvas->style, i), curves->parties->at[i].label);
+    if (!other)
+        hr_legend_family(&legend, first);
+    if (!other && hr_family_top(last) != hr_family_top(first))
         hr_legend_family(&legend, last);
     add_caption(&legend, curves);
     return hr_axes_below(canvas, &legend);
@@ -147,6 +155,40 @@ static View view_at(const HrCurves *curves, const HrCanvas *canvas, double x, do
     return nearest;
 }
 
+/* Scales for a style whose accent is a party's colour. */
+static HrColour party_colour(const HrStyle *style, double value)
+{
+    return style->accent;
+}
+
+static HrColour faint_party_colour(const HrStyle *style, double value)
+{
+    return hr_colour_mix(style->background, style->accent, FAINT_CURVES);
+}
+
+static void draw_data(const HrCurves *curves, cairo_t *cr, const HrStyle *style, const View *view)
+{
+    const HrFacet *facet = view->facet;
+    guint most = MAX(MOST_CURVES / curves->facets->len, FEWEST_CURVES);
+    HrStyle tinted = *style;
+    if (!facet->other)
+        hr_draw_family(cr, style, view->area, &view->x, &view->y, facet->model, most,
+                       hr_family_colour);
+    for (guint side = 0; facet->other && side < 2; side++) {
+        tinted.accent = hr_category_colour(style, side);
+        hr_draw_family(cr, &tinted, view->area, &view->x, &view->y,
+                       side ? facet->other : facet->model, FEWEST_CURVES, faint_party_colour);
+    }
+    for (guint i = 0, first = 0; i < curves->parties->n; first = facet->ends[i++]) {
+        tinted.accent = hr_category_colour(style, i);
+        if (first < facet->ends[i])
+            hr_draw_scatter(
+                cr, &tinted, view->area, &view->x, &view->y,
+                curves->parties->by == HR_COLOUR_BY_STRESS ? hr_stress_colour : party_colour,
+                &g_array_index(facet->marks.dots, HrDot, first), facet->ends[i] - first);
+    }
+}
+
 static void draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *style, const View *view)
 {
     const HrFacet *facet = view->facet;
@@ -165,11 +207,7 @@ static void draw_facet(const HrCurves *curves, cairo_t *cr, const HrStyle *style
         hr_draw_text(cr, style, view->area.x, view->area.y - 0.8 * style->font_size,
                      view->area.width, HR_TEXT_BOLD | HR_TEXT_SMALL,
                      curves->grid ? row->label : hr_memory_kind_name(row->memory));
-
-    hr_draw_family(cr, style, view->area, &view->x, &view->y, facet->model,
-                   MAX(MOST_CURVES / curves->facets->len, FEWEST_CURVES), hr_family_colour);
-    hr_draw_scatter(cr, style, view->area, &view->x, &view->y, hr_stress_colour,
-                    (const HrDot *)facet->marks.dots->data, facet->marks.dots->len);
+    draw_data(curves, cr, style, view);
 }
 
 static void curves_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
@@ -251,17 +289,26 @@ static gboolean holds_interval(const HrSeries *series, gsize interval, gpointer 
     return !hr_is_gap(series, interval) && holds(bounds, hr_interval_dot(series, interval));
 }
 
+/* The second run's moments would mean nothing in the first. */
+static gboolean is_own(const HrFacet *facet, gsize dot)
+{
+    return g_array_index(facet->marks.origins, HrOrigin, dot).row < facet->n_own;
+}
+
 static GArray *moments_in_box(const HrCurves *curves, const View *view, HrRect box)
 {
     Bounds bounds = {hr_axis_value(&view->x, box.x), hr_axis_value(&view->x, box.x + box.width),
                      hr_axis_value(&view->y, box.y + box.height), hr_axis_value(&view->y, box.y)};
+    g_autoptr(GPtrArray) own = g_ptr_array_copy(view->facet->rows, NULL, NULL);
+    g_ptr_array_set_size(own, view->facet->n_own);
     if (!curves->windows.length)
-        return hr_series_moments(view->facet->rows, holds_interval, &bounds);
+        return hr_series_moments(own, holds_interval, &bounds);
 
     GArray *moments = hr_spans_new();
     for (guint i = 0; i < view->facet->marks.dots->len; i++) {
         HrSpan window = time_of(curves, view->facet, i);
-        if (holds(&bounds, g_array_index(view->facet->marks.dots, HrDot, i)))
+        if (is_own(view->facet, i) &&
+            holds(&bounds, g_array_index(view->facet->marks.dots, HrDot, i)))
             g_array_append_val(moments, window);
     }
     hr_spans_join(moments);
@@ -284,7 +331,7 @@ static void curves_pick(gconstpointer data, const HrCanvas *canvas, const HrGest
     gsize dot;
     if (boxed) {
         moments = moments_in_box(curves, &view, box);
-    } else if (find_dot(&view, gesture->x, gesture->y, &dot)) {
+    } else if (find_dot(&view, gesture->x, gesture->y, &dot) && is_own(view.facet, dot)) {
         HrSpan time = time_of(curves, view.facet, dot);
         moments = g_array_append_val(g_array_new(FALSE, FALSE, sizeof time), time);
     }
@@ -306,6 +353,7 @@ static void curves_size(gconstpointer data, const HrStyle *style, double *width,
 static const HrOption curves_options[] = {
     {"grid", NULL, N_("Give each socket or channel its own axes")},
     HR_PER_CHANNEL_OPTION,
+    HR_COLOUR_BY_OPTION,
     {"window", "TIME", N_("Draw one dot for each window of this length"), HR_OPTION_TIME},
     {"statistic", "maximum|mean|median|mode", N_("What a window’s dot shows"), HR_OPTION_CHOICE},
     {NULL},

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "plot/draw.h"
 #include "plot/memory/rows.h"
+#include "plot/shading.h"
 
 /* A level is 0 where nothing is known, and 1 to 255 along the scale. */
 #define TOP_LEVEL 255
@@ -36,14 +37,17 @@ typedef struct {
     GArray *places; /* guint: each row's place in the summary */
     double top;
     gboolean stress;
+    HrShading shading;       /* of stress, or of one row's GB/s */
     double intervals_per_ns; /* of the shown rows together */
     Summary *summary;        /* NULL for a small run */
 } Heat;
 
 static inline guint8 level_at(const HrSeries *series, gsize i, float per_gb)
 {
-    float share = series->row.model ? series->stress[i] : hr_bandwidth_at(series, i) * per_gb;
-    return hr_is_gap(series, i) ? 0 : 1.5f + MIN(share, 1) * (TOP_LEVEL - 1);
+    if (hr_is_gap(series, i))
+        return 0;
+    return series->row.model ? 1 + hr_stress_step(series->stress[i])
+                             : 1.5f + MIN(hr_bandwidth_at(series, i) * per_gb, 1) * (TOP_LEVEL - 1);
 }
 
 /* Raises each of the n levels, which cover equal times from `from`, to the highest in its time. */
@@ -105,12 +109,12 @@ static inline void raise_block(guint8 *restrict levels, const guint8 *restrict m
         levels[i] = MAX(levels[i], more[i]);
 }
 
-static void read_summary(const Heat *heat, guint first, guint count, const guint64 *edges, guint n,
+static void read_summary(const Heat *heat, guint first, guint count, HrSpan window, guint n,
                          guint8 *levels)
 {
     const Summary *summary = heat->summary;
-    gsize start = (gsize)MIN(edges[0] * summary->cells_per_ns, summary->cells) / BLOCK * BLOCK;
-    gsize end = MIN(edges[n] * summary->cells_per_ns + 1, summary->cells);
+    gsize start = (gsize)MIN(window.from * summary->cells_per_ns, summary->cells) / BLOCK * BLOCK;
+    gsize end = MIN(window.to * summary->cells_per_ns + 1, summary->cells);
 
     g_autofree guint8 *merged = g_malloc0(summary->cells);
     for (guint row = first; row < first + count; row++) {
@@ -120,10 +124,11 @@ static void read_summary(const Heat *heat, guint first, guint count, const guint
     }
 
     /* Each cell goes to one pixel, and a pixel with no cell of its own repeats the next. */
-    gsize cell = edges[0] * summary->cells_per_ns;
+    double left = window.from * summary->cells_per_ns;
+    double step = (window.to - window.from) * summary->cells_per_ns / n;
+    gsize cell = left;
     for (guint i = 0; i < n && cell < end; i++) {
-        gsize next =
-            i + 1 < n ? MIN((gsize)((gint64)edges[i + 1] * summary->cells_per_ns), end) : end;
+        gsize next = i + 1 < n ? MIN((gsize)(left + (i + 1) * step), end) : end;
         guint8 level = merged[cell];
         for (; cell < next; cell++)
             level = MAX(level, merged[cell]);
@@ -131,32 +136,44 @@ static void read_summary(const Heat *heat, guint first, guint count, const guint
     }
 }
 
-static HrScale scale_of(const Heat *heat)
-{
-    return heat->stress ? hr_stress_colour : hr_amount_colour;
-}
+typedef struct {
+    const Heat *heat;
+    const HrLines *lines;
+    guint32 *pixels;
+    guint32 colours[TOP_LEVEL + 1];
+} Painting;
 
-static void heat_paint(gconstpointer data, const HrStyle *style, guint first, guint count,
-                       const guint64 *edges, guint n, guint32 *pixels)
+static void paint_line(gsize line, gpointer data)
 {
-    const Heat *heat = data;
-    double length = edges[n] - edges[0];
+    const Painting *job = data;
+    const Heat *heat = job->heat;
+    HrSpan window = job->lines->window;
+    guint first = hr_lines_row(job->lines, line), count = hr_lines_count(job->lines, line);
+    guint n = job->lines->columns;
+    double length = window.to - window.from;
     g_autofree guint8 *levels = g_malloc0(n);
     if (heat->summary && length * heat->intervals_per_ns > MOST_INTERVALS &&
         length * heat->summary->cells_per_ns * WIDEST_CELL >= n)
-        read_summary(heat, first, count, edges, n, levels);
+        read_summary(heat, first, count, window, n, levels);
     else
         for (guint row = first; row < first + count; row++)
-            raise_levels(heat->rows->pdata[row], heat->top, edges[0], n / length, n, levels);
+            raise_levels(heat->rows->pdata[row], heat->top, window.from, n / length, n, levels);
+    for (guint i = 0; i < n; i++)
+        job->pixels[line * n + i] = job->colours[levels[i]];
+}
 
-    guint32 colours[TOP_LEVEL + 1] = {0};
-    for (guint i = 0; i < n; i++) {
-        guint8 level = levels[i];
-        if (level && !colours[level])
-            colours[level] =
-                hr_colour_pixel(scale_of(heat)(style, (level - 1.0) / (TOP_LEVEL - 1)));
-        pixels[i] = colours[level];
-    }
+static void heat_paint(gconstpointer data, const HrStyle *style, const HrLines *lines,
+                       guint32 *pixels)
+{
+    const Heat *heat = data;
+    double top = heat->top / hr_first_row(heat->rows)->scale;
+    Painting job = {heat, lines};
+    job.pixels = pixels;
+    for (guint step = 0; step < TOP_LEVEL; step++)
+        job.colours[step + 1] = hr_colour_pixel(
+            hr_shading_colour(&heat->shading, style,
+                              heat->stress ? hr_step_stress(step) : top * step / (TOP_LEVEL - 1)));
+    hr_parallel_for(lines->n, paint_line, &job);
 }
 
 static const HrSeries *series_at(const Heat *heat, guint row)
@@ -164,7 +181,7 @@ static const HrSeries *series_at(const Heat *heat, guint row)
     return heat->rows->pdata[row];
 }
 
-static char *heat_label(gconstpointer heat, guint row)
+static char *heat_label(gconstpointer heat, guint row, gboolean brief)
 {
     return g_strdup(series_at(heat, row)->row.label);
 }
@@ -172,13 +189,12 @@ static char *heat_label(gconstpointer heat, guint row)
 static void heat_legend(gconstpointer data, HrLegend *legend)
 {
     const Heat *heat = data;
-    g_autofree char *top = g_strdup_printf("%.4g GB/s", heat->top / series_at(heat, 0)->row.scale);
-    hr_legend_scale(legend, scale_of(heat), _("Highest in each pixel"), "0",
-                    heat->stress ? "1" : top);
+    hr_legend_shading(legend, &heat->shading, _("Highest in each pixel"),
+                      heat->stress ? "" : " GB/s");
 }
 
 /* Describes the interval that gave the pixel its colour. */
-static char *heat_explain(gconstpointer data, guint first, guint count, guint64 from, guint64 to)
+static char *heat_describe(gconstpointer data, guint first, guint count, HrSpan span)
 {
     const Heat *heat = data;
     const HrSeries *best = NULL;
@@ -186,8 +202,8 @@ static char *heat_explain(gconstpointer data, guint first, guint count, guint64 
     float highest = -1;
     for (guint k = first; k < first + count; k++) {
         const HrSeries *series = series_at(heat, k);
-        for (gsize i = hr_series_find(series, from);
-             i < series->n && series->time[i] < MAX(to, from + 1); i++) {
+        for (gsize i = hr_series_find(series, span.from);
+             i < series->n && series->time[i] < span.to; i++) {
             float value = heat->stress ? series->stress[i] : hr_bandwidth_at(series, i);
             if (hr_is_gap(series, i) || value <= highest)
                 continue;
@@ -198,7 +214,7 @@ static char *heat_explain(gconstpointer data, guint first, guint count, guint64 
     }
     const HrRow *row = &series_at(heat, first)->row;
     return best ? hr_describe_interval(best, best_interval)
-                : hr_describe_sums(row->label, row, from, to, &(HrSums){0});
+                : hr_describe_sums(row->label, row, span.from, span.to, &(HrSums){0});
 }
 
 static GArray *set_new(guint number)
@@ -234,18 +250,21 @@ static void heat_free(gpointer data)
     g_free(heat);
 }
 
-void hr_heat_lane(HrLane *lane, HrRun *run, HrRowKind kind, HrMemoryKind memory,
-                  const HrSelection *selection, double top)
+void hr_heat_lane(HrLane *lane, const HrQuery *query, HrRun *run, HrMemoryKind memory, double top)
 {
+    HrRowKind kind = hr_rows_asked(query);
     g_autoptr(GPtrArray) all = hr_rows_of(run, kind, memory, NULL);
     Heat *heat = g_new(Heat, 1);
     *heat = (Heat){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(guint)), top,
                    run->models[memory] != NULL};
+    if (all->len > 0)
+        heat->shading =
+            heat->stress ? hr_stress_shading(query) : hr_bandwidth_shading(query, memory);
 
     gsize intervals = 0;
     for (guint i = 0; i < all->len; i++) {
         HrSeries *series = all->pdata[i];
-        if (!hr_row_selected(&series->row, selection))
+        if (!hr_row_selected(&series->row, query->selection))
             continue;
         g_ptr_array_add(heat->rows, series);
         g_array_append_val(heat->places, i);
@@ -268,6 +287,7 @@ void hr_heat_lane(HrLane *lane, HrRun *run, HrRowKind kind, HrMemoryKind memory,
         .paint = heat_paint,
         .legend = heat_legend,
         .select = heat_select,
-        .explain = heat_explain,
+        .describe = heat_describe,
+        .peaks = TRUE,
     };
 }
