@@ -130,7 +130,7 @@ static void test_any_size_and_selection(void)
     static const char *const kinds[] = {"sockets", "budget", "efficiency"};
     g_autoptr(HrQuery) query = test_demo();
     for (guint past_end = 0; past_end < 2; past_end++) {
-        query->selection->from = past_end * 2 * query->run->recording->end;
+        query->selection->from = past_end ? 2 * query->run->recording->end : 0;
         for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
             g_autoptr(Picture) picture = picture_new(kinds[i], query);
             for (guint side = 1; side < 300; side *= 4) {

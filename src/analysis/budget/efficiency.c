@@ -15,7 +15,9 @@ static const HrColumn columns[] = {
     PERCENT("communication_efficiency", N_("Communication efficiency"),
             N_("The longest computing time of any thread, as a share of the elapsed time.")),
     {"threads", N_("Threads"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
-    {"seconds", N_("Elapsed"), "s", HR_COLUMN_REAL, 3},
+    {"seconds", N_("Elapsed"), "s", HR_COLUMN_REAL, 3, 0,
+     N_("The time that the efficiencies cover, which is without untraced time and, unless it is "
+        "counted, start-up.")},
     {"mean_useful_seconds", N_("Mean computing"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
     {"max_useful_seconds", N_("Longest computing"), "s", HR_COLUMN_REAL, 3, HR_COLUMN_DETAIL},
     {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0, N_("Instructions per cycle while computing.")},
