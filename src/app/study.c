@@ -44,6 +44,14 @@ static HrQuery *open_run(guint index, gpointer data, GError **error)
     return run ? hr_query_new(run, options) : NULL;
 }
 
+static HrRun *find_run(const GPtrArray *study, const char *path)
+{
+    for (guint i = 0; study && i < study->len; i++)
+        if (g_str_equal(((HrRun *)study->pdata[i])->input->path, path))
+            return study->pdata[i];
+    return NULL;
+}
+
 /* Those of `runs` and the open run that the study does not have yet. */
 static GPtrArray *find_new(const HrOpening *opening, HrProgress *progress, GError **error)
 {
@@ -55,10 +63,9 @@ static GPtrArray *find_new(const HrOpening *opening, HrProgress *progress, GErro
     g_auto(GStrv) named = g_strv_builder_end(builder);
     GPtrArray *paths =
         hr_study_files((const char *const *)named, NULL, progress->cancellable, error);
-    for (guint i = 0, index; paths && query->study && i < query->study->len; i++)
-        if (g_ptr_array_find_with_equal_func(paths, ((HrRun *)query->study->pdata[i])->input->path,
-                                             g_str_equal, &index))
-            g_ptr_array_remove_index(paths, index);
+    for (guint i = paths ? paths->len : 0; i-- > 0;)
+        if (find_run(query->study, paths->pdata[i]))
+            g_ptr_array_remove_index(paths, i);
     return paths;
 }
 
@@ -116,17 +123,17 @@ gboolean hr_opening_study(HrOpening *opening, HrProgress *progress, GError **err
 
 gboolean hr_opening_turn(HrOpening *opening, HrProgress *progress, GError **error)
 {
-    HrRun **outline = (HrRun **)opening->query->study->pdata;
-    while (!g_str_equal((*outline)->input->path, opening->path))
-        outline++;
-    g_autoptr(HrPlan) known = hr_plan_of_run(*outline);
+    HrRun *outline = find_run(opening->query->study, opening->path);
+    if (!outline)
+        return hr_fail(error, HR_ERROR_INPUT, _("%s is not in the study."), opening->path);
+    g_autoptr(HrPlan) known = hr_plan_of_run(outline);
     g_autofree char *mapping = hr_mapping_to_text(known->mapping);
     HrRequest request = {opening->path, .uses = HR_NEED_ANYTHING, HR_OPEN_AS_SAVED,
                          .mapping_text = mapping, opening->path};
     memcpy(request.platforms, known->platforms, sizeof request.platforms);
 
     hr_progress_stage(progress, _("Reading the trace"), 1);
-    g_autoptr(HrPlan) plan = hr_input_check_unchanged((*outline)->input, error)
+    g_autoptr(HrPlan) plan = hr_input_check_unchanged(outline->input, error)
                                  ? hr_plan_new(&request, progress, error)
                                  : NULL;
     if (!plan)

@@ -90,7 +90,7 @@ class Scaling(ProgramTest, Rows):
                 ["pdftotext", self.dir / "r.pdf", "-"], text=True)
         for title, text in texts.items():
             for part in (title, "falling IPC", "POP’s factors", "The runs on the curves",
-                         "What does not scale to 8 ranks"):
+                         "What does not scale to 8 ranks", "about n8/story.prv, on 8 ranks"):
                 self.assertIn(part, " ".join(text.split()))
             self.assertNotIn(str(self.dir), text)
 

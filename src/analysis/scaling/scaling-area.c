@@ -15,12 +15,6 @@ static const HrColumn before_factors[] = {
     {"speedup", N_("Speed-up"), NULL, HR_COLUMN_REAL, 2, 0,
      N_("The smallest run’s elapsed time over this run’s.")},
     {"ideal_speedup", N_("Ideal speed-up"), NULL, HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
-};
-
-static const HrColumn after_factors[] = {
-    {"serial_percent", N_("Serial"), "%", HR_COLUMN_REAL, 1, 0,
-     N_("The share of all threads’ time in which they idle while their master computes alone.")},
-    {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"ipc", N_("IPC"), NULL, HR_COLUMN_REAL, 2, 0,
      N_("Instructions per cycle during useful time.")},
     {"worst_bandwidth_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 1, 0,
@@ -30,6 +24,12 @@ static const HrColumn after_factors[] = {
     {"worst_saturated_percent", N_("Saturated"), "%", HR_COLUMN_REAL, 1},
     {"own_read_gb_s", N_("Reads ≥"), "GB/s", HR_COLUMN_REAL, 1, 0,
      N_("Without memory counters: what the busiest node read by its threads’ cache misses.")},
+};
+
+static const HrColumn after_factors[] = {
+    {"serial_percent", N_("Serial"), "%", HR_COLUMN_REAL, 1, 0,
+     N_("The share of all threads’ time in which they idle while their master computes alone.")},
+    {"frequency_ghz", N_("Frequency"), "GHz", HR_COLUMN_REAL, 2, HR_COLUMN_DETAIL},
     {"scaling", N_("Scaling"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
     {"trace", N_("Trace"), NULL, HR_COLUMN_TEXT},
 };
@@ -69,16 +69,16 @@ static void add_run(HrTable *table, const HrStudy *study, const HrStudyRun *memb
         HR_REAL(part == HR_PART_LOOP ? seconds / own->iterations : NAN),
         HR_REAL(hr_study_figure(study, member, part, "speedup")),
         HR_REAL(hr_study_ideal_speedup(study, member)),
-    };
-    const HrCell after[G_N_ELEMENTS(after_factors)] = {
-        HR_REAL(100 * own->serial),
-        HR_REAL(hr_study_figure(study, member, part, "frequency_ghz")),
         HR_REAL(hr_study_figure(study, member, part, "ipc")),
         HR_REAL(socket->bandwidth),
         HR_REAL(socket->latency),
         HR_REAL(socket->stress),
         HR_REAL(100 * socket->saturated),
         HR_REAL(socket->own_reads),
+    };
+    const HrCell after[G_N_ELEMENTS(after_factors)] = {
+        HR_REAL(100 * own->serial),
+        HR_REAL(hr_study_figure(study, member, part, "frequency_ghz")),
         HR_TEXT(study->weak ? "weak" : "strong"),
         HR_TEXT(member->name),
     };

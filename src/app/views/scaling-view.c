@@ -52,20 +52,7 @@ static GtkWidget *create(HrSession *session)
 {
     static const HrChoice kinds[] = {
         {"auto", N_("Detected")}, {"strong", N_("Strong")}, {"weak", N_("Weak")}, {NULL}};
-    /* The factors have a picture of their own. */
-    static const char *const first[] = {"ranks",
-                                        "threads",
-                                        "trace",
-                                        "seconds",
-                                        "iterations",
-                                        "seconds_per_iteration",
-                                        "speedup",
-                                        "ipc",
-                                        "worst_bandwidth_gb_s",
-                                        "worst_stress",
-                                        "worst_saturated_percent",
-                                        "own_read_gb_s",
-                                        NULL};
+    static const char *const first[] = {"ranks", "threads", "trace", NULL};
     GtkWidget *summary = hr_table_panel_new(session, "scaling-summary");
     hr_table_panel_set_sentence(summary, summary_sentence, FALSE);
     hr_panel_add_control(summary,
