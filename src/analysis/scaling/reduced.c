@@ -96,9 +96,13 @@ static gboolean measure_parts(HrReduced *reduced, const HrQuery *query, GError *
     hr_query_set(own, "with-startup", NULL, NULL);
     if (!measure(reduced, HR_PART_JUDGED, own, error))
         return FALSE;
-    if (!reduced->parts[HR_PART_JUDGED].efficiency)
+    const HrTable *efficiency = reduced->parts[HR_PART_JUDGED].efficiency;
+    if (!efficiency)
         return hr_fail(error, HR_ERROR_MISSING, _("%s has no useful time outside start-up."),
                        query->run->input->name);
+    reduced->threads = (guint)hr_table_number(efficiency, 0, "threads");
+    hr_notices_extend(reduced->notices, efficiency->notices);
+    hr_notices_remove(reduced->notices, "start-up");
     return measure_loop(reduced, own, error);
 }
 
@@ -154,10 +158,6 @@ static gpointer reduced_new(gconstpointer from, guint number, GCancellable *canc
                            .notices = hr_run_notices(query->run)};
     if (!measure_parts(reduced, query, error))
         return NULL;
-    const HrTable *efficiency = reduced->parts[HR_PART_JUDGED].efficiency;
-    reduced->threads = (guint)hr_table_number(efficiency, 0, "threads");
-    hr_notices_extend(reduced->notices, efficiency->notices);
-    hr_notices_remove(reduced->notices, "start-up");
     return g_steal_pointer(&reduced);
 }
 

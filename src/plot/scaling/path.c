@@ -28,7 +28,8 @@ static const HrCurveModel *model_of(const HrStudy *study, guint index)
 static gboolean is_drawn(const HrStudy *study, const Frame *frame, guint index)
 {
     const HrCurveModel *model = model_of(study, index);
-    return model && g_strcmp0(model->platform->name, frame->model->platform->name) == 0;
+    return model && frame->model &&
+           g_strcmp0(model->platform->name, frame->model->platform->name) == 0;
 }
 
 static HrLegend draw_legend(cairo_t *cr, const HrCanvas *canvas, const HrCurveModel *model)
