@@ -50,18 +50,6 @@ static void add_selection(GPtrArray *sentences, const HrQuery *query)
     add_set(sentences, _("Selected ranks: %s"), selection->ranks, NULL);
 }
 
-static void add_study(GPtrArray *sentences, const HrQuery *query)
-{
-    HrStudyRun *runs = hr_study_runs_new(query);
-    for (guint i = 0; i < query->study->len; i++)
-        if (g_str_equal(runs[i].run->input->path, query->run->input->path))
-            g_ptr_array_add(
-                sentences,
-                g_strdup_printf(_("Outside the scaling study, everything is about %s, on %s."),
-                                runs[i].name, runs[i].size));
-    hr_study_runs_free(runs, query->study->len);
-}
-
 GPtrArray *hr_caption_sentences(const HrQuery *query)
 {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
@@ -77,8 +65,11 @@ GPtrArray *hr_caption_sentences(const HrQuery *query)
     if (query->n_runs > 1)
         g_ptr_array_add(sentences,
                         g_strdup(_("Outside the comparison, everything is about run A.")));
-    if (query->study)
-        add_study(sentences, query);
+    g_autofree char *label = query->study ? hr_study_label(query) : NULL;
+    if (label)
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(_("Outside the scaling study, everything is about %s."), label));
     add_selection(sentences, query);
     return sentences;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/compare/compare.h"
 #include "analysis/flow/main-loop.h"
+#include "analysis/scaling/study.h"
 #include "report/dashboard.h"
 #include "report/features.h"
 #include "report/front.h"
@@ -47,6 +48,7 @@ static gboolean take_run(Page *page, guint place, GError **error)
     Run *run = &page->runs[place];
     *run = (Run){page->contents, hr_query_side(query, place, error), NULL, place > 0 ? "b-" : "",
                  page->n_runs > 1 ? hr_compare_label(query, place)
+                 : query->study   ? hr_study_label(query)
                                   : g_strdup(query->run->input->name)};
     if (!run->query)
         return FALSE;

@@ -90,8 +90,8 @@ class Scaling(ProgramTest, Rows):
                 ["pdftotext", self.dir / "r.pdf", "-"], text=True)
         for title, text in texts.items():
             for part in (title, "falling IPC", "POP’s factors", "The runs on the curves",
-                         "What does not scale to 8 ranks", "about n8/story.prv, on 8 ranks"):
-                self.assertIn(part, " ".join(text.split()))
+                         "What does not scale to 8 ranks", "n8/story.prv, on 8 ranks"):
+                self.assertTrue(part in " ".join(text.split()), part)
             self.assertNotIn(str(self.dir), text)
 
     def test_hybrid_runs_and_serial_code(self):

@@ -57,3 +57,15 @@ void hr_study_runs_free(HrStudyRun *members, guint n)
     }
     g_free(members);
 }
+
+char *hr_study_label(const HrQuery *query)
+{
+    guint n = query->study->len, i = 0;
+    HrStudyRun *members = hr_study_runs_new(query);
+    while (i < n && !g_str_equal(members[i].run->input->path, query->run->input->path))
+        i++;
+    char *label = i < n ? g_strdup_printf(_("%s, on %s"), members[i].name, members[i].size)
+                        : g_strdup(query->run->input->name);
+    hr_study_runs_free(members, n);
+    return label;
+}

@@ -29,6 +29,8 @@ typedef struct {
 /* One for each run of the query's study, by rising size. */
 HrStudyRun *hr_study_runs_new(const HrQuery *query);
 void hr_study_runs_free(HrStudyRun *members, guint n);
+/* Which of them the query's own run is: "n16/trace.prv, on 16 ranks". */
+char *hr_study_label(const HrQuery *query);
 
 /* A query's study, as its options have it. */
 typedef struct {
