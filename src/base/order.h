@@ -43,5 +43,5 @@ static inline guint32 hr_time_find_near(gconstpointer times, gsize stride, guint
         low -= MIN(low, step);
     for (guint64 step = 2; high < n && hr_read_time(bytes + high * stride) <= time; step *= 4)
         high += MIN(n - high, step);
-    return low + hr_time_find(bytes + low * stride, stride, high - low, time);
+    return low == high ? low : low + hr_time_find(bytes + low * stride, stride, high - low, time);
 }

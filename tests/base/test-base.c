@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "base/digits.h"
+#include "base/order.h"
 #include "base/shortlist.h"
 #include "base/table.h"
 #include "base/units.h"
@@ -132,8 +133,15 @@ static void test_giving_up(void)
     }
 }
 
+/* An empty list has no memory, and so no address to count from. */
+static void test_search_in_nothing(void)
+{
+    g_assert_cmpuint(hr_time_find_near(NULL, sizeof(guint64), 0, 5, 3), ==, 0);
+}
+
 TEST_CASES
 {
+    g_test_add_func("/base/search-in-nothing", test_search_in_nothing);
     g_test_add_func("/base/digits", test_digits);
     g_test_add_func("/base/times", test_times);
     g_test_add_func("/base/sizes", test_sizes);
