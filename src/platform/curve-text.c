@@ -62,6 +62,16 @@ static gboolean is_missing(const char *cell)
     return FALSE;
 }
 
+/* A spreadsheet's marks for cells that it could not work out start with "#" too. */
+static gboolean is_comment(const char *text)
+{
+    if (*text != '#')
+        return FALSE;
+    gsize length = strspn(text + 1, G_CSET_A_2_Z "/0");
+    return g_ascii_strncasecmp(text, "#N/A", strlen("#N/A")) != 0 &&
+           !(length > 0 && (text[1 + length] == '!' || text[1 + length] == '?'));
+}
+
 /* A bandwidth, and a latency unless that is missing. */
 static gboolean parse_point(const char *line, const char *separators, HrPoint *point)
 {
@@ -92,8 +102,9 @@ gboolean hr_curves_from_columns(GArray *curves, double read_percent, const char 
     guint number = 0;
     for (char *line; (line = hr_text_next_line(&cursor));) {
         number++;
-        line[strcspn(line, "#")] = '\0';
-        const char *start = line + strspn(line, " \t;,|\"");
+        char *start = line + strspn(line, " \t;,|\"");
+        char *after = *start == '#' && !is_comment(start) ? start + 1 : start;
+        after[strcspn(after, "#")] = '\0';
         if (!*start || (points->len == 0 && is_title(start)))
             continue;
 
@@ -199,7 +210,7 @@ gboolean hr_curves_from_csv(GArray *curves, const char *text, const char *name, 
         number++;
         if (!header.separator)
             find_header(line, &header);
-        else if (*line != '#' && !read_row(curves, &header, line, name, number, error))
+        else if (!is_comment(line) && !read_row(curves, &header, line, name, number, error))
             return FALSE;
     }
     return header.separator ||

@@ -144,6 +144,8 @@ static void test_formats(void)
         {"mess.json", "\xef\xbb\xbf{\"50.0\": [[40, 250.25], [-0.0005, 100]]}"},
         {"mess.csv", "latency_smooth,x,read_pct_rounded,bandwidth_smooth\n"
                      "250.25,,50.0,40\n,,50.0,3\n100,\"a,b\",50.0,-0.0005\n"},
+        {"marked.csv", "x,read_pct_rounded,bandwidth_smooth,latency_smooth\n"
+                       "#N/A,50,40,250.25\n# 1,50,3,4\n#DIV/0!,50,-0.0005,100\n"},
         {"sheet.csv", "My curves\n\"Read_Pct_Rounded\";bandwidth_smooth;latency_smooth\r\n"
                       "50;40;250,25\r\n;;\r\n50;-0,0005;100\r\n"},
         {"own.xml", "<platform version='1' name='Own' clock-ghz='3'>"
@@ -277,6 +279,8 @@ static void test_refusals(void)
     assert_refused("a/bwlat_50.txt", "0 200\n40000 500\n", HR_ERROR_CHOICE, "--clock");
     assert_refused("b/bwlat_50.txt", "0 200\n40000 x\n", HR_ERROR_INPUT, "bwlat_50.txt:2:");
     assert_refused("c/bwlat_50.txt", "n/a 500\n0 200\n9000 300", HR_ERROR_INPUT, "bwlat_50.txt:1:");
+    assert_refused("d/bwlat_50.txt", "0 200\n#N/A 500\n9000 300", HR_ERROR_INPUT,
+                   "bwlat_50.txt:2:");
     assert_refused("note.json", "// mine\n{}", HR_ERROR_INPUT, "comments");
     assert_refused("two.json", "{}\n{}", HR_ERROR_INPUT, "two.json:2: There is text outside");
     assert_refused("empty.csv", "\n", HR_ERROR_INPUT, "is empty");
