@@ -39,7 +39,7 @@ engine_tests = {
   'platform': ['curve-model', 'mapping', 'platforms'],
   'collect': ['measure', 'pmu'],
   'model': ['activity'],
-  'import': ['perf', 'scan', 'trace'],
+  'import': ['counters', 'perf', 'scan', 'trace'],
   'sample': ['sample'],
   'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query'],
   'paraver': ['convert', 'link'],

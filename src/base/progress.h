@@ -21,6 +21,9 @@ typedef struct {
 /* Names the next stage and gives it the part of the bar from where the last one ended to `to`. */
 void hr_progress_stage(HrProgress *progress, const char *stage, double to);
 
+/* For a step too small to have a share of the bar: a progress that only notices cancellation. */
+#define HR_PROGRESS_SILENT(progress) (&(HrProgress){(progress) ? (progress)->cancellable : NULL})
+
 /* Reports how much of the current stage is done. Returns FALSE, with G_IO_ERROR_CANCELLED, once
  * the job is cancelled. Safe from any thread. */
 gboolean hr_progress_report(HrProgress *progress, double fraction, GError **error);

@@ -23,10 +23,10 @@ static const HrImporter *importer_of(const char *path)
     return NULL;
 }
 
-HrInput *hr_input_describe(const char *path, GError **error)
+HrInput *hr_input_describe(const char *path, HrProgress *progress, GError **error)
 {
     const HrImporter *importer = importer_of(path);
-    return (importer ? importer : &hr_paraver_importer)->describe(path, error);
+    return (importer ? importer : &hr_paraver_importer)->describe(path, progress, error);
 }
 
 /* Whether it is a folder of files that are one input together. */
@@ -39,7 +39,7 @@ static gboolean is_input_folder(const char *path)
 gboolean hr_input_is_result(const char *path)
 {
     g_autoptr(HrInput) input =
-        hr_paraver_importer.probe(path) ? hr_input_describe(path, NULL) : NULL;
+        hr_paraver_importer.probe(path) ? hr_input_describe(path, NULL, NULL) : NULL;
     return input && input->is_result;
 }
 

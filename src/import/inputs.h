@@ -11,6 +11,6 @@ GPtrArray *hr_inputs_find(const char *path, GCancellable *cancellable, GError **
 char *hr_inputs_find_one(const char *path, GError **error);
 
 /* Describes a file with the first importer that knows its format. */
-HrInput *hr_input_describe(const char *path, GError **error);
+HrInput *hr_input_describe(const char *path, HrProgress *progress, GError **error);
 /* Whether the file is a result that Headroom or Mess-Paraver wrote. */
 gboolean hr_input_is_result(const char *path);

@@ -5,6 +5,7 @@ sources = files(
   'counters/likwid.c',
   'counters/log.c',
   'counters/mess.c',
+  'counters/number.c',
   'counters/pcm.c',
   'counters/perf-events.c',
   'counters/perf-stat.c',

@@ -152,14 +152,14 @@ static gboolean check_platforms(HrPlan *plan, const HrRequest *request, GError *
 HrPlan *hr_plan_new(const HrRequest *request, HrProgress *progress, GError **error)
 {
     g_autofree char *file = hr_inputs_find_one(request->path, error);
-    g_autoptr(HrInput) input = file ? hr_input_describe(file, error) : NULL;
+    g_autoptr(HrInput) input = file ? hr_input_describe(file, progress, error) : NULL;
     g_autoptr(HrPlan) plan = g_new(HrPlan, 1);
     *plan = (HrPlan){.classic = hr_options_given(request->options, "classic"),
                      .lenient = request->manner == HR_OPEN_LENIENTLY,
                      .clock_ghz = hr_options_number(request->options, "clock", 0),
                      .notices = hr_notices_new()};
     const char *counters = hr_options_text(request->options, "counters");
-    if (!input || (counters && !hr_join_offer(input, counters, error)) ||
+    if (!input || (counters && !hr_join_offer(input, counters, progress, error)) ||
         !check_options(input, request->options, error) ||
         !map_counters(plan, input, request, error))
         return NULL;
@@ -177,7 +177,7 @@ HrPlan *hr_plan_new(const HrRequest *request, HrProgress *progress, GError **err
         wanted |= HR_NEED_CPUS;
     if (!check_mapping(plan, request, error) || !state_platforms(plan, request, error) ||
         !hr_recording_read(plan->recording, wanted, progress, error) ||
-        !hr_join_readings(plan->recording, error))
+        !hr_join_readings(plan->recording, progress, error))
         return NULL;
 
     hr_plan_changed(plan);

@@ -113,7 +113,7 @@ gboolean hr_plan_catch_up(HrPlan *plan, HrProgress *progress, GError **error)
     g_autoptr(HrRecording) before = plan->recording;
     plan->recording = hr_recording_new(before->input, plan->mapping, before->spares);
     if (!hr_recording_read(plan->recording, HR_NEED_ANYTHING, progress, error) ||
-        !hr_join_readings(plan->recording, error))
+        !hr_join_readings(plan->recording, progress, error))
         return FALSE;
     hr_plan_changed(plan);
     return TRUE;

@@ -47,7 +47,7 @@ GPtrArray *hr_study_files(const char *const *paths, gboolean *sizes_differ,
             g_autofree char *path = hr_absolute_path(files->pdata[i]);
             if (!g_hash_table_add(seen, g_strdup(path)))
                 continue;
-            g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+            g_autoptr(HrInput) input = hr_input_describe(path, NULL, NULL);
             Found found = {g_steal_pointer(&path), input ? size_of(input) : 0,
                            input && input->is_result};
             g_array_append_val(all, found);

@@ -89,16 +89,17 @@ void hr_input_set_nodes(HrInput *input, GStrv names)
     input->n_nodes = g_strv_length(names);
 }
 
-void hr_input_add_file(HrInput *input, const char *path)
+void hr_input_add_files(HrInput *input, GStrv paths)
 {
     guint n = g_strv_length(input->files);
-    input->files = g_renew(char *, input->files, n + 2);
-    input->files[n] = hr_absolute_path(path);
-    input->files[n + 1] = NULL;
-
-    guint64 size = 0;
-    read_stamp(path, &size, &(gint64){0});
-    input->size += size;
+    input->files = g_renew(char *, input->files, n + g_strv_length(paths) + 1);
+    for (; *paths; paths++) {
+        guint64 size = 0;
+        read_stamp(*paths, &size, &(gint64){0});
+        input->size += size;
+        input->files[n++] = hr_absolute_path(*paths);
+    }
+    input->files[n] = NULL;
 }
 
 gboolean hr_input_check_unchanged(const HrInput *input, GError **error)

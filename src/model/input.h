@@ -92,8 +92,8 @@ struct HrImporter {
     HrNeeds offers; /* what files of this format can hold */
     /* Whether the file is of this format. A folder that it accepts is one input. */
     gboolean (*probe)(const char *path);
-    /* What the file says of itself without its records being read. */
-    HrInput *(*describe)(const char *path, GError **error);
+    /* What the file says of itself. Only a format without a header reads far for that. */
+    HrInput *(*describe)(const char *path, HrProgress *progress, GError **error);
     /* Fills an empty recording with the readings that its mapping asks for, and at least what is
      * `wanted` of the rest. A format without a header completes the input's machine here. */
     gboolean (*read)(HrRecording *recording, HrNeeds wanted, HrProgress *progress, GError **error);
@@ -113,8 +113,13 @@ void hr_input_unref(HrInput *input);
 void hr_input_set_ranks(HrInput *input, GArray *ranks);
 /* The same for a format that knows no ranks: takes the names of its nodes, one at least. */
 void hr_input_set_nodes(HrInput *input, GStrv names);
-/* Counts a file as a part of the input, such as one in a folder that is an input. */
-void hr_input_add_file(HrInput *input, const char *path);
+/* Counts files as parts of the input, such as those in a folder that is an input. */
+void hr_input_add_files(HrInput *input, GStrv paths);
+static inline void hr_input_add_file(HrInput *input, const char *path)
+{
+    hr_input_add_files(input, (char *[]){(char *)path, NULL});
+}
+
 /* Fails if the file has changed since it was described, so that two readings would not agree. */
 gboolean hr_input_check_unchanged(const HrInput *input, GError **error);
 

@@ -47,7 +47,7 @@ static gboolean check_options(const HrSampleOptions *options, GError **error)
 
 static gboolean is_sample_trace(const char *path)
 {
-    g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+    g_autoptr(HrInput) input = hr_input_describe(path, NULL, NULL);
     return input && input->synthetic && !input->is_result && !input->cut_source;
 }
 

@@ -131,6 +131,11 @@ class Formats(CounterTest):
             ("".join(PCM_MEMORY.splitlines(True)[:3]), "single row", "pcm-memory 0.1"),
             (UPROF.replace("Sample interval", "x"), "no times", "AMDuProfPcm -m memory"),
             (MESS.replace(".", ","), "Decimal commas", "mess-profiler"),
+            (MESS.replace("\n1.0000", "\nNaN"), "single row", "mess-profiler"),
+            (PERF_JSON.replace("MiB", "Mo"), "no row that can be read, from line 2", "perf stat"),
+            (MESS.replace("WriteBytes", "W"), "no column “WriteBytes”", "as the tool wrote it"),
+            (PCM_MEMORY.replace("Time", "t"), "no column “Time”", "as the tool wrote it"),
+            (PCM.replace("Socket1", ""), "two columns “Socket0 READ”", "as the tool wrote it"),
             (PERF_CSV + PERF_CSV, "line 11: the time goes back", "one run"),
             (MESS.encode("utf-16"), "UTF-8", "mess-profiler"),
         ]:
@@ -142,6 +147,9 @@ class Formats(CounterTest):
         with self.save(MESS).open("r+b") as file:
             file.truncate(2**30 + 1)
         self.assertIn("limit of 1 GiB", self.cli("info", "run.txt", status=1).stderr)
+        with self.save(MESS).open("r+b") as file:
+            file.truncate(2**27)
+        self.assertIn("limit of 64 MiB", self.cli("info", "run.txt", status=1).stderr)
 
 
 class Perf(CounterTest):
@@ -155,6 +163,10 @@ class Perf(CounterTest):
 
     def test_an_unknown_unit_is_no_count(self):
         self.assertIn("damaged", self.notes(PERF_JSON.replace("MiB", "KB", 1)))
+
+    def test_a_lost_line_is_told(self):
+        self.assertNotIn("missing", self.notes(PERF_CSV))
+        self.assertIn("1 line about memory is missing", self.notes(PERF_CSV.replace("iB", "IB", 1)))
 
     def test_events(self):
         raw = "imc/event=0x04,umask={}/".format
@@ -194,6 +206,14 @@ class Others(CounterTest):
                          [(0, 0, 7.5), (0, 2, 7.5), (1, 0, 4)])
         self.assertEqual(self.table("channels", self.save(PCM)), [])
 
+    def test_pcm_of_many_cpus(self):
+        def widened(n):
+            return "".join(row + extra * n + "\n" for row, extra in zip(
+                PCM.splitlines(), ["Core100 (Socket 1);", "IPC;", "1;", "1;"]))
+
+        self.assertEqual(self.read(widened(30000)), TWO_SOCKETS)
+        self.assertIn("limit of 100000 columns", self.refusal(widened(100000)))
+
     def test_pcm_clock_as_a_spreadsheet_writes_it(self):
         for times in ("59:59.5", "00:00.5"), ("12:59:59 PM", "1:00:00 PM"):
             text = PCM.replace("23:59:59.500", times[0]).replace("00:00:00.500", times[1])
@@ -209,6 +229,10 @@ class Others(CounterTest):
         for separator in " ", ",":
             text = head.replace("|", separator) + LIKWID_ROWS.replace(" ", separator)
             self.assertEqual(self.read(text), TWO_SOCKETS)
+
+    def test_likwid_with_countless_names(self):
+        text = "# GID MetricsCount CpuCount Total runtime [s] " + "a [b] " * 10**6
+        self.assertIn("no readings", self.refusal(text))
 
     def test_likwid_other_groups_and_stopped_counters_are_gaps(self):
         first = LIKWID_ROWS.splitlines(True)[0]

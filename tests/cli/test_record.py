@@ -353,14 +353,17 @@ class Opening(RecordTest):
 
     def test_damage(self):
         whole = part("a", 0, START, DATE, [(GB_S, GB_S)] * 6, end=False)
-        for text in (whole[:-4], whole.replace("\n", "\r\n"),
+        for text in (whole[:-4], whole.replace("\n", "\r\n"), whole.replace("\n", "\r"),
+                     whole.replace("socket 0-1", "cpus " + "0-65535," * 10**5 + "\nsocket 0-65535"),
                      whole.replace("5003000000 15625", "5003000000 x"),
                      whole.replace("5003000000 15625", "5003000000 -"),
                      whole.replace("5003000000 15625 0 15625 0", "stray")):
             self.write(text)
             self.assertEqual(self.bandwidths("run"), [1, 1])
         for text, cause in ((whole.replace("recording 1", "recording 2"), "newer Headroom"),
-                            (whole.replace("read 64", "read x"), "line 10"), ("?\n", "line 1")):
+                            (whole.replace("read 64", "read x"), "line 10"), ("?\n", "line 1"),
+                            (whole.replace("socket 2-3\n", "socket 2-3\n" * 1024), "1024 sockets"),
+                            (whole.replace("Made up", "x" * 2**22), "limit of")):
             self.write(text)
             self.assertIn(cause, self.cli("info", "run", status=1).stderr)
 

@@ -3,6 +3,7 @@
 #include "support/objects.h"
 #include "support/support.h"
 
+#include "base/text-file.h"
 #include "import/perf/perf-line.h"
 #include "import/text/chunks.h"
 
@@ -275,9 +276,11 @@ static void test_anonymous_cases(void)
 static void test_chunks(void)
 {
     g_autofree char *path = write_turns("7/7", "7/8", SNOOP_HITM, "");
+    g_autofree char *text = hr_text_file_read(path, G_MAXINT, NULL);
+    g_autofree char *cr_alone = test_write("cr.txt", g_strdelimit(text, "\n", '\r'));
     for (gsize size = 200; size < 600; size += 37) {
         hr_chunks_set_size(size);
-        g_autoptr(HrQuery) query = test_query(path, NULL);
+        g_autoptr(HrQuery) query = test_query(size % 2 ? cr_alone : path, NULL);
         test_set(query, "group-by", "line,band");
         g_autoptr(HrTable) table = test_table(query, "accesses");
         g_assert_cmpuint(table->n_rows, ==, 4);

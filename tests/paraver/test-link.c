@@ -101,7 +101,7 @@ static void test_show(void)
         HEADER("900") "#20270101:CUTTER:RUNAPP:\"%s\":3000:3100:3900\n" BODY, whole);
     g_autofree char *cut = test_write_trace("a b/cut", text, NULL, NULL);
     g_autofree char *result = test_write_trace("a b/out", HEADER("900000_ns") BODY, NULL, NULL);
-    g_autoptr(HrInput) input = hr_input_describe(cut, NULL);
+    g_autoptr(HrInput) input = hr_input_describe(cut, NULL, NULL);
     g_autofree char *view = test_write("a b/stress.cfg", "window_name Stress\n\n");
     HrConverted converted = {result, (char *[]){view, NULL}};
     install_launcher();

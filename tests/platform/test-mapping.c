@@ -24,7 +24,7 @@ static HrInput *trace_on(const char *node, const char *names)
     g_autofree char *row = g_strdup_printf("LEVEL NODE SIZE 1\n%s\n", node);
     g_autofree char *path = test_write_trace(
         "t", "#Paraver (01/01/2027 at 10:00):9_ns:1(1):1:1(1:1)\n1:1:1:1:1:0:9:1\n", pcf->str, row);
-    return hr_input_describe(path, NULL);
+    return hr_input_describe(path, NULL, NULL);
 }
 
 static HrInput *trace_with(const char *names)
@@ -107,7 +107,7 @@ static void test_real_labels(void)
     g_autofree char *path = test_data("mess-paraver/traces/lulesh_7+1.prv");
     if (!path)
         return;
-    g_autoptr(HrInput) input = hr_input_describe(path, NULL);
+    g_autoptr(HrInput) input = hr_input_describe(path, NULL, NULL);
     g_autoptr(HrMapping) mapping = hr_mapping_new(input->counters, NULL, NULL);
     g_assert_cmpuint(mapping->counters->len, ==, 24);
     g_assert_cmpuint(mapping->notices->len, ==, 0);

@@ -90,7 +90,7 @@ char *hr_cockpit_data(const char *folder)
 static void read_cluster(HrInput *input, const char *subcluster)
 {
     g_autofree char *path = g_build_filename(input->path, "..", "..", "..", "cluster.json", NULL);
-    g_autoptr(HrLog) log = hr_log_open(path);
+    g_autoptr(HrLog) log = hr_log_open(path, NULL);
     const char *root = skip_space(hr_log_whole(log));
     for (const char *part = first(member(root, "subClusters")); part; part = next(part)) {
         g_autofree char *name = text_of(member(part, "name"));
@@ -103,7 +103,7 @@ static void read_cluster(HrInput *input, const char *subcluster)
 static void read_meta(HrInput *input)
 {
     g_autofree char *path = g_build_filename(input->path, "meta.json", NULL);
-    g_autoptr(HrLog) log = hr_log_open(path);
+    g_autoptr(HrLog) log = hr_log_open(path, NULL);
     const char *root = skip_space(hr_log_whole(log));
     if (log->error)
         return;
@@ -157,9 +157,11 @@ static void read_values(HrRates *rates, HrRateColumn *column, const char *array,
     for (const char *at = first(array); at && !rates->log->error; step++) {
         double value = NAN;
         const char *end = hr_number_read(at + (*at == '"'), ',', FALSE, &value);
-        if (step == rates->steps->len && !hr_rates_step(rates, (step + 1) * length, 0))
+        if (step == rates->steps.n && !hr_rates_step(rates, (step + 1) * length, 0))
             return;
         hr_rates_set(rates, column, step, value);
+        if (step % HR_STEPS_UNREPORTED == 0)
+            hr_log_reach(rates->log, at);
         at = end && *end == ',' ? skip_space(end + 1) : next(at);
     }
 }

@@ -47,7 +47,7 @@ static Source find_source(const char *path)
     if (job.format)
         return job;
 
-    g_autoptr(HrLog) log = hr_log_open(path);
+    g_autoptr(HrLog) log = hr_log_open(path, NULL);
     for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (!formats[i]->recognise(hr_log_head(log)))
             continue;
@@ -89,7 +89,7 @@ static gsize suffix_length(const char *path)
 }
 
 /* These formats name their counters along the way, so the whole file is read here. */
-static HrInput *describe(const char *path, GError **error)
+static HrInput *describe(const char *path, HrProgress *progress, GError **error)
 {
     g_auto(Source) source = find_source(path);
     if (!source.format || !source.path) {
@@ -104,7 +104,7 @@ static HrInput *describe(const char *path, GError **error)
     if (folder)
         hr_input_add_file(input, source.readings);
     file->format = source.format;
-    file->rates = hr_rates_new(input, source.readings);
+    file->rates = hr_rates_new(input, source.readings, progress);
     file->format->parse(file->rates);
     return hr_rates_finish(file->rates, _(file->format->advice), error) ? g_steal_pointer(&input)
                                                                         : NULL;

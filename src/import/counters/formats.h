@@ -1,6 +1,7 @@
 /* What each tool's parser gives the importer of counter files. */
 #pragma once
 
+#include "import/counters/number.h"
 #include "import/counters/rates.h"
 
 typedef struct {

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     HrRates *rates;
+    GRegex *pattern; /* of the metrics of memory */
     char *processor;
     guint n_groups;
     /* The first group that measures memory, from 1; its metrics of memory, and all. */
@@ -118,13 +119,17 @@ char *hr_likwid_partner(const char *path)
     return NULL;
 }
 
-/* Knows names such as "Memory read bandwidth [MBytes/s]" and "HBM bandwidth [MBytes/s]". */
-static gboolean read_metric(const char *name, HrMeasure *measure)
+/* For names such as "Memory read bandwidth [MBytes/s]" and "HBM bandwidth [MBytes/s]". */
+static GRegex *metric_pattern(void)
 {
-    g_autoptr(GRegex) pattern = g_regex_new(
+    return g_regex_new(
         "^(?:(HBM|MCDRAM Memory)|DDR|DDR Memory|Memory) (?:(read|load) |(write|writeback|evict) )?"
         "bandwidth (?:\\(channels.*\\) )?\\[MBytes/s\\]$",
         G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+}
+
+static gboolean read_metric(const GRegex *pattern, const char *name, HrMeasure *measure)
+{
     g_autoptr(GMatchInfo) match = NULL;
     int starts[3] = {-1, -1, -1};
     if (!g_regex_match(pattern, name, 0, &match))
@@ -141,14 +146,28 @@ static gboolean read_metric(const char *name, HrMeasure *measure)
 }
 
 /* With -o, names are parted by spaces and hold spaces too. Those of memory, and all that stand
- * before them, end in a unit, except for "CPI". */
+ * before them, end in a unit, except for these few. */
+static gboolean ends_name(const char *start, const char *end)
+{
+    for (const char *const *ending = (const char *[]){"]", " CPI", " IPC", " intensity", NULL};
+         *ending; ending++) {
+        gsize length = strlen(*ending);
+        if ((gsize)(end - start) >= length && memcmp(end - length, *ending, length) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static GStrv split_names(const char *names)
 {
     const char *separator = strpbrk(names, "|,;\t");
     if (separator && separator - names <= (gssize)strlen("\""))
         return g_strsplit(separator + 1, (const char[]){*separator, '\0'}, HR_MAX_COUNTERS);
-    g_autofree char *valid = g_utf8_make_valid(names, -1);
-    return g_regex_split_simple("(?<=\\]| CPI| IPC| intensity) ", g_strstrip(valid), 0, 0);
+    g_autofree char *parted = g_strdup(names);
+    for (char *at = parted; (at = strchr(at, ' ')); at++)
+        if (ends_name(names, names + (at - parted)))
+            *at = '\n';
+    return g_strsplit(parted, "\n", HR_MAX_COUNTERS);
 }
 
 static void read_header(Reader *reader, const char *line)
@@ -170,7 +189,7 @@ static void read_header(Reader *reader, const char *line)
         reader->runtime =
             g_str_equal(metric.name, "Runtime (RDTSC) [s]") ? (int)i : reader->runtime;
         if (strcasestr(metric.name, "bandwidth") && reader->metrics->len < HR_MAX_CHANNELS &&
-            read_metric(metric.name, &metric.measure)) {
+            read_metric(reader->pattern, metric.name, &metric.measure)) {
             metric.name = g_strdup(metric.name);
             g_array_append_val(reader->metrics, metric);
             reader->group = reader->n_groups;
@@ -181,10 +200,12 @@ static void read_header(Reader *reader, const char *line)
 static void read_partner(Reader *reader)
 {
     g_autofree char *path = hr_likwid_partner(reader->rates->log->path);
-    g_autoptr(HrLog) log = path ? hr_log_open(path) : NULL;
+    g_autoptr(HrLog) log = path ? hr_log_open(path, reader->rates->log->progress) : NULL;
     for (const char *line; log && !reader->group && (line = hr_log_next(log));)
         read_header(reader, line);
-    if (reader->n_groups > 0)
+    if (log && g_error_matches(log->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        g_propagate_error(hr_log_error(reader->rates->log), g_steal_pointer(&log->error));
+    else if (reader->n_groups > 0)
         hr_input_add_file(reader->rates->input, path);
     else
         hr_fail(hr_log_error(reader->rates->log), HR_ERROR_INPUT,
@@ -319,7 +340,8 @@ static void parse(HrRates *rates)
     g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(Metric));
     g_array_set_clear_func(metrics, metric_clear);
     g_autoptr(GPtrArray) room = g_ptr_array_new();
-    Reader reader = {rates, .metrics = metrics};
+    g_autoptr(GRegex) pattern = metric_pattern();
+    Reader reader = {rates, pattern, .metrics = metrics};
     Row row;
     for (const char *line; (line = hr_log_next(rates->log));) {
         if (!read_row(line, &row)) {

@@ -1,13 +1,16 @@
 #include "import/counters/log.h"
 
 #include "base/text-file.h"
+#include "import/text/chunks.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Stays in the cache, and is enough of a file's start to tell its format. */
+/* Stays in the cache, and is enough of a file's start to tell its format, */
 #define BLOCK ((gsize)256 << 10)
+/* unless its first rows are as wide as PCM's are for hundreds of CPUs. */
+#define MAX_HEAD ((gsize)4 << 20)
 
 static gboolean check_size(HrLog *log, guint64 size)
 {
@@ -18,6 +21,12 @@ static gboolean check_size(HrLog *log, guint64 size)
                    log->path);
 }
 
+static void report(HrLog *log, double done)
+{
+    if (!log->error)
+        hr_progress_report(log->progress, HR_LOG_SHARE * done, &log->error);
+}
+
 /* Keeps what is not yet taken, and adds to it. Returns whether there was more. */
 static gboolean refill(HrLog *log)
 {
@@ -25,7 +34,7 @@ static gboolean refill(HrLog *log)
     if (log->at > log->buffer)
         memmove(log->buffer, log->at, held);
     if (held + BLOCK > log->capacity) {
-        log->capacity = 2 * held + BLOCK;
+        log->capacity = (log->whole && !log->gzip ? log->size : held + held / 2) + BLOCK;
         log->buffer = g_realloc(log->buffer, log->capacity + 1);
     }
 
@@ -37,6 +46,8 @@ static gboolean refill(HrLog *log)
         hr_read_at(log->fd, log->path, room, got, log->taken, &log->error);
     }
     log->taken += got;
+    double done = log->gzip ? hr_gzip_fraction(log->gzip) : (double)log->taken / MAX(log->size, 1);
+    report(log, log->whole ? done / 2 : done);
     if (!check_size(log, log->taken) || log->error)
         got = 0;
     log->at = log->buffer;
@@ -45,7 +56,13 @@ static gboolean refill(HrLog *log)
     return got > 0;
 }
 
-HrLog *hr_log_open(const char *path)
+static gboolean holds_two_lines(const char *text)
+{
+    const char *end = strpbrk(text + strspn(text, "\r\n"), "\r\n");
+    return end && strpbrk(end + strspn(end, "\r\n"), "\r\n");
+}
+
+HrLog *hr_log_open(const char *path, HrProgress *progress)
 {
     HrLog *log = g_new(HrLog, 1);
     *log = (HrLog){g_strdup(path), .fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
@@ -58,11 +75,13 @@ HrLog *hr_log_open(const char *path)
         log->gzip = hr_gzip_new(log->fd, log->path, status.st_size);
     log->size = status.st_size;
 
-    refill(log);
+    while (refill(log) && log->taken < MAX_HEAD && !holds_two_lines(log->at))
+        continue;
     if (g_str_has_prefix(log->at, HR_BYTE_ORDER_MARK))
         log->at += strlen(HR_BYTE_ORDER_MARK);
     log->line_end = strchr(log->at, '\n') || !strchr(log->at, '\r') ? '\n' : '\r';
     check_size(log, log->size);
+    log->progress = progress;
     return log;
 }
 
@@ -83,7 +102,7 @@ char *hr_log_next(HrLog *log)
     for (gsize searched = 0;
          !(stop = memchr(log->at + searched, log->line_end, log->end - log->at - searched));) {
         searched = log->end - log->at;
-        if (!refill(log))
+        if (!hr_check_line_length(log->path, searched, hr_log_error(log)) || !refill(log))
             break;
     }
     if (log->error || log->at == log->end)
@@ -106,76 +125,13 @@ const char *hr_log_head(HrLog *log)
 
 const char *hr_log_whole(HrLog *log)
 {
-    while (refill(log))
+    log->whole = TRUE;
+    while (!log->error && refill(log))
         continue;
     return log->error ? "" : log->at;
 }
 
-static inline gboolean is_digit(char c)
+void hr_log_reach(HrLog *log, const char *at)
 {
-    return (guchar)(c - '0') < 10;
-}
-
-/* The length of a space or apostrophe that stands before a group of three digits, or 0. */
-static gsize group_mark(const char *text)
-{
-    static const char *const marks[] = {" ", "'", "\u00a0", "\u202f", "’"};
-    for (guint i = 0; i < G_N_ELEMENTS(marks); i++) {
-        const char *group =
-            *text == *marks[i] && g_str_has_prefix(text, marks[i]) ? text + strlen(marks[i]) : "";
-        if (is_digit(group[0]) && is_digit(group[1]) && is_digit(group[2]) && !is_digit(group[3]))
-            return group - text;
-    }
-    return 0;
-}
-
-static inline double shifted(double value, int places)
-{
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-    return places <= 0 && -places < (int)G_N_ELEMENTS(powers) ? value / powers[-places]
-                                                              : value * pow(10, places);
-}
-
-const char *hr_number_read(const char *text, char separator, gboolean whole, double *value)
-{
-    const guint64 most = G_MAXINT64 / 10 - 1; /* so that one more digit fits */
-    const int most_places = 999;              /* past any double */
-    gboolean negative = *text == '-';
-    text += negative || *text == '+';
-    if (!is_digit(text[*text == '.']))
-        return NULL;
-
-    guint64 digits = 0;
-    int dropped = 0;
-    const char *mark = NULL; /* the last point or comma */
-    gboolean repeated = FALSE, grouped = FALSE;
-    for (gsize length = 0;; text += length) {
-        for (; is_digit(*text) && digits <= most; text++)
-            digits = 10 * digits + (*text - '0');
-        for (; is_digit(*text); text++)
-            dropped++;
-        if (*text == separator || !*text)
-            break;
-        if ((*text == '.' || *text == ',') && is_digit(text[1])) {
-            repeated = mark && *mark == *text;
-            grouped |= mark != NULL;
-            mark = text;
-            length = 1;
-        } else if (!mark && (length = group_mark(text))) {
-            grouped = TRUE;
-        } else {
-            break;
-        }
-    }
-
-    int decimals = mark && !repeated ? text - mark - 1 : 0, exponent = 0;
-    if ((*text | ' ') == 'e' && is_digit(text[1 + (text[1] == '-' || text[1] == '+')])) {
-        long written = strtol(text + 1, (char **)&text, 10);
-        exponent = CLAMP(written, -most_places, most_places);
-    } else if (whole && decimals == 3 && !grouped) {
-        decimals = 0;
-    }
-    *value = shifted(negative ? -(gint64)digits : (gint64)digits, exponent + dropped - decimals);
-    return text;
+    report(log, (1 + (double)(at - log->buffer) / log->taken) / 2);
 }

@@ -21,9 +21,10 @@ static void parse(HrRates *rates)
     g_auto(HrSheet) sheet = {.whole = TRUE};
     if (!hr_sheet_open(&sheet, rates, is_header, NULL))
         return;
-    int time = hr_sheet_find(&sheet, "Timestamp(s)"),
+    int time = hr_sheet_require(&sheet, "Timestamp(s)"),
         rate = hr_sheet_find(&sheet, "Bandwidth(GB/s)");
-    int reads = hr_sheet_find(&sheet, "ReadBytes"), writes = hr_sheet_find(&sheet, "WriteBytes");
+    int reads = hr_sheet_require(&sheet, "ReadBytes"),
+        writes = hr_sheet_require(&sheet, "WriteBytes");
     if (time < 0 || reads < 0 || writes < 0)
         return;
     hr_sheet_use(&sheet, reads, (HrRateColumn){.measure = {1, HR_DIRECTION_READ, HR_EXTENT_NODE}});

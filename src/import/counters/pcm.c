@@ -23,7 +23,7 @@ static const struct {
 
 static gboolean is_header(const char *line, gpointer data)
 {
-    return strcasestr(line, "Time") &&
+    return (strcasestr(line, "Time") || strcasestr(line, "Date")) &&
            (strcasestr(line, "Read (MB/s)") || strcasestr(line, "L2MISS"));
 }
 
@@ -93,7 +93,8 @@ static double read_clock(const char *text, double *turn)
 static void parse(HrRates *rates)
 {
     g_auto(HrSheet) sheet = {0};
-    int time = hr_sheet_open(&sheet, rates, is_header, NULL) ? hr_sheet_find(&sheet, "Time") : -1;
+    int time =
+        hr_sheet_open(&sheet, rates, is_header, NULL) ? hr_sheet_require(&sheet, "Time") : -1;
     if (time < 0)
         return;
     /* pcm-memory's "Read" of the system has the name of pcm's, but is a rate. */

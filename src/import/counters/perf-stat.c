@@ -14,19 +14,56 @@ typedef struct {
     const char *event;
 } Line;
 
+/* Things by name. Names come in the same order in every interval, so the one that followed last
+ * time is tried before the table. */
+typedef struct Entry {
+    gpointer value;
+    struct Entry *next;
+    char name[];
+} Entry;
+
+typedef struct {
+    GHashTable *entries;
+    Entry *last;
+} Index;
+
 typedef struct {
     HrPerfEvent kind;
-    GHashTable *columns; /* by scope; NULL if it is not about memory */
+    Index columns; /* by scope; without entries if it is not about memory */
 } Event;
 
 typedef struct {
     HrRates *rates;
     HrRules *rules;
-    GHashTable *events;   /* by name */
+    Index names; /* of the events */
+    GPtrArray *events;
     GPtrArray *ambiguous; /* the columns of such events */
     gboolean open;        /* the latest step takes values */
+    guint64 n_lines;      /* about memory */
     const char *doubled;  /* a counter that has two lines in one interval */
 } Reader;
+
+static Index index_new(void)
+{
+    return (Index){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+}
+
+/* A new name's value is NULL. */
+static gpointer *index_find(Index *index, const char *name)
+{
+    Entry *entry = index->last ? index->last->next : NULL;
+    if (!entry || strcmp(entry->name, name) != 0)
+        entry = g_hash_table_lookup(index->entries, name);
+    if (!entry) {
+        gsize size = strlen(name) + 1;
+        entry = g_malloc0(sizeof *entry + size);
+        g_hash_table_insert(index->entries, memcpy(entry->name, name, size), entry);
+    }
+    if (index->last)
+        index->last->next = entry;
+    index->last = entry;
+    return &entry->value;
+}
 
 static inline gboolean is_word(char c)
 {
@@ -189,24 +226,24 @@ static gboolean recognise(const char *head)
 
 static void event_free(gpointer data)
 {
-    g_clear_pointer(&((Event *)data)->columns, g_hash_table_unref);
+    g_clear_pointer(&((Event *)data)->columns.entries, g_hash_table_unref);
     g_free(data);
 }
 
-static const Event *find_event(Reader *reader, const char *name)
+static Event *find_event(Reader *reader, const char *name)
 {
-    Event *event = g_hash_table_lookup(reader->events, name);
-    if (event)
-        return event;
-    if (g_hash_table_size(reader->events) == MAX_EVENTS)
+    gpointer *known = index_find(&reader->names, name);
+    if (*known)
+        return *known;
+    if (reader->events->len == MAX_EVENTS)
         hr_fail(hr_log_error(reader->rates->log), HR_ERROR_LIMIT,
                 _("%s has more than the limit of %d events."), reader->rates->log->path,
                 MAX_EVENTS);
 
-    event = g_new0(Event, 1);
+    Event *event = *known = g_new0(Event, 1);
     if (hr_perf_event_find(name, reader->rules, &event->kind))
-        event->columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_hash_table_insert(reader->events, g_strdup(name), event);
+        event->columns = index_new();
+    g_ptr_array_add(reader->events, event);
     return event;
 }
 
@@ -222,24 +259,23 @@ static HrRateColumn *add_column(Reader *reader, const Event *event, const Line *
     column.measure.bytes_per_count = 1;
 
     HrRateColumn *added = hr_rates_add_column(reader->rates, column);
-    g_hash_table_insert(event->columns, g_strdup(line->scope), added);
     if (event->kind.ambiguous)
         g_ptr_array_add(reader->ambiguous, added);
     return added;
 }
 
-static void put_line(Reader *reader, const Line *line)
+static void put_line(Reader *reader, Event *event, const Line *line)
 {
     HrRates *rates = reader->rates;
     if (line->time != rates->time)
         reader->open = hr_rates_step(rates, line->time, 0);
-    const Event *event = find_event(reader, line->event);
-    if (!event->columns || !reader->open)
+    if (!event->columns.entries || !reader->open)
         return;
 
-    HrRateColumn *column = g_hash_table_lookup(event->columns, line->scope);
-    column = column ? column : add_column(reader, event, line);
-    if (column->n == rates->steps->len)
+    gpointer *known = index_find(&event->columns, line->scope);
+    HrRateColumn *column = *known = *known ? *known : add_column(reader, event, line);
+    reader->n_lines++;
+    if (column->n == rates->steps.n)
         reader->doubled = column->name;
     /* A count is whole, so a fraction has a unit that is not known here. */
     if (line->unit == 0 && line->value > floor(line->value))
@@ -257,11 +293,10 @@ static void interpret(const Reader *reader)
     HrNotices *notices = rates->input->notices;
     gboolean split = FALSE, one_unit = TRUE;
     guint unit = G_MAXUINT;
-    GHashTableIter events;
-    g_hash_table_iter_init(&events, reader->events);
-    for (Event *event; g_hash_table_iter_next(&events, NULL, (gpointer *)&event);) {
+    for (guint i = 0; i < reader->events->len; i++) {
+        const Event *event = reader->events->pdata[i];
         const HrMeasure *measure = &event->kind.measure;
-        if (!event->columns)
+        if (!event->columns.entries)
             continue;
         split |= measure->direction != HR_DIRECTION_BOTH;
         one_unit &=
@@ -283,6 +318,15 @@ static void interpret(const Reader *reader)
         hr_notices_add(notices, "some-channels",
                        _("The events name only one memory channel. If a socket has more, "
                          "bandwidth, latency and stress are too low."));
+    guint64 due = (guint64)rates->columns->len * rates->steps.n;
+    if (reader->n_lines < due)
+        hr_notices_add(notices, "lost-lines",
+                       ngettext("%llu line about memory is missing from its interval, which is a "
+                                "gap for that counter.",
+                                "%llu lines about memory are missing from their intervals, which "
+                                "are gaps for those counters.",
+                                due - reader->n_lines),
+                       (unsigned long long)(due - reader->n_lines));
     if (reader->doubled)
         hr_notices_add(notices, "duplicated-counters",
                        _("%s has several lines in an interval, of which the first is used."),
@@ -292,22 +336,23 @@ static void interpret(const Reader *reader)
 static void parse(HrRates *rates)
 {
     g_autoptr(HrRules) rules = hr_rules_load(hr_log_error(rates->log));
-    g_autoptr(GHashTable) events =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, event_free);
+    g_autoptr(GPtrArray) events = g_ptr_array_new_with_free_func(event_free);
     g_autoptr(GPtrArray) ambiguous = g_ptr_array_new();
-    Reader reader = {rates, rules, events, ambiguous};
+    Reader reader = {rates, rules, index_new(), events, ambiguous};
     rates->renumber = TRUE;
 
     Line line;
     for (char *text; (text = hr_log_next(rates->log));) {
         /* The program's own lines can start with numbers too, but not with one so exact. */
         gboolean exact = has_perfs_time(text);
-        if (read_line(text, &line) && (exact || find_event(&reader, line.event)->columns))
-            put_line(&reader, &line);
+        Event *event = read_line(text, &line) ? find_event(&reader, line.event) : NULL;
+        if (event && (exact || event->columns.entries))
+            put_line(&reader, event, &line);
         else
             hr_rates_skip(rates, FALSE);
     }
     interpret(&reader);
+    g_hash_table_unref(reader.names.entries);
 }
 
 const HrCounterFormat hr_perf_stat_format = {

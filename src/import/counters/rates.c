@@ -24,11 +24,10 @@ static void column_free(gpointer data)
     g_free(column);
 }
 
-HrRates *hr_rates_new(HrInput *input, const char *path)
+HrRates *hr_rates_new(HrInput *input, const char *path, HrProgress *progress)
 {
-    HrRates rates = {input, hr_log_open(path), g_ptr_array_new_with_free_func(g_free),
-                     g_array_new(FALSE, FALSE, sizeof(HrRateStep)),
-                     g_ptr_array_new_with_free_func(column_free)};
+    HrRates rates = {input, hr_log_open(path, progress), g_ptr_array_new_with_free_func(g_free),
+                     .columns = g_ptr_array_new_with_free_func(column_free)};
     return g_memdup2(&rates, sizeof rates);
 }
 
@@ -36,7 +35,7 @@ void hr_rates_free(HrRates *rates)
 {
     g_clear_pointer(&rates->log, hr_log_free);
     g_ptr_array_unref(rates->nodes);
-    g_array_unref(rates->steps);
+    hr_list_clear(rates->steps);
     g_ptr_array_unref(rates->columns);
     g_free(rates);
 }
@@ -60,7 +59,7 @@ HrRateColumn *hr_rates_add_column(HrRates *rates, HrRateColumn column)
 
 static HrRateStep *step_at(const HrRates *rates, gsize index)
 {
-    return &g_array_index(rates->steps, HrRateStep, index);
+    return &rates->steps.at[index];
 }
 
 /* Its values would be spread over the lost row's time too. */
@@ -82,7 +81,7 @@ gboolean hr_rates_step(HrRates *rates, double time, double length)
                          "in the order in which they were written."),
                        rates->log->path, (unsigned long long)rates->log->line);
     if (time == rates->time) {
-        rates->repeats += rates->steps->len > 0;
+        rates->repeats += rates->steps.n > 0;
         return FALSE;
     }
 
@@ -93,7 +92,7 @@ gboolean hr_rates_step(HrRates *rates, double time, double length)
     else if (!(length > 0) && covers_lost_row(rates, took))
         step.from = time;
     rates->length = step.to - step.from;
-    g_array_append_val(rates->steps, step);
+    *hr_list_push(rates->steps, 2) = step;
     rates->time = time;
     rates->after_gap = rates->after_damage = FALSE;
     return take_cells(rates, 2);
@@ -107,21 +106,19 @@ void hr_rates_skip(HrRates *rates, gboolean damaged)
         rates->first_unreadable = rates->log->line;
 }
 
-void hr_rates_set(HrRates *rates, HrRateColumn *column, gsize step, double value)
+gboolean hr_rates_advance(HrRates *rates, HrRateColumn *column, gsize step)
 {
-    if (!(value >= 0) || step < column->n)
-        return;
+    if (step < column->n)
+        return FALSE;
     if (step >= column->capacity) {
         if (!take_cells(rates, 2 * step + 1 - column->capacity))
-            return;
+            return FALSE;
         column->capacity = 2 * step + 1;
         column->values = g_renew(double, column->values, column->capacity);
     }
     while (column->n < step)
         column->values[column->n++] = NAN;
-    column->values[column->n++] = value;
-    column->counted = TRUE;
-    column->busy |= value > 0;
+    return TRUE;
 }
 
 static HrRateColumn *column_at(const HrRates *rates, guint index)
@@ -129,16 +126,18 @@ static HrRateColumn *column_at(const HrRates *rates, guint index)
     return rates->columns->pdata[index];
 }
 
-/* Drops the columns that are no longer marked as counted. */
+/* Drops the columns that are no longer marked as counted, and the others' spare room. */
 static void drop_uncounted(HrRates *rates)
 {
     guint kept = 0;
     for (guint i = 0; i < rates->columns->len; i++) {
         HrRateColumn *column = g_steal_pointer(&rates->columns->pdata[i]);
-        if (column->counted)
-            rates->columns->pdata[kept++] = column;
-        else
+        if (!column->counted) {
             column_free(column);
+            continue;
+        }
+        column->values = g_renew(double, column->values, column->capacity = column->n);
+        rates->columns->pdata[kept++] = column;
     }
     g_ptr_array_set_size(rates->columns, kept);
 }
@@ -222,7 +221,7 @@ static void start_clock(HrRates *rates)
 {
     double start = step_at(rates, 0)->to - (step_at(rates, 1)->to - step_at(rates, 1)->from);
     step_at(rates, 0)->from = start;
-    for (guint i = 0; i < rates->steps->len; i++) {
+    for (guint i = 0; i < rates->steps.n; i++) {
         step_at(rates, i)->from -= start;
         step_at(rates, i)->to -= start;
     }
@@ -242,7 +241,7 @@ static void add_notices(const HrRates *rates)
                        (unsigned long long)rates->unreadable,
                        (unsigned long long)rates->first_unreadable);
 
-    const HrRateStep *usual = step_at(rates, (rates->steps->len - 1) / 2);
+    const HrRateStep *usual = step_at(rates, (rates->steps.n - 1) / 2);
     g_autofree char *step = hr_format_time((usual->to - usual->from) * HR_SECOND);
     if (usual->to - usual->from >= COARSE_STEP)
         hr_notices_add(notices, "coarse-step",
@@ -251,16 +250,19 @@ static void add_notices(const HrRates *rates)
                        step);
 }
 
-/* Why there is nothing to analyse, as a format for the file's name; or NULL. */
+/* Why there is nothing to analyse, as a format for the file's name and its first damaged line; or
+ * NULL. */
 static const char *find_lack(const HrRates *rates)
 {
-    gboolean busy = FALSE;
-    for (guint i = 0; i < rates->columns->len; i++)
+    gboolean counted = FALSE, busy = FALSE;
+    for (guint i = 0; i < rates->columns->len; i++) {
+        counted |= column_at(rates, i)->counted;
         busy |= column_at(rates, i)->busy;
-    if (rates->steps->len == 0 && rates->unreadable > 0)
-        return _("%s has no row that matches its header. Decimal commas need a separator other "
-                 "than the comma.");
-    if (rates->steps->len == 0)
+    }
+    if (rates->unreadable > 0 && (rates->steps.n == 0 || (rates->columns->len > 0 && !counted)))
+        return _("%s has no row that can be read, from line %llu on. Values must be as the tool "
+                 "wrote them. Decimal commas need a separator other than the comma.");
+    if (rates->steps.n == 0)
         return _("%s holds no readings over time.");
     if (rates->columns->len == 0)
         return _("%s has no counters of memory traffic.");
@@ -268,9 +270,9 @@ static const char *find_lack(const HrRates *rates)
         return _("%s names memory counters, but they read only zero or were not counted. Most "
                  "likely the tool was denied them: they need perf_event_paranoid at 0 or lower, or "
                  "root, and most virtual machines have none. “headroom-cli doctor” tells which.");
-    if (rates->steps->len == 1 && isnan(step_at(rates, 0)->from))
+    if (rates->steps.n == 1 && !(step_at(rates, 0)->to > step_at(rates, 0)->from))
         return _("%s has a single row, which does not tell how long it took.");
-    if (rates->repeats > rates->steps->len / 2 + 1)
+    if (rates->repeats > rates->steps.n / 2 + 1)
         return _("%s has many rows with the same time, as when a spreadsheet drops the fractions "
                  "of seconds. Use the file as the tool wrote it.");
     return NULL;
@@ -284,7 +286,9 @@ gboolean hr_rates_finish(HrRates *rates, const char *advice, GError **error)
         return FALSE;
     }
     const char *lack = find_lack(rates);
-    g_autofree char *cause = lack ? g_strdup_printf(lack, input->path) : NULL;
+    g_autofree char *cause =
+        lack ? g_strdup_printf(lack, input->path, (unsigned long long)rates->first_unreadable)
+             : NULL;
     if (cause)
         return hr_fail(error, HR_ERROR_MISSING, "%s %s", cause, advice);
 
@@ -298,7 +302,7 @@ gboolean hr_rates_finish(HrRates *rates, const char *advice, GError **error)
     add_notices(rates);
     g_clear_pointer(&rates->log, hr_log_free);
 
-    input->duration = llround(step_at(rates, rates->steps->len - 1)->to * HR_SECOND);
+    input->duration = llround(step_at(rates, rates->steps.n - 1)->to * HR_SECOND);
     input->anonymous = rates->nodes->len == 0;
     if (input->anonymous)
         g_ptr_array_add(rates->nodes, g_strdup("node1"));
@@ -308,9 +312,9 @@ gboolean hr_rates_finish(HrRates *rates, const char *advice, GError **error)
 }
 
 static void fill_stream(const HrRates *rates, const HrRateColumn *column, HrReadings *readings,
-                        HrStream *stream)
+                        HrStream *stream, gsize first)
 {
-    for (gsize i = 0; i < column->n; i++) {
+    for (gsize i = first, end = MIN(column->n, first + HR_STEPS_UNREPORTED); i < end; i++) {
         const HrRateStep *step = step_at(rates, i);
         gint64 from = llrint(step->from * HR_SECOND), to = llrint(step->to * HR_SECOND);
         double bytes = column->values[i] * column->measure.bytes_per_count *
@@ -327,10 +331,12 @@ gboolean hr_rates_fill(const HrRates *rates, HrReadings *readings, HrProgress *p
     for (guint i = 0; i < rates->columns->len; i++) {
         const HrRateColumn *column = column_at(rates, i);
         HrStream *stream = hr_readings_node_stream(readings, column->node, column->id);
-        if (stream)
-            fill_stream(rates, column, readings, stream);
-        if (!hr_progress_report(progress, (double)i / rates->columns->len, error))
-            return FALSE;
+        for (gsize step = 0; stream && step < column->n; step += HR_STEPS_UNREPORTED) {
+            double done = (i + (double)step / column->n) / rates->columns->len;
+            if (!hr_progress_report(progress, HR_LOG_SHARE + (1 - HR_LOG_SHARE) * done, error))
+                return FALSE;
+            fill_stream(rates, column, readings, stream, step);
+        }
     }
     return TRUE;
 }

@@ -2,8 +2,12 @@
  * each counter of each node. It becomes the model's counters and readings. */
 #pragma once
 
+#include "base/list.h"
 #include "import/counters/log.h"
 #include "model/recording.h"
+
+/* A loop over a column reports its progress after this many. */
+#define HR_STEPS_UNREPORTED 65536
 
 typedef struct {
     const char *name; /* the same on every node that has this counter */
@@ -26,9 +30,9 @@ typedef struct {
 
 typedef struct {
     HrInput *input;
-    HrLog *log;         /* takes any error */
-    GPtrArray *nodes;   /* their names; none for a file that names none */
-    GArray *steps;      /* HrRateStep */
+    HrLog *log;       /* takes any error */
+    GPtrArray *nodes; /* their names; none for a file that names none */
+    HR_LIST(HrRateStep) steps;
     GPtrArray *columns; /* HrRateColumn */
     const char *family; /* of the processor, as in the counter rules, or NULL */
     /* The columns' sockets are CPUs or the like, and are numbered in order at the end. */
@@ -40,7 +44,7 @@ typedef struct {
     guint64 cells, repeats, unreadable, first_unreadable;
 } HrRates;
 
-HrRates *hr_rates_new(HrInput *input, const char *path);
+HrRates *hr_rates_new(HrInput *input, const char *path, HrProgress *progress);
 void hr_rates_free(HrRates *rates);
 
 /* Adds a copy of `column`, of which the fields down to the rank matter. */
@@ -52,12 +56,25 @@ gboolean hr_rates_step(HrRates *rates, double time, double length);
 /* Notes a line that is no row. One that is `damaged` is told of; others are the program's own. */
 void hr_rates_skip(HrRates *rates, gboolean damaged);
 
+/* Makes `step` a column's next one, with room for it. FALSE if it is past that, or past the limit.
+ */
+gboolean hr_rates_advance(HrRates *rates, HrRateColumn *column, gsize step);
+
 /* Gives a column its value for a step after its last. One that is not 0 or more is missing. */
-void hr_rates_set(HrRates *rates, HrRateColumn *column, gsize step, double value);
+static inline void hr_rates_set(HrRates *rates, HrRateColumn *column, gsize step, double value)
+{
+    if (!(value >= 0) ||
+        ((step != column->n || step == column->capacity) && !hr_rates_advance(rates, column, step)))
+        return;
+    column->values[column->n++] = value;
+    column->counted = TRUE;
+    column->busy |= value > 0;
+}
+
 /* The same for the latest step. */
 static inline void hr_rates_put(HrRates *rates, HrRateColumn *column, double value)
 {
-    hr_rates_set(rates, column, rates->steps->len - 1, value);
+    hr_rates_set(rates, column, rates->steps.n - 1, value);
 }
 
 /* Completes the input. If there is nothing to analyse, the error ends in `advice`. */

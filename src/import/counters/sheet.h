@@ -11,8 +11,11 @@ typedef struct {
     GStrv scopes;           /* each as written, or else that of the column before; may be empty */
     HrRateColumn **columns; /* NULL for those that are of no interest */
     char **fields;          /* of the current row */
+    double *numbers;        /* of those fields, or NAN where that takes a closer look */
     char separator;
-    gboolean whole; /* its values are whole numbers */
+    gboolean carried; /* some scope is not written, but taken from the column before */
+    GHashTable *used; /* the names of `columns` */
+    gboolean whole;   /* its values are whole numbers */
 } HrSheet;
 
 /* Starts a zeroed sheet at the first line for which `is_header` holds, and returns whether there is
@@ -23,13 +26,23 @@ void hr_sheet_clear(HrSheet *sheet);
 
 /* The place of the first column of that name, in any case; or -1. */
 int hr_sheet_find(const HrSheet *sheet, const char *name);
+/* The same, where its lack is an error. */
+int hr_sheet_require(const HrSheet *sheet, const char *name);
 /* Reads that column's values from now on. It is named after its scope and name. */
 void hr_sheet_use(HrSheet *sheet, guint place, HrRateColumn column);
 
 /* Moves to the next line that has as many fields as the header, and a number. */
 gboolean hr_sheet_next(HrSheet *sheet);
 /* A field of that row, or NAN. */
-double hr_sheet_number(const HrSheet *sheet, guint place, gboolean whole);
+double hr_sheet_read(const HrSheet *sheet, guint place, gboolean whole);
+/* The same, without reading it again where it is known. */
+static inline double hr_sheet_number(const HrSheet *sheet, guint place, gboolean whole)
+{
+    return whole == sheet->whole && !isnan(sheet->numbers[place])
+               ? sheet->numbers[place]
+               : hr_sheet_read(sheet, place, whole);
+}
+
 /* Makes the row a step that ends at that time. */
 void hr_sheet_put(HrSheet *sheet, double time);
 

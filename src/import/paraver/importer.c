@@ -7,7 +7,7 @@ static gboolean probe(const char *path)
     return stem != NULL;
 }
 
-static HrInput *describe(const char *path, GError **error)
+static HrInput *describe(const char *path, HrProgress *progress, GError **error)
 {
     return (HrInput *)hr_trace_open(path, error);
 }

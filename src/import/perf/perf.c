@@ -357,12 +357,12 @@ static Reader reader_new(const char *path, const HrRecording *recording)
 }
 
 gboolean hr_perf_read_part(const char *path, HrRecording *recording, HrPerfPlacer place,
-                           gpointer data, GError **error)
+                           gpointer data, HrProgress *progress, GError **error)
 {
     g_auto(Reader) reader = reader_new(path, recording);
     reader.place = place;
     reader.place_data = data;
-    return read_lines(&reader, path, NULL, error);
+    return read_lines(&reader, path, progress, error);
 }
 
 static gboolean read_text(HrRecording *recording, HrNeeds wanted, HrProgress *progress,
@@ -383,7 +383,7 @@ static gboolean read_text(HrRecording *recording, HrNeeds wanted, HrProgress *pr
     return TRUE;
 }
 
-static HrInput *describe(const char *path, GError **error)
+static HrInput *describe(const char *path, HrProgress *progress, GError **error)
 {
     return hr_input_new(&hr_perf_importer, sizeof(HrInput), path, 0);
 }

@@ -20,7 +20,7 @@ typedef HrPerfPlace (*HrPerfPlacer)(const HrPerfLine *sample, gpointer data);
 
 /* Adds the accesses of one of a run's several texts, unsorted, to those that the recording has. */
 gboolean hr_perf_read_part(const char *path, HrRecording *recording, HrPerfPlacer place,
-                           gpointer data, GError **error);
+                           gpointer data, HrProgress *progress, GError **error);
 
 /* Adds a notice if the record says that perf lost samples. */
 void hr_perf_note_loss(const char *record, HrNotices *notices);

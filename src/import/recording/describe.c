@@ -1,25 +1,30 @@
 /* Reads the heads of a recording's files: its nodes, their processor, topology and counters. */
 #include "import/recording/recorded.h"
 
+#include "base/order.h"
 #include "collect/folder.h"
 #include "import/text/each-line.h"
 #include "platform/fields.h"
 
 #define MAX_CPU G_MAXUINT16
+/* Of the lines before a part's readings. The most counters that it may have take a tenth of it. */
+#define MAX_HEAD_MIB 4
 
 typedef struct {
     HrRecorded *recorded;
-    GPtrArray *nodes;   /* their names */
-    GHashTable *ids;    /* a counter's name to its id */
-    GHashTable *kinds;  /* each processor with its sockets' CPUs, as text */
-    GPtrArray *sockets; /* the CPUs of each, as the first node lists them */
-    GPtrArray *bound;   /* those of each part */
+    HrProgress *progress;
+    GPtrArray *nodes;    /* their names */
+    GHashTable *numbers; /* from those to their places */
+    GHashTable *ids;     /* a counter's name to its id */
+    GHashTable *kinds;   /* each processor with its sockets' CPUs, as text */
+    GPtrArray *sockets;  /* the CPUs of each, as the first node lists them */
+    GPtrArray *bound;    /* those of each part */
 } Survey;
 
 typedef struct {
     Survey *survey;
     HrPart part;
-    guint64 line, version;
+    guint64 line, size, version;
     gboolean malformed;
     char *node, *cpus;
     GString *kind;
@@ -53,7 +58,7 @@ static gboolean take_counter(Head *head, const char *text)
         id = GUINT_TO_POINTER(hr_offer_state(offer, name, measure));
     g_hash_table_insert(head->survey->ids, name, id);
     g_array_append_vals(head->part.counters, &(guint32){GPOINTER_TO_UINT(id)}, 1);
-    return MAX(offer->names->len, head->part.counters->len) <= HR_MAX_COUNTERS;
+    return TRUE;
 }
 
 /* The first node that has them gives the processor and the sockets. */
@@ -70,7 +75,7 @@ static gboolean take_machine(Head *head, const char *key, char *value)
         input->processor = g_strdup(value);
     else if (hr_take_number(&value, &cores))
         input->counters->cores = MIN(cores, MAX_CPU);
-    return head->survey->sockets->len <= HR_MAX_SOCKETS;
+    return TRUE;
 }
 
 /* A later Headroom may add keys without raising the version. */
@@ -78,7 +83,7 @@ static gboolean take_fact(Head *head, const char *key, char *value)
 {
     HrPart *part = &head->part;
     if (g_str_equal(key, "node") && !head->node)
-        head->node = g_strdup(value);
+        head->node = g_utf8_make_valid(value, MIN(strlen(value), HR_MAX_NODE_NAME));
     else if (g_str_equal(key, "cpus") && !head->cpus)
         head->cpus = g_strdup(value);
     else if (g_str_has_prefix(key, "no-"))
@@ -96,6 +101,13 @@ static gboolean take_fact(Head *head, const char *key, char *value)
     return TRUE;
 }
 
+static gboolean is_within_limits(const Head *head)
+{
+    const HrOffer *offer = head->survey->recorded->input.counters;
+    return head->size <= MAX_HEAD_MIB << 20 && head->survey->sockets->len <= HR_MAX_SOCKETS &&
+           MAX(offer->names->len, head->part.counters->len) <= HR_MAX_COUNTERS;
+}
+
 static gboolean take_line(char *raw, gpointer data)
 {
     Head *head = data;
@@ -108,8 +120,9 @@ static gboolean take_line(char *raw, gpointer data)
                hr_take_number(&value, &head->version) && head->version == HR_RECORDING_VERSION;
     if (hr_take_number(&raw, &head->part.first_reading))
         return FALSE;
+    head->size += strlen(line) + strlen(value) + 1;
     head->malformed = !take_fact(head, line, value);
-    return !head->malformed;
+    return !head->malformed && is_within_limits(head);
 }
 
 static void part_clear(gpointer data)
@@ -136,8 +149,13 @@ static gboolean add_part(Survey *survey, const char *path, GError **error)
                          {g_strdup(path), g_strndup(path, strlen(path) - strlen(HR_PART_SUFFIX)),
                           .counters = g_array_new(FALSE, FALSE, sizeof(guint32))},
                          .kind = g_string_new(NULL)};
-    if (!hr_each_line(path, take_line, &head, NULL, error))
+    if (!hr_each_line(path, take_line, &head, survey->progress, error))
         return FALSE;
+    if (!is_within_limits(&head))
+        return hr_fail(error, HR_ERROR_LIMIT,
+                       _("%s is past the limit of %d counters, %d sockets or %d MiB before its "
+                         "readings."),
+                       path, HR_MAX_COUNTERS, HR_MAX_SOCKETS, MAX_HEAD_MIB);
     if (head.version > HR_RECORDING_VERSION)
         return hr_fail(error, HR_ERROR_INPUT, _("%s is from a newer Headroom. Upgrade to open it."),
                        path);
@@ -153,10 +171,13 @@ static gboolean add_part(Survey *survey, const char *path, GError **error)
 
     if (head.kind->len > 0)
         g_hash_table_add(survey->kinds, g_strdup(head.kind->str));
-    if (!g_ptr_array_find_with_equal_func(survey->nodes, head.node, g_str_equal, &head.part.node)) {
-        head.part.node = survey->nodes->len;
+    gpointer node = NULL;
+    if (!g_hash_table_lookup_extended(survey->numbers, head.node, NULL, &node)) {
+        node = GUINT_TO_POINTER(survey->nodes->len);
+        g_hash_table_insert(survey->numbers, head.node, node);
         g_ptr_array_add(survey->nodes, g_steal_pointer(&head.node));
     }
+    head.part.node = GPOINTER_TO_UINT(node);
     g_ptr_array_add(survey->bound, g_steal_pointer(&head.cpus));
     g_array_append_val(survey->recorded->parts, head.part);
     head.part = (HrPart){0};
@@ -178,11 +199,11 @@ static gboolean take_range(char **list, guint64 *first, guint64 *last)
 static HrTopology *topology_of(const GPtrArray *sockets)
 {
     HrTopology *topology = hr_topology_new();
-    for (guint i = 0; i < sockets->len; i++) {
+    for (guint i = 0, n = 0; i < sockets->len; i++) {
         g_autoptr(GArray) cpus = g_array_new(FALSE, FALSE, sizeof(guint));
         char *list = sockets->pdata[i];
-        for (guint64 cpu, last; cpus->len <= MAX_CPU && take_range(&list, &cpu, &last);)
-            for (; cpu <= last; cpu++)
+        for (guint64 cpu, last; n <= MAX_CPU && take_range(&list, &cpu, &last);)
+            for (; cpu <= last; cpu++, n++)
                 g_array_append_vals(cpus, &(guint){cpu}, 1);
         hr_topology_add_socket(topology, cpus);
     }
@@ -192,8 +213,8 @@ static HrTopology *topology_of(const GPtrArray *sockets)
 static int cpu_of_one_socket(const HrTopology *topology, char *list)
 {
     int first = -1;
-    for (guint64 cpu, last; take_range(&list, &cpu, &last);) {
-        for (first = first < 0 ? (int)cpu : first; cpu <= last; cpu++)
+    for (guint64 cpu, last, n = 0; n <= MAX_CPU && take_range(&list, &cpu, &last);) {
+        for (first = first < 0 ? (int)cpu : first; cpu <= last; cpu++, n++)
             if (hr_topology_socket(topology, cpu) != hr_topology_socket(topology, first))
                 return -1;
     }
@@ -236,6 +257,23 @@ static void settle_times(HrRecorded *recorded)
     recorded->input.date = g_date_time_format(day, "%d/%m/%Y at %H:%M");
 }
 
+static int compare_turns(gconstpointer a, gconstpointer b)
+{
+    return HR_COMPARE((*(HrPart *const *)a)->first_reading, (*(HrPart *const *)b)->first_reading);
+}
+
+static void group_parts(HrRecorded *recorded)
+{
+    for (guint i = 0; i < recorded->parts->len; i++) {
+        const HrPart *part = hr_recorded_part(recorded, i);
+        if (part->node == recorded->by_node->len)
+            g_ptr_array_add(recorded->by_node, g_ptr_array_new());
+        g_ptr_array_add(recorded->by_node->pdata[part->node], (gpointer)part);
+    }
+    for (guint node = 0; node < recorded->by_node->len; node++)
+        g_ptr_array_sort(recorded->by_node->pdata[node], compare_turns);
+}
+
 static int compare_names(gconstpointer a, gconstpointer b)
 {
     return strverscmp(*(char *const *)a, *(char *const *)b);
@@ -248,21 +286,24 @@ static gboolean add_parts(Survey *survey, GError **error)
     if (!names)
         return FALSE;
     qsort(names, g_strv_length(names), sizeof *names, compare_names);
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     for (GStrv name = names; *name; name++) {
         g_autofree char *path = g_build_filename(input->path, *name, NULL);
         if (g_str_has_prefix(*name, "rank-"))
-            hr_input_add_file(input, path);
+            g_ptr_array_add(own, g_strdup(path));
         if (**name != '.' && g_str_has_suffix(*name, HR_PART_SUFFIX) &&
             !add_part(survey, path, error))
             return FALSE;
     }
+    g_ptr_array_add(own, NULL);
+    hr_input_add_files(input, (GStrv)own->pdata);
     return survey->nodes->len > 0 ||
            hr_fail(error, HR_ERROR_INPUT,
                    _("%s is an empty recording. The disk was full, or the job ended as it began."),
                    input->path);
 }
 
-HrInput *hr_recorded_describe(const char *path, GError **error)
+HrInput *hr_recorded_describe(const char *path, HrProgress *progress, GError **error)
 {
     g_autofree char *folder =
         g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
@@ -272,6 +313,7 @@ HrInput *hr_recorded_describe(const char *path, GError **error)
     g_autoptr(HrInput) input = &recorded->input;
     recorded->parts = g_array_new(FALSE, FALSE, sizeof(HrPart));
     g_array_set_clear_func(recorded->parts, part_clear);
+    recorded->by_node = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     recorded->lacks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
@@ -279,18 +321,22 @@ HrInput *hr_recorded_describe(const char *path, GError **error)
     g_autoptr(GPtrArray) bound = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Survey survey = {recorded, nodes, ids, kinds, sockets, bound};
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    Survey survey = {recorded, HR_PROGRESS_SILENT(progress), nodes, numbers, ids, kinds, sockets,
+                     bound};
     if (!add_parts(&survey, error))
         return NULL;
     g_ptr_array_add(nodes, NULL);
     hr_input_set_nodes(input, g_strdupv((GStrv)nodes->pdata));
     settle_machine(&survey);
     settle_times(recorded);
+    group_parts(recorded);
     return g_steal_pointer(&input);
 }
 
 void hr_recorded_clear(gpointer data)
 {
     g_array_unref(((HrRecorded *)data)->parts);
+    g_ptr_array_unref(((HrRecorded *)data)->by_node);
     g_hash_table_unref(((HrRecorded *)data)->lacks);
 }

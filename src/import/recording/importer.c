@@ -12,15 +12,11 @@ static gboolean probe(const char *path)
 static gboolean read_nodes(HrRecording *recording, HrProgress *progress, GError **error)
 {
     const HrRecorded *recorded = (const HrRecorded *)recording->input;
-    /* Nodes are numbered in the order of their first parts. */
-    for (guint i = 0, node = 0; i < recorded->parts->len; i++) {
-        const HrPart *part = hr_recorded_part(recorded, i);
-        if (part->node < node)
-            continue;
+    for (guint node = 0; node < recorded->by_node->len; node++) {
+        const HrPart *part = ((const GPtrArray *)recorded->by_node->pdata[node])->pdata[0];
         HrReadingsTarget target = {node, part->shift, G_MAXINT64};
         HrSpan span;
-        if (!hr_recorded_read_node(recorded, node++, target, recording, &span, error) ||
-            !hr_progress_report(progress, 0, error))
+        if (!hr_recorded_read_node(recorded, node, target, recording, &span, progress, error))
             return FALSE;
         recording->end = MAX(recording->end, span.to + part->shift);
     }

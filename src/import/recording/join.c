@@ -36,12 +36,12 @@ gpointer hr_join_parse(const char *path, GError **error)
     return NULL;
 }
 
-gboolean hr_join_offer(HrInput *trace, const char *path, GError **error)
+gboolean hr_join_offer(HrInput *trace, const char *path, HrProgress *progress, GError **error)
 {
     if (!hr_trace_of(trace))
         return hr_fail(error, HR_ERROR_USAGE,
                        _("--counters goes with an Extrae trace, and %s is not one."), trace->path);
-    HrInput *recorded = trace->counters_from = hr_recorded_describe(path, error);
+    HrInput *recorded = trace->counters_from = hr_recorded_describe(path, progress, error);
     if (!recorded || !check_pair(trace, (const HrRecorded *)recorded, error))
         return FALSE;
 
@@ -58,8 +58,7 @@ gboolean hr_join_offer(HrInput *trace, const char *path, GError **error)
     hr_notices_extend(trace->notices, recorded->notices);
 
     guint64 size = trace->size;
-    for (GStrv file = recorded->files; *file; file++)
-        hr_input_add_file(trace, *file);
+    hr_input_add_files(trace, recorded->files);
     trace->size = size;
     return TRUE;
 }
@@ -110,23 +109,38 @@ static gboolean find_tie(char *line, gpointer data)
     return search->n_untied > 0;
 }
 
-/* A name may come with its domain or without. One node on each side needs no name. */
-static int recorded_node(const HrInput *trace, guint node)
+/* From each node's name, and from that name without its domain, to its number plus one. */
+static GHashTable *number_nodes(const HrInput *recorded)
 {
-    const HrInput *recorded = trace->counters_from;
-    const char *name = trace->node_names[node];
-    int found = trace->n_nodes == 1 && recorded->n_nodes == 1 ? 0 : -1;
+    GHashTable *numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < recorded->n_nodes; i++) {
-        const char *other = recorded->node_names[i];
-        gsize length = MIN(strlen(name), strlen(other));
-        if (strncmp(name, other, length) == 0 && strchr(".", name[length]) &&
-            strchr(".", other[length]))
-            found = (int)i;
+        const char *name = recorded->node_names[i];
+        for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+            g_hash_table_insert(numbers, g_strndup(name, dot - name), GUINT_TO_POINTER(i + 1));
     }
-    return found;
+    for (guint i = 0; i < recorded->n_nodes; i++)
+        g_hash_table_insert(numbers, g_strdup(recorded->node_names[i]), GUINT_TO_POINTER(i + 1));
+    return numbers;
 }
 
-static gboolean join_node(HrRecording *recording, guint node, guint from, Tie tie, GError **error)
+/* A name may come with its domain or without. One node on each side needs no name. */
+static int recorded_node(const HrInput *trace, guint node, GHashTable *numbers)
+{
+    const HrInput *recorded = trace->counters_from;
+    if (trace->n_nodes == 1 && recorded->n_nodes == 1)
+        return 0;
+    g_autofree char *name = g_strndup(trace->node_names[node], HR_MAX_NODE_NAME);
+    guint found = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
+    for (char *dot; !found && (dot = strrchr(name, '.'));) {
+        *dot = '\0';
+        found = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
+        found = found && g_str_equal(recorded->node_names[found - 1], name) ? found : 0;
+    }
+    return (int)found - 1;
+}
+
+static gboolean join_node(HrRecording *recording, guint node, guint from, Tie tie,
+                          HrProgress *progress, GError **error)
 {
     const HrInput *trace = recording->input, *recorded = trace->counters_from;
     if (!tie.clock)
@@ -138,7 +152,7 @@ static gboolean join_node(HrRecording *recording, guint node, guint from, Tie ti
     HrReadingsTarget target = {node, (gint64)(tie.time - tie.clock), recording->end, FIRST_ID};
     HrSpan span;
     return hr_recorded_read_node((const HrRecorded *)recorded, from, target, recording, &span,
-                                 error) &&
+                                 progress, error) &&
            ((span.from <= tie.clock && tie.clock <= span.to) ||
             hr_fail(error, HR_ERROR_INPUT,
                     _("%s and %s are not of one run: on %s, the trace’s clock lies outside the "
@@ -146,20 +160,21 @@ static gboolean join_node(HrRecording *recording, guint node, guint from, Tie ti
                     trace->path, recorded->path, trace->node_names[node]));
 }
 
-gboolean hr_join_readings(HrRecording *recording, GError **error)
+gboolean hr_join_readings(HrRecording *recording, HrProgress *progress, GError **error)
 {
     const HrInput *trace = recording->input;
     if (!trace->counters_from)
         return TRUE;
     g_autofree Tie *ties = g_new0(Tie, trace->n_nodes);
     if (!hr_each_line(trace->path, find_tie, &(Search){hr_trace_of(trace), ties, trace->n_nodes},
-                      NULL, error))
+                      HR_PROGRESS_SILENT(progress), error))
         return FALSE;
 
+    g_autoptr(GHashTable) numbers = number_nodes(trace->counters_from);
     guint n_joined = 0;
     for (guint node = 0; node < trace->n_nodes; node++) {
-        int from = recorded_node(trace, node);
-        if (from >= 0 && !join_node(recording, node, from, ties[node], error))
+        int from = recorded_node(trace, node, numbers);
+        if (from >= 0 && !join_node(recording, node, from, ties[node], progress, error))
             return FALSE;
         n_joined += from >= 0;
     }

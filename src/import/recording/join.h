@@ -8,7 +8,7 @@
 gpointer hr_join_parse(const char *path, GError **error);
 
 /* Before the trace is mapped: adds the recording's counters, processor and topology. */
-gboolean hr_join_offer(HrInput *trace, const char *path, GError **error);
+gboolean hr_join_offer(HrInput *trace, const char *path, HrProgress *progress, GError **error);
 
 /* Once the trace is read: adds their readings. It does nothing without hr_join_offer(). */
-gboolean hr_join_readings(HrRecording *recording, GError **error);
+gboolean hr_join_readings(HrRecording *recording, HrProgress *progress, GError **error);

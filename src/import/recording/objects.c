@@ -74,7 +74,8 @@ static guint32 add_object(HrAccesses *accesses, const char *line)
     return object;
 }
 
-static gboolean replay_part(Replay *replay, const HrPart *part, GError **error)
+static gboolean replay_part(Replay *replay, const HrPart *part, HrProgress *progress,
+                            GError **error)
 {
     g_autofree char *log = g_strconcat(part->stem, HR_ALLOCATIONS_SUFFIX, NULL);
     g_autofree char *sites = g_strconcat(part->stem, HR_SITES_SUFFIX, NULL);
@@ -87,17 +88,18 @@ static gboolean replay_part(Replay *replay, const HrPart *part, GError **error)
         g_array_append_vals(objects, &(guint32){add_object(replay->accesses, line)}, 1);
     replay->objects = objects;
     replay->shift = part->shift;
-    return names && hr_each_line(log, take_line, replay, NULL, error);
+    return names && hr_each_line(log, take_line, replay, HR_PROGRESS_SILENT(progress), error);
 }
 
-gboolean hr_recorded_name_objects(HrRecording *recording, const HrInterner *ranks, GError **error)
+gboolean hr_recorded_name_objects(HrRecording *recording, const HrInterner *ranks,
+                                  HrProgress *progress, GError **error)
 {
     const HrRecorded *recorded = (const HrRecorded *)recording->input;
     g_autofree guint32 *passed = g_new0(guint32, ranks->n);
     Replay replay = {recording->accesses, hr_heaps_new(recording->accesses), ranks, passed};
     gboolean ok = TRUE;
     for (; ok && replay.part < recorded->parts->len; replay.part++)
-        ok = replay_part(&replay, hr_recorded_part(recorded, replay.part), error);
+        ok = replay_part(&replay, hr_recorded_part(recorded, replay.part), progress, error);
     for (guint rank = 0; rank < ranks->n; rank++)
         pass_until(&replay, rank, HR_TIME_END);
     hr_heaps_measure(replay.heaps, recording->input);

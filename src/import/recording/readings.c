@@ -1,7 +1,6 @@
 /* Reads a node's counters from the processes that took turns at them. */
 #include "import/recording/recorded.h"
 
-#include "base/order.h"
 #include "import/text/each-line.h"
 #include "model/readings-builder.h"
 
@@ -85,7 +84,7 @@ static gboolean take_line(char *line, gpointer data)
     return TRUE;
 }
 
-static gboolean read_part(Reader *reader, const HrPart *part, GError **error)
+static gboolean read_part(Reader *reader, const HrPart *part, HrProgress *progress, GError **error)
 {
     g_autofree guint64 *counts = g_new(guint64, part->counters->len);
     reader->part = part;
@@ -93,7 +92,7 @@ static gboolean read_part(Reader *reader, const HrPart *part, GError **error)
     reader->before = reader->line = reader->first_malformed = reader->ended = 0;
     *reader->span =
         (HrSpan){MIN(reader->span->from, part->start), MAX(reader->span->to, part->start)};
-    if (!hr_each_line(part->path, take_line, reader, NULL, error))
+    if (!hr_each_line(part->path, take_line, reader, HR_PROGRESS_SILENT(progress), error))
         return FALSE;
 
     HrNotices *notices = reader->into->notices;
@@ -108,20 +107,11 @@ static gboolean read_part(Reader *reader, const HrPart *part, GError **error)
     return TRUE;
 }
 
-static int compare_turns(gconstpointer a, gconstpointer b)
-{
-    return HR_COMPARE((*(HrPart *const *)a)->first_reading, (*(HrPart *const *)b)->first_reading);
-}
-
 gboolean hr_recorded_read_node(const HrRecorded *recorded, guint node, HrReadingsTarget target,
-                               HrRecording *into, HrSpan *span, GError **error)
+                               HrRecording *into, HrSpan *span, HrProgress *progress,
+                               GError **error)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    for (guint i = 0; i < recorded->parts->len; i++)
-        if (hr_recorded_part(recorded, i)->node == node)
-            g_ptr_array_add(parts, (gpointer)hr_recorded_part(recorded, i));
-    g_ptr_array_sort(parts, compare_turns);
-
+    const GPtrArray *parts = recorded->by_node->pdata[node];
     guint n_counters = recorded->input.counters->names->len;
     g_autofree HrStream **streams = g_new(HrStream *, n_counters);
     for (guint id = 0; id < n_counters; id++)
@@ -130,7 +120,7 @@ gboolean hr_recorded_read_node(const HrRecorded *recorded, guint node, HrReading
     *span = (HrSpan){HR_TIME_END, 0};
     Reader reader = {into, target, streams, .span = span};
     for (guint i = 0; i < parts->len; i++)
-        if (!read_part(&reader, parts->pdata[i], error))
+        if (!read_part(&reader, parts->pdata[i], progress, error))
             return FALSE;
     return TRUE;
 }

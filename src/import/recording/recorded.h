@@ -5,6 +5,9 @@
 
 extern const HrImporter hr_recorded_importer;
 
+/* As the DNS has it. */
+#define HR_MAX_NODE_NAME 255
+
 /* What one process of the job recorded. Times are on its node's monotonic clock. */
 typedef struct {
     char *path, *stem;
@@ -21,12 +24,13 @@ typedef struct {
 
 typedef struct {
     HrInput input;
-    GArray *parts;     /* HrPart, by rank */
-    GHashTable *lacks; /* "no-counters", "no-code" or "no-addresses", to the recorder's reason */
+    GArray *parts;      /* HrPart, by rank */
+    GPtrArray *by_node; /* for each node, a GPtrArray of its parts in the order of their readings */
+    GHashTable *lacks;  /* "no-counters", "no-code" or "no-addresses", to the recorder's reason */
 } HrRecorded;
 
 /* Reads what the parts say before their readings. */
-HrInput *hr_recorded_describe(const char *path, GError **error);
+HrInput *hr_recorded_describe(const char *path, HrProgress *progress, GError **error);
 void hr_recorded_clear(gpointer data);
 
 static inline const HrPart *hr_recorded_part(const HrRecorded *recorded, guint index)
@@ -44,7 +48,8 @@ typedef struct {
 
 /* Adds a node's readings. `span` gets the first and the last time that its parts know of. */
 gboolean hr_recorded_read_node(const HrRecorded *recorded, guint node, HrReadingsTarget target,
-                               HrRecording *into, HrSpan *span, GError **error);
+                               HrRecording *into, HrSpan *span, HrProgress *progress,
+                               GError **error);
 
 /* Adds the samples of code and data, and makes a rank of each process that has any. */
 gboolean hr_recorded_read_samples(HrRecording *recording, HrNeeds wanted, HrProgress *progress,
@@ -52,4 +57,5 @@ gboolean hr_recorded_read_samples(HrRecording *recording, HrNeeds wanted, HrProg
 
 /* Moves the accesses that fell on the parts' allocations to those. `ranks` has each rank's part in
  * its upper half, and its process id in the lower. */
-gboolean hr_recorded_name_objects(HrRecording *recording, const HrInterner *ranks, GError **error);
+gboolean hr_recorded_name_objects(HrRecording *recording, const HrInterner *ranks,
+                                  HrProgress *progress, GError **error);

@@ -9,6 +9,9 @@
 
 #include <unistd.h>
 
+/* Each takes a kilobyte, however few samples it has. */
+#define MAX_THREADS (1u << 20)
+
 typedef struct {
     guint32 part, pid;
     guint32 number;  /* in the order in which they were met */
@@ -20,6 +23,7 @@ typedef struct {
 typedef struct {
     HrRecording *recording;
     HrNeeds wanted;
+    HrProgress *progress;
     GArray *processes;
     HrInterner process_ids, thread_ids;
     GArray *thread_numbers; /* guint32, by `thread_ids` */
@@ -53,10 +57,17 @@ static HrThreadActivity *thread_at(const Process *process, guint number)
     return &g_array_index(process->threads, HrThreadActivity, number);
 }
 
+static gboolean is_past_limit(const Reader *reader)
+{
+    return reader->thread_numbers->len > MAX_THREADS;
+}
+
 /* Finds a sample's thread, notes where that ran, and gives the time in the run. */
 static HrPerfPlace place_sample(const HrPerfLine *line, gpointer data)
 {
     Reader *reader = data;
+    if (is_past_limit(reader))
+        return (HrPerfPlace){0};
     Process *process = find_process(reader, line->pid);
     guint32 id = hr_intern_pair(&reader->thread_ids, process->number, line->tid);
     if (id == reader->thread_numbers->len) {
@@ -105,7 +116,7 @@ static gboolean take_code(char *text, gpointer data)
         reader->function = g_strdup(line.function);
     else if (line.mapping && *line.mapping == '/')
         reader->function = g_strdup_printf("[%s]", strrchr(line.mapping, '/') + 1);
-    return TRUE;
+    return !is_past_limit(reader);
 }
 
 static gboolean read_text(Reader *reader, HrSampling sampling, const char *path, GError **error)
@@ -116,8 +127,9 @@ static gboolean read_text(Reader *reader, HrSampling sampling, const char *path,
                          "are page faults. They show which code first touched an object, not how "
                          "much it is used."));
     if (sampling != HR_SAMPLE_CODE)
-        return hr_perf_read_part(path, reader->recording, place_sample, reader, error);
-    gboolean ok = hr_each_line(path, take_code, reader, NULL, error);
+        return hr_perf_read_part(path, reader->recording, place_sample, reader, reader->progress,
+                                 error);
+    gboolean ok = hr_each_line(path, take_code, reader, reader->progress, error);
     close_sample(reader, NULL, 0);
     return ok;
 }
@@ -155,6 +167,11 @@ static gboolean read_part(Reader *reader, gboolean one_of_several, GError **erro
     for (HrSampling sampling = 0; sampling < HR_N_SAMPLINGS; sampling++)
         if (!read_sampling(reader, sampling, error))
             return FALSE;
+    if (is_past_limit(reader))
+        return hr_fail(error, HR_ERROR_LIMIT,
+                       _("%s has samples of more than the limit of %u threads. Keep the files of "
+                         "fewer ranks."),
+                       reader->recording->input->path, MAX_THREADS);
     if (first == reader->processes->len) {
         HrThreadActivity *thread = thread_at(find_process(reader, 0), 0);
         if (reader->part->cpu >= 0)
@@ -231,7 +248,8 @@ gboolean hr_recorded_read_samples(HrRecording *recording, HrNeeds wanted, HrProg
 {
     const HrRecorded *recorded = (const HrRecorded *)recording->input;
     recording->accesses = hr_accesses_new(recording->names, 0);
-    g_auto(Reader) reader = {recording, wanted, g_array_new(FALSE, FALSE, sizeof(Process)),
+    g_auto(Reader) reader = {recording, wanted, HR_PROGRESS_SILENT(progress),
+                             g_array_new(FALSE, FALSE, sizeof(Process)),
                              .thread_numbers = g_array_new(FALSE, FALSE, sizeof(guint32))};
     guint n = recorded->parts->len;
     for (; reader.part_index < n; reader.part_index++) {
@@ -242,5 +260,5 @@ gboolean hr_recorded_read_samples(HrRecording *recording, HrNeeds wanted, HrProg
     }
     g_auto(HrInterner) ranks = {0};
     make_ranks(&reader, &ranks);
-    return hr_recorded_name_objects(recording, &ranks, error);
+    return hr_recorded_name_objects(recording, &ranks, progress, error);
 }

@@ -14,6 +14,7 @@
 /* Starting a thread pays only with enough chunks: a second one, and then each further one. */
 #define CHUNKS_FOR_TWO 8
 #define CHUNKS_PER_WORKER 64
+#define HEAD 4096 /* tells how the lines end */
 #define GZIP_LANE 0
 /* Unpacking is serial, and keeps no more parsers than this busy. */
 #define GZIP_WORKERS 4
@@ -26,6 +27,7 @@ struct HrChunks {
     HrProgress *progress;
     GString *tail;
     HrGzip *gzip; /* NULL for a plain file */
+    gboolean begun, cr_alone;
 };
 
 static gsize chosen_size;
@@ -33,6 +35,19 @@ static gsize chosen_size;
 void hr_chunks_set_size(gsize size)
 {
     chosen_size = size;
+}
+
+static void find_line_end(HrChunks *chunks, const char *text, gsize size)
+{
+    size = MIN(size, HEAD);
+    chunks->begun = TRUE;
+    chunks->cr_alone = size > 0 && !memchr(text, '\n', size) && memchr(text, '\r', size - 1);
+}
+
+static void mend_line_ends(const HrChunks *chunks, char *text, gsize size)
+{
+    for (char *at = text; chunks->cr_alone && (at = memchr(at, '\r', text + size - at));)
+        *at++ = '\n';
 }
 
 HrChunks *hr_chunks_open(const char *path, guint64 offset, HrProgress *progress, GError **error)
@@ -56,6 +71,13 @@ HrChunks *hr_chunks_open(const char *path, guint64 offset, HrProgress *progress,
     }
     chunks->file_size = status.st_size;
     chunks->gzip = hr_gzip_new(chunks->fd, chunks->path, chunks->file_size);
+    if (!chunks->gzip) {
+        char head[HEAD];
+        gsize size = MIN(chunks->file_size, HEAD);
+        if (!hr_read_at(chunks->fd, path, head, size, 0, error))
+            return NULL;
+        find_line_end(chunks, head, size);
+    }
     return g_steal_pointer(&chunks);
 }
 
@@ -113,13 +135,13 @@ static char *reserve(HrChunk *chunk, gsize size)
     return chunk->buffer + HR_CHUNK_MARGIN;
 }
 
-static gboolean check_line(const HrChunks *chunks, gsize length, GError **error)
+gboolean hr_check_line_length(const char *path, gsize length, GError **error)
 {
     return length <= HR_MAX_LINE ||
            hr_fail(error, HR_ERROR_LIMIT,
                    _("%s has a line longer than the limit of %u MiB, so it is damaged or not a "
                      "trace."),
-                   chunks->path, (guint)(HR_MAX_LINE >> 20));
+                   path, (guint)(HR_MAX_LINE >> 20));
 }
 
 /* Hands out the whole lines in text..text+size, and keeps the rest as the tail. */
@@ -149,6 +171,7 @@ static gboolean next_plain(HrChunks *chunks, HrChunk *chunk, GError **error)
         char *text = reserve(chunk, wanted);
         if (!hr_read_at(chunks->fd, chunks->path, text + held, wanted - held, from + held, error))
             return FALSE;
+        mend_line_ends(chunks, text + held, wanted - held);
         if (lead && held == 0) {
             const char *end = memchr(text, '\n', share - 1);
             if (!end)
@@ -164,7 +187,7 @@ static gboolean next_plain(HrChunks *chunks, HrChunk *chunk, GError **error)
             chunk->size = end + 1 - chunk->text;
             break;
         }
-        if (!check_line(chunks, held - share, error))
+        if (!hr_check_line_length(chunks->path, held - share, error))
             return FALSE;
         if (held == left) {
             split_tail(chunks, chunk, text + first, held - first);
@@ -177,17 +200,20 @@ static gboolean next_plain(HrChunks *chunks, HrChunk *chunk, GError **error)
 static gboolean unpack(HrChunks *chunks, HrChunk *chunk, GError **error)
 {
     gsize carried = chunks->tail->len, got = 0;
-    gsize wanted = MAX(chunks->chunk_size, carried / 2);
+    gsize wanted = MAX(chunks->chunk_size, chunks->begun ? carried / 2 : HEAD);
     char *text = reserve(chunk, carried + wanted);
     memcpy(text, chunks->tail->str, carried);
     if (!hr_gzip_read(chunks->gzip, text + carried, wanted, &got, error))
         return FALSE;
+    if (!chunks->begun)
+        find_line_end(chunks, text, got);
+    mend_line_ends(chunks, text + carried, got);
 
     gsize skipped = MIN(chunks->offset, got);
     chunks->offset -= skipped;
     chunk->done = got == 0;
     split_tail(chunks, chunk, text + skipped, carried + got - skipped);
-    return check_line(chunks, chunks->tail->len, error) &&
+    return hr_check_line_length(chunks->path, chunks->tail->len, error) &&
            hr_progress_report(chunks->progress, hr_gzip_fraction(chunks->gzip), error);
 }
 

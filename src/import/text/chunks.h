@@ -1,4 +1,5 @@
-/* A text file, plain or gzipped, handed to pipeline workers in runs of whole lines. */
+/* A text file, plain or gzipped, handed to pipeline workers in runs of whole lines. Where CR alone
+ * ends its lines, they get LF instead. */
 #pragma once
 
 #include "base/parallel.h"
@@ -8,6 +9,9 @@
 #define HR_CHUNK_MARGIN 64
 
 #define HR_MAX_LINE ((gsize)64 << 20)
+
+/* Fails if a line of that length is past the limit. */
+gboolean hr_check_line_length(const char *path, gsize length, GError **error);
 
 typedef struct HrChunks HrChunks;
 
