@@ -74,8 +74,8 @@ benchmark('speed', python, args: files('bench/benchmark.py'), env: test_env,
           depends: [programs, bench], timeout: 0)
 
 # Only clang can link it; see fuzz/run.sh.
-executable('fuzz-parsers', 'fuzz/fuzz.c', dependencies: engine, link_args: '-fsanitize=fuzzer',
-           build_by_default: false)
+executable('fuzz-parsers', 'fuzz/fuzz.c', 'fuzz/runs.c', 'fuzz/settings.c', dependencies: engine,
+           link_args: '-fsanitize=fuzzer', build_by_default: false)
 
 if gui
   subdir('app')

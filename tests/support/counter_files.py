@@ -1,12 +1,7 @@
-"""One synthetic run of two seconds, as each counter tool would write it.
-
-Run as a program, it writes a folder of seeds for one of the fuzzers.
-"""
+"""One synthetic run of two seconds, as each counter tool would write it."""
 
 import gzip
 import json
-import sys
-from pathlib import Path
 
 # The GB that were read and written, by second and socket.
 RUN = [[(8, 2), (3, 1)], [(16, 4), (3, 1)]]
@@ -84,9 +79,7 @@ def write_job(folder, *contents):
     return folder
 
 
-if __name__ == "__main__":
-    seeds = {"perf-stat": [PERF_CSV, PERF_PLAIN, PERF_JSON], "pcm": [PCM_MEMORY, PCM],
-             "likwid": [LIKWID_HEAD + LIKWID_ROWS], "uprof": [UPROF], "mess": [MESS],
-             "cockpit": [job_data(), job_data("socket")]}
-    for number, seed in enumerate(seeds[sys.argv[1]]):
-        Path(sys.argv[2], str(number)).write_text(seed)
+# What each tool's fuzz target starts from.
+SEEDS = {"perf-stat": [PERF_CSV, PERF_PLAIN, PERF_JSON], "pcm": [PCM_MEMORY, PCM],
+         "likwid": [LIKWID_HEAD + LIKWID_ROWS], "uprof": [UPROF], "mess": [MESS],
+         "cockpit": [job_data(), job_data("socket")]}
