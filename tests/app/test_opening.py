@@ -34,7 +34,7 @@ class Opening(desktop.DesktopTest):
         (self.dir / "run/rank-0.code.txt.gz").write_text(
             "7/7 [000] 0.000005000: 1000 triad (/p)\n  /p.c:1\n")
         self.launch("--view", "code", self.dir / "run")
-        self.wait(lambda: self.column("Sampled lines", "Name") == ["triad"])
+        self.wait(lambda: self.column("Sampled lines by function", "Name") == ["triad"])
 
     def test_folder_with_several_traces_lists_them(self):
         self.sample("runs/a")

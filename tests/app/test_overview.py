@@ -43,11 +43,10 @@ class Overview(desktop.DesktopTest):
         self.launch(*PLATFORM, story.write(self.dir))
         self.assert_first_screen([CURVES, SOCKETS, BUDGET], "Memory bandwidth is a limit on",
                                  "Memory saturation: ", "What to try: ")
-        self.assert_says(SOCKETS, 0.4, 0.2, r"Skt1\nBandwidth 105\.00 GB/s")
+        self.assert_says(SOCKETS, 0.4, 0.3, r"Skt1\nBandwidth 105\.00 GB/s")
         self.assert_says(BUDGET, 0.5, 0.3, r"Computing\n100\.0% of the time")
 
-        top = desktop.box(self.find(SOCKETS, "chart"))
-        desktop.xdotool("mousemove", top.x + top.width // 2, top.y + 85, "click", 1)
+        self.click(self.find(SOCKETS, "chart"), 0.5, 0.7)
         self.find("Socket 0", "button")
         self.assert_first_screen([CURVES, SOCKETS, BUDGET], "Memory bandwidth is not the limit")
 

@@ -7,6 +7,7 @@
 #define SPACING 10
 #define MARGIN 12
 #define LEAST_PICTURES 230
+#define TALLEST_SHAPE 0.36 /* of their width; a tall window shows more findings instead */
 /* The leading finding always has this much room, so that the pictures mostly stay still while a
  * changing selection changes its words. */
 #define LEAST_FINDING 100
@@ -14,6 +15,11 @@
 typedef struct {
     GtkWidget *scroller, *column, *pictures, *leading;
 } Screen;
+
+typedef enum {
+    FITS = 1 << 0, /* it is no lower than its plot wants */
+    STRETCHES = 1 << 1,
+} Sizing;
 
 static void add(GtkWidget *column, GtkWidget *child)
 {
@@ -36,18 +42,17 @@ static GtkWidget *folded_table(HrSession *session, const char *name, const char 
 }
 
 /* `kind` may be NULL. The options that other views give the same plot do not apply. */
-static void add_picture(GtkWidget *box, HrSession *session, const HrPlotKind *kind,
-                        gboolean stretches)
+static void add_picture(GtkWidget *box, HrSession *session, const HrPlotKind *kind, Sizing sizing)
 {
     if (!kind)
         return;
     GtkWidget *panel = hr_plot_panel_new(session, kind->name);
     for (const HrOption *option = kind->options; option && option->name; option++)
         hr_panel_set_option(panel, option->name, NULL);
-    if (!stretches)
+    if (sizing & FITS)
         hr_plot_panel_fit(panel);
     hr_widget_add_class(panel, "card");
-    gtk_box_pack_start(GTK_BOX(box), panel, stretches, TRUE, 0);
+    gtk_box_pack_start(GTK_BOX(box), panel, (sizing & STRETCHES) != 0, TRUE, 0);
 }
 
 static GtkWidget *halves_new(void)
@@ -59,9 +64,9 @@ static GtkWidget *halves_new(void)
 static GtkWidget *memory_pictures(HrSession *session, HrFront front)
 {
     GtkWidget *row = halves_new(), *side = hr_column_new(SPACING, 0);
-    add_picture(row, session, front.main, TRUE);
-    add_picture(side, session, front.sockets, TRUE);
-    add_picture(side, session, front.budget, FALSE);
+    add_picture(row, session, front.main, STRETCHES);
+    add_picture(side, session, front.sockets, STRETCHES);
+    add_picture(side, session, front.budget, FITS);
     gtk_box_pack_start(GTK_BOX(row), side, TRUE, TRUE, 0);
     return row;
 }
@@ -84,8 +89,9 @@ static void add_hot_spots(GtkWidget *row, HrSession *session)
 static GtkWidget *time_pictures(HrSession *session, HrFront front)
 {
     GtkWidget *column = hr_column_new(SPACING, 0), *row = halves_new();
-    add_picture(column, session, front.budget, FALSE);
-    add_picture(row, session, front.main, TRUE);
+    add_picture(column, session, front.budget, FITS);
+    add_picture(row, session, front.main,
+                front.main == &hr_efficiency_plot ? FITS | STRETCHES : STRETCHES);
     add_hot_spots(row, session);
     gtk_box_pack_start(GTK_BOX(column), row, TRUE, TRUE, 0);
     return column;
@@ -119,9 +125,9 @@ static void fill_screen(gpointer data)
         return;
     int end = top + MAX(gtk_widget_get_allocated_height(screen->leading), LEAST_FINDING);
     int spare = gtk_widget_get_allocated_height(screen->scroller) - MARGIN - SPACING - end;
-    gtk_widget_set_size_request(
-        screen->pictures, -1,
-        MAX(gtk_widget_get_allocated_height(screen->pictures) + spare, LEAST_PICTURES));
+    int height = MIN(gtk_widget_get_allocated_height(screen->pictures) + spare,
+                     TALLEST_SHAPE * gtk_widget_get_allocated_width(screen->pictures));
+    gtk_widget_set_size_request(screen->pictures, -1, MAX(height, LEAST_PICTURES));
 }
 
 static void add_details(GtkWidget *column, HrSession *session)

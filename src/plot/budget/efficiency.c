@@ -147,6 +147,8 @@ static void draw_elbow(cairo_t *cr, const HrStyle *style, HrRect above, HrRect b
 /* The budget counts all time, so the tree says what it leaves out; NULL if nothing. */
 static const char *describe_base(const HrTable *table)
 {
+    if (hr_notices_find(table->notices, "tasks"))
+        return _("of the shared cores");
     gboolean start_up = hr_notices_find(table->notices, "start-up") != NULL;
     if (hr_notices_find(table->notices, "not-traced"))
         return start_up ? _("traced, without start-up") : _("of the traced time");

@@ -13,7 +13,7 @@
 #define LEAST_BARS 10 /* narrower bars take the room of the first columns */
 #define LEAST_ROW 1.45
 #define USUAL_ROW 2.2
-#define TALLEST_ROW 3.2
+#define THICKEST_BAR 3
 
 /* A picture of its natural size names this many sockets. */
 #define USUAL_NAMED 16
@@ -101,7 +101,7 @@ static Layout lay_out(const Sockets *sockets, const HrCanvas *canvas)
     const HrStyle *style = canvas->style;
     double em = style->font_size, height = MAX(canvas->height - (LEGEND + AXIS) * em, 1);
     guint n = sockets->loads->len;
-    Layout layout = {.n_named = n, .row = floor(MIN(height / MAX(n, 1), TALLEST_ROW * em))};
+    Layout layout = {.n_named = n, .row = floor(height / MAX(n, 1))};
     if (layout.row < floor(LEAST_ROW * em)) {
         layout.row = floor(LEAST_ROW * em);
         layout.n_named = (1 - CROWD_SHARE) * height / layout.row;
@@ -251,7 +251,8 @@ static void draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas)
                  "GB/s");
     for (guint i = 0; i < layout.n_named; i++) {
         const HrSocketLoad *load = load_at(sockets, i);
-        double y = layout.area.y + (i + 0.5) * layout.row, height = round(0.62 * layout.row);
+        double y = layout.area.y + (i + 0.5) * layout.row,
+               height = round(MIN(0.62 * layout.row, THICKEST_BAR * em));
         draw_bar(cr, style, &layout.axis, bar_of(load), round(y - height / 2), height);
         draw_figures(sockets, cr, canvas, &layout, load, y);
         hr_set_colour(cr, style->text);
