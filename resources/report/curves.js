@@ -35,6 +35,7 @@ class Curves {
     append(legend, 'b', `${name} · ${WORDS.latencyAxis}`);
     appendScale(legend, run, 'stress', [WORDS.stress, '0', '1']);
     appendScale(legend, run, 'family', [WORDS.writes, '0%', `${mostWrites}%`]);
+    if (filter.step) append(legend, 'span', WORDS.extremes, 'note');
 
     const height = Math.min(this.height, Math.round(0.8 * this.canvas.clientWidth));
     const surface = new Surface(this.canvas, height);

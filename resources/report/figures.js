@@ -113,11 +113,12 @@ function showSocketBars(card, view) {
     }
   };
 
-  const grid = append(content, 'div', '', 'loads');
+  const grid = append(content, 'div', '', loads.length > 3 ? 'loads' : 'loads few');
   const legend = append(grid, 'div', '', 'legend');
   const anyFree = loads.some(load => load.free >= 0);
   const [{row: worst, often: anyOften}] = loads;
-  appendKey(legend, worst.socket < 0 ? WORDS.perNode : WORDS.used, 'var(--accent)');
+  appendKey(legend, worst.socket < 0 ? WORDS.perNode : WORDS.used,
+    anyOften ? hot : 'var(--accent)');
   if (anyFree) appendKey(legend, WORDS.headroom, 'var(--free)');
   appendKey(legend, WORDS.peak, 'var(--text)').className = 'line';
   const limit = worst.memory.kneeless ? WORDS.atLimit : WORDS.saturated;

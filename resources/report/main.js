@@ -5,7 +5,8 @@ function followAddress() {
   const roots = findAll('.run');
   const runs = findAll('script.data').map(readRun);
   const views = roots.map((root, i) => new RunView(root, runs[i], change));
-  const leading = findAll('main > section .table').map(article => new TableView(article, runs[0]));
+  const leading =
+    findAll('main > section .table').map(article => new TableView(article, runs[0], MORE_ROWS));
   const bar = new Bar(roots.map(root => findOne('.title > *', root).textContent || ''), change);
   let view = views[0];
 
@@ -44,7 +45,7 @@ function followAddress() {
   }
 
   addEventListener('hashchange', show);
-  return {show, draw: () => view.draw()};
+  return {show, change, draw: () => view.draw()};
 }
 
 /**
@@ -52,6 +53,7 @@ function followAddress() {
  * @param {HTMLElement} picture
  */
 function letZoom(picture) {
+  picture.scrollLeft = (picture.scrollWidth - picture.clientWidth) / 2;
   picture.onclick = event => {
     const bounds = picture.getBoundingClientRect();
     const across = event.detail ? (event.clientX - bounds.left) / bounds.width : 0;
@@ -66,13 +68,15 @@ function letZoom(picture) {
 }
 
 /**
- * A link leaves the address alone, since that holds the selection.
+ * A link leaves its target out of the address, since that holds the selection.
  * @param {HTMLElement} link
+ * @param {(change: Address) => void} change
  */
-function letJump(link) {
+function letJump(link, change) {
   link.onclick = event => {
     const target = findOne(link.getAttribute('href') || '');
     event.preventDefault();
+    if ('run' in link.dataset) change({run: link.dataset.run});
     target.tabIndex = -1;
     target.focus({preventScroll: true});
     target.scrollIntoView();
@@ -108,7 +112,7 @@ function letPrint(show) {
 function startPage() {
   const {dataset} = document.documentElement;
   if (matchMedia('(prefers-color-scheme: dark)').matches) dataset.theme = 'dark';
-  const {show, draw} = followAddress();
+  const {show, change, draw} = followAddress();
   show();
   // A link to a selection leads past a comparison, which does not follow it.
   if (location.hash.includes('=') && findOne('main > section')) {
@@ -120,7 +124,7 @@ function startPage() {
     show();
   };
   findAll('.picture').forEach(letZoom);
-  findAll('nav a').forEach(letJump);
+  findAll('nav a').forEach(link => letJump(link, change));
   letPrint(show);
 
   let width = innerWidth;

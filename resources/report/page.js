@@ -2,13 +2,12 @@
 
 /**
  * @typedef {Record<'all'|'allRanks'|'at'|'atLimit'|'backwards'|'badList'|'badNodes'|'badNumber'|
- *   'badRun'|'badTime'|'bandwidth'|'budget'|'coreLimit'|'download'|'empty'|'everything'|'fewer'|
- *   'fixed'|'from'|'grouped'|'headroom'|'highest'|'ignored'|'latency'|'latencyAxis'|'lost'|'mean'|
- *   'more'|'noMatch'|'nodeAxis'|'nodeBandwidth'|'nodes'|'nothing'|'outside'|'peak'|'perNode'|
- *   'ranks'|'read'|'reset'|'rounded'|'rows'|'run'|'saturated'|'search'|'selection'|'showAll'|
- *   'socketAxis'|'sockets'|'span'|'steps'|'stress'|'to'|'tooWide'|'total'|'unknownName'|'used'|
- *   'write'|'writes'|
- *   'writesAssumed'|'partly', string>} Words
+ *   'badRun'|'badTime'|'bandwidth'|'budget'|'coreLimit'|'download'|'empty'|'end'|'everything'|
+ *   'extremes'|'fewer'|'fixed'|'from'|'grouped'|'headroom'|'highest'|'ignored'|'latency'|
+ *   'latencyAxis'|'lost'|'mean'|'more'|'noMatch'|'nodeAxis'|'nodeBandwidth'|'nodes'|'nothing'|
+ *   'outside'|'partly'|'peak'|'perNode'|'ranks'|'read'|'reset'|'rounded'|'rows'|'run'|
+ *   'saturated'|'search'|'selection'|'showAll'|'socketAxis'|'sockets'|'span'|'steps'|'stress'|
+ *   'to'|'tooWide'|'total'|'unknownName'|'used'|'write'|'writes'|'writesAssumed', string>} Words
  * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
  * @typedef {Ramps & {spent: Record<string, number>}} Colours
  */

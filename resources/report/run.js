@@ -16,7 +16,7 @@ class RunView {
     const rows = run.levels.length > 0 ? run.levels[0].rows : [];
     const memories = [...new Set(rows.map(row => row.memory))].filter(one => one.curves.length > 0);
     const charts = memories.map(memory =>
-      new Curves(findOne('.content', curves), run, memory, memories.length > 1 ? 200 : 320));
+      new Curves(findOne('.content', curves), run, memory, memories.length > 1 ? 200 : 290));
 
     /** @type {[HTMLElement, (() => void) | false | undefined][]} */
     const cards = [

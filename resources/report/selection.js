@@ -135,8 +135,9 @@ function edgeOf(run, step, index) {
  * @param {Span} span
  */
 function roundSpan(run, step, {from, to}) {
-  let [first, end] = [from, to].map(time => {
-    const index = stepAt(run, step, time);
+  // A time in the very middle of a step keeps that step in.
+  let [first, end] = [from - 0.25, to].map(time => {
+    const index = stepAt(run, step, Math.max(time, run.from));
     return index + Number(2 * time >= edgeOf(run, step, index) + edgeOf(run, step, index + 1));
   });
   if (first === end) {
@@ -156,9 +157,10 @@ function roundSpan(run, step, {from, to}) {
 function describeCover(run, chosen, span = chosen, unmet = {}) {
   const rounded = !isSameSpan(span, chosen);
   const sets = SET_NAMES.filter(name => chosen[name]);
+  const time = span.to < run.to ? describeSpan(span) :
+    fillIn(WORDS.span, writeTime(span.from, ' '), WORDS.end);
   const parts = [
-    rounded ? fillIn(WORDS.rounded, describeSpan(span)) :
-      isSameSpan(run, span) ? '' : describeSpan(span),
+    rounded ? fillIn(WORDS.rounded, time) : isSameSpan(run, span) ? '' : time,
     ...sets.map(name => unmet[name] || `${WORDS[name]}: ${chosen.address[name]}`),
   ];
   return {

@@ -12,8 +12,11 @@
  * @typedef {{column: number, down: boolean}} SortKey
  */
 
-/** How many rows show at first, and on paper. */
-const [FIRST_ROWS, PRINTED_ROWS] = [12, 24];
+/** How many rows show at first; and on paper, or of what was asked for. */
+const [FIRST_ROWS, MORE_ROWS] = [12, 24];
+
+/** With more columns, text is wrapped sooner. */
+const WIDE_TABLE = 12;
 
 const COLLATOR = new Intl.Collator(undefined, {numeric: true});
 
@@ -67,9 +70,20 @@ function displayCell(cell, {unit, decimals}) {
   return formatNumber(cell, Math.max(decimals, Math.min(least, 9)));
 }
 
+/**
+ * The numbers of the columns that people see. On a phone, what a row costs follows its name.
+ * @param {Column[]} columns
+ */
+function orderColumns(columns) {
+  const shown = columns.flatMap(({detail}, i) => detail ? [] : [i]);
+  const leads = (/** @type {number} */ i) =>
+    i === shown[0] || (columns[i].cost && matchMedia('(max-width: 44rem)').matches);
+  return [...shown.filter(leads), ...shown.filter(i => !leads(i))];
+}
+
 class TableView {
   /** @param {HTMLElement} article @param {Run} run */
-  constructor(article, run) {
+  constructor(article, run, first = FIRST_ROWS) {
     const script = findOne('script', article);
     this.article = article;
     this.run = run;
@@ -79,6 +93,7 @@ class TableView {
     this.view = {rows: this.table.rows, lost: [], cover: {text: '', exact: true}};
     /** @type {SortKey[]} */
     this.keys = [];
+    this.first = first;
     this.unfolded = false;
 
     const box = document.createElement('div');
@@ -92,11 +107,15 @@ class TableView {
 
     this.element = append(append(box, 'div', '', 'scroll'), 'table');
     const line = append(append(this.element, 'thead'), 'tr');
-    this.headings = this.table.columns.map((column, index) => {
-      const heading = document.createElement('th');
-      Object.assign(heading, {className: column.look, title: column.help, scope: 'col'});
-      appendButton(heading, column.heading, () => this.sortBy(index));
-      return column.detail ? heading : line.appendChild(heading);
+    this.order = orderColumns(this.table.columns);
+    this.element.classList.toggle('wide', this.order.length > WIDE_TABLE);
+    this.headings = this.order.map(index => {
+      const {look, help, heading: text} = this.table.columns[index];
+      const heading = Object.assign(append(line, 'th', '', look), {title: help, scope: 'col'});
+      const [title, unit] = text.split(/ (?=\([^(]*\)$)/);
+      const button = appendButton(heading, title, () => this.sortBy(index));
+      if (unit) append(button, 'span', ` ${unit}`);
+      return heading;
     });
     this.body = append(this.element, 'tbody');
 
@@ -152,10 +171,11 @@ class TableView {
 
   fill() {
     const rows = this.listRows();
-    const first = isPrinting() ? PRINTED_ROWS : FIRST_ROWS;
+    const first = isPrinting() ? MORE_ROWS : this.first;
     const folds = rows.length > first + 3;
     const shown = folds && !this.unfolded ? rows.slice(0, first) : rows;
-    this.headings.forEach((heading, i) => {
+    this.headings.forEach((heading, place) => {
+      const i = this.order[place];
       const key = this.keys.find(({column}) => column === i);
       heading.hidden = !this.shows(this.table.columns[i]);
       heading.setAttribute('aria-sort', !key ? 'none' : key.down ? 'descending' : 'ascending');
@@ -174,7 +194,8 @@ class TableView {
   /** @param {TableRow} row */
   appendRow({depth, cells, reasons, shades}) {
     const line = append(this.body, 'tr');
-    this.table.columns.forEach((column, i) => {
+    this.order.forEach(i => {
+      const column = this.table.columns[i];
       if (!this.shows(column)) return;
       const [cell, reason] = [cells[i], reasons[column.name]];
       const box = append(line, 'td', '', column.look);

@@ -43,6 +43,24 @@ class Lane {
     return {from: this.time.value(x), to: this.time.value(x + 1)};
   }
 
+  /**
+   * The figures of each column of pixels. Columns within one step share them.
+   * @param {Row[]} rows
+   */
+  summarise(rows) {
+    const {run, box} = this;
+    const {step} = filterMemory(run, this.view.chosen, false);
+    /** @type {Summary[]} */
+    const columns = [];
+    for (let i = 0, before = 0; i < box.width; i++) {
+      const {from, to} = this.column(box.x + i);
+      const same = step && i > 0 && stepAt(run, step, before) === stepAt(run, step, to);
+      columns.push(same ? columns[i - 1] : summarise({from, to, rows}));
+      before = from;
+    }
+    return columns;
+  }
+
   /** @param {Place} place @param {Row} [row] Without it, all that are selected. */
   describe({x}, row) {
     if (x < this.time.start || x >= this.time.end) return '';
@@ -89,26 +107,25 @@ class HeatLane extends Lane {
         [WORDS.bandwidth, '0', `${formatNumber(whole.peak, 1)} GB/s`]);
     }
 
-    const pitch = box.height / rows.length;
+    // Rows that share a line of pixels are drawn as one.
+    const lines = Math.min(rows.length, box.height);
+    const pitch = box.height / lines;
     const labelled = Math.ceil(16 / pitch);
-    rows.forEach((row, index) => {
+    for (let index = 0; index < lines; index++) {
+      const some = rows.slice(...[index, index + 1].map(i => Math.floor(i * rows.length / lines)));
       const y = Math.round(box.y + index * pitch);
       const height = Math.round(box.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
-      const shades = Array.from({length: box.width}, (_, i) => {
-        const {from, to} = this.column(box.x + i);
-        const {peak, peakStress} = summarise({from, to, rows: [row]});
-        return curved[index] ? stress[Math.round(100 * peakStress)] :
-          amount[Math.round(100 * peak / (whole.peak || 1))];
-      });
+      const shades = this.summarise(some).map(({peak, peakStress}) => peakStress >= 0 ?
+        stress[Math.round(100 * peakStress)] : amount[Math.round(100 * peak / (whole.peak || 1))]);
       for (let start = 0, end = 0; start < box.width; start = end) {
         while (end < box.width && shades[end] === shades[start]) end++;
         surface.pen.fillStyle = shades[start] || 'transparent';
         surface.pen.fillRect(box.x + start, y, end - start, height);
       }
       if (index % labelled === 0) {
-        surface.text(row.label, y + pitch / 2, {x: box.x - 7, align: 'right', room: box.x - 8});
+        surface.text(some[0].label, y + pitch / 2, {x: box.x - 7, align: 'right', room: box.x - 8});
       }
-    });
+    }
   }
 
   /** @param {number} y */
@@ -140,8 +157,7 @@ class GraphLane extends Lane {
     const surface = this.start(height);
     const {box} = this;
     const {pen} = surface;
-    const columns = Array.from({length: box.width}, (_, i) =>
-      summarise({...this.column(box.x + i), rows}));
+    const columns = this.summarise(rows);
     const axis = new Axis(0, 1.05 * whole[lines[0].key] || 1, box.y + box.height, box.y);
     surface.yAxis(box, axis);
 

@@ -19,6 +19,7 @@ typedef struct {
     HrContents *own;    /* or NULL, where it has the report's contents */
     const char *prefix; /* of its elements' ids */
     char *label;
+    GPtrArray *caption;
     const HrItem *main; /* the first screen's picture, where that is not the curves */
 } Run;
 
@@ -37,6 +38,7 @@ static void page_clear(Page *page)
         g_clear_pointer(&run->own, hr_contents_free);
         g_clear_pointer(&run->query, hr_query_free);
         g_free(run->label);
+        g_clear_pointer(&run->caption, g_ptr_array_unref);
     }
 }
 
@@ -55,6 +57,7 @@ static gboolean take_run(Page *page, guint place, GError **error)
     hr_query_keep_runs(run->query, 1);
     g_clear_pointer(&run->query->study, g_ptr_array_unref);
     hr_query_set(run->query, "on", NULL, NULL);
+    run->caption = hr_caption_sentences(run->query);
     if (place > 0)
         run->contents = run->own = hr_contents_new(run->query, HR_HTML_ROWS, NULL, error);
     if (!run->contents)
@@ -77,6 +80,11 @@ static void append_navigation(const Page *page)
     GString *out = page->out;
     hr_html_printf(out, "<nav><a class=\"brand\" href=\"#top\">%s</a>", _("Headroom report"));
     append_chapter_links(out, page->runs, 0, page->contents->n_leading);
+    if (page->n_runs > 1)
+        hr_html_printf(out,
+                       "<a href=\"#overview\" data-run=\"\">%s</a><a href=\"#b-overview\" "
+                       "data-run=\"b\">%s</a>",
+                       _("Explore A"), _("Explore B"));
     for (const Run *run = page->runs; run < page->runs + page->n_runs; run++) {
         hr_html_printf(out, "<span class=\"links\"><a href=\"#%soverview\">%s</a>", run->prefix,
                        _("Overview"));
@@ -95,9 +103,8 @@ static void append_sentences(GString *out, const char *tag, const char *class,
         hr_html_element(out, tag, class, sentences->pdata[i]);
 }
 
-static void append_title(GString *out, const char *tag, const char *title, const HrQuery *query)
+static void append_title(GString *out, const char *tag, const char *title, const GPtrArray *caption)
 {
-    g_autoptr(GPtrArray) caption = hr_caption_sentences(query);
     g_string_append(out, "<div class=\"title\">");
     hr_html_element(out, tag, NULL, title);
     append_sentences(out, "p", "note", caption, 0, caption->len);
@@ -219,7 +226,7 @@ static gboolean append_overview(Page *page, const Run *run, GError **error)
     const HrContents *contents = run->contents;
     gboolean opens = page->contents->n_leading == 0;
     hr_html_printf(out, "<section id=\"%soverview\">", run->prefix);
-    append_title(out, opens ? "h1" : "h2", run->label, run->query);
+    append_title(out, opens ? "h1" : "h2", run->label, run->caption);
     /* A prediction's report opens with this verdict already. */
     if (opens || run->own || contents->lead != contents->verdict->lead)
         append_answer(out, contents->verdict->lead, contents->verdict->rest,
@@ -268,7 +275,12 @@ static gboolean append_leading(Page *page, GError **error)
     const HrContents *contents = page->contents;
     if (contents->n_leading == 0)
         return TRUE;
-    append_title(page->out, "h1", contents->title, page->runs[0].query);
+    g_autoptr(GPtrArray) both = g_ptr_array_new();
+    for (const Run *run = page->runs; run < page->runs + page->n_runs; run++)
+        for (guint i = 0; i < run->caption->len; i++)
+            if (!g_ptr_array_find_with_equal_func(both, run->caption->pdata[i], g_str_equal, NULL))
+                g_ptr_array_add(both, run->caption->pdata[i]);
+    append_title(page->out, "h1", contents->title, page->n_runs > 1 ? both : contents->caption);
     append_answer(page->out, contents->lead, contents->rest, contents);
     return append_chapters(page, page->runs, 0, contents->n_leading, error);
 }

@@ -3,9 +3,6 @@
 
 #include "report/text.h"
 
-/* In characters. A C++ function's name can fill a screen. */
-#define LONGEST_TEXT 600
-
 static void start(GString *out, const char *key)
 {
     if (out->len > 0 && !strchr("{[>", out->str[out->len - 1]))
@@ -33,15 +30,19 @@ void hr_emit_number(GString *out, const char *key, double value)
         hr_append_real(out, value);
 }
 
-void hr_emit_text(GString *out, const char *key, const char *text)
+void hr_emit_cut_text(GString *out, const char *key, const char *text, guint longest)
 {
     g_autofree char *whole = text ? hr_text_harmless(text) : NULL;
-    g_autofree char *cut = whole && g_utf8_strlen(whole, -1) > LONGEST_TEXT
-                               ? g_utf8_substring(whole, 0, LONGEST_TEXT)
-                               : NULL;
+    g_autofree char *cut =
+        whole && g_utf8_strlen(whole, -1) > longest ? g_utf8_substring(whole, 0, longest) : NULL;
     g_autofree char *marked = cut ? g_strconcat(cut, "…", NULL) : NULL;
     start(out, key);
     hr_append_json(out, marked ? marked : whole);
+}
+
+void hr_emit_text(GString *out, const char *key, const char *text)
+{
+    hr_emit_cut_text(out, key, text, HR_LONGEST_TEXT);
 }
 
 void hr_emit_texts(GString *out, const char *key, const char *const *texts)

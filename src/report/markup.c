@@ -3,7 +3,7 @@
 
 #include "plot/export.h"
 
-#define LARGEST_PICTURE (300 << 10)
+#define LARGEST_PICTURE (600 << 10)
 
 void hr_html_printf(GString *out, const char *format, ...)
 {

@@ -2,6 +2,10 @@
 #include "report/dashboard.h"
 #include "report/json.h"
 
+/* A table's texts are cut shorter until it takes this many bytes, but not below that length. */
+#define LARGEST_TABLE 200000
+#define SHORTEST_TEXT 75
+
 static void add_column(GString *out, const HrColumn *column)
 {
     g_autofree char *heading = hr_column_heading(column);
@@ -21,7 +25,7 @@ static void add_column(GString *out, const HrColumn *column)
     hr_emit_close(out, "}");
 }
 
-static void add_row(GString *out, const HrTable *table, gsize row)
+static void add_row(GString *out, const HrTable *table, gsize row, guint longest)
 {
     hr_emit_open(out, NULL, '{');
     hr_emit_number(out, "depth", hr_table_info(table, row)->depth);
@@ -29,7 +33,7 @@ static void add_row(GString *out, const HrTable *table, gsize row)
     for (guint i = 0; i < table->n_columns; i++) {
         HrCell cell = hr_table_cell(table, row, i);
         if (table->columns[i].type == HR_COLUMN_TEXT)
-            hr_emit_text(out, NULL, cell.text);
+            hr_emit_cut_text(out, NULL, cell.text, longest);
         else if (table->columns[i].type == HR_COLUMN_REAL)
             hr_emit_number(out, NULL, cell.real);
         else
@@ -59,7 +63,13 @@ void hr_emit_table(GString *out, const char *name, const HrTable *table)
         add_column(out, &table->columns[i]);
     hr_emit_close(out, "]");
     hr_emit_open(out, "rows", '[');
-    for (gsize row = 0; row < table->n_rows; row++)
-        add_row(out, table, row);
+    gsize start = out->len;
+    guint longest = HR_LONGEST_TEXT;
+    do {
+        g_string_truncate(out, start);
+        for (gsize row = 0; row < table->n_rows; row++)
+            add_row(out, table, row, longest);
+        longest /= 2;
+    } while (out->len - start > LARGEST_TABLE && longest >= SHORTEST_TEXT);
     hr_emit_close(out, "]}");
 }

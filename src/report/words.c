@@ -22,7 +22,10 @@ static const struct {
     {"coreLimit", N_("At the cores’ limit")},
     {"download", N_("Download CSV")},
     {"empty", N_("The selection holds nothing to show.")},
+    /* Translators: as in "1.5 s to the end". */
+    {"end", N_("the end")},
     {"everything", N_("Everything")},
+    {"extremes", N_("Dots: the extremes of each step of time")},
     {"fewer", N_("Show fewer")},
     {"fixed", N_("Does not follow the selection")},
     {"from", N_("From")},

@@ -287,6 +287,9 @@ class DashboardTest(ProgramTest):
         self.assert_follows(["budget", "mpi"], other, prefix="b-")
         self.assertEqual(self.each("#b-overview .curves, #b-overview .sockets"), [])
         self.assertIn("Memory", self.page.text("#b-absences"))
+        self.page.click("nav a[href='#overview']")
+        self.assertEqual(self.each(".run", "hidden"), [False, True])
+        self.assertRegex(self.address(), r"^#from=\d+ms&to=\d+ms$")
 
     def test_wide_run_keeps_each_node(self):
         trace = sample(self, "wide", "--plain", "--nodes", 70, "--ranks", 2, "--steps", 1)
