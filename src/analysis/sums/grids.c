@@ -63,33 +63,30 @@ gboolean hr_grid_sum(const HrGrid *grid, guint place, guint row, guint first, gu
 typedef struct {
     HrGrids *grids;
     const HrThreadPlaces *places;
-    const GArray *parts;    /* the places that are summed one at a time */
-    const guint32 *parents; /* of each row; past the grids' rows for none */
+    const GArray *parts;                      /* the places that are summed one at a time */
+    const guint32 *parents;                   /* of each row; past the grids' rows for none */
+    guint16 step_in[HR_N_SPLITS][MOST_STEPS]; /* of each of the ledger's steps, in each grid */
 } Job;
 
 /* A row of a tree has the sums of those below it too. */
-static void pour(const Job *job, const HrLedger *ledger, HrGrid *grid, guint place)
+static void pour(const Job *job, const HrLedger *ledger, guint index, const HrThreadPlace *place)
 {
-    guint n_steps = hr_steps_count(&ledger->steps);
-    gsize first_cells[MOST_STEPS];
-    gboolean leads[MOST_STEPS];
-    for (guint step = 0; step < n_steps; step++) {
-        guint64 time = hr_steps_edge(&ledger->steps, step);
-        first_cells[step] = cell_of(grid, place, hr_steps_find(&grid->steps, time), 0);
-        leads[step] = step == 0 || first_cells[step] != first_cells[step - 1];
-    }
-
+    HrGrid *grid = &job->grids->grids[index];
+    const guint16 *step_in = job->step_in[index];
+    gsize first_cell = cell_of(grid, place->in[grid->split], 0, 0);
+    guint n_fields = grid->n_fields;
     double fields[HR_MOST_FIELDS] = {0};
     for (guint32 i = 0; i < ledger->used.n; i++) {
-        guint32 used = ledger->used.at[i], step = used / ledger->n_rows,
-                row = used % ledger->n_rows;
+        guint32 used = ledger->used.at[i], step = used / ledger->n_rows;
         job->grids->adder.read(ledger->cells + used * ledger->size, fields);
-        for (; row < grid->n_rows && step < n_steps; row = job->parents[row]) {
-            gsize cell = first_cells[step] + row;
+        if (step > 0 && step_in[step] == step_in[step - 1])
+            fields[HR_FIELD_CARRIED] = 0;
+        for (guint32 row = used % ledger->n_rows; row < grid->n_rows; row = job->parents[row]) {
+            gsize cell = first_cell + (gsize)step_in[step] * grid->n_rows + row;
+            double *sums = grid->sums + cell * n_fields;
             grid->filled[cell] = TRUE;
-            for (guint field = leads[step] ? 0 : HR_FIELD_CARRIED + 1; field < grid->n_fields;
-                 field++)
-                grid->sums[cell * grid->n_fields + field] += fields[field];
+            for (guint field = 0; field < n_fields; field++)
+                sums[field] += fields[field];
         }
     }
 }
@@ -126,7 +123,7 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
         for (guint i = 0; i < grids->n_grids; i++) {
             if (!hr_pipeline_enter(pipeline, i, ticket))
                 return FALSE;
-            pour(job, &ledger, &grids->grids[i], place->in[grids->grids[i].split]);
+            pour(job, &ledger, i, place);
             hr_pipeline_leave(pipeline, i);
         }
         hr_ledger_wipe(&ledger);
@@ -185,6 +182,11 @@ HrGrids *hr_grids_new(const HrQuery *query, const HrThreadPlaces *places, const 
     Job job = {grids, places,
                places->places[MAX(grids->grids[grids->n_grids - 1].split, HR_SPLIT_SOCKETS)],
                parents};
+    const HrTimeSteps *finest = &grids->grids[0].steps;
+    for (guint i = 0; i < grids->n_grids; i++)
+        for (guint step = 0; step < hr_steps_count(finest); step++)
+            job.step_in[i][step] =
+                hr_steps_find(&grids->grids[i].steps, hr_steps_edge(finest, step));
     guint workers = MIN(hr_jobs(), MIN(job.parts->len, MOST_WORKERS));
     return hr_pipeline_run(workers, work, &job, error) ? g_steal_pointer(&grids) : NULL;
 }
