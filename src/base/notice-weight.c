@@ -14,7 +14,7 @@ static const char *const leading_kinds[] = {
     "platform-misfit", "platform-picked", "often-past-curve", "unlike-nodes", "config-clock",
     "measured-disturbed", "measured-remote",
     /* It answers another question than the reader expects. */
-    "page-faults", "trace-changed", "saved-option", "compare-cut", "past-end", "run-left-out",
+    "page-faults", "trace-changed", "saved-option", "compare-saved", "past-end", "run-left-out",
     "other-program", "other-problem", "unlike-cuts", "unlike-loops", "unselected", NULL};
 
 gboolean hr_notice_leads(const HrNotice *notice)

@@ -29,7 +29,7 @@ int hr_call_end(HrInvocation *call, const GError *error)
     hr_options_free(call->options);
     g_ptr_array_unref(call->notices);
     int status = hr_terminal_finish(error);
-    return MAX(status, call->status);
+    return status ? status : call->status;
 }
 
 const char *hr_call_require(const HrInvocation *call, const char *name, GError **error)

@@ -2,10 +2,10 @@
 #include "cli/command.h"
 
 static const HrCommand *const commands[] = {
-    &hr_info_command,    &hr_convert_command, &hr_show_command,    &hr_plot_command,
-    &hr_report_command,  &hr_flow_command,    &hr_compare_command, &hr_predict_command,
-    &hr_measure_command, &hr_record_command,  &hr_doctor_command,  &hr_platforms_command,
-    &hr_sample_command,
+    &hr_info_command,      &hr_convert_command, &hr_show_command,    &hr_plot_command,
+    &hr_report_command,    &hr_flow_command,    &hr_compare_command, &hr_check_command,
+    &hr_predict_command,   &hr_measure_command, &hr_record_command,  &hr_doctor_command,
+    &hr_platforms_command, &hr_sample_command,
 };
 
 static void print_help(FILE *stream)

@@ -1,49 +1,44 @@
-/* headroom-cli compare: two runs side by side, and limits for regression checks. */
-#include "cli/command.h"
+/* headroom-cli compare: two runs side by side, or a run beside a saved summary. */
+#include "cli/fail-if.h"
 
-#include "analysis/compare/limits.h"
+#include "analysis/compare/compare.h"
+#include "analysis/compare/summary-file.h"
 #include "plot/export.h"
 #include "report/report.h"
+#include "report/text.h"
 
 #define PREFIX "compare-"
+#define WIDTH 100
 
-static GArray *parse_limits(const HrInvocation *call, GError **error)
+/* Takes the table, which is NULL after a failure. */
+static gboolean print(HrInvocation *call, HrTable *built, GError **error)
 {
-    g_autoptr(GArray) limits = g_array_new(FALSE, FALSE, sizeof(HrLimit));
-    for (const char *const *text = hr_options_texts(call->options, "fail-if"); text && *text;
-         text++) {
-        HrLimit limit;
-        if (!hr_limit_parse(*text, &limit, error))
-            return NULL;
-        g_array_append_val(limits, limit);
-    }
-    return g_steal_pointer(&limits);
-}
-
-static gboolean print_table(HrInvocation *call, const HrQuery *query, const char *name,
-                            GError **error)
-{
-    g_autoptr(HrTable) table = hr_query_table(query, name, error);
+    g_autoptr(HrTable) table = built;
     return table && hr_call_print(call, table, error);
 }
 
-static gboolean print_overview(HrInvocation *call, const HrQuery *query, const HrTable *figures,
-                               GError **error)
+static gboolean print_section(HrInvocation *call, HrTable *table, GError **error)
 {
-    g_autoptr(HrTable) summary = hr_query_table(query, PREFIX "summary", error);
-    g_autoptr(HrTable) findings = summary ? hr_query_table(query, PREFIX "findings", error) : NULL;
-    if (!findings)
-        return FALSE;
+    if (table)
+        hr_terminal_say("\n%s", table->title);
+    return print(call, table, error);
+}
 
-    hr_terminal_say("%s", hr_table_text(summary, 0, "text"));
-    hr_terminal_say("%s", "");
-    hr_terminal_say("%s", summary->title);
-    if (!hr_call_print(call, figures, error))
+static gboolean print_overview(HrInvocation *call, HrComparison *both, GError **error)
+{
+    g_autoptr(HrTable) verdict = hr_compare_verdict(both, error);
+    if (!verdict)
         return FALSE;
-    hr_terminal_say("%s", "");
-    if (findings->n_rows == 0)
-        hr_terminal_say("%s", _("Neither run has any findings."));
-    return findings->n_rows == 0 || hr_call_print(call, findings, error);
+    g_auto(GStrv) lines = g_strsplit(hr_table_text(verdict, 0, "text"), "\n", 2);
+    g_autofree char *harmless = hr_text_harmless(lines[1] ? lines[1] : "");
+    g_autoptr(GString) why = g_string_new(NULL);
+    hr_append_wrapped(why, harmless, 0, WIDTH);
+    hr_terminal_say("%s%s%s", lines[0], why->len > 0 ? "\n" : "", why->str);
+    gboolean budgets = hr_compare_require(both, HR_SUMMARY_BUDGET, NULL);
+    return print_section(call, hr_compare_figures(both, FALSE, error), error) &&
+           (!budgets ||
+            print_section(call, hr_compare_part(both, HR_SUMMARY_BUDGET, error), error)) &&
+           print_section(call, hr_compare_findings(both, error), error);
 }
 
 /* Reads --table, with or without its prefix, into `*name`. */
@@ -56,19 +51,6 @@ static gboolean parse_table(const HrInvocation *call, char **name, GError **erro
     return hr_table_kind_find(*name, error) != NULL;
 }
 
-static void check_limits(HrInvocation *call, const GArray *limits, const HrTable *figures)
-{
-    for (guint i = 0; i < limits->len; i++) {
-        const HrLimit *limit = &g_array_index(limits, HrLimit, i);
-        g_autoptr(GError) failure = NULL;
-        if (!hr_limit_check(limit, hr_table_number(figures, limit->figure, "a"),
-                            hr_table_number(figures, limit->figure, "b"), &failure)) {
-            hr_terminal_error(failure);
-            call->status = 1;
-        }
-    }
-}
-
 static gboolean save_report(HrInvocation *call, const HrQuery *query, const char *path,
                             GError **error)
 {
@@ -77,42 +59,59 @@ static gboolean save_report(HrInvocation *call, const HrQuery *query, const char
     return hr_report_save(query, &style, path, call->progress, error);
 }
 
+/* Beside a summary there is one trace to open, and the plain options are its own. */
+static HrQuery *open_runs(HrInvocation *call, GError **error)
+{
+    gboolean saved = hr_summary_file_probe(call->args[0]);
+    for (const HrOption *option = hr_second_options; saved && option->name; option++)
+        if (hr_options_given(call->options, option->name)) {
+            hr_fail(error, HR_ERROR_USAGE,
+                    _("Beside a summary, options are the trace’s. Leave the “-b” off --%s."),
+                    option->name);
+            return NULL;
+        }
+    if (!hr_call_refuse_summary(call->args[1], error) ||
+        (saved && !hr_options_set(call->options, "baseline", call->args[0], error)))
+        return NULL;
+    return hr_call_query_pair(call, call->args + saved, 0, HR_NEED_ANYTHING, error);
+}
+
 static gboolean run(HrInvocation *call, GError **error)
 {
     const char *output = hr_call_get(call, "output");
     g_autofree char *table = NULL;
-    g_autoptr(GArray) limits = parse_limits(call, error);
+    g_autoptr(GPtrArray) limits = hr_call_parse_limits(call, TRUE, error);
     if (!limits || !parse_table(call, &table, error) ||
         (output && !hr_report_check_path(output, error)))
         return FALSE;
 
-    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
-    g_autoptr(HrTable) figures = query ? hr_query_table(query, "compare", error) : NULL;
-    if (!figures || (output && !save_report(call, query, output, error)))
+    g_autoptr(HrQuery) query = open_runs(call, error);
+    g_autoptr(HrComparison) both = query ? hr_comparison_new(query, error) : NULL;
+    if (!both || (output && !save_report(call, query, output, error)))
         return FALSE;
 
-    gboolean printed = table ? print_table(call, query, table, error)
-                       : call->format == HR_FORMAT_TEXT
-                           ? print_overview(call, query, figures, error)
-                           : hr_call_print(call, figures, error);
-    check_limits(call, limits, figures);
-    return printed;
+    hr_comparison_notices(both, call->notices);
+    if (!(table ? print(call, hr_query_table(query, table, error), error)
+          : call->format == HR_FORMAT_TEXT
+              ? print_overview(call, both, error)
+              : print(call, hr_compare_figures(both, TRUE, error), error)))
+        return FALSE;
+    hr_call_check_limits(call, limits, both);
+    return TRUE;
 }
 
 static const HrOption options[] = {
-    {"fail-if", "LIMIT",
-     N_("Exit with status 1 past a limit, such as 'stress>+0.05' or 'seconds>+3%'; can be "
-        "repeated")},
+    HR_FAIL_IF_OPTION,
     {"table", "NAME",
-     N_("Print only this: summary, findings, mpi, call-sites, computations, functions, openmp or "
-        "objects")},
+     N_("Print only this: summary, budget, findings, mpi, call-sites, computations, functions, "
+        "openmp, sampled or objects")},
     {NULL},
 };
 
 const HrCommand hr_compare_command = {
     .name = "compare",
-    .usage = "TRACE_A TRACE_B [-o REPORT.{pdf,html}]",
-    .summary = N_("Show what changed between two runs"),
+    .usage = "{TRACE_A|FILE.summary} TRACE_B [-o REPORT.{pdf,html}]",
+    .summary = N_("Say which of two runs is faster, by how much, and why"),
     .min_args = 2,
     .max_args = 2,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_FORMAT | HR_COMMAND_OUTPUT |

@@ -25,7 +25,7 @@ typedef struct {
     HrFormat format;
     HrProgress *progress; /* the terminal's bar */
     HrNotices *notices;   /* printed after the command, even if it fails */
-    int status;           /* set to 1 to fail with no further message */
+    int status;           /* the exit status, if the command gives no error */
     GStrv program;        /* see HR_COMMAND_PROGRAM */
 } HrInvocation;
 
@@ -42,7 +42,7 @@ typedef struct {
 } HrCommand;
 
 extern const HrCommand hr_info_command, hr_convert_command, hr_show_command, hr_plot_command,
-    hr_report_command, hr_flow_command, hr_compare_command, hr_predict_command,
+    hr_report_command, hr_flow_command, hr_compare_command, hr_check_command, hr_predict_command,
     hr_platforms_command, hr_sample_command, hr_measure_command, hr_record_command,
     hr_doctor_command;
 

@@ -1,6 +1,7 @@
 uses = [layer['report'], layer['paraver'], layer['sample'], layer['collect']]
 sources = files(
   'call.c',
+  'cmd-check.c',
   'cmd-compare.c',
   'cmd-convert.c',
   'cmd-doctor.c',
@@ -16,6 +17,7 @@ sources = files(
   'cmd-show.c',
   'command.c',
   'conversion.c',
+  'fail-if.c',
   'launch.c',
   'open.c',
   'study.c',

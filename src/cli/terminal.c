@@ -84,6 +84,11 @@ void hr_terminal_say(const char *format, ...)
     print_lines(stdout, "", text);
 }
 
+void hr_terminal_tell(const char *text)
+{
+    print_lines(stderr, "", text);
+}
+
 void hr_terminal_notices(const HrNotices *notices)
 {
     for (guint i = 0; i < notices->len; i++)

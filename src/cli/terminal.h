@@ -19,6 +19,9 @@ void hr_terminal_clear(void);
 /* Prints a line of text that may hold users' names on standard output. */
 void hr_terminal_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* The same on standard error, for an outcome that is no part of the table printed. */
+void hr_terminal_tell(const char *text);
+
 void hr_terminal_notices(const HrNotices *notices);
 void hr_terminal_error(const GError *error);
 

@@ -12,6 +12,7 @@ sources = files(
   'code/painter.c',
   'code/ranks.c',
   'code/stretches.c',
+  'compare/budgets.c',
   'compare/compare.c',
   'compare/predict.c',
   'draw.c',

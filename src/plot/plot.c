@@ -12,8 +12,12 @@
 HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
-    if (kind->flags & HR_PLOT_BOTH_RUNS)
+    if (kind->flags & HR_PLOT_BOTH_RUNS) {
+        /* One run's main loop is not at the times of the other's. */
+        g_autoptr(HrSelection) shared = hr_selection_around_loop(own->selection);
+        hr_query_select(own, shared);
         hr_query_set(own, HR_OPTION_BOTH_RUNS, "true", NULL);
+    }
     gpointer data = hr_query_require(own, kind->needs, error) ? kind->prepare(own, error) : NULL;
     if (!data)
         return NULL;

@@ -65,6 +65,9 @@ GPtrArray *hr_caption_sentences(const HrQuery *query)
     if (query->n_runs > 1)
         g_ptr_array_add(sentences,
                         g_strdup(_("Outside the comparison, everything is about run A.")));
+    else if (hr_query_get(query, "baseline"))
+        g_ptr_array_add(sentences,
+                        g_strdup(_("Outside the comparison, everything is about run B.")));
     g_autofree char *label = query->study ? hr_study_label(query) : NULL;
     if (label)
         g_ptr_array_add(

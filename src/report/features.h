@@ -16,8 +16,8 @@
     AREA(flow, N_("Flow")) PLOT(flow) VIEW(flow) \
     AREA(objects, N_("Objects")) PLOT(access_latency) PLOT(addresses) PLOT(cache_line) \
         VIEW(objects) \
-    AREA(compare, N_("Comparison")) PLOT(compare_curves) PLOT(compare_timeline) \
-        PLOT(compare_histogram) VIEW(compare) \
+    AREA(compare, N_("Comparison")) PLOT(compare_budget) PLOT(compare_curves) \
+        PLOT(compare_timeline) PLOT(compare_histogram) VIEW(compare) \
     AREA(scaling, N_("Scaling")) PLOT(scaling_speedup) PLOT(scaling_factors) \
         PLOT(scaling_curves) VIEW(scaling) \
     AREA(predict, N_("Prediction")) PLOT(predict)

@@ -1,6 +1,7 @@
 /* Writes a table row by row, through one writer for each format. */
 #include "report/table-format.h"
 
+#include "base/units.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -57,13 +58,15 @@ static guint column_width(const HrTable *table, guint column, gboolean first)
     guint width = MAX(hr_text_columns(_(format->title)), 1);
     width = MAX(width, format->unit ? hr_text_columns(format->unit) : 0);
 
-    /* No number is wider than the lowest and the highest so far. */
+    /* No number is wider than the lowest and the highest so far, but for a short time. */
     double low = INFINITY, high = -INFINITY;
     for (gsize row = 0; row < table->n_rows; row++) {
         if (format->type != HR_COLUMN_TEXT) {
             HrCell cell = hr_table_cell(table, row, column);
             double value = format->type == HR_COLUMN_REAL ? cell.real : (double)cell.integer;
-            if (!hr_table_is_known(table, row, column) || (value >= low && value <= high))
+            if (!hr_table_is_known(table, row, column) ||
+                (value >= low && value <= high &&
+                 hr_decimals(value, format->unit, format->decimals) == format->decimals))
                 continue;
             low = MIN(low, value);
             high = MAX(high, value);

@@ -14,6 +14,20 @@ class CompareView(desktop.DesktopTest):
         for button in ("Next", "Next", "Analyse"):
             self.press(button)
 
+    def on_page(self, start):
+        """The widgets whose names start so, even below the fold, where none counts as showing."""
+        def walk(root):
+            for child in filter(lambda widget: widget is not None, root):
+                yield child
+                if not child.getRoleName().endswith("table"):
+                    yield from walk(child)
+        return [widget for widget in walk(self.app) if widget.name.startswith(start)]
+
+    def first_row(self, title):
+        tables = [w.queryTable() for w in self.on_page(title) if w.getRoleName().endswith("table")]
+        return {table.getColumnDescription(i): table.getAccessibleAt(0, i).name
+                for table in tables if table.nRows for i in range(table.nColumns)}
+
     def expect_end(self, text):
         self.wait(lambda: self.find("To", "text").queryText().getText(0, -1) == text, text)
 
@@ -52,15 +66,27 @@ class CompareView(desktop.DesktopTest):
         self.launch("--platform", EPEEC, "--view", "compare", LULESH / "lulesh_4+4.prv")
         self.find("Drop a second trace here")
         self.compare_with(LULESH / "lulesh_7+1.prv")
-        self.see("Socket imbalance changed most")
-        self.wait(lambda: "new" in self.column("Findings that came or went", "In B"))
+        self.see("is slower than lulesh_4+4 (A): 341 ms against 323 ms per iteration")
 
-        self.show_tab("Curves")
-        self.find("Both runs on the curves")
-        self.show_tab("Code and data")
-        self.wait(lambda: self.column("MPI calls: A against B", "Name")[:1] == ["MPI_Allreduce"])
+        def figure(title):
+            row = self.column("Figures", "Figure").index(title)
+            return [self.cell("Figures", row, heading).name
+                    for heading in ("A: lulesh_4+4", "B: lulesh_7+1", "Change", "B is")]
+        self.wait(lambda: "Duration" in self.column("Figures", "Figure"))
+        self.assertEqual(figure("Time per iteration"), ["323 ms", "341 ms", "+18.1 ms", "worse"])
+        self.assertEqual(figure("Duration"), ["1.62 s", "567 ms", "not comparable", "–"])
+
+        self.press("Main loop", "check box")
+        self.wait(lambda: figure("Duration")[:3] == ["1.29 s", "341 ms", "not comparable"])
+        self.press("By totals", "check box")
+        self.see("Which run is faster cannot be told")
+        self.press("By totals", "check box")
+
         self.enter("Placement of B", "0,0,0,0,0,0,0,1")
-        self.see("Only B has a placement")
+        self.wait(lambda: self.on_page("Only B has a placement"))
+        self.wait(lambda: self.first_row("Findings in both runs").get("B") == "90.7%")
+        self.wait(lambda: self.first_row("Computations, per iteration").get("B is") == "worse")
+        self.assertTrue(self.on_page("Both runs on the curves"))
 
     def test_the_estimate_follows_the_core(self):
         trace = self.sample()

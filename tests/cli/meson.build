@@ -9,6 +9,7 @@ scripts = [
   'findings',
   'flow',
   'known',
+  'limits',
   'main_loop',
   'manual',
   'measure',

@@ -6,7 +6,9 @@ import os
 import subprocess
 import unittest
 
-from harness import BIN, EPEEC, LULESH, ROOT, ProgramTest, needs_data
+from harness import BIN, DATA, EPEEC, LULESH, ROOT, ProgramTest, needs_data
+from steps import write_steps
+from story import PLATFORM as XEON, Rows, Story
 
 MS = 1_000_000
 PLATFORM = """<platform version="1" name="{name}" clock-ghz="1" memory="DDR">
@@ -61,18 +63,24 @@ class CompareTest(ProgramTest):
     def test_figures(self):
         rows = self.rows(self.even, self.uneven)
         for metric, a, b in (("bandwidth_gb_s", 40, 40), ("peak_gb_s", 40, 72),
-                             ("seconds", 0.2, 0.24),
+                             ("seconds", 0.2, 0.24), ("worst_socket_bandwidth_gb_s", 40, 72),
                              ("socket_imbalance_percent", 0, 100 * 64 / 72)):
             self.assertAlmostEqual(rows[metric]["a"], a, 4)
             self.assertAlmostEqual(rows[metric]["b"], b, 4)
         self.assertAlmostEqual(rows["seconds"]["change_percent"], 20, 4)
+        sockets = self.table("sockets", self.uneven, "--platform", "xeon-5218-ddr4")
+        for metric, worst in (("stress", max), ("latency_ns", max), ("headroom_percent", min)):
+            row = rows["worst_socket_" + metric]
+            self.assertAlmostEqual(row["b"], worst(socket[metric] for socket in sockets), 4)
+            self.assertEqual(row["effect"], "worse")
         self.assertRegex(self.compare(self.even, self.uneven).stdout,
-                         r"^Socket imbalance changed most: it rose from 0.0% in A to 88.9% in B")
+                         r"^un even .B. is about as fast as even .A.: 40.0 ms .* per iteration. In "
+                         r"all, B takes 240 ms against 200 ms.*\n“Socket imbalance” rose from 0.0%")
 
     def test_a_run_equals_itself(self):
         for row in self.rows(self.uneven, self.uneven).values():
             self.assertEqual(row["a"], row["b"])
-        self.assertIn("no difference", self.compare(self.uneven, self.uneven).stdout)
+        self.assertIn("about as fast", self.compare(self.uneven, self.uneven).stdout)
 
     def test_calls_are_matched_by_name(self):
         rows = self.rows(self.even, self.uneven, "--table", "mpi", key="name")
@@ -99,26 +107,13 @@ class CompareTest(ProgramTest):
 
     def test_figures_are_rounded_by_their_metric(self):
         self.assertRegex(self.compare(self.even, self.uneven).stdout,
-                         r"(?s)Duration +0.200 s +0.240 s +\+0.040 s.*Ranks +1 +1 +0 ")
+                         r"(?s)Duration +200 ms +240 ms +\+40.0 ms.*Ranks +1 +1 +0 ")
 
     def test_findings_come_and_go(self):
         for a, b, change in ((self.even, self.uneven, "came"), (self.uneven, self.even, "went"),
                              (self.uneven, self.uneven, "stayed")):
             rows = self.rows(a, b, "--table", "findings", key="kind")
             self.assertEqual(rows["socket-imbalance"]["change"], change)
-
-    def test_limits(self):
-        for limit, status in (("peak_gb_s>+31", 1), ("peak_gb_s > +33", 0), ("seconds>+19%", 1),
-                              ("seconds>+21%", 0), ("peak_gb_s>71", 1), ("peak_gb_s<71", 0),
-                              ("ranks>=1", 1), ("seconds<-1%", 0), ("stres>1", 2), ("stress", 2),
-                              ("stress>", 2), ("stress>5%", 2)):
-            self.compare(self.even, self.uneven, "--fail-if", limit, status=status)
-        self.compare(self.even, self.uneven, "--fail-if", "ranks>0", "--fail-if", "ranks>9",
-                     status=1)
-
-    def test_an_unknown_figure_fails_its_limit(self):
-        done = self.cli("compare", self.even, self.even, "--fail-if", "stress>+1", status=1)
-        self.assertIn("cannot be checked", done.stderr)
 
     def test_platforms_may_differ(self):
         latency = self.rows(self.even, self.even, "--platform-b", "xeon-6146-ddr4")["latency_ns"]
@@ -133,21 +128,14 @@ class CompareTest(ProgramTest):
                          (self.dir / "pair.png").read_bytes())
 
     def test_pictures_and_reports(self):
-        for plot in ("curves", "timeline", "histogram"):
+        for plot in ("budget", "curves", "timeline", "histogram"):
             self.cli("plot", "compare-" + plot, self.even, self.uneven, "-o", "plot.png",
                      "--platform", "xeon-5218-ddr4")
             self.assertEqual((self.dir / "plot.png").read_bytes()[1:4], b"PNG")
         self.compare(self.even, self.uneven, "-o", "report.html")
-        self.assertIn("Socket imbalance changed most", (self.dir / "report.html").read_text())
+        self.assertIn("as fast as even (A)", (self.dir / "report.html").read_text())
         self.compare(self.even, self.uneven, "-o", "report.pdf")
         self.assertEqual((self.dir / "report.pdf").read_bytes()[:4], b"%PDF")
-
-    @needs_data
-    def test_lulesh(self):
-        done = self.cli("compare", LULESH / "lulesh_4+4.prv", LULESH / "lulesh_7+1.prv",
-                        "--platform", EPEEC)
-        self.assertRegex(done.stdout, r"^Socket imbalance changed most: it rose from 8.6% .* 91.6%")
-        self.assertNotIn("Duration went", done.stdout)
 
     def test_job_array(self):
         def campaign(*args, task=""):
@@ -166,6 +154,109 @@ class CompareTest(ProgramTest):
         self.assertEqual([(row["trace"], round(float(row["bandwidth_gb_s"])))
                           for row in csv.DictReader(gathered.stdout.splitlines())],
                          [("even.prv", 40)] * 2 + [("un even.prv", 72), ("un even.prv", 8)])
+
+
+class LikeWithLikeTest(ProgramTest, Rows):
+    def steps(self, name, *args, **options):
+        return write_steps(self.dir / name, *args, **options)
+
+    def rows(self, table, a, b, *options):
+        return json.loads(self.cli("compare", a, b, "--table", table, "--format=json", *XEON,
+                                   *options).stdout)
+
+    def verdict(self, *args):
+        return self.rows("summary", *args)[0]
+
+    def test_cuts_compare_by_iteration(self):
+        long = self.steps("long", [88] * 8, head=20, tail=5)
+        short = self.steps("short", [98] * 4, late=20, head=50, tail=50)
+        verdict = self.verdict(long, short)
+        self.check(verdict, basis="iteration", faster="A", speedup=100 / 130)
+        self.assertRegex(verdict["text"],
+                         r"^short .B. is slower than long .A.: 130 ms against 100 ms per iteration"
+                         r".*\n.*computing, \+20.0 ms; waiting at collective calls, \+10.0 ms.*"
+                         r"solve \(steps.c:10\), \+20.0 ms; MPI_Barrier in main")
+
+        figures = self.by("metric", self.rows("compare", long, short))
+        self.check(figures["seconds_per_iteration"], change_percent=30.0, effect="worse")
+        self.check(figures["iterations"], a=6, b=2, change=None)
+        self.check(figures["seconds"], change=None, change_percent=None, effect=None)
+        for table, key, name in (("functions", "name", "solve"),
+                                 ("budget", "category", "computing")):
+            self.check(self.by(key, self.rows(table, short, long))[name], effect="better",
+                       seconds_per_iteration_change=-0.02, seconds_change=None,
+                       seconds_per_thread_change=None)
+
+    def test_cuts_without_a_common_loop_have_no_winner(self):
+        long = self.steps("long", [88] * 8, head=20, tail=5)
+        short = self.steps("short", [88], head=20)
+        for pair in ((long, short), (long, self.steps("other", [88] * 4, head=1), "--totals")):
+            verdict = self.verdict(*pair)
+            self.check(verdict, basis="share", faster=None, speedup=None)
+            self.assertRegex(verdict["text"], "^Which run is faster cannot be told")
+            for row in self.rows("functions", *pair):
+                self.check(row, seconds_change=None, seconds_per_iteration_change=None, effect=None)
+                self.assertIsNotNone(row["time_percent_change"])
+
+    def test_whole_runs_also_compare_in_all(self):
+        few, many = self.steps("few", [88] * 4), self.steps("many", [78] * 8)
+        self.assertRegex(self.verdict(few, many)["text"],
+                         "(?s)is faster.*In all, B takes 720 ms against 400 ms, for 8 whole")
+        self.check(self.verdict(few, many, "--totals"), basis="total", faster="A")
+        self.check(self.by("name", self.rows("functions", few, many, "--totals"))["solve"],
+                   seconds_change=2 * (8 * 0.078 - 4 * 0.088))
+
+    def test_a_difference_within_the_spread(self):
+        verdict = self.verdict(self.steps("a", [88, 78, 98, 88]),
+                               self.steps("b", [92, 82, 102, 92]))
+        self.check(verdict, faster=None)
+        self.assertRegex(verdict["text"], "about as fast.*\n.*within the spread.*±10.0 ms")
+
+        # A wide but regular rhythm does not hide a change that many iterations show.
+        verdict = self.verdict(self.steps("c", [68, 108] * 20), self.steps("d", [83, 123] * 20))
+        self.assertRegex(verdict["text"], "is slower.*\n.*within the spread.*enough of them")
+
+    def test_a_finding_keeps_its_size_under_the_threshold(self):
+        bad, fair = self.steps("bad", [76] * 4, late=12), self.steps("fair", [80] * 4, late=8)
+        self.check(self.by("kind", self.rows("findings", bad, fair))["load-imbalance"],
+                   change="went", status="under threshold", size_a=6.0, size_b=4.0)
+        uneven = self.steps("uneven", [88] * 4, memory=[70, 5])
+        self.check(self.by("kind", self.rows("findings", uneven, fair))["socket-imbalance"],
+                   change="unchecked", size_b=None)
+
+    def test_code_that_moved_is_matched(self):
+        before, after = self.steps("before", [88] * 4), self.steps("after", [88] * 4, shift=2)
+        for table in ("call-sites", "computations", "functions"):
+            for row in self.rows(table, before, after):
+                self.check(row, only_in=None, seconds_change=0.0)
+                self.assertNotIn(row["moved_from"], (None, row["location"]))
+
+    def test_a_call_that_was_added_is_not_taken_for_a_moved_one(self):
+        def calls(name, lines):
+            story = Story(1, 10 * len(lines))
+            for i, line in enumerate(lines):
+                story.compute(0, 10 * i, 10 * i + 5)
+                story.call(0, "MPI_Barrier", 10 * i + 5, 10 * i + 10, ("main", "a.c", line))
+            (self.dir / name).mkdir()
+            return story.write(self.dir / name)
+
+        rows = self.rows("call-sites", calls("a", [10, 15, 40]), calls("b", [10, 15, 20, 45]))
+        self.assertEqual({row["location"]: row["moved_from"] or row["only_in"] for row in rows},
+                         {"a.c:10": "B", "a.c:15": "a.c:10", "a.c:20": "a.c:15",
+                          "a.c:45": "a.c:40"})
+
+    @needs_data
+    def test_real_runs(self):
+        even, uneven = LULESH / "lulesh_4+4.prv", LULESH / "lulesh_7+1.prv"
+        options = ("--platform", EPEEC, "--fail-if", "seconds_per_iteration>+3%")
+        self.assertRegex(self.cli("compare", even, uneven, *options, status=3).stdout,
+                         r"^lulesh_7\+1 .B. is slower .*: 341 ms against 323 ms per iteration")
+        self.assertRegex(self.cli("compare", uneven, even, *options).stdout,
+                         r"(?s)is faster.*worst\ssocket”\sfell.*\nDuration[^\n]*not comparable")
+        known = [DATA / "known" / name for name in ("imbalance_nocallers", "imbalance")]
+        self.check(self.verdict(*known), basis="iteration", faster=None)
+        epoch = [DATA / f"traces/epoch/epoch_{ranks}proc.prv.gz" for ranks in (1, 16)]
+        self.assertAlmostEqual(self.verdict(*epoch)["speedup"], 15.0, delta=0.05)
 
 
 class PredictTest(ProgramTest):

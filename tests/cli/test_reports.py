@@ -117,7 +117,7 @@ class PdfTest(ProgramTest):
 
     def test_comparison_and_prediction_come_first(self):
         text = self.report(sample(self), sample(self, "b", "--seed", 2), "--on", "xeon-8480-ddr5")
-        parts = ("against B", "differ very little", "Comparison", "Prediction", "Findings in A",
+        parts = ("against B", "about as fast", "Comparison", "Prediction", "Findings in A",
                  "Trace and machine")
         places = [text.index(part) for part in parts]
         self.assertEqual(places, sorted(places))

@@ -1,24 +1,18 @@
-/* Limits for regression checks: "stress>+0.05", "seconds>+3%", "latency_ns>120". */
+/* Limits for regression checks: "stress>+0.05", "seconds_per_iteration[solve]>+3%",
+ * "new_findings>0". */
 #pragma once
 
-#include "analysis/compare/figures.h"
+#include "analysis/compare/comparison.h"
 
-typedef enum {
-    HR_LIMIT_VALUE,   /* a number without a sign: B's own figure */
-    HR_LIMIT_CHANGE,  /* with a sign: B less A */
-    HR_LIMIT_PERCENT, /* with a sign and "%": that as a share of A */
-} HrLimitKind;
+typedef struct HrLimit HrLimit;
 
-typedef struct {
-    const char *text; /* borrowed */
-    HrFigure figure;
-    HrLimitKind kind;
-    gboolean above, or_equal;
-    double bound;
-} HrLimit;
+/* Without a baseline, a limit on a change is refused. Fails with HR_ERROR_USAGE. */
+HrLimit *hr_limit_parse(const char *text, gboolean has_baseline, GError **error);
+void hr_limit_free(HrLimit *limit);
 
-/* Fails with HR_ERROR_USAGE. */
-gboolean hr_limit_parse(const char *text, HrLimit *limit, GError **error);
+/* Gives a sentence with the figures, and whether the limit is broken. It fails wherever a figure is
+ * unknown or does not compare. */
+char *hr_limit_check(const HrLimit *limit, HrComparison *comparison, gboolean *broken,
+                     GError **error);
 
-/* Fails, with a sentence that gives the figures, if the limit is passed or they are unknown. */
-gboolean hr_limit_check(const HrLimit *limit, double a, double b, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrLimit, hr_limit_free)

@@ -253,13 +253,37 @@ HrQuery *hr_query_side(const HrQuery *query, guint place, GError **error)
                : NULL;
 }
 
+/* The length of a mark's count and call, without its function. */
+static gsize call_length(const char *mark)
+{
+    gsize count = strcspn(mark, " ");
+    return mark[count] ? count + 1 + strcspn(mark + count + 1, " ") : count;
+}
+
+static gboolean names_functions(const char *const *marks)
+{
+    while (*marks && !(*marks)[call_length(*marks)])
+        marks++;
+    return *marks != NULL;
+}
+
+static GHashTable *mark_set(const char *const *marks, gboolean with_functions)
+{
+    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; *marks; marks++)
+        g_hash_table_add(set, g_strndup(*marks, (with_functions ? strlen : call_length)(*marks)));
+    return set;
+}
+
 gboolean hr_main_loops_match(const char *const *a, const char *const *b)
 {
-    g_autoptr(GHashTable) in_a = g_hash_table_new(g_str_hash, g_str_equal);
-    guint n_b = 0, shared = 0;
-    for (; *a; a++)
-        g_hash_table_add(in_a, (gpointer)*a);
-    for (; b[n_b]; n_b++)
-        shared += g_hash_table_contains(in_a, b[n_b]);
-    return shared > 0 && shared >= LEAST_SHARED * MIN(g_hash_table_size(in_a), n_b);
+    gboolean with_functions = names_functions(a) && names_functions(b);
+    g_autoptr(GHashTable) in_a = mark_set(a, with_functions), in_b = mark_set(b, with_functions);
+    guint shared = 0;
+    GHashTableIter iter;
+    gpointer mark;
+    for (g_hash_table_iter_init(&iter, in_b); g_hash_table_iter_next(&iter, &mark, NULL);)
+        shared += g_hash_table_contains(in_a, mark);
+    return shared > 0 &&
+           shared >= LEAST_SHARED * MIN(g_hash_table_size(in_a), g_hash_table_size(in_b));
 }

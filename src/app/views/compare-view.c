@@ -4,20 +4,82 @@
 #include "app/view.h"
 #include "platform/library.h"
 
-static GtkWidget *code_tabs_new(HrSession *session)
+#define SPACING 10
+#define MARGIN 12
+#define CODE_HEIGHT 340
+#define PLOT_HEIGHT 380
+#define TIMELINE_HEIGHT 520
+
+static void add_card(GtkWidget *box, GtkWidget *card, int height)
+{
+    hr_widget_add_class(card, "card");
+    gtk_widget_set_size_request(card, -1, height);
+    gtk_box_pack_start(GTK_BOX(box), card, FALSE, TRUE, 0);
+}
+
+/* What the first run cannot feed is left out. Where only the second cannot, a panel says why. */
+static gboolean can_feed(HrSession *session, const char *name)
+{
+    const HrFeature *feature = hr_features();
+    while (!g_str_equal(feature->name, name))
+        feature++;
+    return hr_query_require(hr_session_query(session), feature->needs & ~HR_NEED_ASKED, NULL);
+}
+
+/* Without a height, it takes the one that suits its width. */
+static void add_plot(GtkWidget *box, HrSession *session, const char *name, int height)
+{
+    if (!can_feed(session, name))
+        return;
+    GtkWidget *panel = hr_plot_panel_new(session, name);
+    if (height < 0)
+        hr_plot_panel_fit(panel);
+    add_card(box, panel, height);
+}
+
+static void add_table(GtkWidget *box, HrSession *session, const char *name)
+{
+    if (!can_feed(session, name))
+        return;
+    GtkWidget *panel = hr_table_panel_new(session, name);
+    hr_table_panel_fit_all(panel);
+    add_card(box, panel, -1);
+}
+
+/* The code in each grouping that the run has, finest first. */
+static void add_code(GtkWidget *box, HrSession *session)
 {
     static const HrChoice tables[] = {
-        {"compare-mpi", N_("MPI calls")},
-        {"compare-call-sites", N_("Call sites")},
-        {"compare-computations", N_("Computations")},
-        {"compare-functions", N_("Functions")},
-        {"compare-openmp", N_("OpenMP")},
+        {"compare-sampled", N_("Samples")},       {"compare-openmp", N_("OpenMP")},
+        {"compare-functions", N_("Functions")},   {"compare-computations", N_("Computations")},
+        {"compare-call-sites", N_("Call sites")}, {"compare-mpi", N_("MPI calls")},
         {"compare-objects", N_("Objects")},
     };
-    GtkWidget *tabs = hr_tabs_new();
-    for (guint i = 0; i < G_N_ELEMENTS(tables); i++)
-        hr_tabs_add(tabs, _(tables[i].title), hr_table_panel_new(session, tables[i].value));
-    return tabs;
+    static const char *const first[] = {"function",
+                                        "name",
+                                        "location",
+                                        "seconds_per_iteration_a",
+                                        "seconds_per_iteration_b",
+                                        "seconds_per_iteration_change",
+                                        "seconds_per_thread_a",
+                                        "seconds_per_thread_b",
+                                        "seconds_per_thread_change",
+                                        "time_percent_a",
+                                        "time_percent_b",
+                                        "time_percent_change",
+                                        "effect",
+                                        NULL};
+    GtkWidget *tabs = NULL;
+    for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
+        if (!can_feed(session, tables[i].value))
+            continue;
+        GtkWidget *panel = hr_table_panel_new(session, tables[i].value);
+        hr_table_panel_put_first(panel, first);
+        tabs = tabs ? tabs : hr_tabs_new();
+        hr_tabs_add(tabs, _(tables[i].title), panel);
+    }
+    if (tabs)
+        add_card(box, tabs, CODE_HEIGHT);
 }
 
 static char *summary_sentence(const HrTable *table)
@@ -30,15 +92,23 @@ static void show_if_comparing(GtkWidget *widget, HrChange what, HrSession *sessi
     gtk_widget_set_visible(widget, hr_session_query(session)->n_runs > 1);
 }
 
-static GtkWidget *placements_new(HrSession *session)
+static GtkWidget *controls_new(HrSession *session)
 {
-    GtkWidget *row = g_object_new(
-        GTK_TYPE_BOX, "spacing", 12, "margin", 4, "margin-start", 8, "tooltip-text",
-        _("Which socket each rank ran on: block, cyclic or a list such as 0,0,1,1"), NULL);
-    gtk_container_add(GTK_CONTAINER(row),
-                      hr_control_text(session, "placement", _("Placement of A"), _("not given")));
-    gtk_container_add(GTK_CONTAINER(row),
-                      hr_control_text(session, "placement-b", _("Placement of B"), _("not given")));
+    GtkWidget *row =
+        g_object_new(GTK_TYPE_BOX, "spacing", 12, "margin", 4, "margin-start", MARGIN, NULL);
+    GtkWidget *totals = hr_control_switch(session, "totals", _("By totals"));
+    gtk_widget_set_tooltip_text(
+        totals, _("Compare two runs by their totals, even if they have the same main loop"));
+    gtk_container_add(GTK_CONTAINER(row), totals);
+    gboolean memory = hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL);
+    for (guint side = 0; memory && side < 2; side++) {
+        GtkWidget *placement =
+            hr_control_text(session, side ? "placement-b" : "placement",
+                            side ? _("Placement of B") : _("Placement of A"), _("not given"));
+        gtk_widget_set_tooltip_text(
+            placement, _("Which socket each rank ran on: block, cyclic or a list such as 0,0,1,1"));
+        gtk_container_add(GTK_CONTAINER(row), placement);
+    }
     show_if_comparing(row, HR_CHANGE_RUN, session);
     g_signal_connect_object(session, "changed", G_CALLBACK(show_if_comparing), row,
                             G_CONNECT_SWAPPED);
@@ -47,30 +117,28 @@ static GtkWidget *placements_new(HrSession *session)
 
 static GtkWidget *runs_page_new(HrSession *session)
 {
-    GtkWidget *tabs = hr_tabs_new();
-    hr_tabs_add(tabs, _("Figures and findings"),
-                hr_split_new(GTK_ORIENTATION_HORIZONTAL, hr_table_panel_new(session, "compare"),
-                             hr_table_panel_new(session, "compare-findings"), 0.5));
-    hr_tabs_add(tabs, _("Curves"), hr_plot_panel_new(session, "compare-curves"));
-    hr_tabs_add(tabs, _("Timelines"), hr_plot_panel_new(session, "compare-timeline"));
-    hr_tabs_add(tabs, _("Histograms"), hr_plot_panel_new(session, "compare-histogram"));
-    hr_tabs_add(tabs, _("Code and data"), code_tabs_new(session));
-
     GtkWidget *summary = hr_table_panel_new(session, "compare-summary");
     hr_table_panel_set_sentence(summary, summary_sentence, FALSE);
     hr_panel_add_control(summary, g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "label",
                                                _("Change B…"), "action-name", "win.compare", NULL));
-    GtkWidget *column = hr_column_new(0, 0);
-    gtk_box_pack_start(GTK_BOX(column), summary, FALSE, FALSE, 0);
-    gtk_box_pack_start(GTK_BOX(column), tabs, TRUE, TRUE, 0);
+    GtkWidget *column = hr_column_new(SPACING, MARGIN);
+    add_card(column, summary, -1);
+    add_plot(column, session, "compare-budget", -1);
+    add_table(column, session, "compare");
+    add_table(column, session, "compare-findings");
+    add_table(column, session, "compare-budget");
+    add_code(column, session);
+    add_plot(column, session, "compare-curves", PLOT_HEIGHT);
+    add_plot(column, session, "compare-timeline", TIMELINE_HEIGHT);
+    add_plot(column, session, "compare-histogram", PLOT_HEIGHT);
 
     GtkWidget *page = hr_page_new();
-    hr_page_set_content(page, column, summary);
+    hr_page_set_content(page, hr_scroller_new(column), summary);
     hr_page_set_remedy(page, _("Drop a second trace here"), _("Choose a Trace…"), "win.compare");
 
     /* Outside the page, so that a wrong placement can be mended while its message shows. */
     GtkWidget *whole = hr_column_new(0, 0);
-    gtk_box_pack_start(GTK_BOX(whole), placements_new(session), FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(whole), controls_new(session), FALSE, FALSE, 0);
     gtk_box_pack_start(GTK_BOX(whole), page, TRUE, TRUE, 0);
     return whole;
 }

@@ -30,7 +30,7 @@ typedef struct {
 struct _HrTablePanel {
     HrPanel parent;
 
-    GtkWidget *scroller, *label, *search_bar, *search_button;
+    GtkWidget *scroller, *sentences, *lead, *rest, *search_bar, *search_button;
     HrTableSentence sentence;
     const char *const *first_columns;
     HrTablePanel *shares_notices; /* a sibling, which goes when this does */
@@ -83,7 +83,11 @@ static void hr_table_panel_show(HrPanel *panel, gpointer result)
                                gtk_search_bar_get_search_mode(GTK_SEARCH_BAR(self->search_bar)));
     if (self->sentence) {
         g_autofree char *text = self->sentence(table);
-        gtk_label_set_text(GTK_LABEL(self->label), text);
+        const char *rest = strchr(text, '\n');
+        g_autofree char *lead = g_strndup(text, rest ? (gsize)(rest - text) : strlen(text));
+        gtk_label_set_text(GTK_LABEL(self->lead), lead);
+        gtk_label_set_text(GTK_LABEL(self->rest), rest ? rest + 1 : "");
+        gtk_widget_set_visible(self->rest, rest != NULL);
     }
     hr_panel_describe(panel, table->title, table->notices);
     hr_widget_set_label(GTK_WIDGET(self->view), table->title);
@@ -279,11 +283,13 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     self->view = HR_TABLE_VIEW(hr_table_view_new(hr_session_style(session)));
     self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "min-content-height", MIN_HEIGHT,
                                   "overlay-scrolling", FALSE, "child", self->view, NULL);
-    self->label = hr_label_new(NULL, NULL);
-    g_object_set(self->label, "visible", FALSE, "margin-start", 8, "margin-end", 8, "margin-bottom",
-                 6, NULL);
+    self->sentences = hr_column_new(3, 0);
+    gtk_container_add(GTK_CONTAINER(self->sentences), self->lead = hr_label_new(NULL, NULL));
+    gtk_container_add(GTK_CONTAINER(self->sentences), self->rest = hr_label_new(NULL, NULL));
+    g_object_set(self->sentences, "visible", FALSE, "margin-start", 8, "margin-end", 8,
+                 "margin-bottom", 6, NULL);
     GtkWidget *body = hr_column_new(0, 0);
-    gtk_box_pack_start(GTK_BOX(body), self->label, FALSE, FALSE, 0);
+    gtk_box_pack_start(GTK_BOX(body), self->sentences, FALSE, FALSE, 0);
     add_search(self, body);
     gtk_box_pack_start(GTK_BOX(body), self->scroller, TRUE, TRUE, 0);
     gtk_widget_show(self->scroller);
@@ -306,12 +312,19 @@ void hr_table_panel_fit(GtkWidget *panel)
                  MAX_FITTED_HEIGHT, "propagate-natural-height", TRUE, NULL);
 }
 
+void hr_table_panel_fit_all(GtkWidget *panel)
+{
+    g_object_set(HR_TABLE_PANEL(panel)->scroller, "min-content-height", -1, "vscrollbar-policy",
+                 GTK_POLICY_NEVER, NULL);
+}
+
 void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows)
 {
     HrTablePanel *self = HR_TABLE_PANEL(panel);
     self->sentence = sentence;
-    gtk_widget_show(self->label);
+    gtk_widget_show(self->sentences);
     gtk_widget_set_visible(self->scroller, with_rows);
+    hr_widget_set_class(self->lead, "verdict", !with_rows);
 }
 
 void hr_table_panel_set_role(GtkWidget *panel, HrSourceRole role)

@@ -15,8 +15,11 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name);
 
 /* Makes it as tall as its rows, up to a limit, for a short table in a box or a scrolling page. */
 void hr_table_panel_fit(GtkWidget *panel);
+/* The same without a limit, for one whose rows are few whatever the run. */
+void hr_table_panel_fit_all(GtkWidget *panel);
 
-/* Shows a sentence made from the table: above its rows, or instead of them. */
+/* Shows a sentence made from the table: above its rows, or instead of them. There, its first line
+ * is set as a verdict. */
 typedef char *(*HrTableSentence)(const HrTable *table);
 void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows);
 

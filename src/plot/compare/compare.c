@@ -1,5 +1,5 @@
 /* Two runs on the curves, over time, and by bandwidth. */
-#include "analysis/compare/compare.h"
+#include "analysis/compare/comparison.h"
 #include "plot/draw.h"
 #include "plot/memory/curves.h"
 #include "plot/memory/histogram.h"
@@ -37,7 +37,9 @@ static Pair *pair_new(const HrPlotKind *kind, const HrQuery *query, GError **err
 {
     g_autoptr(Pair) pair = g_new0(Pair, 1);
     for (guint side = 0; side < 2; side++) {
-        g_autoptr(HrQuery) plain = hr_compare_side(query, side);
+        g_autoptr(HrQuery) plain = hr_compare_side(query, side, error);
+        if (!plain)
+            return NULL;
         /* The options of the plot on its own would split up what is compared. */
         for (const HrOption *option = hr_curves_plot.options; option->name; option++)
             hr_query_set(plain, option->name, NULL, NULL);

@@ -1,7 +1,7 @@
 /* Splits a query into the sockets or runs that get a colour each. */
 #include "plot/memory/parties.h"
 
-#include "analysis/compare/compare.h"
+#include "analysis/compare/comparison.h"
 #include "plot/memory/rows.h"
 
 /* Takes the label and the query. */
@@ -65,8 +65,12 @@ HrParties *hr_parties_new(const HrQuery *query, HrNeeds needs, GError **error)
     } else if (parties->by == HR_COLOUR_BY_RUN) {
         if (!hr_query_require(query, HR_NEED_SECOND_RUN | needs, error))
             return NULL;
-        for (guint side = 0; side < 2; side++)
-            add_party(parties, hr_compare_label(query, side), hr_compare_side(query, side));
+        for (guint side = 0; side < 2; side++) {
+            HrQuery *own = hr_compare_side(query, side, error);
+            if (!own)
+                return NULL;
+            add_party(parties, hr_compare_label(query, side), own);
+        }
     } else if (!add_sockets(parties, query, FALSE)) {
         clear_parties(parties);
         if (!add_sockets(parties, query, TRUE)) {
