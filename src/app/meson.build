@@ -39,6 +39,7 @@ sources = files(
   'widgets/plot-marks.c',
   'widgets/plot-panel.c',
   'widgets/plot-view.c',
+  'widgets/reveal.c',
   'widgets/table-columns.c',
   'widgets/table-panel.c',
   'widgets/table-rows.c',

@@ -7,6 +7,7 @@
 #include "app/theme.h"
 #include "app/view.h"
 #include "app/widgets/layout.h"
+#include "app/widgets/reveal.h"
 #include "app/widgets/toast.h"
 
 #define MOUSE_BACK_BUTTON 8
@@ -37,36 +38,6 @@ static void on_row_selected(HrResults *self, GtkListBoxRow *row)
         hr_results_show_view(self, hr_views()[gtk_list_box_row_get_index(row)]->name);
 }
 
-static gboolean is_named(HrPanel *panel, gconstpointer name)
-{
-    return g_str_equal(hr_panel_name(panel), name);
-}
-
-static void scroll_to(GtkViewport *viewport, GtkWidget *widget)
-{
-    int left, top;
-    if (gtk_widget_translate_coordinates(widget, gtk_bin_get_child(GTK_BIN(viewport)), 0, 0, &left,
-                                         &top))
-        gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(viewport)), top);
-}
-
-/* Turns to the tabs, opens the folds and scrolls the page that a panel is in. */
-static void bring_to_front(GtkWidget *view, const char *name)
-{
-    GtkWidget *inner = NULL; /* the child before, whose parent is `child` */
-    for (GtkWidget *child = hr_panel_find(view, is_named, name), *parent; child && child != view;
-         child = parent) {
-        parent = gtk_widget_get_parent(child);
-        if (GTK_IS_STACK(parent))
-            gtk_stack_set_visible_child(GTK_STACK(parent), child);
-        else if (GTK_IS_EXPANDER(parent))
-            gtk_expander_set_expanded(GTK_EXPANDER(parent), TRUE);
-        else if (GTK_IS_VIEWPORT(parent) && inner)
-            scroll_to(GTK_VIEWPORT(parent), inner);
-        inner = child;
-    }
-}
-
 static void show_view(HrResults *self, const HrSpot *spot)
 {
     int index = 0;
@@ -85,8 +56,7 @@ static void show_view(HrResults *self, const HrSpot *spot)
         gtk_widget_show(view);
         gtk_stack_add_named(stack, view, kind->name);
     }
-    if (spot->panel)
-        bring_to_front(gtk_stack_get_child_by_name(stack, kind->name), spot->panel);
+    hr_reveal_panel(gtk_stack_get_child_by_name(stack, kind->name), spot->panel);
     gtk_stack_set_visible_child_name(stack, kind->name);
 }
 

@@ -14,6 +14,7 @@
 #define FOLDER_SETTING "source-folder"
 #define WIDEST_FIGURES "~99.9% 0.00 ●"
 #define NARROWEST 300
+#define MOST_CAPTION_NOTES 2
 
 /* Where the chosen line comes to rest, as a part of the pane's height. */
 #define LINE_HEIGHT_SHARE 0.35
@@ -115,7 +116,13 @@ static void update_caption(HrSourcePane *self)
     if (self->line > (guint)gtk_text_buffer_get_line_count(buffer_of(self)))
         text = _("This file is shorter than the one that was compiled, so its lines may not match "
                  "the figures.");
-    gtk_label_set_text(GTK_LABEL(self->caption), text);
+    /* A line that many calls pass has a note on each, and its tooltip has room for them all. */
+    const char *end = text;
+    for (guint i = 0; i < MOST_CAPTION_NOTES && *end; i++)
+        end += 1 + strcspn(end + 1, "\n");
+    g_autofree char *shown = g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? " …" : "");
+    gtk_label_set_text(GTK_LABEL(self->caption), shown);
+    gtk_widget_set_tooltip_text(self->caption, text);
 }
 
 static void on_cursor_moved(HrSourcePane *self)
@@ -221,6 +228,11 @@ static void on_margin_line(HrSourcePane *self, GtkTextIter *start, GtkTextIter *
     gboolean accessed =
         self->source && look_up(self->source->accessed, gtk_text_iter_get_line(start) + 1);
     g_string_append(markup, accessed ? " ●" : "  ");
+    /* The colour of line numbers is too faint for figures. */
+    g_autofree char *ink =
+        g_strdup_printf("<span foreground='#%06x'>",
+                        hr_colour_pixel(hr_session_style(session_of(self))->text) & 0xffffff);
+    g_string_append(g_string_prepend(markup, ink), "</span>");
     gtk_source_gutter_renderer_text_set_markup(GTK_SOURCE_GUTTER_RENDERER_TEXT(margin), markup->str,
                                                -1);
 }
@@ -342,6 +354,7 @@ static void hr_source_pane_init(HrSourcePane *self)
                             self, G_CONNECT_SWAPPED);
 
     self->caption = hr_label_new(NULL, "source-caption");
+    g_object_set(self->caption, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     self->page = hr_column_new(0, 0);
     gtk_box_pack_start(
         GTK_BOX(self->page),

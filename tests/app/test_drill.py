@@ -130,7 +130,7 @@ class Drill(desktop.DesktopTest):
         self.launch("--platform", "xeon-5218-ddr4", DATA / "known/late_sender/late_sender.prv")
         self.wait(lambda: self.present("Select Evidence", "button"))[0].queryAction().doAction(0)
         self.wait(lambda: self.column("Waiting for other ranks", "Waiting (s)"))
-        self.assertEqual(self.view(), "MPI")
+        self.assertEqual(self.view(), "Efficiency")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 /* Sums a run's profiles by line, for one source file. */
 #include "analysis/code/margin.h"
 
+#include "analysis/code/culprit.h"
 #include "analysis/code/profile.h"
 #include "base/units.h"
 
@@ -20,12 +21,12 @@ static gboolean counts_in_margin(const HrRun *run, HrGrouping grouping)
            (grouping == HR_BY_SITE && (finest == HR_BY_LINE || finest == HR_BY_COMPUTATION));
 }
 
-static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping grouping,
-                     const HrGroup *group, const HrTally *tally)
+static void add_note(GHashTable *notes, guint number, gboolean counts, const HrScope *scope,
+                     HrGrouping grouping, const HrGroup *group, const HrTally *tally)
 {
     const HrExposure *exposure = &tally->exposure;
     gboolean rough = grouping == HR_BY_LINE && tally->count < HR_ENOUGH_SAMPLES;
-    gpointer line = GUINT_TO_POINTER(group->place->line);
+    gpointer line = GUINT_TO_POINTER(number);
     double share = hr_scope_share(scope, exposure->time);
     double stress = hr_exposure_mean(exposure, HR_METRIC_STRESS);
     HrMarginNote *note = g_hash_table_lookup(notes, line);
@@ -36,15 +37,17 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
         note->details = g_string_new(NULL);
         g_hash_table_insert(notes, line, note);
     }
-    if (counts_in_margin(scope->query->run, grouping))
+    if (counts)
         hr_exposure_add(&note->exposure, exposure, 1);
     note->rough |= rough;
-    note->share = hr_scope_share(scope, note->exposure.time);
+    note->share = MIN(hr_scope_share(scope, note->exposure.time), 1);
     note->stress = hr_exposure_mean(&note->exposure, HR_METRIC_STRESS);
 
     g_autofree char *time = hr_format_time(exposure->time);
+    const char *name =
+        grouping == HR_BY_COMPUTATION && group->location ? group->location : group->name;
     g_string_append_printf(note->details, "%s: %s, %s (%.1f%%)", _(hr_groupings[grouping].title),
-                           group->name, time, 100 * share);
+                           name, time, 100 * MIN(share, 1));
     if (exposure->measured > 0)
         g_string_append_printf(note->details, ", %.1f GB/s",
                                hr_exposure_mean(exposure, HR_METRIC_BANDWIDTH));
@@ -55,6 +58,23 @@ static void add_note(GHashTable *notes, const HrScope *scope, HrGrouping groupin
             note->details,
             ngettext(", from only %u sample", ", from only %u samples", tally->count),
             (guint)tally->count);
+}
+
+/* A computation counts where it starts, but findings point to its end, so it is told there too. */
+static void add_notes(GHashTable *notes, const char *file, const HrScope *scope,
+                      HrGrouping grouping, const HrGroup *group, const HrTally *tally)
+{
+    const HrPlace *place = group->place;
+    if (g_strcmp0(place->file, file) == 0)
+        add_note(notes, place->line, counts_in_margin(scope->query->run, grouping), scope, grouping,
+                 group, tally);
+    if (grouping != HR_BY_COMPUTATION)
+        return;
+    g_auto(HrCulprit) end = {0};
+    hr_culprit_set(&end, group, grouping, 0);
+    if (g_strcmp0(end.place->file, file) == 0 &&
+        (end.place->file != place->file || end.line != place->line))
+        add_note(notes, end.line, FALSE, scope, grouping, group, tally);
 }
 
 GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **error)
@@ -73,11 +93,10 @@ GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **err
         g_autoptr(HrProfile) profile = hr_profile_new(scope, grouping, NULL, error);
         if (!profile)
             return NULL;
-        for (guint i = 0; i < profile->groups->n_groups; i++) {
-            const HrGroup *group = &profile->groups->groups[i];
-            if (profile->tallies[i].exposure.time > 0 && g_strcmp0(group->place->file, file) == 0)
-                add_note(notes, scope, grouping, group, &profile->tallies[i]);
-        }
+        for (guint i = 0; i < profile->groups->n_groups; i++)
+            if (profile->tallies[i].exposure.time > 0)
+                add_notes(notes, file, scope, grouping, &profile->groups->groups[i],
+                          &profile->tallies[i]);
     }
     return g_steal_pointer(&notes);
 }

@@ -240,19 +240,6 @@ void hr_panel_follow(GtkWidget *panel, gconstpointer widget)
     invalidate(HR_PANEL(panel));
 }
 
-GtkWidget *hr_panel_find(GtkWidget *root, gboolean (*test)(HrPanel *panel, gconstpointer data),
-                         gconstpointer data)
-{
-    if (HR_IS_PANEL(root) && test(HR_PANEL(root), data))
-        return root;
-    g_autoptr(GList) children =
-        GTK_IS_CONTAINER(root) ? gtk_container_get_children(GTK_CONTAINER(root)) : NULL;
-    GtkWidget *found = NULL;
-    for (GList *child = children; child && !found; child = child->next)
-        found = hr_panel_find(child->data, test, data);
-    return found;
-}
-
 static void show_title(HrPanelPrivate *priv, const char *title)
 {
     g_autofree char *export = g_strdup_printf(_("Export “%s”"), title);

@@ -48,10 +48,6 @@ void hr_panel_set_anchor(GtkWidget *panel, GtkWidget *anchor);
 /* Has it show the selection that another widget shows, or with NULL the present one. */
 void hr_panel_follow(GtkWidget *panel, gconstpointer widget);
 
-/* The first panel within `root` for which `test` is true, or NULL. */
-GtkWidget *hr_panel_find(GtkWidget *root, gboolean (*test)(HrPanel *panel, gconstpointer data),
-                         gconstpointer data);
-
 /* For subclasses. */
 void hr_panel_start(HrPanel *panel, HrSession *session, const char *name, GtkWidget *body);
 void hr_panel_describe(HrPanel *panel, const char *title, const HrNotices *notices);

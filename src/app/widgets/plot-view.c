@@ -222,11 +222,20 @@ static gboolean hr_plot_view_leave(GtkWidget *widget, GdkEventCrossing *event)
     return GDK_EVENT_PROPAGATE;
 }
 
+static gboolean wheel_scrolls(GtkWidget *widget)
+{
+    GtkWidget *scroller = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW);
+    GtkPolicyType upright = GTK_POLICY_NEVER;
+    if (scroller)
+        gtk_scrolled_window_get_policy(GTK_SCROLLED_WINDOW(scroller), NULL, &upright);
+    return upright != GTK_POLICY_NEVER;
+}
+
 static gboolean hr_plot_view_scroll(GtkWidget *widget, GdkEventScroll *event)
 {
     HrPlotView *self = HR_PLOT_VIEW(widget);
     gboolean control = (event->state & GDK_CONTROL_MASK) != 0;
-    gboolean scrolls = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW) != NULL;
+    gboolean scrolls = wheel_scrolls(widget);
     if (!(flags_of(self) & HR_PLOT_ZOOM) || (scrolls && !control))
         return GDK_EVENT_PROPAGATE;
 

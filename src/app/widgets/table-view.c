@@ -10,6 +10,7 @@
 /* A longer list would hold up the window. Sorting brings any row to the top. */
 #define MAX_LISTED 1100
 #define OPEN_ALL_BELOW 16
+#define MOST_OPENED_BY_SEARCH 200
 #define ALERT_TINT 0.25
 #define NO_ROW G_MAXUINT
 #define BAR_TINT 0.38
@@ -31,7 +32,8 @@ struct _HrTableView {
     HrRowOrder order;
     GHashTable *open; /* the identities of open groups */
     char *picked;
-    char *search;     /* or NULL */
+    char *search; /* or NULL */
+    guint opened_by_search;
     GPtrArray *folds; /* HrFold, of the lines in the store */
     double highest_cost;
     GtkWidget *menu;
@@ -180,7 +182,8 @@ static void add_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent
 static gboolean opens_unasked(HrTableView *self, guint row)
 {
     return row != NO_ROW && (self->table->n_rows < OPEN_ALL_BELOW ||
-                             (self->order.matches && self->order.matches[row] & HR_ROW_LEADS));
+                             (self->order.matches && self->order.matches[row] & HR_ROW_LEADS &&
+                              self->opened_by_search++ < MOST_OPENED_BY_SEARCH));
 }
 
 /* Opens the groups that were open, and marks the row that was picked. */
@@ -211,6 +214,7 @@ static void fill(HrTableView *self)
     self->filling = TRUE;
     gtk_tree_view_set_model(view, NULL);
     g_ptr_array_set_size(self->folds, 0);
+    self->opened_by_search = 0;
     g_free(self->order.matches);
     self->order.matches = self->search ? hr_table_search(self->table, self->search) : NULL;
 
