@@ -18,7 +18,7 @@
 
 struct _HrResults {
     GtkBox parent;
-    GtkWidget *banner, *sidebar, *stack, *paned, *strip_box;
+    GtkWidget *banner, *sidebar, *stack, *paned, *view_scroller, *strip_box;
     GtkWidget *source; /* NULL until a line is opened */
     GtkGesture *back_button;
     HrSelectionBar *selection_bar;
@@ -70,6 +70,10 @@ static void show_source(HrResults *self, const HrSpot *spot)
     }
     if (self->source)
         hr_source_pane_show(self->source, spot);
+    /* A wide view and the source together must not push the window off the screen. */
+    gtk_scrolled_window_set_policy(GTK_SCROLLED_WINDOW(self->view_scroller),
+                                   spot->file ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER,
+                                   GTK_POLICY_NEVER);
 }
 
 /* The overlay would make room for the text at its narrowest, a tall column that swallows clicks. */
@@ -281,6 +285,7 @@ static void hr_results_class_init(HrResultsClass *class)
     gtk_widget_class_bind_template_child(widget, HrResults, sidebar);
     gtk_widget_class_bind_template_child(widget, HrResults, stack);
     gtk_widget_class_bind_template_child(widget, HrResults, paned);
+    gtk_widget_class_bind_template_child(widget, HrResults, view_scroller);
     gtk_widget_class_bind_template_child(widget, HrResults, strip_box);
     gtk_widget_class_bind_template_child(widget, HrResults, selection_bar);
     gtk_widget_class_bind_template_child(widget, HrResults, toast);

@@ -151,7 +151,7 @@ static gboolean scroll_to_cursor(gpointer pane)
     HrSourcePane *self = pane;
     self->scrolling = 0;
     gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view),
-                                 gtk_text_buffer_get_insert(buffer_of(self)), 0, TRUE, 0,
+                                 gtk_text_buffer_get_insert(buffer_of(self)), 0, TRUE, 1,
                                  LINE_HEIGHT_SHARE);
     return G_SOURCE_REMOVE;
 }

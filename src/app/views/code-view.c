@@ -117,11 +117,14 @@ static GtkWidget *create(HrSession *session)
                                       {NULL}};
     GtkWidget *page = hr_page_new();
     hr_page_add_control(page, grouping_control(session));
-    hr_page_add_control(page, hr_control_choice(session, SHAPE_OPTION, _("Show"), shapes));
+    GtkWidget *shape = hr_control_choice(session, SHAPE_OPTION, _("Show"), shapes);
+    hr_page_add_control(page, shape);
     if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL)) {
         GtkWidget *by_band = hr_control_switch(session, "by-band", _("By band"));
         gtk_widget_set_tooltip_text(by_band,
                                     _("What ran while bandwidth was high, medium and low"));
+        g_object_bind_property(by_band, "active", shape, "sensitive",
+                               G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
         hr_page_add_control(page, by_band);
         hr_page_add_control(page, placement_button(session));
     }

@@ -85,6 +85,7 @@ static GtkWidget *create_sharing(HrSession *session)
     GtkWidget *table = hr_table_panel_new(session, "sharing");
     GtkWidget *plot = hr_plot_panel_new(session, "cache-line");
     hr_table_panel_bind(table, "case", "case");
+    hr_table_panel_set_role(table, HR_SOURCE_OPENS);
     hr_panel_set_option(plot, "object", "");
 
     GtkWidget *page = hr_page_new();

@@ -58,9 +58,13 @@ GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint
                                          "xalign", text ? 0.0 : 1.0, "xpad", CELL_PADDING, NULL);
     if (spec->flags & HR_COLUMN_PROSE)
         g_object_set(cell, "wrap-width", PROSE_WIDTH, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-    /* Names tend to share their start, and a location ends in its line. */
+    /* Names tend to share their start, and a location ends in its line. Quoted text is read from
+     * its start. */
     if (info.gives_way)
-        g_object_set(cell, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+        g_object_set(cell, "ellipsize",
+                     g_str_has_suffix(spec->name, "_text") ? PANGO_ELLIPSIZE_END
+                                                           : PANGO_ELLIPSIZE_MIDDLE,
+                     NULL);
 
     g_autofree char *title = hr_column_heading(spec);
     GtkTreeViewColumn *column = g_object_new(
@@ -155,7 +159,7 @@ static void choose_main(const GList *columns, const HrTable *table)
     for (guint i = 0; i < table->n_columns; i++) {
         const HrColumn *spec = &table->columns[i];
         if (!(spec->flags & HR_COLUMN_DETAIL) && spec->type != HR_COLUMN_TEXT &&
-            (last == G_MAXUINT || spec->flags & (HR_COLUMN_COST | HR_COLUMN_STRESS)))
+            (last == G_MAXUINT || spec->flags & HR_COLUMN_COST))
             last = i;
     }
     for (; columns; columns = columns->next)
