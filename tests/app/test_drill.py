@@ -132,6 +132,11 @@ class Drill(desktop.DesktopTest):
         self.wait(lambda: self.column("Waiting for other ranks", "Waiting (s)"))
         self.assertEqual(self.view(), "Efficiency")
 
+        width = desktop.box(self.find(role="frame")).width
+        self.click(self.cell("Waiting for other ranks", 0, "Waiting (s)"), times=2)
+        self.see("The trace names late_sender.c but does not hold it.")
+        self.assertEqual(desktop.box(self.find(role="frame")).width, width)
+
 
 if __name__ == "__main__":
     desktop.main()

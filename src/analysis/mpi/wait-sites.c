@@ -12,14 +12,14 @@ static const HrColumn columns[] = {
     {"kind", N_("Kind"), NULL, HR_COLUMN_TEXT, 0, HR_COLUMN_DETAIL},
     {"name", N_("Call"), NULL, HR_COLUMN_TEXT},
     {"location", N_("Location"), NULL, HR_COLUMN_TEXT},
-    {"seconds", N_("Waiting"), "s", HR_COLUMN_REAL, 4, 0,
+    {"seconds", N_("Waiting"), "s", HR_COLUMN_REAL, 4, HR_COLUMN_ADDS,
      N_("From entering the call until the other rank arrived, summed over ranks.")},
-    {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, 0,
+    {"time_percent", N_("Share"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_COST,
      N_("Its part of the selected threads’ time.")},
     {"late_rank", N_("Late rank"), NULL, HR_COLUMN_INTEGER, 0, 0,
      N_("The rank that was waited for longest.")},
     {"cause", N_("Cause"), NULL, HR_COLUMN_TEXT},
-    {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER},
+    {"waits", N_("Waits"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_ADDS},
     {"function", N_("Function"), NULL, HR_COLUMN_TEXT},
 };
 

@@ -12,9 +12,9 @@ GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint
 /* The number in the table, or -1 for a column that was not added so. */
 int hr_column_number(GtkTreeViewColumn *column);
 
-/* Measures a new table's cells, and decides which columns are the main ones: those that `first`
- * names before any "". All that it names move to the front. Or, if it is NULL, all up to the cost,
- * stress or first figure. */
+/* Measures a new table's cells, and decides which columns are the main ones. Those that `first`
+ * names move to the front, and are the main ones up to any "". If it is NULL, they are all up to
+ * the cost or the first figure. */
 void hr_columns_arrange(GtkTreeView *view, const HrTable *table, const char *const *first);
 
 /* Shortens text only as far as it takes to keep the main columns within that width. A column that
