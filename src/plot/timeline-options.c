@@ -5,7 +5,7 @@
 
 const HrPanelKind hr_panel_kinds[] = {
     {"stress", N_("Stress"), HR_PANEL_STRESS, HR_NEED_TRAFFIC},
-    {"ranks", N_("Ranks"), HR_PANEL_RANKS, HR_NEED_COMPUTING},
+    {"ranks", N_("Ranks"), HR_PANEL_RANKS, HR_NEED_CODE},
     {"iterations", N_("Iterations"), HR_PANEL_ITERATIONS, HR_NEED_CALLS},
     {"bandwidth", N_("Bandwidth"), HR_PANEL_BANDWIDTH,
      HR_NEED_TRAFFIC | HR_NEED_MISSES | HR_NEED_ANY_ONE},
@@ -69,13 +69,17 @@ HrColourRanks hr_ranks_colouring(const HrQuery *query)
 {
     return hr_options_number(query->options, "colour-ranks",
                              hr_query_require(query, HR_NEED_STRESS, NULL) ? HR_RANKS_STRESS
-                                                                           : HR_RANKS_BUDGET);
+                             : hr_query_require(query, HR_NEED_COMPUTING, NULL)
+                                 ? HR_RANKS_BUDGET
+                                 : HR_RANKS_FUNCTION);
 }
 
+/* Samples alone tell what ran and when, but not what the rest of the time went on. */
 HrNeeds hr_ranks_colouring_needs(HrColourRanks by)
 {
-    return HR_NEED_COMPUTING | (by == HR_RANKS_STRESS ? HR_NEED_STRESS
-                                : by == HR_RANKS_CALL ? HR_NEED_CALLS
-                                : by == HR_RANKS_IPC  ? HR_NEED_INSTRUCTIONS | HR_NEED_CYCLES
-                                                      : 0);
+    if (by == HR_RANKS_STRESS || by == HR_RANKS_FUNCTION)
+        return HR_NEED_CODE | (by == HR_RANKS_STRESS ? HR_NEED_STRESS : 0);
+    return HR_NEED_COMPUTING | (by == HR_RANKS_CALL  ? HR_NEED_CALLS
+                                : by == HR_RANKS_IPC ? HR_NEED_INSTRUCTIONS | HR_NEED_CYCLES
+                                                     : 0);
 }

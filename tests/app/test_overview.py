@@ -68,7 +68,10 @@ class Overview(desktop.DesktopTest):
         self.launch(*PLATFORM, story.write(self.dir))
         self.assert_first_screen([CURVES, SOCKETS, BUDGET], "Channel imbalance: ")
         self.press("Select Evidence")
-        self.find("Export “Memory channels”", "button")
+        views = desktop.box(self.find("Views", "list box"))
+        self.wait(lambda: [w for w in desktop.within(self.app) if w.name == "Memory channels"
+                           and w.getRoleName() == "label"
+                           and 0 < desktop.box(w).y - views.y < views.height])
 
     def test_an_openmp_run_without_counters(self):
         story = Story(1, 100, threads=4)

@@ -159,7 +159,7 @@ static GtkWidget *create_timeline(HrSession *session)
 {
     const HrQuery *query = hr_session_query(session);
     GtkWidget *page = page_of_plot(session, "timeline");
-    if (hr_query_require(query, HR_NEED_COMPUTING, NULL))
+    if (hr_query_require(query, HR_NEED_CODE, NULL))
         hr_page_add_control(page, colour_ranks_choice(session));
     if (hr_query_require(query, HR_NEED_TRAFFIC, NULL))
         hr_page_add_control(page, per_channel_switch(session));

@@ -109,7 +109,7 @@ static const char *title_of(const Ranks *ranks)
 gboolean hr_timeline_add_ranks(HrTimeline *timeline, GError **error)
 {
     const HrQuery *query = hr_timeline_query(timeline);
-    if (!hr_grouping_available(query->run, HR_BY_COMPUTATION))
+    if (!hr_query_require(query, HR_NEED_CODE, NULL))
         return TRUE;
     Ranks *ranks = ranks_new(query, error);
     if (!ranks)
@@ -143,7 +143,7 @@ const HrPlotKind hr_ranks_plot = {
     .name = "ranks",
     .title = N_("Ranks over time"),
     .summary = N_("What each rank did over time: by stress, budget, function, MPI call or IPC"),
-    .needs = HR_NEED_COMPUTING,
+    .needs = HR_NEED_CODE,
     .uses = HR_NEED_ACTIVITY,
     .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
     .options = hr_timeline_options,

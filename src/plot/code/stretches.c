@@ -3,6 +3,7 @@
 
 /* A sample stands for the time since the one before, but not for more than this many periods. */
 #define SAMPLE_REACH 2
+#define SAMPLE_JITTER 1.25
 
 typedef struct {
     const HrColouring *colouring;
@@ -84,11 +85,29 @@ static inline guint32 computing_key(const HrColouring *colouring, const HrSlice 
     return (guint32)MIN(HR_KEY_FIRST + step, colouring->keys->n - 1);
 }
 
+/* Where nothing else says when a thread ran, each sample stands for its period and the timer's
+ * jitter. */
+static void walk_samples(const Walk *walk)
+{
+    const HrColouring *colouring = walk->colouring;
+    HrCodeSamples samples = hr_code_samples(colouring->scope->activity, walk->threads[walk->row]);
+    const HrCodeSample *sample;
+    for (guint64 last = 0; last < walk->window.to && (sample = hr_code_samples_next(&samples));
+         last = sample->time) {
+        gboolean follows = (double)(sample->time - last) <= SAMPLE_JITTER * sample->weight;
+        emit(walk, follows ? last : sample->time - (guint64)sample->weight, sample->time,
+             colouring->by == HR_RANKS_FUNCTION ? colouring->keys->of_id[sample->region]
+                                                : HR_KEY_COMPUTING);
+    }
+}
+
 static void walk_thread(const Walk *walk)
 {
     const HrColouring *colouring = walk->colouring;
     HrSlices computing = slices_of(walk, HR_TRACK_COMPUTING);
-    if (colouring->by == HR_RANKS_FUNCTION && colouring->grouping != HR_BY_COMPUTATION)
+    if (!hr_grouping_available(colouring->query->run, HR_BY_COMPUTATION))
+        walk_samples(walk);
+    else if (colouring->by == HR_RANKS_FUNCTION && colouring->grouping != HR_BY_COMPUTATION)
         walk_named_code(walk);
     else
         for (const HrSlice *slice; (slice = hr_slices_next(&computing));)

@@ -168,7 +168,8 @@ const HrPlotKind hr_timeline_plot = {
     .name = "timeline",
     .title = N_("Timeline"),
     .summary = N_("Stress, what each rank did, bandwidth and latency over time"),
-    .needs = HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_COMPUTING | HR_NEED_ANY_ONE,
+    .needs =
+        HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_COMPUTING | HR_NEED_SAMPLES | HR_NEED_ANY_ONE,
     .uses = HR_NEED_ACTIVITY,
     .flags = HR_TIMELINE_FLAGS | HR_PLOT_RANGE_Y,
     .options = hr_timeline_options,
