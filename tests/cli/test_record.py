@@ -350,8 +350,6 @@ class Opening(RecordTest):
                  for row in self.table("lines", "run")}
         self.assertEqual(found, {"left": (10, 0.001), "operator|(int, int)": (30, 0.001)})
         self.assertEqual({row["name"] for row in self.table("functions", "run")}, set(found))
-        self.cli("plot", "ranks", "run", "-o", "ranks.svg")
-        self.cli("plot", "ranks", "run", "-o", "stress.svg", "--platform=xeon-5218-ddr4")
 
     def test_damage(self):
         whole = part("a", 0, START, DATE, [(GB_S, GB_S)] * 6, end=False)

@@ -145,8 +145,7 @@ static void test_planted_causes(void)
 {
     assert_some_note("known/imbalance/imbalance.prv", 0, 4,
                      "for rank 2 to reach the call\nCause: rank 2 spent");
-    assert_some_note("known/imbalance/imbalance.prv", 0, 4,
-                     "longer in the code from line 9");
+    assert_some_note("known/imbalance/imbalance.prv", 0, 4, "longer in the code from line 9");
     assert_some_note("known/late_receiver/late_receiver.prv", 0, 4, "for rank 1 to receive");
     assert_some_note("known/omp_uneven/omp_uneven.prv", 1, 4,
                      "Waiting for other threads\nCause: thread 2 computes");
@@ -301,11 +300,32 @@ static void test_scale_fits_the_run(void)
     g_assert_cmpuint(pixel_at(fitted, 0.4995, 0.7) >> 16 & 255, >, 200);
 }
 
+/* A recording of 10 ms, sampled every millisecond: `solve` runs until 4, and `pack` from 8. */
+static void test_only_samples(void)
+{
+    g_autofree char *part =
+        test_write("run/rank-0.hrec", "headroom-recording 1\nnode a\nrank 0\nperiod 1000000\n"
+                                      "start 5000000000 1800000000000000000\nend 5010000000\n");
+    g_autoptr(GString) samples = g_string_new(NULL);
+    for (guint ms = 1; ms <= 10; ms += ms == 4 ? 5 : 1)
+        g_string_append_printf(samples, "7/7 [000] 5.%03u000000: 1000 %s (/p)\n  /p.c:%u\n", ms,
+                               ms <= 4 ? "solve" : "pack", ms <= 4 ? 1 : 2);
+    g_autofree char *code = test_write("run/rank-0.code.txt.gz", samples->str);
+    g_autoptr(HrQuery) query = test_query(part, NULL);
+    g_autoptr(Picture) picture = coloured(query, NULL);
+    assert_colour(picture, 0.25, 0.5, hr_category_colour(&picture->style, 0));
+    assert_colour(picture, 0.85, 0.5, hr_category_colour(&picture->style, 1));
+    g_autofree char *running = note_at(picture, 0.85, 0.5), *idle = note_at(picture, 0.65, 0.5);
+    assert_contains(running, "Sampled in pack (p.c:2)");
+    g_assert_null(strstr(idle, "Sampled"));
+}
+
 TEST_CASES
 {
     g_test_add_func("/ranks/colourings", test_colourings);
     g_test_add_func("/ranks/cause-of-a-wait", test_cause_of_a_wait);
     g_test_add_func("/ranks/planted-causes", test_planted_causes);
+    g_test_add_func("/ranks/only-samples", test_only_samples);
     g_test_add_func("/ranks/arrow", test_arrow);
     g_test_add_func("/ranks/messages-and-iterations", test_messages_and_iterations);
     g_test_add_func("/ranks/rows-do-not-alias", test_rows_do_not_alias);

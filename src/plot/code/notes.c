@@ -200,6 +200,18 @@ static void add_cause(GString *text, const HrColouring *colouring, guint32 threa
     }
 }
 
+static void add_sample(GString *text, const HrScope *scope, guint32 thread, guint64 time)
+{
+    HrCodeSamples samples = hr_code_samples(scope->activity, thread);
+    const HrCodeSample *sample;
+    while ((sample = hr_code_samples_next(&samples)) && sample->time <= time)
+        continue;
+    g_autofree char *what =
+        sample ? describe_group(scope->query->run, HR_BY_LINE, sample->region) : NULL;
+    if (what)
+        add_line(text, _("Sampled in %s"), what);
+}
+
 static void add_stress(GString *text, const HrSeries *series, guint64 time)
 {
     HrSums sums = {0};
@@ -222,8 +234,12 @@ char *hr_ranks_note(const HrColouring *colouring, const guint32 *threads, guint 
     g_autofree char *moment = hr_format_moment((double)time, (double)(span.to - span.from));
     GString *text = g_string_new(name);
     add_line(text, _("At %s"), moment);
-    add_code(text, colouring->scope, thread, time);
-    add_cause(text, colouring, thread, time);
+    if (hr_grouping_available(run, HR_BY_COMPUTATION)) {
+        add_code(text, colouring->scope, thread, time);
+        add_cause(text, colouring, thread, time);
+    } else if (lead.time > 0) {
+        add_sample(text, colouring->scope, thread, time);
+    }
     add_stress(text, colouring->scope->placement->series[thread], time);
 
     if (n > 1)
