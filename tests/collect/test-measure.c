@@ -39,11 +39,12 @@ static void test_stream_stores_what_it_says(void)
 }
 
 /* Two sockets of two halves. A half has four cores of two CPUs, and an even node of DDR with an odd
- * one of HBM. */
+ * one of HBM. Sizes are in bytes, since the versions of hwloc disagree on units. */
 static HrHost *two_sockets(void)
 {
     g_setenv("HWLOC_SYNTHETIC",
-             "pack:2 l3:2(size=128MiB) [numa(memory=32GiB)] [numa(memory=16GiB)] core:4 pu:2",
+             "pack:2 l3:2(size=134217728) [numa(memory=34359738368)] [numa(memory=17179869184)] "
+             "core:4 pu:2",
              TRUE);
     HrHost *host = hr_host_new(NULL);
     g_unsetenv("HWLOC_SYNTHETIC");
