@@ -1,5 +1,7 @@
 """Times Headroom against md5sum and cp on the same cached files, and prints Markdown tables."""
 
+from __future__ import annotations
+
 import argparse
 import os
 import shutil

@@ -313,13 +313,16 @@ class Jobs(CounterTest):
 
 @needs_data
 class RealFiles(CounterTest):
-    def means(self, path):
-        return [row["bandwidth_gb_s"] for row in self.table("sockets", path)]
+    def with_means(self, sockets, path):
+        """Pairs each of `sockets` with its mean bandwidth in the file."""
+        means = [row["bandwidth_gb_s"] for row in self.table("sockets", path)]
+        self.assertEqual(len(means), len(sockets))
+        return zip(sockets, means)
 
     def test_perf_stat(self):
         path = COUNTERS / "perf-stat/icelake-6326.txt"
         rows = [line.split("\t") for line in path.read_text().splitlines() if "\timc/" in line]
-        for cpu, mean in zip(("CPU0", "CPU16"), self.means(path), strict=True):
+        for cpu, mean in self.with_means(("CPU0", "CPU16"), path):
             counts = sum(int(row[2]) for row in rows if row[1] == cpu)
             self.assertAlmostEqual(mean, counts * 64e-9 / float(rows[-1][0]), 5)
         done = self.cli("info", COUNTERS / "perf-stat/arm-no-memory-events.csv.gz", status=1)
@@ -329,13 +332,13 @@ class RealFiles(CounterTest):
         path = COUNTERS / "pcm-memory/xeon-8-channels.csv"
         _, names, *rows = csv.reader(path.read_text().splitlines())
         totals = [i for i, name in enumerate(names) if name == "Memory (MB/s)"]
-        for column, mean in zip(totals, self.means(path), strict=True):
+        for column, mean in self.with_means(totals, path):
             self.assertAlmostEqual(mean, sum(float(row[column]) for row in rows) / 3000, delta=0.05)
 
     def test_clustercockpit(self):
         job = COUNTERS / "clustercockpit/emmy-1403244"
         metrics = json.loads(gzip.decompress((job / "data.json.gz").read_bytes()))
-        for series, mean in zip(metrics["mem_bw"]["node"]["series"], self.means(job), strict=True):
+        for series, mean in self.with_means(metrics["mem_bw"]["node"]["series"], job):
             values = [value for value in series["data"] if value is not None]
             self.assertAlmostEqual(mean, sum(values) / len(values), 4)
 

@@ -30,8 +30,9 @@ class ReleasedTest(ProgramTest):
         folder = self.dir / "home/.local/share/headroom/rules"
         folder.mkdir(parents=True)
         shutil.copy(RELEASED / "rules.xml", folder)
-        self.assertEqual(len(plain), 2)
-        for before, after in zip(plain, self.sockets(), strict=True):
+        doubled = self.sockets()
+        self.assertEqual((len(plain), len(doubled)), (2, 2))
+        for before, after in zip(plain, doubled):
             self.assertAlmostEqual(after["bandwidth_gb_s"], 2 * before["bandwidth_gb_s"], places=6)
 
     def test_flow_graphs_replay(self):
