@@ -106,7 +106,7 @@ find_conda() {
 conda_packages() {
     # Built against glibc 2.28, the programs also start on nodes older than this one.
     echo gcc "sysroot_linux-$(uname -m | sed s/x86_//)=2.28" meson ninja pkg-config gettext-tools
-    # GtkSourceView 4 needs this libxml2, and the window can be added later.
+    # GtkSourceView 4 needs this libxml2, and the window may be added later.
     echo glib pango json-glib libhwloc isa-l elfutils graphviz 'libxml2<2.14'
     # The pkg-config files of the others name these.
     echo zlib expat liblzma-devel
@@ -174,7 +174,8 @@ install() {
     if [ -n "$conda" ]; then
         runtime=$prefix/lib/headroom/conda
         use_conda "$runtime"
-        set -- "$@" --libdir lib -Druntime_prefix="$runtime"
+        # Its GdkPixbuf looks for the loader of icons from where the program lies.
+        set -- "$@" --bindir "$runtime/bin" --libdir lib -Druntime_prefix="$runtime"
         # A build folder remembers its compiler and libraries, which may have changed.
         folder=$root/build-conda
         rm -rf "$folder"
@@ -183,6 +184,12 @@ install() {
     fi
     build "$folder" "$@"
     meson install -C "$folder" --quiet
+    if [ -n "$conda" ]; then
+        mkdir -p "$prefix/bin"
+        for program in headroom-cli mess-prv profet ${window:+headroom}; do
+            ln -sf "$runtime/bin/$program" "$prefix/bin/"
+        done
+    fi
 
     echo "Headroom is installed in $prefix."
     case :$PATH: in

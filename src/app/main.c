@@ -2,6 +2,7 @@
 #include "app/application.h"
 #include "app/view.h"
 #include "base/parallel.h"
+#include "plot/draw.h"
 
 #include <stdlib.h>
 
@@ -50,12 +51,26 @@ static int run(const GPtrArray *paths, const HrOptions *options)
         return EXIT_FAILURE;
     }
 
+    hr_fonts_load();
     hr_set_jobs(hr_options_number(options, "jobs", 0));
     return hr_application_run(paths, options);
 }
 
+/* GTK looks for its icons and settings in these folders, and GLib reads the variable only once. */
+static void add_runtime_data(void)
+{
+    if (!*HR_RUNTIME_PREFIX)
+        return;
+    const char *others = g_getenv("XDG_DATA_DIRS");
+    g_autofree char *all = g_strconcat(
+        HR_RUNTIME_PREFIX "/share:", others && *others ? others : "/usr/local/share:/usr/share",
+        NULL);
+    g_setenv("XDG_DATA_DIRS", all, TRUE);
+}
+
 int main(int argc, char **argv)
 {
+    add_runtime_data();
     hr_init();
     g_autoptr(HrOptions) options = hr_opening_options();
     g_autoptr(GError) error = NULL;

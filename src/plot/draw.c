@@ -3,6 +3,8 @@
 
 #include "base/resources.h"
 
+#include <fontconfig/fontconfig.h>
+
 #define LONGEST_IMAGE 4096
 /* Fontconfig, if it runs out of memory, saves an empty font cache that other programs then trust.
  * Loading fonts takes about a third of this. */
@@ -18,6 +20,12 @@ void hr_set_colour_alpha(cairo_t *cr, HrColour colour, double alpha)
     cairo_set_source_rgba(cr, colour.red, colour.green, colour.blue, alpha);
 }
 
+void hr_fonts_load(void)
+{
+    hr_memory_require(ROOM_FOR_FONTS);
+    FcInit();
+}
+
 /* Without hinting, text takes the same room at every scale and on every surface. */
 static PangoContext *thread_context(void)
 {
@@ -26,7 +34,7 @@ static PangoContext *thread_context(void)
     if (context)
         return context;
 
-    hr_memory_require(ROOM_FOR_FONTS);
+    hr_fonts_load();
     context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);

@@ -41,6 +41,10 @@ double hr_text_width(const HrStyle *style, HrTextFlags flags, const char *text);
 /* The layout behind those three, for use on this thread. */
 PangoLayout *hr_text_layout(const HrStyle *style, double room, HrTextFlags flags, const char *text);
 
+/* Call it before using Pango other than through this file. Otherwise Pango 1.56 makes newer
+ * versions of Fontconfig print a warning. */
+void hr_fonts_load(void);
+
 /* A sentence in the middle of an area that has nothing to show. */
 void hr_draw_message(cairo_t *cr, const HrStyle *style, HrRect area, const char *text);
 

@@ -1,4 +1,4 @@
-uses = [layer['analysis'], pangocairo, json]
+uses = [layer['analysis'], pangocairo, fontconfig, json]
 sources = files(
   'axis.c',
   'blend.c',

@@ -29,9 +29,8 @@ class DashboardTest(ProgramTest):
 
     @classmethod
     def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        cls.addClassCleanup(scratch.cleanup)
-        cls.shared = Path(scratch.name)
+        cls.shared = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.shared, ignore_errors=True)
         cls.page = Browser(cls.shared / "profile")
         cls.addClassCleanup(cls.page.close)
         cls.trace = None
