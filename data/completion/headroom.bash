@@ -30,8 +30,10 @@ _headroom() {
         words='DDR HBM'
     elif [[ $before == --node-sockets || $before == --node-sockets-b ]]; then
         words='1 2 4 8'
-    elif [[ $before == --format ]]; then
-        words='text csv json'
+    elif [[ $before == --* ]]; then
+        # The help spells a choice as a|b|c, and a list as a,b,c.
+        words=$("$program" "${command[@]}" --help 2>/dev/null |
+            sed -n "s/.* ${before//[^a-z-]/}=\([a-z-]*[|,][a-z|,-]*\).*/\1/p" | tr '|,' '  ')
     elif [[ $cli == "$program" ]] && ((COMP_CWORD == 1)); then
         words=$("$cli" --help | sed -n 's/^  \([a-z]\+\).*/\1/p')
     elif ((COMP_CWORD == 2)) && [[ ${command[*]} == show || ${command[*]} == plot ]]; then

@@ -68,12 +68,7 @@ double hr_pixel_density(cairo_t *cr);
 /* Stretches rows of ARGB32 pixels (see hr_colour_pixel) over an area, without blurring them. */
 void hr_draw_pixels(cairo_t *cr, HrRect area, const guint32 *pixels, guint columns, guint rows);
 
-/* One entry of a legend that does not wrap; see legend.h for those that do. Each is drawn from x,
- * centred on y, and returns the x at which the next can start. */
+/* A key on its own, drawn from x and centred on y; see legend.h for keys that wrap. Returns the x
+ * at which the next can start. */
 double hr_draw_key(cairo_t *cr, const HrStyle *style, double x, double y, HrColour colour,
                    const char *label);
-
-/* "Title  low [colours] high". */
-double hr_draw_scale(cairo_t *cr, const HrStyle *style, double x, double y, HrScale scale,
-                     const char *title, const char *low, const char *high);
-double hr_draw_stress_scale(cairo_t *cr, const HrStyle *style, double x, double y);

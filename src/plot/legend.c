@@ -144,16 +144,3 @@ double hr_draw_key(cairo_t *cr, const HrStyle *style, double x, double y, HrColo
     hr_legend_key(&legend, colour, label);
     return legend.x;
 }
-
-double hr_draw_scale(cairo_t *cr, const HrStyle *style, double x, double y, HrScale scale,
-                     const char *title, const char *low, const char *high)
-{
-    HrLegend legend = {cr, style, x, HR_FARTHEST, x, y};
-    hr_legend_scale(&legend, scale, title, low, high);
-    return legend.x;
-}
-
-double hr_draw_stress_scale(cairo_t *cr, const HrStyle *style, double x, double y)
-{
-    return hr_draw_scale(cr, style, x, y, hr_stress_colour, _("Stress"), "0", "1");
-}

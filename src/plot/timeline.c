@@ -18,7 +18,7 @@
  * that. */
 #define MOST_GROWTH 3
 #define LEAST_SIZE 0.85
-#define MOST_RIGID_SHARE 0.4
+#define MOST_RIGID_SHARE 0.46
 
 /* Of their usual height, for the panels of a narrow picture. */
 #define NARROW_SIZE 0.7

@@ -65,7 +65,8 @@ class Timeline(desktop.DesktopTest):
             self.pick("Colour ranks by", name)
             self.expect(*colours)
         self.assertRegex(self.note_at(*places[1], "Waiting for a late sender"),
-                         "Waits 500 ms for a message from rank 1\nCause: rank 1 spent 500 ms")
+                         "Waits 500 ms for a message from rank 1\n"
+                         "Cause: rank 1 spent 700 ms in .*\nMeanwhile it is mostly in Solve")
 
     def test_panels_and_a_figure(self):
         story = late_sender()

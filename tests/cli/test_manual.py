@@ -76,6 +76,11 @@ class ManualTest(ProgramTest):
         self.assertEqual(self.complete("headroom-cli", "record", "--add"), ["--addresses"])
         self.assertIn("sleep", self.complete("headroom-cli", "record", "--", "slee"))
         self.assertEqual(self.complete("headroom-cli", "record", "--", "ls", "--add"), [])
+        self.assertEqual(self.complete("headroom-cli", "plot", "ranks", "--colour-ranks", "f"),
+                         ["function"])
+        self.assertEqual(self.complete("headroom-cli", "plot", "timeline", "--panels", "l"),
+                         ["latency", "links"])
+        self.assertEqual(self.complete("headroom-cli", "show", "mpi", "--format", "j"), ["json"])
         self.assertEqual(self.complete("mess-prv", "--mem"), ["--memory-channel"])
         self.assertEqual(self.complete("headroom-cli", "info", "some-file"), [])
 

@@ -119,7 +119,8 @@ static void test_cause_of_a_wait(void)
         g_autofree char *wait = note_at(picture, 0.5, 0.2);
         assert_contains(wait, "MPI_Recv, 6.00 ms\nWaiting for a late sender\n"
                               "Waits 5.00 ms for a message from rank 1\n"
-                              "Cause: rank 1 spent 7.00 ms longer in the code before MPI_Send");
+                              "Cause: rank 1 spent 7.00 ms in the code before MPI_Send\n"
+                              "Meanwhile it is mostly in solve");
         g_autofree char *work = note_at(picture, 0.5, 0.7);
         assert_contains(work, "IPC 2.00 over 7.00 ms\nsolve");
         g_assert_null(strstr(work, "Wait"));

@@ -357,8 +357,12 @@ static void tracer_clear(Tracer *tracer)
 HrDelay hr_wait_delay(const HrScope *scope, const HrWaits *waits, guint32 thread, guint32 index)
 {
     HrRun *run = scope->query->run;
-    HrBudget budget = {(HrScope *)scope, waits, .sites = hr_groups_get(run, HR_BY_SITE)};
-    Tracer tracer = tracer_new(&budget, hr_groups_get(run, HR_BY_COMPUTATION)->of_id);
+    const guint32 both[] = {waits->threads[thread].at[index].late, thread};
+    g_autoptr(GArray) cores =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof thread), both, 2);
+    HrBudget budget = {(HrScope *)scope, waits, cores, .sites = hr_groups_get(run, HR_BY_SITE)};
+    g_autofree guint32 *code_of = gather_code(&budget, hr_groups_get(run, HR_BY_COMPUTATION));
+    Tracer tracer = tracer_new(&budget, code_of);
     HrDelay delay = {.waited = compare_threads(&tracer, &(Open){0, thread, index}).longer};
     for (guint32 i = 0; i < tracer.touched.n; i++) {
         guint32 key = tracer.touched.at[i];
@@ -366,7 +370,8 @@ HrDelay hr_wait_delay(const HrScope *scope, const HrWaits *waits, guint32 thread
             (key >= tracer.first_key[HR_DELAY_CALL]) + (key >= tracer.first_key[HR_DELAY_PAUSE]);
         double longer = tracer.pairs[key].time[0] - tracer.pairs[key].time[1];
         if (longer > delay.longer)
-            delay = (HrDelay){kind, key - tracer.first_key[kind], longer, delay.waited};
+            delay = (HrDelay){kind, key - tracer.first_key[kind], longer, delay.waited,
+                              tracer.pairs[key].time[1] > 0};
     }
     tracer_clear(&tracer);
     return delay;

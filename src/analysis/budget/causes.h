@@ -31,6 +31,7 @@ typedef struct {
     HrDelayKind kind;
     guint32 which;
     double longer, waited;
+    gboolean shared; /* the thread that waited spent time on it too */
 } HrDelay;
 
 HrDelay hr_wait_delay(const HrScope *scope, const HrWaits *waits, guint32 thread, guint32 index);

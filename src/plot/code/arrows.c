@@ -7,7 +7,7 @@
 #define BLOCK 256
 
 /* More arrows than one to this many square font sizes of the panel would hide the rows. */
-#define ROOM_PER_ARROW 4.5
+#define ROOM_PER_ARROW 3
 #define ZOOMED_IN 0.5 /* of the run; with more in view, only a handful of messages are drawn */
 #define HANDFUL 40
 #define LOWEST_ROW 0.25 /* font sizes */

@@ -7,8 +7,8 @@
 
 #define MOST_SHARES 4
 
-/* Of a team's threads, only so many slices are compared. */
-#define TEAM_REACH 4096
+/* Of another thread, only so many slices are looked at. */
+#define REACH 4096
 /* Computing that stops for fewer nanoseconds than this, as between chunks of a loop, goes on. */
 #define TEAM_GAP 20000
 
@@ -97,6 +97,28 @@ static void add_code(GString *text, const HrScope *scope, guint32 thread, guint6
     }
 }
 
+/* Names the parallel region or function that a thread is in for most of a span, if there is one. */
+static void add_main_region(GString *text, const HrScope *scope, guint32 thread, HrSpan span)
+{
+    for (HrGrouping grouping = HR_BY_OPENMP; grouping >= HR_BY_FUNCTION; grouping--) {
+        const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
+        g_autofree guint64 *times = g_new0(guint64, groups->n_groups);
+        HrSlices slices = hr_slices_within(
+            hr_slices(scope->activity, thread, hr_groupings[grouping].track), span);
+        const HrSlice *slice;
+        for (guint k = 0; k < REACH && (slice = hr_slices_next(&slices)); k++) {
+            guint64 *time = &times[groups->of_id[slice->name]];
+            *time +=
+                CLAMP(slice->end, span.from, span.to) - CLAMP(slice->begin, span.from, span.to);
+            if (*time <= (span.to - span.from) / 2)
+                continue;
+            g_autofree char *name = describe_group(scope->query->run, grouping, slice->name);
+            add_line(text, _("Meanwhile it is mostly in %s"), name);
+            return;
+        }
+    }
+}
+
 /* Returns whether the thread was waiting for another rank. */
 static gboolean add_rank_cause(GString *text, const HrColouring *colouring, guint32 thread,
                                guint64 time)
@@ -123,7 +145,11 @@ static gboolean add_rank_cause(GString *text, const HrColouring *colouring, guin
         add_line(text, _("Cause: %s itself waited %s longer for others"), late, longer);
     } else if (delay.longer > 0) {
         g_autofree char *what = hr_delay_describe(run, delay.kind, delay.which);
-        add_line(text, _("Cause: %s spent %s longer in %s"), late, longer, what);
+        add_line(text,
+                 delay.shared ? _("Cause: %s spent %s longer in %s")
+                              : _("Cause: %s spent %s in %s"),
+                 late, longer, what);
+        add_main_region(text, colouring->scope, wait->late, span);
     }
     return TRUE;
 }
@@ -156,7 +182,7 @@ static void add_team_cause(GString *text, const HrScope *scope, guint32 thread, 
         HrSlices slices = hr_slices(scope->activity, other, HR_TRACK_COMPUTING);
         const HrSlice *slice = hr_slices_find(&slices, time);
         guint64 end = time;
-        for (guint k = 0; slice && k < TEAM_REACH && (slice = hr_slices_next(&slices)) &&
+        for (guint k = 0; slice && k < REACH && (slice = hr_slices_next(&slices)) &&
                           slice->begin < end + TEAM_GAP && end < until;
              k++)
             end = slice->end;

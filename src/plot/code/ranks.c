@@ -41,7 +41,10 @@ static char *label(gconstpointer data, guint row, gboolean brief)
 
 static void legend(gconstpointer data, HrLegend *legend)
 {
-    hr_colouring_legend(((const Ranks *)data)->colouring, legend);
+    const Ranks *ranks = data;
+    hr_colouring_legend(ranks->colouring, legend);
+    if (ranks->arrows && legend->style->interactive)
+        hr_legend_note(legend, _("Zoom in for messages"));
 }
 
 static char *describe(gconstpointer data, guint first, guint count, HrSpan span)

@@ -177,7 +177,7 @@ const HrPlotKind hr_compare_curves_plot = {
     .title = N_("Both runs on the curves"),
     .summary = N_("Every interval of two runs on the bandwidth–latency curves"),
     .needs = HR_NEED_SECOND_RUN | HR_NEED_CURVES,
-    .flags = HR_PLOT_ZOOM,
+    .flags = HR_PLOT_ZOOM | HR_PLOT_RANGE,
     .prepare = curves_prepare,
     PAIR_FUNCTIONS,
 };
@@ -187,7 +187,7 @@ const HrPlotKind hr_compare_timeline_plot = {
     .title = N_("Both runs over time"),
     .summary = N_("The stress and bandwidth of two runs, one above the other"),
     .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC,
-    .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS,
+    .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS | HR_PLOT_RANGE_Y,
     .prepare = timeline_prepare,
     HR_TIMELINE_FUNCTIONS,
 };
@@ -197,6 +197,7 @@ const HrPlotKind hr_compare_histogram_plot = {
     .title = N_("Both runs’ time by bandwidth"),
     .summary = N_("The bandwidth histograms of two runs"),
     .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_ANY_ONE,
+    .flags = HR_PLOT_RANGE,
     .prepare = histograms_prepare,
     PAIR_FUNCTIONS,
 };

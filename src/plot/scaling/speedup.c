@@ -54,13 +54,11 @@ static Frame frame_of(const HrStudy *study, const HrCanvas *canvas)
     frame.area.width = MAX(frame.area.width - END_LABEL * canvas->style->font_size, 1);
     double fewest = study->first->reduced->threads, most = study->last->reduced->threads;
     gboolean wide = most > WIDEST_EVEN * fewest;
-    frame.x = wide
-                  ? hr_axis_x(HR_AXIS_LOG, fewest / 1.1, most * 1.1, frame.area, canvas->viewport.x)
-                  : hr_axis_x(HR_AXIS_INTEGER, 0, most * 1.02, frame.area, canvas->viewport.x);
-    frame.y =
-        wide && !study->weak
-            ? hr_axis_y(HR_AXIS_LOG, low / 1.1, high * 1.1, frame.area, canvas->viewport.y)
-            : hr_axis_y(HR_AXIS_NUMBER, 0, hr_axis_ceiling(high), frame.area, canvas->viewport.y);
+    frame.x = wide ? hr_canvas_x(canvas, HR_AXIS_LOG, fewest / 1.1, most * 1.1, frame.area)
+                   : hr_canvas_x(canvas, HR_AXIS_INTEGER, 0, most * 1.02, frame.area);
+    frame.y = wide && !study->weak
+                  ? hr_canvas_y(canvas, HR_AXIS_LOG, low / 1.1, high * 1.1, frame.area)
+                  : hr_canvas_y(canvas, HR_AXIS_NUMBER, 0, hr_axis_ceiling(high), frame.area);
     return frame;
 }
 
@@ -104,6 +102,11 @@ static void draw_ends(const HrStudy *study, cairo_t *cr, const HrStyle *style, c
             top = values[part] > values[top] ? part : top;
         if (values[top] == 0)
             return;
+        if (!hr_rect_holds(frame->area, x_of(frame, study->last),
+                           hr_axis_place(&frame->y, values[top]))) {
+            values[top] = 0;
+            continue;
+        }
         y = MAX(y + style->font_size, hr_axis_place(&frame->y, values[top]));
         g_autofree char *text =
             g_strdup_printf("%.*f", hr_speedup_decimals(values[top]), values[top]);
@@ -124,6 +127,10 @@ static void speedup_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas
                                                                                : _("Ranks"));
     hr_draw_y_axis(cr, style, &frame.y, frame.area, _("Speed-up"));
 
+    double dot = DOT * style->font_size + 1;
+    cairo_save(cr);
+    hr_clip_rect(cr, (HrRect){frame.area.x - dot, frame.area.y - dot, frame.area.width + 2 * dot,
+                              frame.area.height + 2 * dot});
     cairo_save(cr);
     cairo_move_to(cr, x_of(&frame, study->first), hr_axis_place(&frame.y, 1));
     cairo_line_to(cr, x_of(&frame, study->last),
@@ -137,6 +144,7 @@ static void speedup_draw(gconstpointer data, cairo_t *cr, const HrCanvas *canvas
     for (HrPart part = 0; part < HR_N_PARTS; part++)
         if (frame.drawn[part])
             draw_part(study, cr, style, &frame, part);
+    cairo_restore(cr);
     draw_legend(study, cr, canvas, &frame);
     draw_ends(study, cr, style, &frame);
 }
@@ -165,6 +173,7 @@ const HrPlotKind hr_scaling_speedup_plot = {
     .title = N_("Speed-up"),
     .summary = N_("The speed-up of several runs against the ideal"),
     .needs = HR_NEED_STUDY,
+    .flags = HR_PLOT_RANGE,
     HR_STUDY_FUNCTIONS,
     .draw = speedup_draw,
     .describe = speedup_describe,
