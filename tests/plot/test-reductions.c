@@ -133,8 +133,8 @@ static void check_histogram(const HrQuery *query)
 
 static void check_cells(const HrQuery *query)
 {
-    g_autoptr(HrCells) cells = hr_cells_new(query);
-    g_assert_false(cells->exact);
+    g_autoptr(HrCells) cells = hr_cells_new(query, 2, 4096);
+    g_assert_cmpuint(g_array_index(cells->rows, HrCellRow, 0).n_cells, <=, 4096);
     double seconds = 0, gigabytes = 0, peak = 0;
     for (guint i = 0; i < cells->rows->len; i++) {
         const HrCellRow *row = &g_array_index(cells->rows, HrCellRow, i);
