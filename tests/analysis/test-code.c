@@ -141,7 +141,7 @@ static void test_a_band_takes_in_no_other(void)
     test_set(whole, "bands", "27,88");
     test_set(whole, "code", "computations");
     g_autoptr(HrTable) table = test_table(whole, "code-by-band");
-    const char *band = NULL;
+    const char *band = "";
     guint narrowed = 0;
     for (gsize row = 0, top = 0; row < table->n_rows; row++) {
         if (hr_table_info(table, row)->depth == 0)

@@ -50,7 +50,8 @@ class Drill(desktop.DesktopTest):
         self.click(self.cell(BY_FUNCTION, 0, "Stress"))
         self.see_hot_line()
 
-        table, source = desktop.box(self.find(BY_FUNCTION, "table")), self.find("Source code", "text")
+        table = desktop.box(self.find(BY_FUNCTION, "table"))
+        source = self.find("Source code", "text")
         self.assertLessEqual(table.x + table.width, desktop.box(source).x)
         location = desktop.box(self.cell(BY_FUNCTION, 0, "Location"))
         self.assertLessEqual(location.x + location.width, table.x + table.width)

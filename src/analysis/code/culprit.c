@@ -145,7 +145,7 @@ void hr_culprit_narrow(const HrScope *scope, const guint threads[2], GArray *con
             hr_profile_thread(scope, *grouping, threads[side], &meter, profile.groups->of_id,
                               tallies + side * n);
         }
-        g_autofree double *blame = g_new(double, n);
+        g_autofree double *blame = g_new0(double, n);
         for (guint i = 0; i < n; i++) {
             blame[i] = tallies[i].exposure.time - tallies[n + i].exposure.time;
             hr_tally_merge(&profile.total, &tallies[i]);

@@ -100,6 +100,7 @@ typedef struct {
         guint64 since;      /* when the top became the innermost */
         gboolean entered;   /* the top was entered then, not resumed */
     } nests[HR_N_TRACKS];
+    guint64 sample_callers[HR_SITE_FRAMES][2]; /* of the current instant: function and line */
 } Regions;
 
 /* What the trace's numbers say of a call. */
@@ -122,10 +123,9 @@ typedef struct {
     HR_LIST(HrState) states; /* that are not yet slices, from `next_state` */
     guint32 next_state;
     guint64 sample[2];
-    guint64 states_end;      /* where its last state ends */
-    Regions *regions;        /* or NULL */
-    Extras *extras;          /* or NULL */
-    guint64 *sample_callers; /* a function and a line for each of HR_SITE_FRAMES; or NULL */
+    guint64 states_end; /* where its last state ends */
+    Regions *regions;   /* or NULL */
+    Extras *extras;     /* or NULL */
 
     _Alignas(HR_CACHE_LINE) SiteKey site;
 } Thread;

@@ -230,6 +230,13 @@ static void on_cpu(HrThreadActivity *activity, guint64 time, guint32 cpu)
         *hr_list_push(activity->cpus, 2) = (HrCpuChange){time, cpu};
 }
 
+static Regions *regions_of(Collector *collector, Thread *thread)
+{
+    if (!thread->regions)
+        thread->regions = hr_arena_array(collector->arena, Regions, 1);
+    return thread->regions;
+}
+
 static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity *activity,
                           const HrEvent *event)
 {
@@ -244,18 +251,14 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
     case ROLE_REGION:
     case ROLE_REGION_LINE:
         if (event->value || !is_cut_end(collector, event->time)) {
-            thread->regions =
-                thread->regions ? thread->regions : hr_arena_array(collector->arena, Regions, 1);
-            *hr_list_push(thread->regions->steps, 2) =
+            Regions *regions = regions_of(collector, thread);
+            *hr_list_push(regions->steps, 2) =
                 (Step){event->value, index, event->tag >> ROLE_SHIFT == ROLE_REGION_LINE};
             thread->seen |= SEEN_REGION;
         }
         break;
     case ROLE_SAMPLE_CALLER:
-        if (!thread->sample_callers)
-            thread->sample_callers =
-                hr_arena_array(collector->arena, guint64, (gsize)2 * HR_SITE_FRAMES);
-        thread->sample_callers[index] = event->value;
+        regions_of(collector, thread)->sample_callers[index / 2][index % 2] = event->value;
         break;
     case ROLE_COUNTER_SET:
         thread->seen |= SEEN_SET;
@@ -413,9 +416,10 @@ static void add_notices(const Collector *collector, HrNotices *notices)
                                 garbage),
                        garbage);
     if (collector->recording->summarised)
-        hr_notices_add(notices, "burst-mode",
-                       _("The trace was recorded in burst mode, which leaves out MPI calls and "
-                         "short computations. Computing time is lower here than it was in the run."));
+        hr_notices_add(
+            notices, "burst-mode",
+            _("The trace was recorded in burst mode, which leaves out MPI calls and "
+              "short computations. Computing time is lower here than it was in the run."));
     if (!collector->has_states && collector->sites.keys.n > 0)
         hr_notices_add(notices, "no-states",
                        _("The trace has no state records, so all time between MPI calls counts as "

@@ -21,8 +21,8 @@ guint32 hr_regions_name_sample(Collector *collector, Thread *thread)
 {
     const HrNames *names = collector->recording->names;
     guint32 parent = HR_NO_REGION;
-    for (gsize depth = thread->sample_callers ? HR_SITE_FRAMES : 0; depth > 0; depth--) {
-        guint64 *caller = &thread->sample_callers[2 * (depth - 1)];
+    for (gsize depth = thread->regions ? HR_SITE_FRAMES : 0; depth > 0; depth--) {
+        guint64 *caller = thread->regions->sample_callers[depth - 1];
         if (!caller[0] && !caller[1])
             continue;
         HrRegionType type = {HR_SAMPLED_TYPE + depth, HR_SAMPLED_LINE_TYPE + depth};
