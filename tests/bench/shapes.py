@@ -1,0 +1,127 @@
+"""Writes synthetic traces in shapes that the sample does not have. Factor 10 gives about 100 MB."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+STEP = 100_000  # nanoseconds
+PLACES = 2000
+FUNCTION, OPENMP, SAMPLE, CALLER = 60000019, 60000018, 30000000, 70000001
+SEND, RECEIVE, ALLREDUCE = (50000001, 1), (50000001, 2), (50000002, 10)
+LINE_OF = {FUNCTION: FUNCTION + 100, OPENMP: OPENMP + 100, SAMPLE: SAMPLE + 100, CALLER: 80000001}
+
+
+def place(kind: int, number: int) -> str:
+    return f"{kind}:{number + 3}:{LINE_OF[kind]}:{number + 3}"
+
+
+class Trace:
+    """One node, whose one channel is read a thousand times."""
+
+    def __init__(self, ranks: int, threads: int = 1) -> None:
+        self.ranks, self.threads = ranks, threads
+        self.records: list[tuple[int, str]] = []
+        self.chance = random.Random(1)
+
+    def event(self, who: str, time: int, pairs: str) -> None:
+        self.records.append((time, f"2:1:1:{who}:{time}:{pairs}\n"))
+
+    def compute(self, who: str, begin: int) -> int:
+        """For up to half a step. Returns the end."""
+        end = begin + self.chance.randrange(STEP // 4, STEP // 2)
+        self.records.append((begin, f"1:1:1:{who}:{begin}:{end}:1\n"))
+        self.event(who, end, f"42000050:{end - begin}:42000059:{2 * (end - begin)}:42000008:99")
+        return end
+
+    def call(self, who: str, begin: int, end: int, call: tuple[int, int], more: str = "") -> None:
+        self.records.append((begin, f"1:1:1:{who}:{begin}:{end}:3\n"))
+        self.event(who, begin, f"{call[0]}:{call[1]}:{place(CALLER, call[1])}{more}")
+        self.event(who, end, f"{call[0]}:0")
+
+    def write(self, folder: Path) -> Path:
+        end = max(time for time, _ in self.records) + STEP
+        for time in range(0, end, end // 1000):
+            count = self.chance.randrange(end // 1000)
+            self.records.append((time, f"2:1:2:1:1:{time}:46000000:{count}:46000001:99\n"))
+        self.records.sort(key=lambda record: record[0])
+
+        folder.mkdir(parents=True)
+        path = folder / "synthetic.prv"
+        ranks = ",".join([f"{self.threads}:1"] * self.ranks)
+        with path.open("w") as file:
+            file.write(f"#Paraver (01/01/2027 at 00:00):{end}_ns:1({self.ranks * self.threads}):2:"
+                       f"{self.ranks}({ranks}),0:1(1:1),0\n")
+            file.writelines(text for _, text in self.records)
+        path.with_suffix(".row").write_text("LEVEL NODE SIZE 1\nnode\n")
+        path.with_suffix(".pcf").write_text(
+            "EVENT_TYPE\n9 50000001 MPI\nVALUES\n1 MPI_Send\n2 MPI_Recv\n\n"
+            "EVENT_TYPE\n9 50000002 MPI\nVALUES\n10 MPI_Allreduce\n\n"
+            "EVENT_TYPE\n7 42000050 PAPI_TOT_INS\n7 42000059 PAPI_TOT_CYC\n7 42000008 PAPI_L3_TCM\n"
+            "7 46000000 skx_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0\n"
+            "7 46000001 skx_unc_imc0::UNC_M_CAS_COUNT:WR:cpu=0\n\nEVENT_TYPE\n"
+            + "".join(f"0 {kind} Function\n" for kind in LINE_OF) + "VALUES\n"
+            + "".join(f"{i + 3} f{i // 10}\n" for i in range(PLACES)) + "\nEVENT_TYPE\n"
+            + "".join(f"0 {kind} Line\n" for kind in LINE_OF.values()) + "VALUES\n"
+            + "".join(f"{i + 3} {i + 1} (a.c, a.out)\n" for i in range(PLACES)))
+        return path
+
+
+def team(factor: int) -> Trace:
+    """One rank's 256 threads run short parallel regions."""
+    trace = Trace(1, 256)
+    for step in range(220 * factor):
+        for thread in range(trace.threads):
+            who = f"1:{thread + 1}"
+            trace.event(who, step * STEP, place(OPENMP, step % 7))
+            trace.event(who, trace.compute(who, step * STEP), f"{OPENMP}:0")
+    return trace
+
+
+def recursion(factor: int) -> Trace:
+    """Sampled user functions call each other at random, up to 500 deep."""
+    trace, depth = Trace(1), 0
+    for step in range(55_000 * factor):
+        enters = depth == 0 or depth < 500 and trace.chance.random() < 0.5
+        depth += 1 if enters else -1
+        trace.event("1:1", step * STEP,
+                    place(FUNCTION, trace.chance.randrange(30)) if enters else f"{FUNCTION}:0")
+        trace.event("1:1", trace.compute("1:1", step * STEP),
+                    place(SAMPLE, trace.chance.randrange(PLACES)))
+    return trace
+
+
+def communicators(factor: int) -> Trace:
+    """Pairs of 512 ranks reduce, on a new communicator each time."""
+    trace = Trace(512)
+    for step in range(85 * factor):
+        for rank in range(trace.ranks):
+            who = f"{rank + 1}:1"
+            trace.call(who, trace.compute(who, step * STEP), (step + 1) * STEP, ALLREDUCE,
+                       f":50100004:{step * trace.ranks + rank // 2 + 1}")
+    return trace
+
+
+def master(factor: int) -> Trace:
+    """Rank 0 receives from each of 2,000 workers in turn."""
+    trace = Trace(2001)
+    for step in range(20_000 * factor):
+        who, begin, end = f"{step % 2000 + 2}:1", step * STEP, (step + 1) * STEP
+        sent, posted = trace.compute(who, begin), trace.compute("1:1", begin)
+        trace.call(who, sent, end, SEND)
+        trace.call("1:1", posted, end, RECEIVE)
+        trace.records.append((sent, f"3:1:1:{who}:{sent}:{sent}:1:1:1:1:{posted}:{end}:8:0\n"))
+    return trace
+
+
+def short_threads(factor: int) -> Trace:
+    """One rank starts thousands of threads that each live briefly."""
+    trace = Trace(1, 5000 * factor)
+    for thread in range(trace.threads):
+        for step in range(16):
+            trace.compute(f"1:{thread + 1}", (thread + step) * STEP)
+    return trace
+
+
+SHAPES: dict[str, Callable[[int], Trace]] = {
+    shape.__name__.replace("_", "-"): shape
+    for shape in (team, recursion, communicators, master, short_threads)}
