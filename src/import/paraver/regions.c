@@ -8,10 +8,16 @@ guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 
     guint32 id = hr_intern(&collector->regions.keys, key, G_N_ELEMENTS(key));
     if (G_UNLIKELY(id == collector->regions.numbers.n)) {
         HrNames *names = collector->recording->names;
-        const HrPlace *place = hr_labels_place(collector->trace->labels, names, type->function,
-                                               function, type->line, line);
-        guint32 region = *hr_list_push(collector->regions.numbers, 2) =
-            hr_names_region(names, parent, place);
+        *hr_list_push(collector->regions.numbers, 2) = HR_NO_REGION;
+        /* The labels are read once, for the region without a parent. */
+        guint32 alone = parent == HR_NO_REGION
+                            ? HR_NO_REGION
+                            : hr_regions_name(collector, type, HR_NO_REGION, function, line);
+        const HrPlace *place = alone != HR_NO_REGION
+                                   ? names->regions.at[alone].place
+                                   : hr_labels_place(collector->trace->labels, names,
+                                                     type->function, function, type->line, line);
+        guint32 region = collector->regions.numbers.at[id] = hr_names_region(names, parent, place);
         names->regions.at[region].self_scheduled |= type->is_task;
     }
     return collector->regions.numbers.at[id];
