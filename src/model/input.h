@@ -68,8 +68,7 @@ typedef struct HrInput {
     guint64 duration; /* as the file states it; records may lie past it */
 
     guint n_nodes, n_programs, n_ranks, n_threads;
-    guint shared_cores; /* above 0 if the threads are a simulator's tasks, which share so many cores
-                         */
+    guint simulated_cores; /* above 0 if the threads are a simulator's tasks, on so many cores */
     GStrv node_names;
     HrRank *ranks;
     HrThread *threads;

@@ -52,6 +52,34 @@ void hr_recording_unref(HrRecording *recording)
     g_atomic_rc_box_release_full(recording, recording_clear);
 }
 
+/* Threads come and go if there are this many, and this many times as many as ever live at once. A
+ * team that starts late or rests does not come near that. */
+#define MANY_THREADS 128
+#define TURNOVER 8
+
+/* The most threads that live at once, if they come and go; otherwise 0. */
+static guint count_passing(const HrRecording *recording)
+{
+    guint n_threads = recording->input->n_threads, n = 0, most = 0;
+    if (!recording->activity || n_threads == recording->input->n_ranks)
+        return 0;
+    g_autofree guint64 *births = g_new(guint64, n_threads), *deaths = g_new(guint64, n_threads);
+    for (guint thread = 0; thread < n_threads; thread++) {
+        HrSpan life = hr_activity_extent(recording->activity, thread);
+        births[n] = life.from;
+        deaths[n] = life.to;
+        n += life.from < life.to;
+    }
+    hr_sort_by_time(births, n, sizeof *births);
+    hr_sort_by_time(deaths, n, sizeof *deaths);
+    for (guint born = 0, dead = 0; born < n; born++) {
+        while (deaths[dead] <= births[born])
+            dead++;
+        most = MAX(most, born + 1 - dead);
+    }
+    return n >= MANY_THREADS && n / TURNOVER >= most ? most : 0;
+}
+
 gboolean hr_recording_read(HrRecording *recording, HrNeeds wanted, HrProgress *progress,
                            GError **error)
 {
@@ -62,6 +90,8 @@ gboolean hr_recording_read(HrRecording *recording, HrNeeds wanted, HrProgress *p
     hr_readings_finish(recording->readings);
     if (recording->activity)
         recording->contents |= hr_activity_finish(recording->activity, recording->names);
+    recording->shared_cores =
+        input->simulated_cores ? input->simulated_cores : count_passing(recording);
     if (recording->names->has_system_frames && !recording->names->has_program_frames)
         hr_recording_advise(recording, HR_NEED_LINES, recording->notices, "unnamed-frames",
                             _("The tracer named only system libraries as the callers of MPI, and "

@@ -13,6 +13,9 @@ struct HrRecording {
     guint64 end;         /* the input's duration or its last record, whichever is later */
     gboolean *is_reader; /* by program: it only reads counters, and is left out of the analyses */
     HrNeeds contents;    /* what it holds of HR_NEED_ANYTHING */
+    /* Above 0 if the threads do not stand for cores but share so many: a simulator's tasks, or
+     * threads that come and go. */
+    guint shared_cores;
     gboolean summarised; /* some of it was recorded without single calls or short computations */
     HrNotices *notices;
 

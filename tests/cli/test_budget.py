@@ -88,6 +88,14 @@ class Budget(ProgramTest, Rows):
         self.assertEqual(self.budget(story, "--ranks=0"),
                          {"computing": 37, "late-sender": 60, "transfer": 3})
 
+    def test_threads_that_come_and_go_share_cores(self):
+        story = Story(1, 101, threads=200)
+        for thread in range(200):
+            story.compute((0, thread), thread / 2, thread / 2 + 1)
+        trace = story.write(self.dir)
+        self.check(self.table("efficiency", trace)[0], parallel_efficiency=100 * 100 / 101)
+        self.assertIn("come and go", self.cli("show", "findings", trace).stdout)
+
     def test_a_polling_loop_sleeps_or_works_by_its_cycles(self):
         def polling(cycles):
             story = Story(2, 100)

@@ -16,8 +16,8 @@ static gboolean has_streams(const HrInput *input)
 
 static const char *explain_other(const HrRun *run, HrPause pause)
 {
-    if (run->input->shared_cores > 0)
-        return _("a simulator’s tasks that are not running");
+    if (run->recording->shared_cores > 0)
+        return _("tasks or threads that are not running");
     switch (pause) {
     case HR_PAUSE_SYNCHRONISING:
         return has_streams(run->input) ? _("waiting for a GPU") : _("synchronising");
@@ -92,10 +92,15 @@ void hr_budget_notices(const HrBudget *budget, HrNotices *notices)
         hr_notices_add(
             notices, "streams",
             _("GPU streams are not cores, so they are left out. The figures are the CPU’s alone."));
-    if (input->shared_cores > 0)
+    if (input->simulated_cores > 0)
         hr_notices_add(notices, "tasks",
                        _("The threads are a simulator’s tasks, which share %u cores."),
-                       input->shared_cores);
+                       input->simulated_cores);
+    else if (budget->scope->query->run->recording->shared_cores > 0)
+        hr_notices_add(notices, "tasks",
+                       _("The threads come and go, so they are taken to share %u cores: the most "
+                         "that live at once."),
+                       budget->scope->query->run->recording->shared_cores);
     hr_notices_extend(notices, budget->waits->notices);
 }
 

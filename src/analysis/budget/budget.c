@@ -157,16 +157,30 @@ typedef struct {
     Charger charger;
     HrSpent category;
     guint32 region;
-    GArray *moments;
+    guint thread;
+    GArray *latest, *moments; /* of that thread and perhaps others, and of those before */
 } Gatherer;
+
+/* A team's threads mostly have the same moments, so they are united as they come. */
+static void unite_latest(Gatherer *gatherer)
+{
+    g_autoptr(GArray) before = gatherer->moments;
+    hr_spans_join(gatherer->latest);
+    gatherer->moments = hr_spans_unite(before, gatherer->latest);
+    g_array_set_size(gatherer->latest, 0);
+}
 
 static void add_moment(guint thread, const HrPiece *piece, gpointer data)
 {
     Gatherer *gatherer = data;
-    if (piece->category == gatherer->category &&
-        (gatherer->region == HR_NO_REGION ||
-         region_of(&gatherer->charger, thread, piece) == gatherer->region))
-        hr_spans_append(gatherer->moments, piece->span);
+    if (piece->category != gatherer->category ||
+        (gatherer->region != HR_NO_REGION &&
+         region_of(&gatherer->charger, thread, piece) != gatherer->region))
+        return;
+    if (thread != gatherer->thread && gatherer->latest->len >= gatherer->moments->len)
+        unite_latest(gatherer);
+    gatherer->thread = thread;
+    hr_spans_append(gatherer->latest, piece->span);
 }
 
 GArray *hr_budget_moments(const HrBudget *budget, int rank, HrSpent category, guint32 region)
@@ -174,11 +188,12 @@ GArray *hr_budget_moments(const HrBudget *budget, int rank, HrSpent category, gu
     const HrScope *scope = budget->scope;
     if (category >= HR_SPENT_START_UP)
         return hr_spans_left_out(scope, category);
-    Gatherer gatherer = {{budget}, category, region, hr_spans_new()};
+    g_autoptr(GArray) latest = hr_spans_new();
+    Gatherer gatherer = {{budget}, category, region, 0, latest, hr_spans_new()};
     guint end = rank == HR_WHOLE ? scope->query->run->input->n_ranks : (guint)rank + 1;
     for (guint i = MAX(rank, 0); i < end; i++)
         hr_pieces_walk(scope, budget->waits, i, add_moment, &gatherer);
-    hr_spans_join(gatherer.moments);
+    unite_latest(&gatherer);
     return gatherer.moments;
 }
 

@@ -87,8 +87,8 @@ HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, GErr
     Spread useful = {0}, ranks = {0};
     measure(budget, &useful, &ranks);
     /* Tasks that share cores say how busy those were together, but not each. */
-    if (recording->input->shared_cores > 0) {
-        useful = (Spread){recording->input->shared_cores, useful.sum, NAN};
+    if (recording->shared_cores > 0) {
+        useful = (Spread){recording->shared_cores, useful.sum, NAN};
         ranks = (Spread){0};
     }
     double mean = useful.n > 0 ? useful.sum / useful.n : 0,

@@ -219,6 +219,23 @@ static void walk_span(Walker *walker, HrSpan span)
     }
 }
 
+/* When any of those threads computes, streams aside. Uniting halves keeps that from growing with
+ * the square of their number. */
+static GArray *computing_of(const HrScope *scope, guint thread, guint n)
+{
+    if (n > 1) {
+        g_autoptr(GArray) first = computing_of(scope, thread, n / 2);
+        g_autoptr(GArray) second = computing_of(scope, thread + n / 2, n - n / 2);
+        return hr_spans_unite(first, second);
+    }
+    GArray *own = hr_spans_new();
+    HrSlices slices = hr_scope_slices(scope, thread, HR_TRACK_COMPUTING);
+    for (const HrSlice *slice;
+         !scope->query->run->input->threads[thread].is_stream && (slice = hr_slices_next(&slices));)
+        hr_spans_append(own, (HrSpan){slice->begin, slice->end});
+    return own;
+}
+
 /* When any of the rank's cores computes; NULL unless it has several. */
 static GArray *find_busy(const HrScope *scope, const HrRank *rank)
 {
@@ -226,21 +243,10 @@ static GArray *find_busy(const HrScope *scope, const HrRank *rank)
     guint n_cores = 0;
     for (guint i = 0; i < rank->n_threads && rank->n_threads > 1; i++)
         n_cores += hr_thread_is_core(run, rank->first_thread + i);
-    if (n_cores < 2 || run->input->shared_cores > 0)
+    if (n_cores < 2 || run->recording->shared_cores > 0)
         return NULL;
 
-    GArray *busy = hr_spans_new();
-    for (guint thread = rank->first_thread; thread < rank->first_thread + rank->n_threads;
-         thread++) {
-        g_autoptr(GArray) own = hr_spans_new();
-        HrSlices slices = hr_scope_slices(scope, thread, HR_TRACK_COMPUTING);
-        for (const HrSlice *slice;
-             !run->input->threads[thread].is_stream && (slice = hr_slices_next(&slices));)
-            hr_spans_append(own, (HrSpan){slice->begin, slice->end});
-        g_autoptr(GArray) before = busy;
-        busy = hr_spans_unite(before, own);
-    }
-    return busy;
+    return computing_of(scope, rank->first_thread, rank->n_threads);
 }
 
 void hr_pieces_walk(const HrScope *scope, const HrWaits *waits, guint rank, HrPieceVisitor visit,

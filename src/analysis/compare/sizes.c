@@ -90,7 +90,7 @@ static void measure_time(const HrPortionSummary *portion, double *sizes)
         judged += category < HR_SPENT_START_UP ? percent[category] / 100 : 0;
     }
     const HrRecording *recording = portion->query->run->recording;
-    if (judged == 0 || recording->input->shared_cores > 0)
+    if (judged == 0 || recording->shared_cores > 0)
         return;
 
     for (guint i = 0; i < HR_N_WAITS && hr_recording_has(recording, HR_NEED_CALLS); i++)

@@ -87,9 +87,12 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
 {
     const HrRun *run = query->run;
     gboolean fair = lost < HR_FAIR_LOSS;
-    if (run->input->shared_cores > 0)
+    if (run->recording->shared_cores > 0)
         return g_strdup(
-            _("This is a simulation of tasks, not a run on cores, so it is not judged."));
+            run->input->simulated_cores > 0
+                ? _("This is a simulation of tasks, not a run on cores, so it is not judged.")
+                : _("The threads come and go and do not stand for cores, so how they share the "
+                    "work is not judged."));
     if (!fair && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
         return g_strdup(explain_unjudged(run->recording));
     if (memory_answered)

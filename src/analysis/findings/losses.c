@@ -204,7 +204,7 @@ gboolean hr_find_losses(const HrQuery *query, GPtrArray *findings, HrNotices *no
     if (!budget)
         return FALSE;
     hr_budget_notices(budget, notices);
-    if (budget->cores->len == 0 || query->run->input->shared_cores > 0)
+    if (budget->cores->len == 0 || query->run->recording->shared_cores > 0)
         return TRUE;
 
     HrLosses losses = {budget, findings};

@@ -104,7 +104,7 @@ static void find_tasks(HrTrace *trace)
     for (const char *at = strchr(trace->resources, '('); at; at = strchr(at + 1, ','))
         cpus += g_ascii_strtoull(at + 1, NULL, 10);
     if (cpus < trace->input.n_threads && hr_labels_mention(trace->labels, "Startup Latency"))
-        trace->input.shared_cores = cpus;
+        trace->input.simulated_cores = cpus;
 }
 
 /* Nothing but its name tells a counter from any other event type, so all are offered. */
