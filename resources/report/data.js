@@ -8,7 +8,8 @@
  *   number, and how many it has. The three before the size are points: a bandwidth, a latency and a
  *   stress.
  * @typedef {{label: string, nodes: number[], socket: number, memory: Memory, edges: number[],
- *   cells: number[], fields: Fields, assumed: number, unknown: number, oneWay: number}} Row
+ *   cells: number[], fields: Fields, assumed: number, unknown: number, oneWay: number,
+ *   silent: number}} Row
  * @typedef {{step: number, rows: Row[]}} Level The step is 0 when each cell is one interval.
  *
  * @typedef {object} Run

@@ -76,9 +76,9 @@ function rankSockets(run, filter) {
     const summary = summarise({...filter, rows: [row]});
     const limited = (summary.saturated + summary.coreLimit) / 100;
     const often = limited >= run.often - 1e-6;
-    const curved = row.memory.curves.length > 0;
+    const curved = row.memory.curves.length > 0 && !row.silent;
     const pressure = !curved ? -1 : often ? 1 + limited : 1 - summary.headroom / 100;
-    // With one direction uncounted, what seems to be left may well be in use.
+    // With counters that miss traffic, what seems to be left may well be in use.
     const free = curved && !row.oneWay ? summary.free : NaN;
     return {...summary, row, limited, often, pressure, free};
   });

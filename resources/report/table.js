@@ -12,8 +12,8 @@
  * @typedef {{column: number, down: boolean}} SortKey
  */
 
-/** How many rows show at first; and on paper, or of what was asked for. */
-const [FIRST_ROWS, MORE_ROWS] = [12, 24];
+/** How many rows show at first: in a card; as a rule; and on paper, or of what was asked for. */
+const [CARD_ROWS, FIRST_ROWS, MORE_ROWS] = [4, 12, 24];
 
 /** With more columns, text is wrapped sooner. */
 const WIDE_TABLE = 12;
@@ -71,19 +71,19 @@ function displayCell(cell, {unit, decimals}) {
 }
 
 /**
- * The numbers of the columns that people see. On a phone, what a row costs follows its name.
+ * The numbers of the columns that people see. With little room, what a row costs follows its name.
  * @param {Column[]} columns
+ * @param {boolean} narrow
  */
-function orderColumns(columns) {
+function orderColumns(columns, narrow) {
   const shown = columns.flatMap(({detail}, i) => detail ? [] : [i]);
-  const leads = (/** @type {number} */ i) =>
-    i === shown[0] || (columns[i].cost && matchMedia('(max-width: 44rem)').matches);
+  const leads = (/** @type {number} */ i) => i === shown[0] || (narrow && columns[i].cost);
   return [...shown.filter(leads), ...shown.filter(i => !leads(i))];
 }
 
 class TableView {
   /** @param {HTMLElement} article @param {Run} run */
-  constructor(article, run, first = FIRST_ROWS) {
+  constructor(article, run, first = article.matches('.card') ? CARD_ROWS : FIRST_ROWS) {
     const script = findOne('script', article);
     this.article = article;
     this.run = run;
@@ -107,7 +107,8 @@ class TableView {
 
     this.element = append(append(box, 'div', '', 'scroll'), 'table');
     const line = append(append(this.element, 'thead'), 'tr');
-    this.order = orderColumns(this.table.columns);
+    this.order = orderColumns(this.table.columns,
+      article.matches('.card') || matchMedia('(max-width: 44rem)').matches);
     this.element.classList.toggle('wide', this.order.length > WIDE_TABLE);
     this.headings = this.order.map(index => {
       const {look, help, heading: text} = this.table.columns[index];
@@ -171,8 +172,8 @@ class TableView {
 
   fill() {
     const rows = this.listRows();
-    const first = isPrinting() ? MORE_ROWS : this.first;
-    const folds = rows.length > first + 3;
+    const first = isPrinting() ? Math.min(2 * this.first, MORE_ROWS) : this.first;
+    const folds = rows.length > first * 1.25;
     const shown = folds && !this.unfolded ? rows.slice(0, first) : rows;
     this.headings.forEach((heading, place) => {
       const i = this.order[place];
@@ -203,7 +204,10 @@ class TableView {
       const shade = column.stress ? cell : shades[column.name];
       if (typeof shade === 'number') prependChip(box, rampColour(this.run, 'stress', shade));
       if (reason) Object.assign(box, {title: reason, className: `${column.look} alert`});
-      if (column.cost && column.unit === '%') box.style.setProperty('--cost', `${cell || 0}%`);
+      if (column.cost && column.unit === '%') {
+        box.classList.add('cost');
+        box.style.setProperty('--cost', `${cell || 0}%`);
+      }
       if (depth > 0 && line.cells.length === 1) box.style.setProperty('--depth', String(depth));
     });
   }

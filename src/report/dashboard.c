@@ -2,6 +2,7 @@
 #include "report/dashboard.h"
 
 #include "analysis/budget/pieces.h"
+#include "analysis/findings/balance.h"
 #include "analysis/sums/grids.h"
 #include "plot/memory/family.h"
 #include "plot/memory/rows.h"
@@ -55,6 +56,7 @@ static void add_row(GString *out, const HrCellRow *row, const HrInput *input)
     hr_emit_number(out, "assumed", first->write_assumed);
     hr_emit_number(out, "unknown", first->write_unknown);
     hr_emit_number(out, "oneWay", first->one_way);
+    hr_emit_number(out, "silent", first == last && hr_series_never_used(row->series->pdata[0]));
     hr_emit_packed(out, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
     if (row->edges)
         hr_emit_packed(out, "edges", row->edges, (row->n_cells + 1) * sizeof(double),
@@ -159,10 +161,9 @@ static void add_machine(GString *out, const HrRun *run)
     hr_emit_close(out, "]");
 }
 
-gboolean hr_emit_run(GString *out, const HrContents *contents, const HrStyle *style, gsize room,
-                     GError **error)
+gboolean hr_emit_run(GString *out, const HrQuery *query, GPtrArray *tables, const HrStyle *style,
+                     gsize room, GError **error)
 {
-    const HrQuery *query = contents->query;
     gsize end = out->len + room;
     hr_emit_open(out, NULL, '{');
     hr_emit_text(out, "name", query->run->input->name);
@@ -187,7 +188,7 @@ gboolean hr_emit_run(GString *out, const HrContents *contents, const HrStyle *st
         out, query,
         (end - MIN(end, out->len)) /
             (query->run->recording->contents & (HR_NEED_ACTIVITY | HR_NEED_ACCESSES) ? 2 : 1));
-    if (!hr_emit_sums(out, contents, end - MIN(end, out->len), error))
+    if (!hr_emit_sums(out, query, tables, end - MIN(end, out->len), error))
         return FALSE;
     hr_emit_close(out, "}");
     return TRUE;

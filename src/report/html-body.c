@@ -4,11 +4,15 @@
 #include "analysis/compare/compare.h"
 #include "analysis/flow/main-loop.h"
 #include "analysis/scaling/study.h"
+#include "analysis/sums/grids.h"
 #include "report/dashboard.h"
 #include "report/features.h"
 #include "report/front.h"
 #include "report/markup.h"
 #include "report/report.h"
+
+/* In pixels: what a card of the first screen has room for. */
+#define CARD_WIDTH 600
 
 /* The plots that the script draws itself, for the selection. */
 static const char *const live_plots[] = {"sockets", "curves", "timeline", "budget", NULL};
@@ -20,7 +24,9 @@ typedef struct {
     const char *prefix; /* of its elements' ids */
     char *label;
     GPtrArray *caption;
-    const HrItem *main; /* the first screen's picture, where that is not the curves */
+    const HrItem *main;   /* the first screen's picture, where that is not the curves */
+    HrItem hot_spots;     /* beside that, on a first screen without sockets; or no table */
+    GPtrArray *following; /* the HrItem that may follow a selection */
 } Run;
 
 typedef struct {
@@ -38,11 +44,39 @@ static void page_clear(Page *page)
         g_clear_pointer(&run->own, hr_contents_free);
         g_clear_pointer(&run->query, hr_query_free);
         g_free(run->label);
+        g_clear_pointer(&run->hot_spots.table, hr_table_free);
+        g_clear_pointer(&run->hot_spots.notes, g_ptr_array_unref);
+        g_clear_pointer(&run->following, g_ptr_array_unref);
         g_clear_pointer(&run->caption, g_ptr_array_unref);
     }
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
+
+/* The top rows of the tree of code. */
+static gboolean find_hot_spots(Run *run, GError **error)
+{
+    const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
+    if (!hr_query_require(run->query, kind->needs, NULL))
+        return TRUE;
+    g_autoptr(HrTable) tree = hr_table_build(kind, run->query, error);
+    if (!tree)
+        return FALSE;
+    HrTable *tops = hr_table_new(tree->title, tree->columns, tree->n_columns);
+    for (gsize row = 0; row < tree->n_rows && tops->n_rows < HR_HTML_ROWS; row++) {
+        if (hr_table_info(tree, row)->depth > 0)
+            continue;
+        gsize top =
+            hr_table_append_cells(tops, tree->cells + row * tree->n_columns, tree->n_columns);
+        hr_table_edit_info(tops, top)->key = hr_table_info(tree, row)->key;
+    }
+    run->hot_spots =
+        (HrItem){kind->name, tops->title, .table = tops, g_ptr_array_new_with_free_func(g_free)};
+    const char *sampled = hr_notices_find(tree->notices, "sampled");
+    if (sampled)
+        g_ptr_array_add(run->hot_spots.notes, g_strdup(sampled));
+    return TRUE;
+}
 
 static gboolean take_run(Page *page, guint place, GError **error)
 {
@@ -62,10 +96,12 @@ static gboolean take_run(Page *page, guint place, GError **error)
         run->contents = run->own = hr_contents_new(run->query, HR_HTML_ROWS, NULL, error);
     if (!run->contents)
         return FALSE;
-    const HrPlotKind *main = hr_front_of(run->query).main;
+    HrFront front = hr_front_of(run->query);
+    const HrPlotKind *main = front.main;
+    run->following = g_ptr_array_new();
     run->main =
         main && main != &hr_curves_plot ? hr_contents_plot(run->contents, main->name) : NULL;
-    return TRUE;
+    return front.sockets || find_hot_spots(run, error);
 }
 
 static void append_chapter_links(GString *out, const Run *run, guint first, guint end)
@@ -169,21 +205,24 @@ static void append_list(GString *out, const Run *run, const char *id, const char
 static gboolean append_item(Page *page, const Run *run, const HrItem *item, GError **error)
 {
     GString *out = page->out;
-    hr_html_printf(out, "<article id=\"%s%s-%s\" class=\"%s\">", run->prefix,
-                   item->plot ? "plot" : "table", item->name,
-                   item == run->main                        ? "card fixed"
-                   : item->table && item->table->n_rows > 0 ? "table"
-                                                            : "fixed");
+    gboolean card = item == run->main || item == &run->hot_spots;
+    gboolean has_rows = item->table && item->table->n_rows > 0;
+    hr_html_printf(out, "<article id=\"%s%s-%s\" class=\"%s%s\">", run->prefix,
+                   item->plot ? "plot" : "table", item->name, card ? "card " : "",
+                   has_rows ? "table" : "fixed");
     hr_html_element(out, "h3", NULL, item->title);
-    if (item != run->main)
+    if (!card)
         hr_html_element(out, "p", "note", item->summary);
-    if (item->plot && !hr_html_picture(out, item->plot, page->style, &page->picture_room, error))
+    if (item->plot && !hr_html_picture(out, item->plot, page->style, card ? CARD_WIDTH : INFINITY,
+                                       &page->picture_room, error))
         return FALSE;
-    if (item->table && item->table->n_rows > 0) {
+    if (has_rows) {
         hr_emit_table(g_string_append(out, "<script type=\"application/json\">"), item->name,
                       item->table);
         g_string_append(out, "</script>\n");
     }
+    if (has_rows && hr_grids_offered(item->name))
+        g_ptr_array_add(run->following, (gpointer)item);
     append_sentences(out, "p", "note", item->notes, 0, item->notes->len);
     g_string_append(out, "</article>\n");
     return TRUE;
@@ -232,15 +271,19 @@ static gboolean append_overview(Page *page, const Run *run, GError **error)
         append_answer(out, contents->verdict->lead, contents->verdict->rest,
                       opens || run->own ? contents : NULL);
 
+    gboolean memory = hr_front_of(run->query).sockets != NULL;
+    if (!memory)
+        append_card(out, "budget", _(hr_budget_plot.title), NULL);
     g_string_append(out, "<div class=\"cards\"><div class=\"column\">");
-    gboolean beside = hr_front_of(run->query).sockets != NULL;
     append_card(out, "curves", _(hr_curves_plot.title), NULL);
-    if (run->main && beside && !append_item(page, run, run->main, error))
+    if (run->main && !append_item(page, run, run->main, error))
         return FALSE;
     g_string_append(out, "</div><div class=\"column\">");
     append_card(out, "sockets", _(hr_sockets_plot.title), NULL);
-    append_card(out, "budget", _(hr_budget_plot.title), NULL);
-    if (run->main && !beside && !append_item(page, run, run->main, error))
+    if (memory)
+        append_card(out, "budget", _(hr_budget_plot.title), NULL);
+    if (run->hot_spots.table && run->hot_spots.table->n_rows > 0 &&
+        !append_item(page, run, &run->hot_spots, error))
         return FALSE;
     g_string_append(out, "</div></div>\n");
     if (contents->n_findings > 0)
@@ -292,7 +335,7 @@ static gboolean append_data(const Page *page, gsize most, GError **error)
     g_string_append(out, "</script>\n");
     for (guint i = 0; i < page->n_runs; i++) {
         g_string_append(out, "<script class=\"data\" type=\"application/json\">");
-        if (!hr_emit_run(out, page->runs[i].contents, page->style,
+        if (!hr_emit_run(out, page->runs[i].query, page->runs[i].following, page->style,
                          (most - MIN(most, out->len)) / (page->n_runs - i), error))
             return FALSE;
         g_string_append(out, "</script>\n");

@@ -29,9 +29,10 @@ char *hr_css_colour(HrColour colour)
 }
 
 /* A picture that is mostly noise, as a wide run's can be, is drawn with fewer pixels. */
-static GBytes *render_picture(const HrPlot *plot, HrStyle style, GError **error)
+static GBytes *render_picture(const HrPlot *plot, HrStyle style, double *width, GError **error)
 {
     HrCanvas canvas = hr_plot_canvas(plot, &style);
+    canvas.width = *width = MIN(canvas.width, *width);
     g_autoptr(GBytes) png = hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
     if (!png || g_bytes_get_size(png) <= LARGEST_PICTURE)
         return g_steal_pointer(&png);
@@ -41,22 +42,21 @@ static GBytes *render_picture(const HrPlot *plot, HrStyle style, GError **error)
     return hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
 }
 
-gboolean hr_html_picture(GString *out, const HrPlot *plot, const HrStyle *chosen, gsize *room,
-                         GError **error)
+gboolean hr_html_picture(GString *out, const HrPlot *plot, const HrStyle *chosen, double width,
+                         gsize *room, GError **error)
 {
     gsize start = out->len;
     hr_html_printf(out, "<div class=\"picture\" tabindex=\"0\" role=\"button\" title=\"%s\">",
                    _("Enlarge or shrink"));
     for (gboolean dark = FALSE; dark <= TRUE; dark++) {
         HrStyle style = hr_report_style(chosen, dark);
-        g_autoptr(GBytes) png = render_picture(plot, style, error);
+        g_autoptr(GBytes) png = render_picture(plot, style, &width, error);
         if (!png)
             return FALSE;
 
         g_autofree char *text = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
         hr_html_printf(out, "<img class=\"%s\" alt=\"%s\" style=\"--width:%.0fpx\"",
-                       dark ? "dark" : "light", _(plot->kind->summary),
-                       hr_plot_canvas(plot, &style).width);
+                       dark ? "dark" : "light", _(plot->kind->summary), width);
         g_string_append(g_string_append(out, " src=\"data:image/png;base64,"), text);
         g_string_append(out, "\">");
     }

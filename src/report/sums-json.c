@@ -2,6 +2,7 @@
 #include "analysis/sums/grids.h"
 #include "report/dashboard.h"
 #include "report/json.h"
+#include "report/report.h"
 
 /* How a field is written. Each has two bits that say so. */
 enum {
@@ -13,6 +14,7 @@ enum {
 
 /* In place of a row's number. */
 #define END_OF_STEP 255
+G_STATIC_ASSERT(HR_HTML_ROWS < END_OF_STEP);
 
 static void pack_fields(GString *out, const double *fields, guint n)
 {
@@ -138,43 +140,26 @@ static int compare_lengths(gconstpointer a, gconstpointer b)
                       (*(const HrItem *const *)b)->table->n_rows);
 }
 
-/* The shortest first, so that the others get the room that they leave. */
-static GPtrArray *list_tables(const HrContents *contents)
-{
-    GPtrArray *items = g_ptr_array_new();
-    for (guint i = 0; i < contents->chapters->len; i++) {
-        const HrChapter *chapter = contents->chapters->pdata[i];
-        for (guint k = 0; k < chapter->items->len; k++) {
-            HrItem *item = chapter->items->pdata[k];
-            if (item->table && item->table->n_rows > 0 && item->table->n_rows < END_OF_STEP &&
-                hr_grids_offered(item->name))
-                g_ptr_array_add(items, item);
-        }
-    }
-    g_ptr_array_sort(items, compare_lengths);
-    return items;
-}
-
-gboolean hr_emit_sums(GString *out, const HrContents *contents, gsize room, GError **error)
+gboolean hr_emit_sums(GString *out, const HrQuery *query, GPtrArray *tables, gsize room,
+                      GError **error)
 {
     gsize end = out->len + room;
-    g_autoptr(GPtrArray) items = list_tables(contents);
-    g_autoptr(HrThreadPlaces) places =
-        items->len > 0 ? hr_thread_places_new(contents->query, error) : NULL;
-    if (items->len > 0 && !places)
+    /* The shortest first, so that the others get the room that they leave. */
+    g_ptr_array_sort(tables, compare_lengths);
+    g_autoptr(HrThreadPlaces) places = tables->len > 0 ? hr_thread_places_new(query, error) : NULL;
+    if (tables->len > 0 && !places)
         return FALSE;
     if (places)
         add_places(out, places);
 
     hr_emit_open(out, "sums", '{');
-    for (guint i = 0; i < items->len; i++) {
-        const HrItem *item = items->pdata[i];
-        g_autoptr(HrGrids) grids =
-            hr_grids_new(contents->query, places, item->name, item->table, error);
+    for (guint i = 0; i < tables->len; i++) {
+        const HrItem *item = tables->pdata[i];
+        g_autoptr(HrGrids) grids = hr_grids_new(query, places, item->name, item->table, error);
         if (!grids)
             return FALSE;
         if (grids->n_grids > 0)
-            add_table(out, item->name, grids, out->len + left(out, end) / (items->len - i));
+            add_table(out, item->name, grids, out->len + left(out, end) / (tables->len - i));
     }
     hr_emit_close(out, "}");
     return TRUE;

@@ -88,13 +88,15 @@ class DashboardTest(ProgramTest):
         for name in names:
             with self.subTest(name, address=self.address()):
                 self.assertEqual(self.each(f"#{prefix}table-{name} .tag", "className"), ["tag"])
-                shown = self.download(name, prefix)
-                wanted = self.table(name, *args, *self.options())
-                self.assertTrue(wanted)
-                self.assertEqual(sorted(map(identity, shown)), sorted(map(identity, wanted)))
-                self.assertIn("seconds" if "seconds" in wanted[0] else "samples", shown[0])
-                for row, truth in zip(sorted(shown, key=identity), sorted(wanted, key=identity)):
-                    self.assert_row(row, truth)
+                self.assert_rows(self.download(name, prefix),
+                                 self.table(name, *args, *self.options()))
+
+    def assert_rows(self, shown, wanted):
+        self.assertTrue(wanted)
+        self.assertEqual(sorted(map(identity, shown)), sorted(map(identity, wanted)))
+        self.assertIn("seconds" if "seconds" in wanted[0] else "samples", shown[0])
+        for row, truth in zip(sorted(shown, key=identity), sorted(wanted, key=identity)):
+            self.assert_row(row, truth)
 
     def assert_row(self, row, truth):
         for column, text in row.items():
@@ -284,6 +286,10 @@ class DashboardTest(ProgramTest):
         self.page.drag("#b-overview .timeline canvas", (0.3, 0.5), (0.7, 0.5))
         self.page.type("#ranks", "3")
         self.assert_follows(["budget", "mpi"], other, prefix="b-")
+        tops = [row for row in self.table("code-by-function", other, *self.options())
+                if not row.get("depth")]
+        self.assert_rows(self.download("code-by-function", "b-"),
+                         [{**row, "depth": None} for row in tops])
         self.assertEqual(self.each("#b-overview .curves, #b-overview .sockets"), [])
         self.assertIn("Memory", self.page.text("#b-absences"))
         self.page.click("nav a[href='#overview']")

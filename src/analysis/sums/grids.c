@@ -12,10 +12,17 @@ static const struct {
     const char *name;
     HrAdderInit *init;
 } adders[] = {
-    {"budget", hr_budget_adder},    {"computations", hr_code_adder}, {"functions", hr_code_adder},
-    {"openmp", hr_code_adder},      {"lines", hr_code_adder},        {"mpi", hr_code_adder},
-    {"call-sites", hr_code_adder},  {"waits", hr_waits_adder},       {"objects", hr_objects_adder},
+    {"budget", hr_budget_adder},
+    {"computations", hr_code_adder},
+    {"functions", hr_code_adder},
+    {"openmp", hr_code_adder},
+    {"lines", hr_code_adder},
+    {"mpi", hr_code_adder},
+    {"call-sites", hr_code_adder},
+    {"waits", hr_waits_adder},
+    {"objects", hr_objects_adder},
     {"accesses", hr_objects_adder},
+    {"code-by-function", hr_code_adder},
 };
 
 static HrAdderInit *find_adder(const char *name)
