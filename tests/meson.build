@@ -41,7 +41,7 @@ engine_tests = {
   'model': ['activity'],
   'import': ['counters', 'perf', 'scan', 'trace'],
   'sample': ['sample'],
-  'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query'],
+  'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query', 'sums'],
   'paraver': ['convert', 'link'],
   'plot': ['budget-plots', 'code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'plates',
            'ranks', 'reductions'],

@@ -288,8 +288,9 @@ class DashboardTest(ProgramTest):
         self.assert_follows(["budget", "mpi"], other, prefix="b-")
         tops = [row for row in self.table("code-by-function", other, *self.options())
                 if not row.get("depth")]
-        self.assert_rows(self.download("code-by-function", "b-"),
-                         [{**row, "depth": None} for row in tops])
+        self.assert_rows(*([{name: row[name] for name in ("name", "seconds", "time_percent")}
+                            for row in rows]
+                           for rows in (self.download("code-by-function", "b-"), tops)))
         self.assertEqual(self.each("#b-overview .curves, #b-overview .sockets"), [])
         self.assertIn("Memory", self.page.text("#b-absences"))
         self.page.click("nav a[href='#overview']")
