@@ -238,14 +238,19 @@ static void add_run_notices(const HrComparison *comparison, HrNotices *notices)
         if (past_end)
             hr_notices_add(notices, "past-end", "%s", past_end);
     }
-    if (query->n_runs > 1) {
-        g_autoptr(HrNotices) own = hr_run_notices(query->runs[1].run);
-        hr_notices_extend_named(notices, query->runs[1].run->input->name, own);
-    }
+    /* The first run's are shown anyway, so the other's need not repeat its warnings. */
     const HrRunSummary *baseline = baseline_of(query);
+    const char *const *said = (const char *const *)comparison->sides[query->n_runs < 2]->warnings;
+    g_autoptr(HrNotices) second = query->n_runs > 1 ? hr_run_notices(query->runs[1].run) : NULL;
+    for (guint i = 0; second && i < second->len; i++) {
+        const HrNotice *notice = hr_notices_get(second, i);
+        if (!g_strv_contains(said, notice->text))
+            hr_notices_add(notices, notice->kind, "%s: %s", query->runs[1].run->input->name, notice->text);
+    }
     for (guint i = 0; baseline && baseline->warnings[i]; i++)
-        hr_notices_add(notices, "compare-saved", "%s: %s", comparison->names[0],
-                       baseline->warnings[i]);
+        if (!g_strv_contains(said, baseline->warnings[i]))
+            hr_notices_add(notices, "compare-saved", "%s: %s", comparison->names[0],
+                           baseline->warnings[i]);
     if (baseline && baseline->synthetic)
         hr_notices_add(notices, "compare-saved", "%s: %s", comparison->names[0],
                        _("Synthetic data: it was generated, not measured."));
