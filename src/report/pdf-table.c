@@ -186,7 +186,9 @@ static void draw_row(HrPages *pages, const Grid *grid, gsize row)
         if (!isnan(shade))
             draw_chip(pages->cr, style, column->x, pages->y + padding, shade);
         gboolean after_chip = !isnan(shade) && table->columns[column->index].type == HR_COLUMN_TEXT;
-        show(pages->cr, layouts->pdata[i], column->x + (i == 0 ? indent : 0) + after_chip * CHIP * style->font_size, pages->y + padding,
+        show(pages->cr, layouts->pdata[i],
+             column->x + (i == 0 ? indent : 0) + after_chip * CHIP * style->font_size,
+             pages->y + padding,
              hr_table_reason(table, row, column->index) ? style->alert : style->text);
     }
     pages->y += height;

@@ -44,7 +44,7 @@ void hr_budget_free(HrBudget *budget);
 /* All of the cores' selected time, judged or not. */
 static inline double hr_budget_whole(const HrBudget *budget)
 {
-return budget->judged + budget->spent[HR_SPENT_START_UP] + budget->spent[HR_SPENT_NOT_TRACED];
+    return budget->judged + budget->spent[HR_SPENT_START_UP] + budget->spent[HR_SPENT_NOT_TRACED];
 }
 
 static inline guint32 hr_budget_core(const HrBudget *budget, guint index)
@@ -69,9 +69,11 @@ char *hr_budget_explain(const HrBudget *budget, HrSpent category);
  * group, and otherwise HR_NO_REGION, only those that it is charged with. */
 GArray *hr_budget_moments(const HrBudget *budget, int rank, HrSpent category, guint32 region);
 
-/* The second is for a caller that has the budget, and the counters of its computations. */
+/* The second is for a caller that has the budget, and the counters of its computations. Without
+ * `replay`, what needs the ideal network is unknown. */
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error);
-HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, GError **error);
+HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, gboolean replay,
+                          GError **error);
 
 /* Adds what a reader of its figures must know. */
 void hr_budget_notices(const HrBudget *budget, HrNotices *notices);

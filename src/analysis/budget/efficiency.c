@@ -71,15 +71,16 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
     g_autoptr(HrBudget) budget = hr_budget_new(query, error);
     g_autoptr(HrProfile) profile =
         budget ? hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error) : NULL;
-    return profile ? hr_efficiency_of(budget, &profile->total.counted, error) : NULL;
+    return profile ? hr_efficiency_of(budget, &profile->total.counted, TRUE, error) : NULL;
 }
 
-HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, GError **error)
+HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, gboolean replay,
+                          GError **error)
 {
     const HrQuery *query = budget->scope->query;
     const HrRecording *recording = query->run->recording;
     gboolean calls = hr_recording_has(recording, HR_NEED_CALLS) && !recording->summarised;
-    double ideal = calls ? hr_replay(budget->scope) : NAN,
+    double ideal = calls && replay ? hr_replay(budget->scope) : NAN,
            elapsed = (double)budget->scope->duration;
     if (!hr_query_check(query, error))
         return NULL;

@@ -188,15 +188,14 @@ gboolean hr_comparison_placed_alike(const HrComparison *comparison)
  * less than their spread either, unless that is so wide as to be the program's own rhythm. */
 double hr_comparison_noise(const HrComparison *comparison)
 {
-    if (!comparison->same_loop)
-        return NAN;
-    const double *a = hr_comparison_side(comparison, 0, HR_PORTION_LOOP)->figures,
-                 *b = hr_comparison_side(comparison, 1, HR_PORTION_LOOP)->figures;
-    double error = sqrt(1 / a[HR_FIGURE_ITERATIONS] + 1 / b[HR_FIGURE_ITERATIONS]);
-    double spread = fmax(a[HR_FIGURE_SPREAD], b[HR_FIGURE_SPREAD]);
-    return isnan(spread) ? NAN
-                         : MAX(2 * error * spread,
-                               MIN(spread, HR_NOTABLE_DISTANCE * a[HR_FIGURE_PER_ITERATION]));
+    double spread = NAN, weight = 0;
+    for (guint side = 0; side < 2 && comparison->same_loop; side++) {
+        spread = fmax(spread, hr_comparison_figure(comparison, side, HR_FIGURE_SPREAD));
+        weight += 1 / hr_comparison_figure(comparison, side, HR_FIGURE_ITERATIONS);
+    }
+    double wide =
+        HR_NOTABLE_DISTANCE * hr_comparison_figure(comparison, 0, HR_FIGURE_PER_ITERATION);
+    return isnan(spread) ? NAN : MAX(2 * sqrt(weight) * spread, MIN(spread, wide));
 }
 
 int hr_comparison_effect(const HrComparison *comparison, HrFigure figure)
@@ -245,7 +244,8 @@ static void add_run_notices(const HrComparison *comparison, HrNotices *notices)
     for (guint i = 0; second && i < second->len; i++) {
         const HrNotice *notice = hr_notices_get(second, i);
         if (!g_strv_contains(said, notice->text))
-            hr_notices_add(notices, notice->kind, "%s: %s", query->runs[1].run->input->name, notice->text);
+            hr_notices_add(notices, notice->kind, "%s: %s", query->runs[1].run->input->name,
+                           notice->text);
     }
     for (guint i = 0; baseline && baseline->warnings[i]; i++)
         if (!g_strv_contains(said, baseline->warnings[i]))

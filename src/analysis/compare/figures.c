@@ -141,7 +141,7 @@ gboolean hr_figures_add_efficiency(const HrBudget *budget, double figures[HR_N_F
 {
     g_autoptr(HrProfile) profile = hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error);
     g_autoptr(HrTable) table =
-        profile ? hr_efficiency_of(budget, &profile->total.counted, error) : NULL;
+        profile ? hr_efficiency_of(budget, &profile->total.counted, FALSE, error) : NULL;
     if (!table)
         return FALSE;
     for (guint i = HR_FIGURE_PARALLEL_EFFICIENCY; i <= HR_FIGURE_IPC; i++)

@@ -239,7 +239,7 @@ static void get_portion(Reader *reader, JsonObject *root, HrPortion portion)
         *value = get_number(reader, member(reader, figures, hr_figure_kinds[figure].name));
         if (figure == HR_FIGURE_SECONDS)
             expect(reader, !isnan(*value));
-        if (portion == HR_PORTION_LOOP &&
+        if (!reader->summary->no_loop &&
             (figure == HR_FIGURE_ITERATIONS || figure == HR_FIGURE_PER_ITERATION))
             expect(reader, *value > 0);
     }

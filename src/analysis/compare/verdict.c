@@ -260,12 +260,16 @@ static gboolean say_rest(const Verdict *verdict, GError **error)
     } else if (is_by_iteration(verdict)) {
         say_spread(verdict);
     }
-    if (verdict->effect != 0 && (!say_budget(verdict, error) || !say_code(verdict, error)))
-        return FALSE;
     double a = figure_of(verdict, 0, HR_FIGURE_THREADS),
            b = figure_of(verdict, 1, HR_FIGURE_THREADS);
-    if (fabs(b - a) > 0)
-        say(verdict, _("The number of threads went from %.0f to %.0f."), a, b);
+    if (a == 0 || b == 0) {
+        say(verdict, _("The selection holds no thread of %s."), comparison->names[b == 0]);
+    } else {
+        if (verdict->effect != 0 && (!say_budget(verdict, error) || !say_code(verdict, error)))
+            return FALSE;
+        if (fabs(b - a) > 0)
+            say(verdict, _("The number of threads went from %.0f to %.0f."), a, b);
+    }
     say_rates(verdict);
     return TRUE;
 }

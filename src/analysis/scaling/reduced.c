@@ -63,7 +63,7 @@ static gboolean measure(HrReduced *reduced, HrPart part, const HrQuery *query, G
     HrPartFigures *figures = &reduced->parts[part];
     const HrCounted *counted = &profile->total.counted;
     *figures =
-        (HrPartFigures){hr_efficiency_of(budget, counted, error), 1,
+        (HrPartFigures){hr_efficiency_of(budget, counted, TRUE, error), 1,
                         budget->spent[HR_SPENT_SERIAL] / budget->judged,
                         counted->counted_time >= COUNTED_SHARE * budget->spent[HR_SPENT_COMPUTING],
                         find_busiest(budget->scope)};
