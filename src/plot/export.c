@@ -2,11 +2,13 @@
 #include "plot/export.h"
 
 #include "base/file-set.h"
+#include "base/parallel.h"
 #include "base/strv.h"
 #include "plot/draw.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <isa-l/crc.h>
 
 #define PNG_SCALE 2
 #define PNG_DPI 600 /* of a figure that has a size on the page */
@@ -82,13 +84,8 @@ static GBytes *with_resolution(GBytes *png, double dots_per_inch)
     } chunk = {GUINT32_TO_BE(9), {'p', 'H', 'Y', 's'}, .in_metres = 1};
     chunk.across = chunk.down = GUINT32_TO_BE((guint32)lround(dots_per_inch / 0.0254));
     const guint8 *bytes = (const guint8 *)&chunk, *end = &chunk.in_metres + 1;
-    guint32 crc = G_MAXUINT32;
-    for (const guint8 *byte = bytes + sizeof chunk.length; byte < end; byte++) {
-        crc ^= *byte;
-        for (guint bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-    }
-    crc = GUINT32_TO_BE(~crc);
+    const guint8 *checked = bytes + sizeof chunk.length;
+    guint32 crc = GUINT32_TO_BE(crc32_gzip_refl(0, checked, end - checked));
 
     gsize size = 0;
     const guint8 *data = g_bytes_get_data(png, &size);
@@ -131,6 +128,44 @@ GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureForm
 {
     HrPlate plate = hr_plate_plain(plot, canvas);
     return render(&plate, format, error);
+}
+
+typedef struct {
+    cairo_t *cr;
+    GString *out;
+    GBytes *png;
+    GError *error;
+} Encoding;
+
+static void encode(gsize index, gpointer data)
+{
+    Encoding *job = (Encoding *)data + index;
+    job->png = hr_drawing_finish(job->cr, cairo_get_target(job->cr), job->out, &job->error);
+}
+
+/* Each thread that draws text loads its own fonts, so only the encoding is shared out. */
+GPtrArray *hr_plot_render_pngs(const HrPlot *plot, const HrCanvas *canvases, guint n,
+                               GError **error)
+{
+    g_autofree Encoding *jobs = g_new0(Encoding, n);
+    for (guint i = 0; i < n; i++) {
+        HrPlate plate = hr_plate_plain(plot, &canvases[i]);
+        jobs[i].out = g_string_new(NULL);
+        jobs[i].cr = start_drawing(&plate, HR_PICTURE_PNG, jobs[i].out);
+        hr_plate_draw(&plate, jobs[i].cr);
+    }
+    hr_parallel_for(n, encode, jobs);
+
+    g_autoptr(GPtrArray) pngs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    for (guint i = 0; i < n; i++) {
+        if (jobs[i].png)
+            g_ptr_array_add(pngs, jobs[i].png);
+        else if (pngs->len == i)
+            g_propagate_error(error, jobs[i].error);
+        else
+            g_error_free(jobs[i].error);
+    }
+    return pngs->len == n ? g_steal_pointer(&pngs) : NULL;
 }
 
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)
