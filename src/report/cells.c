@@ -99,7 +99,7 @@ static void take_intervals(HrSpan time, HrCellRow *row)
 
 static guint64 edge_of(const HrCells *cells, const HrCellRow *row, guint i)
 {
-    return row->edges ? (guint64)row->edges[i] : hr_steps_edge(&cells->steps, i);
+    return cells->steps.length > 0 ? hr_steps_edge(&cells->steps, i) : (guint64)row->edges[i];
 }
 
 static void fill_row(gsize index, gpointer data)

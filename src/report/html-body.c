@@ -346,7 +346,7 @@ static gboolean append_data(const Page *page, gsize most, GError **error)
 gboolean hr_html_body(GString *out, const HrContents *contents, const HrStyle *style, gsize most,
                       GError **error)
 {
-    g_auto(Page) page = {out, contents, style, MIN(contents->query->n_runs, 2),
+    g_auto(Page) page = {out, contents, style, contents->query->n_runs > 1 ? 2 : 1,
                          .picture_room = most / 2};
     for (guint i = 0; i < page.n_runs; i++)
         if (!take_run(&page, i, error))
