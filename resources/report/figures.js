@@ -2,7 +2,7 @@
 
 /** A smaller percentage would read 0.0. */
 const LEAST_KEYED = 0.05;
-/** So many sockets are named, and the others share so many thin lines. */
+/** So many sockets are named above a budget. The others share so many thin lines. */
 const [NAMED_SOCKETS, CROWD_LINES] = [5, 24];
 
 /** @type {Record<string, keyof Summary>} The figure in each column of the table `sockets`. */
@@ -126,7 +126,8 @@ function showSocketBars(card, view) {
     append(grid, 'span', heading, 'note number');
   }
 
-  const named = loads.length > NAMED_SOCKETS + 1 ? NAMED_SOCKETS : loads.length;
+  const room = card.nextElementSibling ? NAMED_SOCKETS : 2 * NAMED_SOCKETS - 1;
+  const named = loads.length > room + 1 ? room : loads.length;
   for (const load of loads.slice(0, named)) {
     appendButton(grid, load.row.label, () => view.selectRow(load.row)).title =
       describeFigures(run, load);

@@ -80,7 +80,7 @@ static void add_levels(GString *out, const HrQuery *query, gsize room)
     g_autoptr(GPtrArray) sockets = hr_query_series(query, HR_ROWS_SOCKETS);
     guint most = MIN(room / CELL_BYTES, MOST_CELLS) / (sockets->len > TIMELINE_ROWS ? 2 : 1);
     hr_emit_open(out, "levels", '[');
-    if (sockets->len > 0) {
+    if (sockets->len > 0 && query->selection->from < query->run->recording->end) {
         g_autoptr(HrCells) cells = hr_cells_new(query, TIMELINE_ROWS, most);
         g_autoptr(HrCells) each = cells->grouped ? hr_cells_new(query, HR_MOST_PLACES, most) : NULL;
         add_level(out, cells, query->run->input);
