@@ -4,10 +4,6 @@
 #include "app/job.h"
 #include "app/widgets/layout.h"
 
-/* With an extra widget, GTK's own size would not fit a small screen. */
-#define CHOOSER_WIDTH 900
-#define CHOOSER_HEIGHT 620
-
 typedef struct {
     gpointer owner;
     HrFileChosen chosen;
@@ -73,10 +69,8 @@ void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen ch
     gtk_file_chooser_set_current_folder(chooser, question->folder ? question->folder : here);
     if (saving)
         gtk_file_chooser_set_current_name(chooser, question->name);
-    if (question->extra) {
+    if (question->extra)
         gtk_file_chooser_set_extra_widget(chooser, question->extra);
-        gtk_window_set_default_size(GTK_WINDOW(dialog), CHOOSER_WIDTH, CHOOSER_HEIGHT);
-    }
     if (question->filter) {
         add_filter(chooser, question->filter, question->patterns, question->except);
         add_filter(chooser, _("All files"), "*", NULL);

@@ -238,6 +238,8 @@ void hr_timeline_pick(gconstpointer data, const HrCanvas *canvas, const HrGestur
 void hr_timeline_size(gconstpointer data, const HrStyle *style, double *width, double *height)
 {
     const HrTimeline *timeline = data;
+    if (timeline->panels->len == 0)
+        return;
     HrCanvas canvas = {*width, 0, style};
     double size = hr_canvas_is_narrow(&canvas) ? NARROW_SIZE : 1;
     double panels = size * wanted_height(timeline, TRUE) +

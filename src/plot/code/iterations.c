@@ -54,6 +54,12 @@ static guint block_end(const GArray *all, guint index, guint stride)
     return index + low;
 }
 
+static double width_of(const HrPanelFrame *frame, const HrIteration *iteration)
+{
+    return hr_axis_place(&frame->time, (double)iteration->span.to) -
+           hr_axis_place(&frame->time, (double)iteration->span.from);
+}
+
 static void ruler_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *frame)
 {
     const GArray *all = ((const Iterations *)data)->all;
@@ -75,7 +81,10 @@ static void ruler_draw(gconstpointer data, cairo_t *cr, const HrPanelFrame *fram
         double left =
             round(MAX(hr_axis_place(&frame->time, (double)iteration->span.from), reached));
         guint reach = find(all, hr_time_at(&frame->time, left + needed));
-        guint last = block_end(all, i, hr_round_step(MAX(reach, i) - i + 1));
+        gboolean before_wide = reach > i && reach < all->len &&
+                               width_of(frame, &g_array_index(all, HrIteration, reach)) >= needed;
+        guint last =
+            before_wide ? reach - 1 : block_end(all, i, hr_round_step(MAX(reach, i) - i + 1));
         double right =
             hr_axis_place(&frame->time, (double)g_array_index(all, HrIteration, last).span.to);
         reached = MIN(MAX(round(right), left + 1), area.x + area.width);

@@ -174,7 +174,7 @@ static void paint_from_summary(gsize line, gpointer data)
     double start = (double)lines->window.from * per_ns;
     double step = (double)(lines->window.to - lines->window.from) * per_ns / lines->columns;
     for (guint i = 0; i < lines->columns; i++) {
-        gsize from = start + i * step + 0.5, to = start + (i + 1) * step + 0.5;
+        gsize from = lrint(start + i * step), to = lrint(start + (i + 1) * step);
         if (from == to)
             to = (from = start + (i + 0.5) * step) + 1;
         HrTint sum = {0};
