@@ -2,6 +2,7 @@
 #include "plot/code/arrows.h"
 #include "plot/code/notes.h"
 #include "plot/code/painter.h"
+#include "plot/draw.h"
 
 typedef struct {
     HrScope *scope;
@@ -43,8 +44,11 @@ static void legend(gconstpointer data, HrLegend *legend)
 {
     const Ranks *ranks = data;
     hr_colouring_legend(ranks->colouring, legend);
-    if (ranks->arrows && legend->style->interactive)
-        hr_legend_note(legend, _("Zoom in for messages"));
+    /* A hint is not worth a line of its own. */
+    const char *hint = _("Zoom in for messages");
+    if (ranks->arrows && legend->style->interactive &&
+        legend->x + hr_text_width(legend->style, HR_TEXT_SMALL, hint) <= legend->right)
+        hr_legend_note(legend, hint);
 }
 
 static char *describe(gconstpointer data, guint first, guint count, HrSpan span)
