@@ -164,6 +164,10 @@ class Perf(CounterTest):
     def test_an_unknown_unit_is_no_count(self):
         self.assertIn("damaged", self.notes(PERF_JSON.replace("MiB", "KB", 1)))
 
+    def test_an_event_that_is_not_text(self):
+        self.assertEqual(self.read(PERF_CSV.encode().replace(b"cpu-clock", b"cpu\xce\xf5")),
+                         TWO_SOCKETS)
+
     def test_a_lost_line_is_told(self):
         self.assertNotIn("missing", self.notes(PERF_CSV))
         self.assertIn("1 line about memory is missing", self.notes(PERF_CSV.replace("iB", "IB", 1)))

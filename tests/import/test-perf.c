@@ -291,6 +291,17 @@ static void test_chunks(void)
     hr_chunks_set_size(0);
 }
 
+static void test_mapping_without_path(void)
+{
+    g_autofree char *turns = write_turns("7/7", "7/8", SNOOP_HITM, "");
+    g_autofree char *samples = hr_text_file_read(turns, G_MAXINT, NULL);
+    g_autofree char *text =
+        g_strconcat("7/7 0.1: PERF_RECORD_MMAP2 7/7: [0x4000(0x2000) @ 0x3000 13\n", samples, NULL);
+    g_autofree char *path = test_write("cut.txt", text);
+    g_autoptr(HrQuery) query = test_query(path, NULL);
+    assert_contains(hr_notices_find(query->run->recording->notices, "malformed"), "line 1");
+}
+
 static void test_unusable(void)
 {
     static const char *const texts[] = {"PERFILE2h\1\2",
@@ -313,5 +324,6 @@ TEST_CASES
     g_test_add_func("/perf/reference-files", test_reference_files);
     g_test_add_func("/perf/anonymous-cases", test_anonymous_cases);
     g_test_add_func("/perf/chunks", test_chunks);
+    g_test_add_func("/perf/mapping-without-path", test_mapping_without_path);
     g_test_add_func("/perf/unusable", test_unusable);
 }

@@ -89,6 +89,9 @@ static gboolean find_rule(const char *unit, const char *name, const HrRules *rul
 
 gboolean hr_perf_event_find(const char *name, const HrRules *rules, HrPerfEvent *event)
 {
+    /* GLib's patterns abort on anything else. */
+    if (!g_utf8_validate(name, -1, NULL))
+        return FALSE;
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_auto(GStrv) parts = g_strsplit_set(lower, "/[]", 3);
     if (!parts[0])

@@ -225,8 +225,9 @@ static gboolean take_mapping(HrPerfMaps *maps, const char *text)
         !read_after(&text, ") @ ", 16, &offset))
         return FALSE;
     const char *close = strstr(text, "]: "), *path = close ? strchr(close + 3, ' ') : NULL;
-    if (!path++)
+    if (!path)
         return FALSE;
+    path++;
     if (pid == G_MAXUINT64) /* -1: the kernel and its modules */
         return TRUE;
 
