@@ -23,7 +23,7 @@ static gboolean is_small(const HrInput *input)
     return input->n_threads + input->n_nodes <= MAX_OBJECTS;
 }
 
-/* Through every table and the writer. */
+/* Through every table, and sometimes the writer, which takes as long again. */
 static void analyse(const char *path, const HrOptions *options, gsize variant)
 {
     g_autoptr(HrPlan) plan = fuzz_read(path, options);
@@ -36,6 +36,8 @@ static void analyse(const char *path, const HrOptions *options, gsize variant)
         return;
     g_autoptr(HrQuery) query = hr_query_new_full(run);
     fuzz_build_tables(query);
+    if (variant >> 2 & 3)
+        return;
     HrConverted *converted = hr_convert(
         run, "output.prv", &(HrConvertOptions){variant & 1, variant >> 1 & 1}, NULL, NULL);
     g_clear_pointer(&converted, hr_converted_free);

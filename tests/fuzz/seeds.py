@@ -121,7 +121,8 @@ def pieces(lines: list[str], length: int) -> list[str]:
 def traces() -> list[str]:
     """Writes input.pcf, and returns short traces that have every kind of the sample's records."""
     run("sample", "sample", "--ranks=2", "--threads=2", "--steps=2", "--stalls")
-    shutil.copy("sample/synthetic.pcf", "input.pcf")
+    labels = Path("sample/synthetic.pcf").read_text()
+    Path("input.pcf").write_text(re.sub(r"(VALUES\n(?:.+\n){12})(?:.+\n)+", r"\1", labels))
     lines = Path("sample/synthetic.prv").read_text().splitlines(keepends=True)
     header = "".join(lines[:2])
     records = [line for line in lines if line[0] in "123"]
