@@ -23,5 +23,6 @@ programs += shared_module('headroom-preload', 'collect/preload.c', install: true
                           dependencies: [libdl, dependency('threads')])
 if gui
   subdir('app')
-  programs += executable('headroom', sources, dependencies: uses, c_pch: pch['app'], install: true)
+  window = executable('headroom', sources, dependencies: uses, c_pch: pch['app'], install: true)
+  programs += window
 endif

@@ -15,13 +15,9 @@ test_env = environment(test_variables)
 python = find_program('/usr/bin/python3', 'python3')
 
 locks = []
+with_libraries = {}
 if get_option('b_sanitize') == 'thread'
-  wrapped = []
-  foreach name : ['g_mutex_lock', 'g_mutex_trylock', 'g_mutex_unlock', 'g_cond_wait',
-                  'g_cond_wait_until', 'g_once_init_leave']
-    wrapped += '-Wl,--wrap=' + name
-  endforeach
-  locks = declare_dependency(sources: 'tsan/locks.c', link_args: wrapped)
+  subdir('tsan')
 endif
 
 support = static_library('test-support',
@@ -44,7 +40,7 @@ engine_tests = {
   'analysis': ['code', 'flow-graph', 'independence', 'intervals', 'objects', 'objects-planted', 'profet', 'query', 'sums'],
   'paraver': ['convert', 'link'],
   'plot': ['budget-plots', 'code-plots', 'flow-plot', 'memory-plots', 'object-plots', 'plates',
-           'ranks', 'reductions'],
+           'ranks', 'reductions', 'threads'],
   'report': ['features', 'saved-analysis', 'table-format'],
 }
 engine_files = {}
@@ -62,7 +58,8 @@ test_engine = executable('test-engine', sources, link_with: support, dependencie
                          c_pch: pch['engine'])
 as_engine_test = {'env': test_env, 'protocol': 'tap', 'suite': 'engine', 'timeout': 1800}
 foreach name, file : engine_files
-  test(name, test_engine, args: file, kwargs: as_engine_test)
+  draws = name.startswith('plot-') ? {'env': test_variables + with_libraries} : {}
+  test(name, test_engine, args: file, kwargs: as_engine_test + draws)
 endforeach
 test('base-file-set', executable('test-file-set', 'base/test-file-set.c', link_with: support,
                                  dependencies: [engine, locks]), kwargs: as_engine_test)
@@ -79,4 +76,11 @@ executable('fuzz-parsers', 'fuzz/fuzz.c', 'fuzz/runs.c', 'fuzz/settings.c', depe
 
 if gui
   subdir('app')
+endif
+if gui and get_option('b_sanitize') == 'thread'
+  watched = executable('headroom', objects: window.extract_all_objects(recursive: false),
+                       dependencies: [engine, gtk, sourceview, locks])
+  test('tsan-window', python, args: files('app/test_threads.py'), depends: watched, suite: 'app',
+       timeout: 1800, priority: 2,
+       env: test_variables + with_libraries + {'HEADROOM_BIN': meson.current_build_dir()})
 endif
