@@ -58,7 +58,7 @@ static void test_progress(void)
                      "\"series\": [{\"data\": [1");
     for (guint second = 1; second < 200000; second++) {
         g_string_append_printf(rows, "%u,9,9\n", second);
-        g_string_append(job, ",12.5");
+        g_string_append(job, ",\n12.5");
     }
     const char *const texts[] = {rows->str, g_string_append(job, "]}]}}}")->str};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
