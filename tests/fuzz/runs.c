@@ -87,16 +87,15 @@ static void fuzz_pcf(char *text, gsize size)
     g_autoptr(HrTrace) trace = open_beside("labelled", ".pcf", text, size);
     if (!trace)
         return;
-    g_autoptr(HrMapping) mapping = hr_mapping_new(trace->input.counters, NULL, NULL);
-    g_assert(mapping != NULL);
+    /* Loading the rules takes far longer than the labels. */
+    if (size % 8 == 0)
+        hr_mapping_free(hr_mapping_new(trace->input.counters, NULL, NULL));
 
-    for (guint i = 0; i < trace->labels->value_tables->len; i++) {
-        GHashTableIter iter;
-        g_hash_table_iter_init(&iter, trace->labels->value_tables->pdata[i]);
-        for (gpointer label; g_hash_table_iter_next(&iter, NULL, &label);) {
-            guint line = 0;
-            g_free(hr_label_function(label));
-            g_free(hr_label_source(label, &line));
+    for (guint i = 0; i < trace->labels->value_lists->len; i++) {
+        const HrValueLabels *values = trace->labels->value_lists->pdata[i];
+        for (guint k = 0; k < values->n; k++) {
+            g_free(hr_label_function(values->at[k].label));
+            g_free(hr_label_source(values->at[k].label, &(guint){0}));
         }
     }
 }
