@@ -4,6 +4,8 @@
 #include "base/shortlist.h"
 #include "base/units.h"
 
+#define DRAINED_AT 4096 /* rows */
+
 static void info_clear(gpointer data)
 {
     g_free(((HrRowInfo *)data)->reasons);
@@ -218,6 +220,16 @@ void hr_table_set_source(HrTable *table, gsize row, const char *file, guint line
         hr_table_edit_info(table, row)->file = hr_table_intern(table, file);
         hr_table_edit_info(table, row)->line = line;
     }
+}
+
+void hr_table_drain(HrTable *table, HrDrain *drain)
+{
+    if (!drain || table->n_rows < DRAINED_AT)
+        return;
+    drain->take(drain, table);
+    table->n_drained += table->n_rows;
+    table->n_rows = 0;
+    g_array_set_size(table->infos, 0);
 }
 
 void hr_table_truncate(HrTable *table, gsize n_rows)

@@ -59,6 +59,7 @@ typedef struct {
     HrColumn *columns;
     guint n_columns;
     gsize n_rows;
+    gsize n_drained;    /* rows that came before; see hr_table_drain() */
     gsize n_omitted;    /* rows that would follow; see HrQuery.most_rows */
     HrNotices *notices; /* what a reader of this table must know */
 
@@ -110,6 +111,15 @@ const char *hr_table_reason(const HrTable *table, gsize row, guint column);
 
 /* Where on the stress colours a cell is drawn, or NAN for a cell without a colour. */
 double hr_table_shade(const HrTable *table, gsize row, guint column);
+
+/* Takes a long table's rows in parts, while it is built. */
+typedef struct HrDrain {
+    void (*take)(struct HrDrain *drain, const HrTable *part);
+} HrDrain;
+
+/* For a flat table whose rows are final: once it holds many, they go to `drain`, unless that is
+ * NULL. */
+void hr_table_drain(HrTable *table, HrDrain *drain);
 
 /* Omits the rows from that number on. */
 void hr_table_truncate(HrTable *table, gsize n_rows);

@@ -4,10 +4,42 @@
 #include "analysis/scaling/study.h"
 #include "import/inputs.h"
 
-static HrTable *build(HrInvocation *call, const HrTableKind *kind, const char *path, GError **error)
+static HrTable *build(HrInvocation *call, const HrTableKind *kind, const char *path, HrDrain *drain,
+                      GError **error)
 {
     g_autoptr(HrQuery) query = hr_call_query(call, path, kind->needs, kind->uses, error);
-    return query ? hr_table_build(kind, query, error) : NULL;
+    if (!query)
+        return NULL;
+    query->drain = drain;
+    return hr_table_build(kind, query, error);
+}
+
+typedef struct {
+    HrDrain drain;
+    HrFormat format;
+    GError *error;
+} Printer;
+
+static void print_part(HrDrain *drain, const HrTable *part)
+{
+    Printer *printer = (Printer *)drain;
+    hr_terminal_clear();
+    if (!printer->error)
+        hr_table_print_part(part, printer->format, stdout, &printer->error);
+}
+
+/* Only text needs all rows at once, to align them. */
+static gboolean show_one(HrInvocation *call, const HrTableKind *kind, GError **error)
+{
+    Printer printer = {{print_part}, call->format};
+    hr_progress_stage(call->progress, _("Reading"), 1);
+    g_autoptr(HrTable) table = build(call, kind, call->args[1],
+                                     call->format == HR_FORMAT_TEXT ? NULL : &printer.drain, error);
+    if (!printer.error)
+        return table && hr_call_print(call, table, error);
+    g_clear_error(error);
+    g_propagate_error(error, printer.error);
+    return FALSE;
 }
 
 static HrCell unknown(HrColumnType type)
@@ -71,7 +103,7 @@ static gboolean show_many(HrInvocation *call, const HrTableKind *kind, GError **
         HrInvocation one = *call;
         one.notices = notices;
         hr_progress_stage(call->progress, _("Reading"), (double)i / (call->n_args - 1));
-        HrTable *part = build(&one, kind, call->args[i], &cause);
+        HrTable *part = build(&one, kind, call->args[i], NULL, &cause);
 
         hr_notices_extend(notices, part ? part->notices : NULL);
         hr_notices_extend_named(call->notices, name, notices);
@@ -127,10 +159,7 @@ static gboolean run(HrInvocation *call, GError **error)
         return show_study(call, kind, error);
     if (call->n_args > 2 || hr_call_get(call, "trace-column"))
         return show_many(call, kind, error);
-
-    hr_progress_stage(call->progress, _("Reading"), 1);
-    g_autoptr(HrTable) table = build(call, kind, call->args[1], error);
-    return table && hr_call_print(call, table, error);
+    return show_one(call, kind, error);
 }
 
 static const HrOption options[] = {

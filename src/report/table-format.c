@@ -177,6 +177,8 @@ static void append_value(const HrTable *table, gsize row, guint column,
 
 static void csv_start(Writer *writer, GString *out)
 {
+    if (writer->table->n_drained > 0)
+        return;
     g_string_append(out, writer->grouped ? "depth," : "");
     for (guint i = 0; i < writer->table->n_columns; i++) {
         hr_append_csv(out, writer->table->columns[i].name);
@@ -202,19 +204,19 @@ static void json_start(Writer *writer, GString *out)
         hr_append_json(key, writer->table->columns[i].name);
         writer->keys[i] = g_string_free(g_string_append(key, ": "), FALSE);
     }
-    g_string_append(out, writer->table->n_rows > 0 ? "[\n" : "[]\n");
+    g_string_append(out, writer->table->n_drained > 0 ? "" : "[");
 }
 
 static void json_row(const Writer *writer, gsize row, GString *out)
 {
-    g_string_append(out, "  {");
+    g_string_append(out, writer->table->n_drained + row > 0 ? ",\n  {" : "\n  {");
     if (writer->grouped)
         g_string_append_printf(out, "\"depth\": %u, ", hr_table_info(writer->table, row)->depth);
     for (guint i = 0; i < writer->table->n_columns; i++) {
         g_string_append(out, writer->keys[i]);
         append_value(writer->table, row, i, hr_append_json, "null", out);
     }
-    g_string_append(out, row + 1 < writer->table->n_rows ? "},\n" : "}\n]\n");
+    g_string_append_c(out, '}');
 }
 
 static const struct {
@@ -237,8 +239,8 @@ gboolean hr_format_for_path(const char *path, HrFormat *format, GError **error)
 
 typedef gboolean (*Sink)(gpointer target, const void *data, gsize size, GError **error);
 
-static gboolean write_table(const HrTable *table, HrFormat format, guint width, Sink sink,
-                            gpointer target, GError **error)
+static gboolean write_table(const HrTable *table, HrFormat format, guint width, gboolean ends,
+                            Sink sink, gpointer target, GError **error)
 {
     g_auto(Writer) writer = {.table = table, .width = width};
     for (gsize row = 0; row < table->infos->len && !writer.grouped; row++)
@@ -254,6 +256,8 @@ static gboolean write_table(const HrTable *table, HrFormat format, guint width, 
             return FALSE;
         g_string_truncate(block, 0);
     }
+    if (ends && format == HR_FORMAT_JSON)
+        g_string_append(block, table->n_drained + table->n_rows > 0 ? "\n]\n" : "]\n");
     return sink(target, block->str, block->len, error);
 }
 
@@ -271,7 +275,7 @@ static gboolean to_stream(gpointer stream, const void *data, gsize size, GError 
 
 void hr_table_format(const HrTable *table, HrFormat format, GString *out)
 {
-    write_table(table, format, DEFAULT_WIDTH, to_string, out, NULL);
+    write_table(table, format, DEFAULT_WIDTH, TRUE, to_string, out, NULL);
 }
 
 gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GError **error)
@@ -279,5 +283,10 @@ gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GEr
     struct winsize terminal = {0};
     ioctl(fileno(stream), TIOCGWINSZ, &terminal);
     guint width = terminal.ws_col ? terminal.ws_col : DEFAULT_WIDTH;
-    return write_table(table, format, width, to_stream, stream, error);
+    return write_table(table, format, width, TRUE, to_stream, stream, error);
+}
+
+gboolean hr_table_print_part(const HrTable *part, HrFormat format, FILE *stream, GError **error)
+{
+    return write_table(part, format, DEFAULT_WIDTH, FALSE, to_stream, stream, error);
 }

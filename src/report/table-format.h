@@ -19,3 +19,5 @@ void hr_table_format(const HrTable *table, HrFormat format, GString *out);
 
 /* The same, a block at a time. Text is wrapped to the width of a terminal. */
 gboolean hr_table_print(const HrTable *table, HrFormat format, FILE *stream, GError **error);
+/* What a drain took, as CSV or JSON. Printing the table itself then gives the rest. */
+gboolean hr_table_print_part(const HrTable *part, HrFormat format, FILE *stream, GError **error);

@@ -1,5 +1,6 @@
 """What the readings reveal of sockets, channels and the platform; and curves without a knee."""
 
+import csv
 import json
 import unittest
 
@@ -112,6 +113,18 @@ class Sockets(MachineTest):
                     held[kind] = int(events[kind])
         trace = self.write_trace("twice", "\n".join(records) + "\n", labels, header="")
         self.assertEqual(self.bandwidths(trace), [(0, 13)])
+
+
+class LongTables(ProgramTest):
+    def test_parts_join_into_one(self):
+        for readings in 4097, 4200:
+            trace = write_machine(self.dir / "t.prv", [(steady(1), [0])], channels=1,
+                                  readings=readings)
+            ends = [row["end_ns"] for row in self.table("intervals", trace)]
+            self.assertEqual(ends, [10**7 * i for i in range(1, readings)])
+            rows = csv.DictReader(self.cli("show", "intervals", trace, "--format=csv")
+                                  .stdout.splitlines())
+            self.assertEqual([int(row["end_ns"]) for row in rows], ends)
 
 
 class Channels(MachineTest):

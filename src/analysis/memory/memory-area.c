@@ -104,11 +104,11 @@ static void rename_column(HrTable *table, const char *name, const char *title)
 /* Shows the columns that have something to say of that row, under titles that are true of it. */
 static void fit_columns(HrTable *table, const HrRow *row)
 {
-if (row->socket == HR_WHOLE) {
-rename_column(table, "bandwidth_gb_s", HR_NODE_BANDWIDTH);
-rename_column(table, "peak_gb_s", N_("Node peak"));
-}
-if (row->model && !row->model->has_knee) {
+    if (row->socket == HR_WHOLE) {
+        rename_column(table, "bandwidth_gb_s", HR_NODE_BANDWIDTH);
+        rename_column(table, "peak_gb_s", N_("Node peak"));
+    }
+    if (row->model && !row->model->has_knee) {
         show_column(table, "core_limit_percent", TRUE);
         show_column(table, "core_limit", TRUE);
     }
@@ -203,7 +203,6 @@ static gsize visit_intervals(const HrSeries *series, const GArray *spans,
 
 static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
 {
-
     g_autoptr(HrTable) table = hr_rows_table_new(kind);
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
@@ -258,7 +257,7 @@ static HrTable *build_links(const HrQuery *query, GError **error)
 
 typedef struct {
     HrTable *table;
-    const HrInput *input;
+    const HrQuery *query;
 } Listing;
 
 static void list_interval(const HrSeries *series, gsize i, gpointer data)
@@ -287,12 +286,13 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
         HR_REAL(ranged ? best.latency : NAN),
         HR_REAL(ranged ? best.stress : NAN),
     };
-    append(listing->table, listing->input, &series->row, figures, G_N_ELEMENTS(figures));
+    append(listing->table, listing->query->run->input, &series->row, figures,
+           G_N_ELEMENTS(figures));
+    hr_table_drain(listing->table, listing->query->drain);
 }
 
 static HrTable *build_intervals(const HrQuery *query, GError **error)
 {
-
     HrRowKind kind = hr_rows_asked(query);
     HrTable *table =
         table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
@@ -300,7 +300,7 @@ static HrTable *build_intervals(const HrQuery *query, GError **error)
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
     for (guint i = 0; i < rows->len; i++) {
         fit_columns(table, &((const HrSeries *)rows->pdata[i])->row);
-        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query->run->input});
+        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query});
     }
     return table;
 }

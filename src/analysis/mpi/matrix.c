@@ -117,8 +117,9 @@ HrTable *hr_matrix_table(const HrQuery *query, GError **error)
         const Pair *pair = &g_array_index(busiest.items, Pair, i);
         hr_table_append(table, HR_INTEGER(pair->traffic.sender), HR_INTEGER(pair->receiver),
                         HR_INTEGER(pair->traffic.messages), HR_INTEGER(pair->traffic.bytes));
+        hr_table_drain(table, query->drain);
     }
-    table->n_omitted = busiest.n_offered - table->n_rows;
+    table->n_omitted = busiest.n_offered - busiest.items->len;
     return table;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analysis/query/selection.h"
 #include "base/options.h"
+#include "base/table.h"
 #include "model/run.h"
 
 typedef struct {
@@ -17,8 +18,11 @@ typedef struct {
     HrOptions *options;     /* and its options */
     HrSelection *selection; /* never NULL; each run counts its time from its own start */
     GCancellable *cancellable;
-    gsize most_rows;  /* unless 0, only so many of a table are read, so it may omit the others */
     GPtrArray *study; /* HrRun: what is kept of a scaling study's runs, shared by copies; or NULL */
+
+    /* These two are for one table, and copies lack them. */
+    gsize most_rows; /* unless 0, only so many are read, so it may omit the others */
+    HrDrain *drain;  /* or NULL */
 } HrQuery;
 
 /* A query over the whole run. It holds references to its runs, and copies of their options. */
