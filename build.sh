@@ -182,6 +182,7 @@ install() {
     else
         install_packages build run
     fi
+    [ "$folder" = "$root/build" ] || set -- "$@" -Dtests=false
     build "$folder" "$@"
     meson install -C "$folder" --quiet
     if [ -n "$conda" ]; then

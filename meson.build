@@ -80,6 +80,8 @@ subdir('data/man')
 subdir('data/completion')
 subdir('po')
 subdir('src')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
 
 install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/headroom')
