@@ -288,7 +288,10 @@ class Samples(RecordTest):
         self.compile("-s")
         self.record("./program", flags=["--addresses"])
         self.assertEqual(self.table("lines", "run")[0]["name"], "[program]")
-        self.assertNotIn("another tracer", self.cli("show", "findings", "run").stdout)
+        verdict = self.cli("show", "findings", "run")
+        self.assertNotIn("another tracer", verdict.stdout)
+        if "page faults" in verdict.stderr:
+            self.assertIn("The sampled lines of code show", verdict.stdout)
         self.assertRegex(self.table("objects", "run")[0]["name"], r"^program\+0x\w+ > program")
 
     def test_a_killed_job_opens(self):

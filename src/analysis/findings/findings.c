@@ -82,6 +82,16 @@ static const char *explain_unjudged(const HrRecording *recording)
              "Headroom reads. Its events may be another tracer’s.");
 }
 
+/* Page faults are address samples too, but no finding can come of them. */
+static gboolean has_loads_or_stores(const HrAccesses *accesses)
+{
+    for (guint i = 0; accesses && i < accesses->contexts->len; i++)
+        if (g_array_index(accesses->contexts, HrContext, i).flags &
+            (HR_ACCESS_LOAD | HR_ACCESS_STORE))
+            return TRUE;
+    return FALSE;
+}
+
 /* The all-clear, or why it cannot be given; NULL if the answer on memory says all. */
 static char *say_nothing_found(const HrQuery *query, double lost, gboolean memory_answered)
 {
@@ -93,7 +103,8 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
                 ? _("This is a simulation of tasks, not a run on cores, so it is not judged.")
                 : _("The threads come and go and do not stand for cores, so how they share the "
                     "work is not judged."));
-    if (!fair && !hr_mapping_has_memory(run->mapping) && !run->recording->accesses)
+    if (!fair && !hr_mapping_has_memory(run->mapping) &&
+        !has_loads_or_stores(run->recording->accesses))
         return g_strdup(explain_unjudged(run->recording));
     if (memory_answered)
         return fair ? g_strdup(_("Nothing is wrong with how the work is shared.")) : NULL;
