@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for Headroom's programs. The words come from the programs themselves.
+# Completion for Headroom's programs. Most words come from the programs themselves.
 
 # _headroom_list CLI COMMAND: the first column of that command's listing
 _headroom_list() {
@@ -30,6 +30,16 @@ _headroom() {
         words='DDR HBM'
     elif [[ $before == --node-sockets || $before == --node-sockets-b ]]; then
         words='1 2 4 8'
+    elif [[ $before == --placement || $before == --placement-b ]]; then
+        words='block cyclic node'
+    elif [[ $before == --table ]]; then
+        words=$(_headroom_list "$cli" show | sed -n 's/^compare-//p')
+    elif [[ $before == --group-by ]]; then
+        words='object site function line thread band'
+    elif [[ $before == --unfold ]]; then
+        words='auto none loops all'
+    elif [[ $before == --view ]]; then
+        words='overview curves timeline histogram code efficiency flow objects compare scaling'
     elif [[ $before == --* ]]; then
         # The help spells a choice as a|b|c, and a list as a,b,c.
         words=$("$program" "${command[@]}" --help 2>/dev/null |
@@ -38,6 +48,10 @@ _headroom() {
         words=$("$cli" --help | sed -n 's/^  \([a-z]\+\).*/\1/p')
     elif ((COMP_CWORD == 2)) && [[ ${command[*]} == show || ${command[*]} == plot ]]; then
         words=$(_headroom_list "$cli" "${command[0]}")
+    elif ((COMP_CWORD == 2)) && [[ ${command[*]} == platforms ]]; then
+        words='import show extrae'
+    elif ((COMP_CWORD == 3)) && [[ ${command[*]} == platforms && $before != import ]]; then
+        words=$(_headroom_list "$cli" platforms)
     fi
 
     # With no match, bash completes file names.

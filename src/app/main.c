@@ -13,7 +13,8 @@ static GPtrArray *parse(HrOptions *options, GStrv argv, GError **error)
 {
     g_auto(GStrv) args = hr_options_parse(
         options, argv, _("[TRACE|FOLDER|ANALYSIS…]"),
-        _("See how hard a program presses on the memory system, from its Extrae trace."), error);
+        _("See how hard a program presses on the memory system, from its trace or recording."),
+        error);
     if (!args)
         return NULL;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);

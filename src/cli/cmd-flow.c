@@ -88,7 +88,7 @@ static const HrOption options[] = {
 
 const HrCommand hr_flow_command = {
     .name = "flow",
-    .usage = "TRACE -o FILE.{efg,dot,svg} | --replay FILE.efg --rank N",
+    .usage = "TRACE -o FILE.{efg,dot,svg,png,pdf} | --replay FILE.efg --rank N",
     .summary = N_("Save the event flow graphs of the MPI calls, or replay a saved one"),
     .max_args = 1,
     .flags = HR_COMMAND_TRACE | HR_COMMAND_QUERY | HR_COMMAND_FORMAT | HR_COMMAND_OUTPUT |
