@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Which counters measure memory traffic; docs/mapping.md describes the format. The first rule
-     that matches a name decides. Of two units for one family and memory, the first is used.
-     Names follow libpfm4, or else Linux perf and LIKWID; sizes follow LIKWID's groups. -->
+<!-- Which counters measure memory traffic; docs/reference/mapping.md describes the format. The
+     first rule that matches a name decides. Of two units for one family and memory, the first is
+     used. Names follow libpfm4, or else Linux perf and LIKWID; sizes follow LIKWID's groups. -->
 <counter-rules version="1">
 
   <!-- Intel Xeon, Sandy Bridge-EP to Emerald Rapids, and Xeon Phi -->

@@ -1,5 +1,5 @@
 /* The folder that `record` writes. Each process of a job adds files that share a stem, "rank-N".
- * docs/recording.md describes what is in them. */
+ * docs/reference/recordings.md describes what is in them. */
 #pragma once
 
 #include "base/common.h"

@@ -1,5 +1,5 @@
 /* A platform's curves prepared for look-up: from bandwidth and read share to latency and stress.
- * docs/metrics.md defines every figure. */
+ * docs/reference/metrics.md defines every figure. */
 #pragma once
 
 #include "platform/platform.h"

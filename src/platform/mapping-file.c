@@ -1,4 +1,4 @@
-/* The mapping file, as docs/mapping.md describes it. */
+/* The mapping file, as docs/reference/mapping.md describes it. */
 #include "platform/mapping-file.h"
 
 #include "base/file-set.h"

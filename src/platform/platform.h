@@ -106,8 +106,8 @@ double hr_platform_peak(const HrPlatform *platform);
 /* Its name, whether it is modelled or measured, and the credit: what goes beside its results. */
 char *hr_platform_describe(const HrPlatform *platform);
 
-/* Headroom's own platform file, as docs/platforms.md describes it. Leaves `id` and `spec` to the
- * caller. `name` is what messages call the text. */
+/* Headroom's own platform file, as docs/reference/curves.md describes it. Leaves `id` and `spec` to
+ * the caller. `name` is what messages call the text. */
 HrPlatform *hr_platform_parse(const char *text, const char *name, GError **error);
 
 /* Every point is written exactly. */

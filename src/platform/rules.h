@@ -1,5 +1,5 @@
 /* The rules that recognise memory counters by name: the user's files, then data/counter-rules.xml.
- * docs/mapping.md describes them. */
+ * docs/reference/mapping.md describes them. */
 #pragma once
 
 #include "platform/counters.h"

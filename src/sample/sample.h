@@ -1,5 +1,5 @@
 /* Synthetic Extrae traces for the demo, the tests and the benchmarks. The same options always give
- * the same bytes. docs/sample.md describes the imaginary program. */
+ * the same bytes. docs/reference/sample.md describes the imaginary program. */
 #pragma once
 
 #include "base/progress.h"

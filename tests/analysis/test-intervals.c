@@ -1,4 +1,4 @@
-/* From readings to intervals: each rule of docs/metrics.md, worked out by hand. */
+/* From readings to intervals: each rule of docs/reference/metrics.md, worked out by hand. */
 #include "support/support.h"
 #include "support/toy.h"
 

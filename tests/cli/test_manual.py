@@ -2,12 +2,24 @@
 
 import gettext
 import re
+import shlex
 import shutil
 import unittest
 
-from harness import BIN, ROOT, ProgramTest
+from harness import BIN, LULESH, ROOT, ProgramTest, needs_data
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# An indented command, with the output that the page shows for it.
+EXAMPLE = re.compile(r"^    (?:\$ headroom-cli (.*)\n((?:    .*\n)*)|headroom-cli (.*))", re.M)
+
+
+def options(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+
+
+def manual_page(program):
+    text = (ROOT / "data/man" / f"{program}.1").read_text()
+    return re.sub(r"\\f[BIRP]", "", text).replace("\\-", "-")
 
 
 def anchors(page):
@@ -17,7 +29,7 @@ def anchors(page):
 
 class ManualTest(ProgramTest):
     def test_links_lead_somewhere(self):
-        for page in PAGES:
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
             for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
                 with self.subTest(page=page.name, link=path, anchor=anchor):
                     target = page.parent / path if path else page
@@ -26,24 +38,49 @@ class ManualTest(ProgramTest):
 
     def test_readme_lists_every_page(self):
         for page in PAGES[1:]:
-            self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
+            self.assertIn(f"({page.relative_to(ROOT)})", PAGES[0].read_text())
 
-    def test_examples_run(self):
+    def test_sources_name_pages_that_exist(self):
+        sources = [ROOT / "build.sh", *ROOT.glob("data/*.xml"), *ROOT.glob("src/**/*.[ch]")]
+        for source in sources:
+            for path in re.findall(r"docs/[\w/-]+\.md", source.read_text()):
+                self.assertIn(ROOT / path, PAGES, source)
+
+    def run_examples(self, trace):
+        """Runs the examples on that trace, and looks for what is shown between the cuts."""
+        examples = [(command or plain, shown) for page in PAGES for command, shown, plain
+                    in EXAMPLE.findall(page.read_text().replace("\\\n", ""))
+                    if trace in (command or plain).split()]
+        self.assertTrue(examples)
+        for command, shown in examples:
+            with self.subTest(command):
+                printed = " ".join(self.cli(*shlex.split(command, comments=True)).stdout.split())
+                for part in shown.split("…"):
+                    self.assertIn(" ".join(part.split()), printed)
+
+    def test_examples_on_the_sample(self):
         script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/command-line.md").read_text(), re.S)
         self.env["PATH"] = f"{BIN}:{self.env['PATH']}"
         self.run_program(shutil.which("sh"), "-ec", script[1])
         self.assertTrue((self.dir / "report.html").exists())
+        self.run_examples("demo")
 
-    def test_manual_pages_name_real_options(self):
+    @needs_data
+    def test_the_walk_through(self):
+        for path in LULESH.glob("lulesh_*"):
+            (self.dir / path.name).symlink_to(path)
+        self.run_examples("lulesh_7+1.prv")
+
+    def test_manual_pages_have_the_options_of_the_help(self):
         commands = re.findall(r"^  ([a-z]+)", self.cli("--help").stdout, re.MULTILINE)
-        helps = {"headroom-cli": "".join(self.cli(name, "--help").stdout for name in commands),
-                 "mess-prv": self.run_program("mess-prv", "--help").stdout}
+        helps = {"headroom-cli": "".join(self.cli(name, "--help").stdout for name in commands)}
+        for program in "mess-prv", "headroom":
+            if program != "headroom" or (BIN / program).exists():
+                helps[program] = self.run_program(program, "--help").stdout
         for program, offered in helps.items():
-            page = (ROOT / "data/man" / f"{program}.1").read_text().replace("\\-", "-")
-            for option in re.findall(r"--[a-z-]+", page):
-                self.assertIn(option, offered)
+            self.assertEqual(options(manual_page(program)) | {"--help"}, options(offered), program)
         for name in commands:
-            self.assertRegex((ROOT / "data/man/headroom-cli.1").read_text(), rf"\.B[IR] {name} ")
+            self.assertRegex(manual_page("headroom-cli"), rf"\.B[IR] {name} ")
 
     def test_every_source_with_messages_is_listed_for_translation(self):
         listed = set((ROOT / "po/POTFILES").read_text().split())
@@ -81,6 +118,9 @@ class ManualTest(ProgramTest):
         self.assertEqual(self.complete("headroom-cli", "plot", "timeline", "--panels", "l"),
                          ["latency", "links"])
         self.assertEqual(self.complete("headroom-cli", "show", "mpi", "--format", "j"), ["json"])
+        self.assertEqual(self.complete("headroom-cli", "compare", "--table", "sa"), ["sampled"])
+        self.assertEqual(self.complete("headroom-cli", "platforms", "im"), ["import"])
+        self.assertEqual(self.complete("headroom-cli", "platforms", "show", "gr"), ["grace-lpddr5"])
         self.assertEqual(self.complete("mess-prv", "--mem"), ["--memory-channel"])
         self.assertEqual(self.complete("headroom-cli", "info", "some-file"), [])
 

@@ -1,5 +1,5 @@
 /* The .efg file: every rank's event flow graph, with the labels that replay its calls. The format
- * is described in docs/flow.md. */
+ * is described in docs/reference/efg.md. */
 #pragma once
 
 #include "analysis/flow/order.h"

@@ -1,5 +1,5 @@
-/* From a row's readings to its intervals, and from an interval to its metrics. docs/metrics.md
- * gives the rules. */
+/* From a row's readings to its intervals, and from an interval to its metrics.
+ * docs/reference/metrics.md gives the rules. */
 #pragma once
 
 #include "analysis/memory/rows.h"

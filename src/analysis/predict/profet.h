@@ -1,5 +1,5 @@
 /* The PROFET model (Radulovic et al., SIGMETRICS 2019): how one stretch of a program would run on
- * another memory with the same core. docs/predict.md gives the equations. */
+ * another memory with the same core. docs/reference/methods.md gives the equations. */
 #pragma once
 
 #include "platform/curve-model.h"

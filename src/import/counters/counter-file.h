@@ -1,5 +1,5 @@
-/* The importer of what other tools wrote while they read the memory counters. docs/counter-files.md
- * lists them. */
+/* The importer of what other tools wrote while they read the memory counters.
+ * docs/reference/counter-files.md lists them. */
 #pragma once
 
 #include "model/input.h"
