@@ -5,9 +5,7 @@
 
 static const HrPlotKind *if_fed(const HrPlotKind *kind, const HrQuery *query)
 {
-    /* Curves can be drawn without a run on them, but say nothing then. */
-    HrNeeds needs = kind->needs | (kind == &hr_curves_plot ? HR_NEED_TRAFFIC : 0);
-    return hr_query_require(query, needs, NULL) ? kind : NULL;
+    return hr_query_require(query, kind->needs, NULL) ? kind : NULL;
 }
 
 HrFront hr_front_of(const HrQuery *query)

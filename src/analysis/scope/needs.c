@@ -9,11 +9,10 @@ static gboolean require_code(const HrRecording *recording, GError **error)
 
 static gboolean require_all(HrRun *run, HrNeeds needs, GCancellable *cancellable, GError **error)
 {
-    /* Curves can be drawn without traffic. If both are missing, the error is about traffic. */
-    gboolean has_curves = run->models[HR_MEMORY_DDR] || run->models[HR_MEMORY_HBM];
-    gboolean traffic = needs & HR_NEED_TRAFFIC || (needs & HR_NEED_CURVES && !has_curves);
+    /* Curves show nothing without traffic. If both are missing, the error is about traffic. */
+    gboolean traffic = (needs & HR_NEED_STRESS) != 0;
     return (!traffic || hr_run_require_series(run, HR_ROWS_SOCKETS, cancellable, error)) &&
-           (!traffic || !(needs & HR_NEED_CURVES) || hr_run_require_curves(run, error)) &&
+           (!(needs & HR_NEED_CURVES) || hr_run_require_curves(run, error)) &&
            (!(needs & HR_NEED_LINKS) ||
             hr_run_require_series(run, HR_ROWS_LINKS, cancellable, error)) &&
            (!(needs & HR_NEED_CODE) || require_code(run->recording, error)) &&
