@@ -11,7 +11,8 @@ KNOWN, FAULTS, EPOCH = DATA / "known", DATA / "faults", DATA / "traces" / "epoch
 UNEVEN = {"load_balance": 62.5, "communication_efficiency": 100}
 CASES = {
     "imbalance imbalance_nopie v4_imbalance_nopie": (
-        UNEVEN, {"collective-wait": 3}, "load-imbalance", 6, "rank 2 in the code from line 9 round"),
+        UNEVEN, {"collective-wait": 3}, "load-imbalance", 6,
+        "rank 2 in the code from line 9 round"),
     "imbalance_nocallers v4_imbalance": (
         UNEVEN, {"collective-wait": 3}, "load-imbalance", None, "rank 2 in the code between MPI_A"),
     "burst": (UNEVEN, {}, "load-imbalance", None, "rank 2"),
