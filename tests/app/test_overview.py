@@ -92,6 +92,13 @@ class Overview(desktop.DesktopTest):
         self.assertEqual([w.name for w in self.present(role="radio button")],
                          ["Budget", "Regions", "Threads", "Figures"])
 
+    def test_a_run_with_only_samples_leads_with_its_code(self):
+        labels = ("EVENT_TYPE\n0 30000000 Sampled functions\nVALUES\n3 work\n\n"
+                  "EVENT_TYPE\n0 30000100 Sampled line functions\nVALUES\n3 7 (k.c, app)\n")
+        samples = "".join(f"2:1:1:1:1:{time}:30000000:3:30000100:3\n" for time in (100, 200, 300))
+        self.launch(*PLATFORM, self.write_trace("sampled", samples, labels))
+        self.find("Sampled lines by function", role="table")
+
     @needs_data
     def test_a_real_run(self):
         self.launch("--platform", EPEEC, LULESH / "lulesh_7+1.prv")

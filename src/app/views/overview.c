@@ -71,12 +71,19 @@ static GtkWidget *memory_pictures(HrSession *session, HrFront front)
     return row;
 }
 
+/* NULL if the run names no code. */
+static const HrTableKind *hot_spots_of(HrSession *session)
+{
+    const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
+    return hr_query_require(hr_session_query(session), kind->needs, NULL) ? kind : NULL;
+}
+
 /* The Code view's own table, with its default options. */
 static void add_hot_spots(GtkWidget *row, HrSession *session)
 {
     static const char *const first[] = {"name", "time_percent", NULL};
-    const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
-    if (!hr_query_require(hr_session_query(session), kind->needs, NULL))
+    const HrTableKind *kind = hot_spots_of(session);
+    if (!kind)
         return;
     GtkWidget *table = hr_table_panel_new(session, kind->name);
     hr_panel_set_option(table, "code", NULL);
@@ -101,9 +108,9 @@ static GtkWidget *time_pictures(HrSession *session, HrFront front)
 static GtkWidget *pictures_new(HrSession *session)
 {
     HrFront front = hr_front_of(hr_session_query(session));
-    return front.sockets ? memory_pictures(session, front)
-           : front.main  ? time_pictures(session, front)
-                         : NULL;
+    if (front.sockets)
+        return memory_pictures(session, front);
+    return front.main || hot_spots_of(session) ? time_pictures(session, front) : NULL;
 }
 
 /* With traffic but no curves, a platform is all that the answer lacks. */
