@@ -1,6 +1,7 @@
 /* Opens what is dropped on a window, or offers to set it beside the open run. */
 #include "app/window.h"
 
+#include "analysis/compare/summary-file.h"
 #include "app/dialogs.h"
 
 enum {
@@ -79,10 +80,13 @@ static void ask_what_for(HrWindow *window, GPtrArray *paths)
 static void on_drop(HrWindow *window, GdkDragContext *context, int x, int y, GtkSelectionData *data)
 {
     g_autoptr(GPtrArray) paths = dropped_paths(data);
-    if (paths->len == 0) {
-        g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = NULL;
+    if (paths->len == 0)
         hr_fail(&error, HR_ERROR_INPUT,
                 _("It is not a file on this computer. Copy the trace here, or mount its folder."));
+    else if (paths->len == 1)
+        hr_summary_file_refuse(paths->pdata[0], &error);
+    if (error) {
         hr_show_error(window, _("This could not be opened"), error);
     } else if (hr_window_shows_results(window)) {
         ask_what_for(window, paths);

@@ -4,6 +4,7 @@
 #include "analysis/compare/compare.h"
 #include "analysis/compare/summary-file.h"
 #include "plot/export.h"
+#include "report/report.h"
 
 static gboolean save_summary(const HrComparison *alone, const char *path, GError **error)
 {
@@ -15,8 +16,12 @@ static gboolean run(HrInvocation *call, GError **error)
 {
     const char *output = hr_call_get(call, "output");
     g_autoptr(GPtrArray) limits = hr_call_parse_limits(call, FALSE, error);
-    if (!limits || !hr_call_refuse_summary(call->args[0], error))
+    if (!limits)
         return FALSE;
+    if (output && hr_report_check_path(output, NULL))
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("This command saves a summary, as in baseline.summary. For a report, use "
+                         "“headroom-cli report”."));
 
     g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
     g_autoptr(HrComparison) alone = query ? hr_comparison_new(query, error) : NULL;

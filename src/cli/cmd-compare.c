@@ -2,7 +2,6 @@
 #include "cli/fail-if.h"
 
 #include "analysis/compare/compare.h"
-#include "analysis/compare/summary-file.h"
 #include "plot/export.h"
 #include "report/report.h"
 #include "report/text.h"
@@ -59,23 +58,6 @@ static gboolean save_report(HrInvocation *call, const HrQuery *query, const char
     return hr_report_save(query, &style, path, call->progress, error);
 }
 
-/* Beside a summary there is one trace to open, and the plain options are its own. */
-static HrQuery *open_runs(HrInvocation *call, GError **error)
-{
-    gboolean saved = hr_summary_file_probe(call->args[0]);
-    for (const HrOption *option = hr_second_options; saved && option->name; option++)
-        if (hr_options_given(call->options, option->name)) {
-            hr_fail(error, HR_ERROR_USAGE,
-                    _("Beside a summary, options are the trace’s. Leave the “-b” off --%s."),
-                    option->name);
-            return NULL;
-        }
-    if (!hr_call_refuse_summary(call->args[1], error) ||
-        (saved && !hr_options_set(call->options, "baseline", call->args[0], error)))
-        return NULL;
-    return hr_call_query_pair(call, call->args + saved, 0, HR_NEED_ANYTHING, error);
-}
-
 static gboolean run(HrInvocation *call, GError **error)
 {
     const char *output = hr_call_get(call, "output");
@@ -85,7 +67,7 @@ static gboolean run(HrInvocation *call, GError **error)
         (output && !hr_report_check_path(output, error)))
         return FALSE;
 
-    g_autoptr(HrQuery) query = open_runs(call, error);
+    g_autoptr(HrQuery) query = hr_call_query_pair(call, call->args, 0, HR_NEED_ANYTHING, error);
     g_autoptr(HrComparison) both = query ? hr_comparison_new(query, error) : NULL;
     if (!both || (output && !save_report(call, query, output, error)))
         return FALSE;

@@ -2,6 +2,33 @@
 #include "cli/command.h"
 
 #include "plot/export.h"
+#include "plot/memory/parties.h"
+
+static gboolean takes(const HrPlotKind *kind, const char *name)
+{
+    for (const HrOption *option = kind->options; option && option->name; option++)
+        if (g_str_equal(option->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean draws_two(const HrPlotKind *kind, const HrOptions *options)
+{
+    return kind->needs & HR_NEED_SECOND_RUN ||
+           (takes(kind, "colour-by") &&
+            hr_options_number(options, "colour-by", 0) == HR_COLOUR_BY_RUN);
+}
+
+/* A script may give the same options to every plot, so those of the others are no error. */
+static void notice_unused(HrInvocation *call, const HrPlotKind *kind)
+{
+    for (const HrFeature *feature = hr_features(); feature->name; feature++)
+        for (const HrOption *option = feature->plot ? feature->plot->options : NULL;
+             option && option->name; option++)
+            if (hr_options_given(call->options, option->name) && !takes(kind, option->name))
+                hr_notices_add(call->notices, option->name,
+                               _("--%s has no effect on the plot “%s”."), option->name, kind->name);
+}
 
 static gboolean run(HrInvocation *call, GError **error)
 {
@@ -18,6 +45,12 @@ static gboolean run(HrInvocation *call, GError **error)
     if (call->n_args > 3 && !study)
         return hr_fail(error, HR_ERROR_USAGE,
                        _("Only the plots of a scaling study take more than two traces."));
+    if (call->n_args == 3 && !study && !draws_two(kind, call->options))
+        return hr_fail(
+            error, HR_ERROR_USAGE,
+            _("The plot “%s” draws one trace. For two, use a plot whose name starts with "
+              "“compare-”, or “curves” or “timeline” with --colour-by run."),
+            kind->name);
 
     const char *output = hr_call_require(call, "output", error);
     HrPictureFormat format;
@@ -28,6 +61,7 @@ static gboolean run(HrInvocation *call, GError **error)
         call, call->args + 1, kind->needs, kind->uses, error);
     if (!query || !hr_plot_export(kind, query, output, error))
         return FALSE;
+    notice_unused(call, kind);
     hr_terminal_say(_("Plot: %s"), output);
     return TRUE;
 }

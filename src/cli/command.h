@@ -81,8 +81,8 @@ HrQuery *hr_call_open(HrInvocation *call, HrRequest request, GError **error);
 HrQuery *hr_call_query(HrInvocation *call, const char *path, HrNeeds needs, HrNeeds uses,
                        GError **error);
 
-/* The same for a NULL-terminated list of one or two traces. It starts the progress's first stages.
- */
+/* The same for a NULL-terminated list of one or two traces; of two, the first may be a saved
+ * summary. It starts the progress's first stages. */
 HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrNeeds needs, HrNeeds uses,
                             GError **error);
 

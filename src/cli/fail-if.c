@@ -1,8 +1,6 @@
 /* Checks the limits of a call, and turns their outcomes into an exit status. */
 #include "cli/fail-if.h"
 
-#include "analysis/compare/summary-file.h"
-
 #define STATUS_BROKEN 3
 
 GPtrArray *hr_call_parse_limits(const HrInvocation *call, gboolean has_baseline, GError **error)
@@ -33,13 +31,4 @@ void hr_call_check_limits(HrInvocation *call, const GPtrArray *limits, HrCompari
             hr_terminal_error(error);
         call->status = !outcome || call->status == 1 ? 1 : broken ? STATUS_BROKEN : call->status;
     }
-}
-
-gboolean hr_call_refuse_summary(const char *path, GError **error)
-{
-    return !hr_summary_file_probe(path) ||
-           hr_fail(error, HR_ERROR_USAGE,
-                   _("%s is a summary, which can only be the baseline: “headroom-cli compare "
-                     "SUMMARY TRACE”."),
-                   path);
 }

@@ -16,6 +16,3 @@ GPtrArray *hr_call_parse_limits(const HrInvocation *call, gboolean has_baseline,
 
 /* Prints the outcome of each, after the call's notices, and sets its status. */
 void hr_call_check_limits(HrInvocation *call, const GPtrArray *limits, HrComparison *comparison);
-
-/* Fails if the run that is to be checked is a saved summary, which only a baseline may be. */
-gboolean hr_call_refuse_summary(const char *path, GError **error);

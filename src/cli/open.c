@@ -1,8 +1,10 @@
 /* Opens runs and selects in them as the command line says. */
 #include "cli/command.h"
 
+#include "analysis/compare/summary-file.h"
 #include "analysis/flow/main-loop.h"
 #include "base/units.h"
+#include "report/saved-analysis.h"
 
 #define READING_SHARE 0.8
 
@@ -104,14 +106,25 @@ static HrNeeds selection_uses(const HrInvocation *call)
     return hr_call_get(call, "main-loop") ? HR_NEED_ACTIVITY : 0;
 }
 
+/* Headroom's own files are easily given in the place of a trace. */
+static gboolean check_is_run(const char *path, GError **error)
+{
+    if (hr_saved_analysis_named(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return hr_fail(error, HR_ERROR_USAGE,
+                       _("%s is a saved analysis, which only the window opens. Name its trace."),
+                       path);
+    return hr_summary_file_refuse(path, error);
+}
+
 HrQuery *hr_call_open(HrInvocation *call, HrRequest request, GError **error)
 {
     request.options = call->options;
     request.uses |= selection_uses(call);
     g_autoptr(HrSelection) selection = hr_selection_new();
-    g_autoptr(HrRun) run = read_times(call->options, selection, error)
-                               ? hr_open(&request, call->progress, error)
-                               : NULL;
+    g_autoptr(HrRun) run =
+        read_times(call->options, selection, error) && check_is_run(request.path, error)
+            ? hr_open(&request, call->progress, error)
+            : NULL;
     if (!run || !parse_places(call, run, selection, error))
         return NULL;
 
@@ -155,7 +168,7 @@ static HrOptions *options_of_second(const HrOptions *first, GError **error)
 static HrRun *open_second(const HrRequest *request, HrProgress *progress, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    HrRun *run = hr_open(request, progress, &cause);
+    HrRun *run = check_is_run(request->path, &cause) ? hr_open(request, progress, &cause) : NULL;
     if (g_error_matches(cause, HR_ERROR, HR_ERROR_CHOICE))
         hr_fail(error, HR_ERROR_CHOICE,
                 _("%s\nTo set an option for the second trace alone, add -b: --platform-b."),
@@ -165,9 +178,28 @@ static HrRun *open_second(const HrRequest *request, HrProgress *progress, GError
     return run;
 }
 
+/* With one trace to open, the plain options are its own. */
+static gboolean check_alone(const HrInvocation *call, gboolean beside_summary, GError **error)
+{
+    for (const HrOption *option = hr_second_options; option->name; option++)
+        if (hr_options_given(call->options, option->name))
+            return hr_fail(
+                error, HR_ERROR_USAGE,
+                beside_summary
+                    ? _("Beside a summary, options are the trace’s. Leave the “-b” off --%s.")
+                    : _("--%s is for a second trace, and there is none."),
+                option->name);
+    return TRUE;
+}
+
 HrQuery *hr_call_query_pair(HrInvocation *call, GStrv paths, HrNeeds needs, HrNeeds uses,
                             GError **error)
 {
+    gboolean saved = paths[1] && hr_summary_file_probe(paths[0]);
+    if (((saved || !paths[1]) && !check_alone(call, saved, error)) ||
+        (saved && !hr_options_set(call->options, "baseline", *paths++, error)))
+        return NULL;
+
     hr_progress_stage(call->progress, _("Reading"), paths[1] ? READING_SHARE / 2 : READING_SHARE);
     g_autoptr(HrOptions) options = options_of_second(call->options, error);
     g_autoptr(HrQuery) query = options ? hr_call_query(call, paths[0], needs, uses, error) : NULL;

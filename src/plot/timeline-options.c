@@ -36,17 +36,34 @@ static gpointer parse_panels(const char *text, GError **error)
     return NULL;
 }
 
+#define RANGE_OPTION                                                                               \
+    {                                                                                              \
+        "colour-range", "LOW:HIGH",                                                                \
+            N_("The ends of the timeline’s colour scale; by default they fit the run"),            \
+            .parse = hr_limits_parse, g_free                                                       \
+    }
+#define COLOUR_RANKS_OPTION                                                                        \
+    {                                                                                              \
+        "colour-ranks", "stress|budget|function|call|ipc",                                         \
+            N_("What the colour of ranks shows; by default stress, or else the budget"),           \
+            HR_OPTION_CHOICE                                                                       \
+    }
+#define MESSAGES_OPTION                                                                            \
+    {                                                                                              \
+        "no-messages", NULL, N_("Draw no messages between the ranks, however few are in view")     \
+    }
+
+const HrOption hr_ranks_options[] = {COLOUR_RANKS_OPTION, RANGE_OPTION, MESSAGES_OPTION, {NULL}};
+const HrOption hr_heat_options[] = {HR_PER_CHANNEL_OPTION, RANGE_OPTION, {NULL}};
+
 const HrOption hr_timeline_options[] = {
     HR_PER_CHANNEL_OPTION,
     HR_COLOUR_BY_OPTION,
     {"panels", "stress,ranks,iterations,bandwidth,latency,links",
      N_("Which panels the timeline has"), .parse = parse_panels, g_free},
-    {"colour-ranks", "stress|budget|function|call|ipc",
-     N_("What the colour of ranks shows; by default stress, or else the budget"), HR_OPTION_CHOICE},
-    {"colour-range", "LOW:HIGH",
-     N_("The ends of the timeline’s colour scale; by default they fit the run"),
-     .parse = hr_limits_parse, g_free},
-    {"no-messages", NULL, N_("Draw no messages between the ranks, however few are in view")},
+    COLOUR_RANKS_OPTION,
+    RANGE_OPTION,
+    MESSAGES_OPTION,
     {NULL},
 };
 

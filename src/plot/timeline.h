@@ -79,6 +79,8 @@ typedef enum {
 
 /* Those of the options of `timeline` and `ranks` that choose panels and colours. */
 extern const HrOption hr_timeline_options[];
+/* Those of them that a plot of only the ranks follows, and one of only the memory. */
+extern const HrOption hr_ranks_options[], hr_heat_options[];
 
 /* The panels by their names in the option `panels`, from the top, up to a NULL name. */
 typedef struct {

@@ -40,8 +40,9 @@ class CommandTest(ProgramTest):
         self.assertGreater(len(options), 30)
         for option in options:
             with self.subTest(option):
+                plot = ["compare-timeline", "t.prv"] if option.endswith("-b") else ["strip"]
                 done = subprocess.run(
-                    [BIN / "headroom-cli", "plot", "strip", "t.prv", "-o", "s.svg",
+                    [BIN / "headroom-cli", "plot", *plot, "t.prv", "-o", "s.svg",
                      f"--{option}=nonsense"], cwd=self.dir, env=self.env, capture_output=True)
                 self.assertIn(done.returncode, (1, 2))
                 self.assertIn(b"nonsense", done.stderr)

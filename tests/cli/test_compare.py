@@ -119,13 +119,16 @@ class CompareTest(ProgramTest):
         latency = self.rows(self.even, self.even, "--platform-b", "xeon-6146-ddr4")["latency_ns"]
         self.assertNotEqual(latency["a"], latency["b"])
 
-    def test_a_longer_run_does_not_stretch_the_timeline(self):
-        longer = write_trace(self.dir / "longer.prv", (40, 40), steps=30)
-        for name, traces in (("alone", [self.even]), ("pair", [self.even, longer])):
-            self.cli("plot", "timeline", *traces, "-o", name + ".png",
-                     "--platform", "xeon-5218-ddr4")
-        self.assertEqual((self.dir / "alone.png").read_bytes(),
-                         (self.dir / "pair.png").read_bytes())
+    def test_a_plot_drops_no_trace_or_option_in_silence(self):
+        options = ("-o", "plot.svg", "--platform", "xeon-5218-ddr4")
+        for plot in (("timeline",), ("histogram", "--colour-by=run"), ("ranks", "--colour-by=run")):
+            self.assertIn("draws one trace", self.cli("plot", *plot, self.even, self.uneven,
+                                                      *options, status=2).stderr)
+        self.cli("plot", "timeline", self.even, "--platform-b=xeon-6146-ddr4", *options, status=2)
+        said = self.cli("plot", "histogram", self.even, "--colour-by=socket", "--bands=5,9",
+                        *options).stderr
+        self.assertIn("--colour-by has no effect", said)
+        self.assertNotIn("--bands", said)
 
     def test_pictures_and_reports(self):
         for plot in ("budget", "curves", "timeline", "histogram"):

@@ -128,6 +128,15 @@ gboolean hr_summary_file_probe(const char *path)
            g_file_get_contents(path, &text, NULL, NULL) && strstr(text, "\"" MARK "\"");
 }
 
+gboolean hr_summary_file_refuse(const char *path, GError **error)
+{
+    return !hr_summary_file_probe(path) ||
+           hr_fail(error, HR_ERROR_USAGE,
+                   _("%s is a summary, which can only be the baseline: “headroom-cli compare "
+                     "SUMMARY TRACE”."),
+                   path);
+}
+
 /* Reading goes on past a fault, of which the first is reported. */
 typedef struct {
     HrRunSummary *summary;

@@ -153,7 +153,7 @@ const HrPlotKind hr_ranks_plot = {
     .needs = HR_NEED_CODE,
     .uses = HR_NEED_ACTIVITY,
     .flags = HR_TIMELINE_FLAGS | HR_PLOT_UNREPORTED,
-    .options = hr_timeline_options,
+    .options = hr_ranks_options,
     .prepare = prepare,
     HR_TIMELINE_FUNCTIONS,
 };

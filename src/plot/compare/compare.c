@@ -188,6 +188,7 @@ const HrPlotKind hr_compare_timeline_plot = {
     .summary = N_("The stress and bandwidth of two runs, one above the other"),
     .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC,
     .flags = HR_TIMELINE_FLAGS | HR_PLOT_BOTH_RUNS | HR_PLOT_RANGE_Y,
+    .options = hr_heat_options,
     .prepare = timeline_prepare,
     HR_TIMELINE_FUNCTIONS,
 };
@@ -198,6 +199,7 @@ const HrPlotKind hr_compare_histogram_plot = {
     .summary = N_("The bandwidth histograms of two runs"),
     .needs = HR_NEED_SECOND_RUN | HR_NEED_TRAFFIC | HR_NEED_LINKS | HR_NEED_ANY_ONE,
     .flags = HR_PLOT_RANGE,
+    .options = hr_band_options,
     .prepare = histograms_prepare,
     PAIR_FUNCTIONS,
 };
