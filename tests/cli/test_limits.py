@@ -68,6 +68,24 @@ class LimitTest(Limits):
         self.expect(("compare", self.new, self.steps("blind", [88] * 4), *PLATFORM),
                     ("new_findings>0", ERROR, "blind lacks what that needs"))
 
+    def test_a_known_kind_of_finding_is_new_in_other_code(self):
+        moved, other = (self.steps(name, [88] * 4, late=20, shift=9, name=name)
+                        for name in ("solve", "smooth"))
+        late = self.steps("late", [88] * 4, late=20)
+        self.expect(("compare", late, moved), ("new_findings>0", PASSED))
+        self.expect(("compare", late, other), ("new_findings>0", BROKEN, "smooth"))
+        rows = json.loads(self.cli("compare", late, other, "--table=findings",
+                                   "--format=json").stdout)
+        self.assertEqual([row["status"] for row in rows], ["new", "now elsewhere"])
+
+    def test_a_second_object_with_a_known_kind_of_finding_is_new(self):
+        self.cli("sample", "a", "--steps=4")
+        self.cli("check", "a", "-o", "a.summary")
+        self.expect(("compare", "a.summary", "a"), ("new_findings>0", PASSED))
+        saved = self.dir / "a.summary"
+        saved.write_text(saved.read_text().replace("total_energy", "total_mass"))
+        self.expect(("compare", "a.summary", "a"), ("new_findings>0", BROKEN, "it is 1.\n  true-"))
+
     def test_on_one_run(self):
         self.expect(("check", self.new, *PLATFORM),
                     ("worst_socket_bandwidth_gb_s>70", BROKEN, "is 72.0 GB/s"),
@@ -122,6 +140,7 @@ class SummaryTest(Limits):
         self.expect(("compare", saved, self.new, *PLATFORM, "-o", "report.html"),
                     ("seconds_per_iteration[solve]>+10%", BROKEN))
         self.assertIn("is slower than old, saved (A)", (self.dir / "report.html").read_text())
+        self.cli("plot", "compare-budget", saved, self.new, *PLATFORM, "-o", "budgets.svg")
         self.expect(("compare", saved, self.new, *PLATFORM), ("new_findings>0", BROKEN),
                     ("seconds>+21%", PASSED))
 
@@ -130,7 +149,9 @@ class SummaryTest(Limits):
         self.assertIn("It has: --ranks 0", self.cli("compare", saved, self.new, status=1).stderr)
         self.cli("compare", saved, self.new, "--ranks=0")
         self.cli("compare", self.new, saved, status=USAGE)
-        self.cli("check", saved, status=USAGE)
+        for command in ("check", saved), ("show", "sockets", saved), ("info", saved):
+            self.assertIn("is a summary", self.cli(*command, status=USAGE).stderr)
+        self.cli("check", self.old, "-o", "report.pdf", status=USAGE)
         self.cli("compare", saved, self.new, "--placement-b=block", status=USAGE)
         before = self.old.read_bytes()
         self.cli("check", self.old, "-o", self.old, status=ERROR)

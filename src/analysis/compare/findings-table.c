@@ -10,45 +10,50 @@ typedef enum {
     CAME,
     WENT,
     STAYED,
-    NEITHER,
+    N_CHANGES,
 } Change;
 
 static Change change_of(const HrMatch *match)
 {
-    gboolean in_a = match->sides[0] && match->sides[0]->text;
-    gboolean in_b = match->sides[1] && match->sides[1]->text;
-    return in_a && in_b ? STAYED : in_a ? WENT : in_b ? CAME : NEITHER;
+    return !match->sides[0] ? CAME : !match->sides[1] ? WENT : STAYED;
 }
 
-/* A run has no entry for a kind that it could not show. `absent` is the size, as it is shown, in
- * the run that does not report it. */
-static const char *status_of(const HrMatch *match, Change change, const char *absent, int effect)
+/* `other` is the kind's entry in the run that does not report the finding, and `size` its size as
+ * it is shown. A run has no entry for a kind that it could not show. */
+static const char *status_of(Change change, const HrEntry *other, const char *size, int effect)
 {
-    gboolean some = absent && strpbrk(absent, "123456789");
+    gboolean some = size && strpbrk(size, "123456789");
     if (change == STAYED)
         return _("still there");
     if (change == CAME)
-        return !match->sides[0]      ? _("unchecked in A")
-               : some && effect <= 0 ? _("over threshold")
-                                     : _("new");
-    return !match->sides[1] ? _("unchecked") : some ? _("under threshold") : _("gone");
+        return !other                                ? _("unchecked in A")
+               : some && effect <= 0 && !other->text ? _("over threshold")
+                                                     : _("new");
+    return !other        ? _("unchecked")
+           : other->text ? _("now elsewhere")
+           : some        ? _("under threshold")
+                         : _("gone");
 }
 
-static void add_match(HrTable *table, const HrMatch *match, Change change)
+/* A size is that of the whole kind, and the kind's first entry in each run's `findings` has it. */
+static void add_match(HrTable *table, const HrMatch *match, Change change,
+                      const GArray *const findings[2])
 {
     static const char *const changes[] = {"came", "went", "stayed"};
     static const HrFigureKind no_size = {0};
     const HrEntry *reported = match->sides[change != WENT];
     const HrFigureKind *size = hr_size_kind(reported->name);
     size = size ? size : &no_size;
-    double a = match->sides[0] ? match->sides[0]->amount : NAN,
-           b = match->sides[1] ? match->sides[1]->amount : NAN;
+    const HrEntry *in_a = hr_entries_find(findings[0], reported->name),
+                  *in_b = hr_entries_find(findings[1], reported->name);
+    double a = in_a ? in_a->amount : NAN, b = in_b ? in_b->amount : NAN;
     g_autofree char *a_text = hr_figure_format(size, a), *b_text = hr_figure_format(size, b);
     int effect = hr_figure_effect(size, a, b);
     gsize row = hr_table_append(
-        table, HR_TEXT(change == WENT && !match->sides[1] ? "unchecked" : changes[change]),
+        table, HR_TEXT(!in_b ? "unchecked" : changes[change]),
         HR_TEXT(hr_finding_title(&(HrFinding){reported->name})),
-        HR_TEXT(status_of(match, change, change == CAME ? a_text : b_text, effect)),
+        HR_TEXT(status_of(change, change == CAME ? in_a : in_b, change == CAME ? a_text : b_text,
+                          effect)),
         HR_TEXT(reported->name), HR_TEXT(reported->function), HR_REAL(a), HR_REAL(b),
         HR_TEXT(size->unit), HR_TEXT(a_text), HR_TEXT(b_text), hr_effect_cell(table, effect),
         HR_TEXT(size->title ? _(size->title) : NULL), HR_TEXT(reported->text));
@@ -97,12 +102,15 @@ HrTable *hr_compare_findings(HrComparison *comparison, GError **error)
     if (!hr_comparison_measure(comparison, portion, HR_SUMMARY_FINDINGS, error))
         return NULL;
 
-    g_autoptr(GArray) matches = hr_matches_find(comparison, portion, HR_SUMMARY_FINDINGS);
+    g_autoptr(GArray) matches = hr_matches_of_findings(comparison, portion);
+    const GArray *findings[] = {
+        hr_comparison_side(comparison, 0, portion)->parts[HR_SUMMARY_FINDINGS],
+        hr_comparison_side(comparison, 1, portion)->parts[HR_SUMMARY_FINDINGS]};
     HrTable *table = hr_table_new(_("Findings in both runs"), columns, G_N_ELEMENTS(columns));
-    for (Change change = 0; change < NEITHER; change++)
+    for (Change change = 0; change < N_CHANGES; change++)
         for (guint i = 0; i < matches->len; i++)
             if (change_of(&g_array_index(matches, HrMatch, i)) == change)
-                add_match(table, &g_array_index(matches, HrMatch, i), change);
+                add_match(table, &g_array_index(matches, HrMatch, i), change, findings);
     add_notices(table, comparison, portion);
     return table;
 }

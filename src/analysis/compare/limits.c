@@ -1,6 +1,7 @@
 /* Parses a limit, finds its figure in each run, and checks it. */
 #include "analysis/compare/limits.h"
 
+#include "analysis/compare/matching.h"
 #include "base/units.h"
 #include "platform/fields.h"
 
@@ -217,7 +218,8 @@ static gboolean sum_named(const GArray *entries, const char *name, HrEntry *sum)
     return sum->name != NULL;
 }
 
-static const HrGrouping named_groupings[] = {HR_BY_FUNCTION, HR_BY_OPENMP, HR_BY_CALL, HR_BY_LINE};
+static const HrGrouping named_groupings[] = {HR_BY_FUNCTION, HR_BY_OPENMP, HR_BY_CALL, HR_BY_LINE,
+                                             HR_BY_SITE};
 
 static gboolean fail_unnamed(const Reading *reading, guint side, HrPortion portion, GError **error)
 {
@@ -308,10 +310,12 @@ static gboolean read_findings(Reading *reading, GError **error)
     reading->values[0] = reading->values[1] = 0;
     for (guint i = 0; a && i < a->len; i++)
         reading->values[0] += g_array_index(a, HrEntry, i).text != NULL;
-    for (guint i = 0; i < b->len; i++) {
-        const HrEntry *entry = &g_array_index(b, HrEntry, i);
-        const HrEntry *before = only_new ? hr_entries_find(a, entry->name) : NULL;
-        if (!entry->text || (before && before->text))
+    g_autoptr(GArray) matches = only_new ? hr_matches_of_findings(comparison, portion) : NULL;
+    for (guint i = 0; i < (matches ? matches : b)->len; i++) {
+        HrMatch match = matches ? g_array_index(matches, HrMatch, i)
+                                : (HrMatch){{NULL, &g_array_index(b, HrEntry, i)}};
+        const HrEntry *entry = match.sides[1];
+        if (match.sides[0] || !entry->text)
             continue;
         reading->values[1]++;
         g_string_append_printf(reading->remarks, "\n  %s: %s", entry->name, entry->text);

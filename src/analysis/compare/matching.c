@@ -28,14 +28,12 @@ static void append_without_lines(GString *key, const char *text)
     g_string_append_c(key, '\n');
 }
 
-static char *family_key(const HrEntry *entry, HrSummaryPart part)
+static char *family_key(const HrEntry *entry)
 {
     GString *key = g_string_new(NULL);
     append_without_lines(key, entry->name);
-    if (part != HR_SUMMARY_FINDINGS) {
-        append_without_lines(key, entry->function);
-        append_without_lines(key, entry->location);
-    }
+    append_without_lines(key, entry->function);
+    append_without_lines(key, entry->location);
     return g_string_free(key, FALSE);
 }
 
@@ -118,7 +116,7 @@ GArray *hr_matches_find(const HrComparison *comparison, HrPortion portion, HrSum
         const GArray *entries = hr_comparison_side(comparison, side, portion)->parts[part];
         for (guint i = 0; i < entries->len; i++) {
             HrEntry *entry = &g_array_index(entries, HrEntry, i);
-            g_autofree char *key = family_key(entry, part);
+            g_autofree char *key = family_key(entry);
             Family *family = g_hash_table_lookup(by_key, key);
             if (!family) {
                 family =
@@ -137,5 +135,53 @@ GArray *hr_matches_find(const HrComparison *comparison, HrPortion portion, HrSum
         g_ptr_array_sort(family->sides[1], compare_lines);
         pair_up(family, matches);
     }
+    return matches;
+}
+
+/* How two findings of one kind may be the same, from the surest way on. */
+typedef enum {
+    SAME_PLACE,
+    MOVED,
+    PLACE_UNKNOWN,
+    N_LIKENESSES,
+} Likeness;
+
+static gboolean are_alike(const HrEntry *a, const HrEntry *b, Likeness likeness)
+{
+    if (!g_str_equal(a->name, b->name))
+        return FALSE;
+    if (likeness != MOVED)
+        return likeness == SAME_PLACE ? g_strcmp0(a->location, b->location) == 0
+                                      : !a->location || !b->location;
+    g_autoptr(GString) of_a = g_string_new(NULL), of_b = g_string_new(NULL);
+    append_without_lines(of_a, a->location);
+    append_without_lines(of_b, b->location);
+    return g_string_equal(of_a, of_b);
+}
+
+GArray *hr_matches_of_findings(const HrComparison *comparison, HrPortion portion)
+{
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(HrMatch));
+    g_autoptr(GPtrArray) only_b = g_ptr_array_new();
+    for (guint side = 0; side < 2; side++) {
+        const GArray *entries =
+            hr_comparison_side(comparison, side, portion)->parts[HR_SUMMARY_FINDINGS];
+        for (guint i = 0; i < entries->len; i++) {
+            HrEntry *entry = &g_array_index(entries, HrEntry, i);
+            if (entry->text && side == 0)
+                g_array_append_vals(matches, &(HrMatch){{entry, NULL}}, 1);
+            else if (entry->text)
+                g_ptr_array_add(only_b, entry);
+        }
+    }
+    for (Likeness likeness = 0; likeness < N_LIKENESSES; likeness++)
+        for (guint i = 0; i < matches->len; i++) {
+            HrMatch *match = &g_array_index(matches, HrMatch, i);
+            for (guint k = 0; k < only_b->len && !match->sides[1]; k++)
+                if (are_alike(match->sides[0], only_b->pdata[k], likeness))
+                    match->sides[1] = g_ptr_array_steal_index(only_b, k);
+        }
+    for (guint i = 0; i < only_b->len; i++)
+        g_array_append_vals(matches, &(HrMatch){{NULL, only_b->pdata[i]}}, 1);
     return matches;
 }

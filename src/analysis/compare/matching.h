@@ -10,6 +10,9 @@ typedef struct {
 /* The HrMatch of a measured part that both runs have, in A's order and then B's. */
 GArray *hr_matches_find(const HrComparison *comparison, HrPortion portion, HrSummaryPart part);
 
+/* The same for the findings that are reported, which match by kind, function and object. */
+GArray *hr_matches_of_findings(const HrComparison *comparison, HrPortion portion);
+
 /* B's entry where it has one, since that is the run whose source the user has now. */
 static inline const HrEntry *hr_match_entry(const HrMatch *match)
 {

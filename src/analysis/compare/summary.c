@@ -279,14 +279,16 @@ static gboolean measure_findings(const Job *job, GError **error)
         return FALSE;
     for (guint i = 0; i < verdict->findings->len; i++) {
         const HrFinding *finding = verdict->findings->pdata[i];
-        HrEntry entry = {finding->kind,
-                         hr_run_summary_keep(summary, finding->subject),
-                         .line = finding->line,
-                         .amount = NAN,
-                         .percent = NAN,
-                         .level = NAN,
-                         .text = hr_run_summary_keep(summary, finding->text),
-                         .file = hr_run_summary_keep(summary, finding->file)};
+        HrEntry entry = {
+            finding->kind,
+            hr_run_summary_keep(summary, finding->subject),
+            hr_run_summary_keep(summary, finding->object ? finding->subject : finding->function),
+            finding->line,
+            .amount = NAN,
+            .percent = NAN,
+            .level = NAN,
+            .text = hr_run_summary_keep(summary, finding->text),
+            .file = hr_run_summary_keep(summary, finding->file)};
         g_array_append_val(job->entries, entry);
     }
     hr_notices_extend(job->notices, verdict->notices);

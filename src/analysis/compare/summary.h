@@ -32,7 +32,9 @@ typedef struct {
     const char *name, *function, *location;
     guint line, end_line;
     double amount, percent, level;
-    const char *text; /* of a finding that is reported, whose subject is in `function` */
+    /* Of a finding that is reported. Its subject is in `function`. In `location` is what tells it
+     * from others of its kind: its function, with its object if it has one. */
+    const char *text;
 
     /* These are not saved. */
     const char *file;

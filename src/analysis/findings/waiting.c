@@ -100,7 +100,9 @@ static void add_symptoms(const HrBudget *budget, const Bundle *bundle, HrFinding
     const HrCause *cause = bundle->first;
     const HrQuery *query = budget->scope->query;
     g_autofree char *time = hr_format_time(cause->cost);
-    g_autofree char *site = hr_group_describe(&budget->sites->groups[cause->site.part], HR_BY_SITE);
+    const HrGroup *call = &budget->sites->groups[cause->site.part];
+    g_autofree char *site = hr_group_describe(call, HR_BY_SITE);
+    finding->site = g_strdup(call->location ? call->location : call->name);
     hr_finding_append(
         finding,
         g_strdup_printf(_("That causes %s of waiting, summed over threads, first of all at %s."),

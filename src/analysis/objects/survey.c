@@ -79,6 +79,7 @@ HrFinding *hr_survey_add_finding(const HrSurvey *survey, const char *kind, const
     HrFinding *finding = hr_findings_add(survey->findings, kind);
     finding->subject =
         place->function ? g_strdup_printf("%s in %s", object, place->function) : g_strdup(object);
+    finding->object = g_strdup(object);
     finding->seconds = NAN;
     hr_finding_locate(finding, place);
     return finding;

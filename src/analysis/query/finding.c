@@ -5,6 +5,8 @@ static void finding_free(gpointer data)
 {
     HrFinding *finding = data;
     g_free(finding->subject);
+    g_free(finding->object);
+    g_free(finding->site);
     g_free(finding->text);
     g_free(finding->why);
     g_free(finding->function);

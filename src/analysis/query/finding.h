@@ -7,7 +7,9 @@
 /* It owns everything but the static strings `kind`, `meaning` and `advice`. */
 typedef struct {
     const char *kind;    /* "late-sender" */
-    char *subject;       /* what it is about, named so that two runs can be matched */
+    char *subject;       /* what it is about */
+    char *object;        /* the data that it is about, or NULL */
+    char *site;          /* the location of the call in which most of its waiting is, or NULL */
     char *text;          /* the evidence, with figures */
     char *why;           /* a short sentence that follows the first of `text` in the verdict */
     const char *meaning; /* a translated sentence on what the term means */
