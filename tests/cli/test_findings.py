@@ -126,6 +126,8 @@ class Findings(ProgramTest, Rows):
                          for row in self.table("findings", LULESH / f"{name}.prv", *platform)}
                 self.assertEqual("socket-imbalance" in kinds, uneven)
                 self.assertFalse(kinds & {"bandwidth-saturation", "channel-imbalance"})
+        verdict = self.cli("show", "findings", LULESH / "lulesh_4+4.prv", *PLATFORM).stdout
+        self.assertIn("9% of the time is not spent computing", verdict)
 
 
 if __name__ == "__main__":

@@ -106,6 +106,10 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
     if (!fair && !hr_mapping_has_memory(run->mapping) &&
         !has_loads_or_stores(run->recording->accesses))
         return g_strdup(explain_unjudged(run->recording));
+    if (fair && lost >= HR_NOTABLE_LOSS)
+        return g_strdup_printf(
+            _("%.0f%% of the time is not spent computing, but no one cause of that stands out."),
+            100 * lost);
     if (memory_answered)
         return fair ? g_strdup(_("Nothing is wrong with how the work is shared.")) : NULL;
     return g_strdup(
