@@ -3,8 +3,8 @@
 const SECOND = 1e9;
 
 /** @type {Map<string, number>} */
-const TIME_UNITS =
-  new Map([['min', 60e9], ['s', 1e9], ['ms', 1e6], ['µs', 1e3], ['us', 1e3], ['ns', 1]]);
+const TIME_UNITS = new Map([
+  ['h', 3600e9], ['min', 60e9], ['s', 1e9], ['ms', 1e6], ['µs', 1e3], ['us', 1e3], ['ns', 1]]);
 
 /** @param {number} value @param {number} decimals */
 function formatNumber(value, decimals) {
@@ -69,7 +69,9 @@ function fillIn(pattern, ...values) {
 
 /** @param {Span} span */
 function describeSpan({from, to}) {
-  return fillIn(WORDS.span, writeTime(from, ' '), writeTime(to, ' '));
+  const grain = 10 ** Math.max(Math.floor(Math.log10(to - from)) - 3, 0);
+  const ends = [from, to].map(time => writeTime(Math.round(time / grain) * grain, ' '));
+  return fillIn(WORDS.span, ...ends);
 }
 
 /** @param {Span} span */

@@ -1,13 +1,16 @@
 /* Parses times and sizes, and chooses the unit and decimals to show. */
 #include "base/units.h"
 
+/* From here on, three digits make a whole unit. */
+#define ROUNDS_UP 0.9995
+
 static const struct {
     const char *name;
     double nanoseconds;
     gboolean shown;
 } time_units[] = {
-    {"min", 60e9, FALSE}, {"s", 1e9, TRUE},   {"ms", 1e6, TRUE},
-    {"µs", 1e3, TRUE},    {"us", 1e3, FALSE}, {"ns", 1, TRUE},
+    {"h", 3600e9, FALSE}, {"min", 60e9, FALSE}, {"s", 1e9, TRUE}, {"ms", 1e6, TRUE},
+    {"µs", 1e3, TRUE},    {"us", 1e3, FALSE},   {"ns", 1, TRUE},
 };
 
 gboolean hr_parse_time(const char *text, guint64 *time, GError **error)
@@ -33,8 +36,9 @@ gboolean hr_parse_time(const char *text, guint64 *time, GError **error)
 char *hr_format_time(double nanoseconds)
 {
     gsize unit = 0;
-    while (unit + 1 < G_N_ELEMENTS(time_units) &&
-           (!time_units[unit].shown || fabs(nanoseconds) < time_units[unit].nanoseconds))
+    while (
+        unit + 1 < G_N_ELEMENTS(time_units) &&
+        (!time_units[unit].shown || fabs(nanoseconds) < ROUNDS_UP * time_units[unit].nanoseconds))
         unit++;
 
     double value = nanoseconds / time_units[unit].nanoseconds;

@@ -27,8 +27,8 @@ static void test_times(void)
     static const struct {
         const char *text;
         guint64 time;
-    } good[] = {
-        {"1.5s", 1500000000}, {"20 MS", 20000000}, {"3µs", 3000}, {"2min", 120000000000}, {"0", 0}};
+    } good[] = {{"1.5s", 1500000000},   {"20 MS", 20000000},     {"3µs", 3000},
+                {"2min", 120000000000}, {"1.5h", 5400000000000}, {"0", 0}};
     static const char *const bad[] = {"5", "s", "-1s", "1,5s", "nans", "1e30s"};
     guint64 time = 1;
     for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
@@ -40,6 +40,8 @@ static void test_times(void)
 
     g_autofree char *shown = hr_format_time(10080000);
     g_assert_cmpstr(shown, ==, "10.1 ms");
+    g_autofree char *rounded = hr_format_time(999600000);
+    g_assert_cmpstr(rounded, ==, "1.00 s");
 }
 
 static void test_sizes(void)
