@@ -91,6 +91,8 @@ class Lane {
   }
 }
 
+const WARNING_STRESS = 0.5;
+
 /** A row without curves shows its bandwidth. */
 class HeatLane extends Lane {
   /** @param {Row[]} rows @param {Summary} whole */
@@ -101,7 +103,12 @@ class HeatLane extends Lane {
     const [stress, amount] = /** @type {const} */ (['stress', 'amount']).map(ramp =>
       Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100)));
     const curved = rows.map(row => row.memory.curves.length > 0);
-    if (curved.includes(true)) appendScale(this.legend, run, 'stress', [WORDS.stress, '0', '1']);
+    // A run that never nears a warning would be all green, so it gets a scale of its own.
+    const calm = whole.peakStress < WARNING_STRESS && !curved.includes(false);
+    const top = calm ? Math.max(Math.ceil(100 * whole.peakStress), 1) / 100 : 1;
+    if (curved.includes(true)) {
+      appendScale(this.legend, run, calm ? 'amount' : 'stress', [WORDS.stress, '0', `${top}`]);
+    }
     if (curved.includes(false)) {
       appendScale(this.legend, run, 'amount',
         [WORDS.bandwidth, '0', `${formatNumber(whole.peak, 1)} GB/s`]);
@@ -116,7 +123,8 @@ class HeatLane extends Lane {
       const y = Math.round(box.y + index * pitch);
       const height = Math.round(box.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
       const shades = this.summarise(some).map(({peak, peakStress}) => peakStress >= 0 ?
-        stress[Math.round(100 * peakStress)] : amount[Math.round(100 * peak / (whole.peak || 1))]);
+        (calm ? amount : stress)[Math.round(100 * peakStress / top)] :
+        amount[Math.round(100 * peak / (whole.peak || 1))]);
       for (let start = 0, end = 0; start < box.width; start = end) {
         while (end < box.width && shades[end] === shades[start]) end++;
         surface.pen.fillStyle = shades[start] || 'transparent';

@@ -108,6 +108,13 @@ class DashboardTest(ProgramTest):
             elif column != "resolution":
                 self.assertEqual(text.lstrip("'"), value or "", f"{column} of {truth}")
 
+    @needs_data
+    def test_a_calm_run_has_a_colour_scale_of_its_own(self):
+        self.open(LULESH / "lulesh_7+1.prv", "--platform=xeon-5218-ddr4", "--main-loop",
+                  address="#to=300ms")
+        self.assertRegex(self.page.text(".timeline .legend"), r"Stress 0\s*0\.1\d")
+        self.assertRegex(self.tag("#table-mpi"), r"\b\d+(\.\d\d?)? ms to 300 ms$")
+
     def test_first_screen_and_its_words(self):
         self.open_shared()
         for part in ".verdict", ".curves canvas", ".loads", ".stack", ".finding .advice":
