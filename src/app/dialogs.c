@@ -4,6 +4,8 @@
 #include "app/job.h"
 #include "app/widgets/layout.h"
 
+#define MOST_OF_SCREEN 0.85
+
 typedef struct {
     gpointer owner;
     HrFileChosen chosen;
@@ -53,6 +55,18 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *pa
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
+/* GTK sizes a chooser by its font alone, which puts the name and the buttons off a laptop's screen.
+ */
+static void fit_screen(GtkWindow *dialog)
+{
+    GdkWindow *window = gtk_widget_get_window(GTK_WIDGET(dialog));
+    GdkRectangle room;
+    gdk_monitor_get_workarea(
+        gdk_display_get_monitor_at_window(gdk_window_get_display(window), window), &room);
+    GdkGeometry most = {.max_width = room.width, .max_height = MOST_OF_SCREEN * room.height};
+    gtk_window_set_geometry_hints(dialog, NULL, &most, GDK_HINT_MAX_SIZE);
+}
+
 void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen chosen, gpointer data,
                  GDestroyNotify free_data)
 {
@@ -81,6 +95,7 @@ void hr_ask_file(gpointer owner, const HrFileQuestion *question, HrFileChosen ch
     g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), asking, asking_free, 0);
     g_signal_connect_object(owner, "destroy", G_CALLBACK(gtk_widget_destroy), dialog,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_after(dialog, "realize", G_CALLBACK(fit_screen), NULL);
     gtk_widget_show(dialog);
 }
 

@@ -1,6 +1,7 @@
 /* Finds, plans and reads what a window was asked to open. */
 #include "app/opening.h"
 
+#include "analysis/compare/summary-file.h"
 #include "base/parallel.h"
 #include "import/inputs.h"
 #include "import/study-files.h"
@@ -172,6 +173,19 @@ static gboolean make_query(HrOpening *opening, GError **error)
     return TRUE;
 }
 
+/* What the user chose for one run holds for another of the same machine. */
+static void follow_first_run(HrPlan *plan, const HrRun *first)
+{
+    const HrInput *input = plan->recording->input;
+    if (input->anonymous || !g_str_equal(input->node_names[0], first->input->node_names[0]) ||
+        hr_notices_find(first->mapping->notices, "platform-picked"))
+        return;
+    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++)
+        if (first->models[memory] && plan->chosen[memory] == HR_CHOSEN_BY_GUESS &&
+            plan->platforms[memory] == first->models[memory]->platform)
+            hr_plan_choose(plan, memory, first->models[memory]->platform);
+}
+
 static gboolean read_trace(HrOpening *opening, const char *path, HrProgress *progress,
                            GError **error)
 {
@@ -181,6 +195,8 @@ static gboolean read_trace(HrOpening *opening, const char *path, HrProgress *pro
     HrPlan *plan = hr_plan_new(&request, progress, error);
     if (!plan)
         return FALSE;
+    if (opening->compare_with)
+        follow_first_run(plan, opening->compare_with);
     hr_opening_take_plan(opening, plan);
 
     /* A recording describes its own machine. */
@@ -228,6 +244,8 @@ gboolean hr_opening_read(HrOpening *opening, HrProgress *progress, GError **erro
     g_auto(GStrv) named = g_steal_pointer(&opening->runs);
     if (!named && hr_saved_analysis_named(path))
         return read_saved(opening, progress, error);
+    if (!named && !hr_summary_file_refuse(path, error))
+        return FALSE;
 
     g_autoptr(GPtrArray) paths = named ? NULL : find_traces(path, progress, error);
     if (named || (paths && paths->len > 1 && !opening->compare_with)) {

@@ -189,8 +189,9 @@ void hr_session_go(HrSession *session, HrSpot spot, const HrSelection *selection
 {
     if (session->now.spot.view)
         begin_step(session, NULL);
-    session->now.spot = (HrSpot){g_intern_string(spot.view), g_intern_string(spot.panel),
-                                 g_intern_string(spot.file), spot.line};
+    session->now.spot =
+        (HrSpot){g_intern_string(spot.view), g_intern_string(spot.panel),
+                 g_intern_string(spot.file), spot.line, .mark = g_intern_string(spot.mark)};
     if (selection) {
         session->now.origin = NULL;
         set_selection(session, selection);

@@ -25,6 +25,7 @@ typedef struct {
     const char *file;  /* open in the source pane, as the trace names it; or NULL */
     guint line;
     gconstpointer table; /* the widget in which that line was picked, or NULL; only compared */
+    const char *mark;    /* the text of a cell whose row is pointed out in the panel, or NULL */
 } HrSpot;
 
 #define HR_TYPE_SESSION (hr_session_get_type())

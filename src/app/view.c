@@ -74,6 +74,10 @@ void hr_show_evidence(HrSession *session, const HrFinding *finding)
     HrSpot spot = evidence_spot(finding);
     spot.file = has_room_for_source(spot) ? finding->file : NULL;
     spot.line = finding->line;
+    spot.mark = finding->object ? finding->object
+                : finding->site ? finding->site
+                : spot.panel    ? finding->subject
+                                : finding->function;
     hr_session_go(session, spot, finding->evidence);
 }
 

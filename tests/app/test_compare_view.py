@@ -11,8 +11,6 @@ class CompareView(desktop.DesktopTest):
         self.find("A comparison needs a second trace.")
         self.drop(trace)
         self.press("Compare")
-        for button in ("Next", "Next", "Analyse"):
-            self.press(button)
 
     def on_page(self, start):
         """The widgets whose names start so, even below the fold, where none counts as showing."""
@@ -84,7 +82,7 @@ class CompareView(desktop.DesktopTest):
 
         self.enter("Placement of B", "0,0,0,0,0,0,0,1")
         self.wait(lambda: self.on_page("Only B has a placement"))
-        self.wait(lambda: self.first_row("Findings in both runs").get("B") == "90.7%")
+        self.wait(lambda: self.first_row("Findings in both runs").get("In B") == "over threshold")
         self.wait(lambda: self.first_row("Computations, per iteration").get("B is") == "worse")
         self.assertTrue(self.on_page("Both runs on the curves"))
 

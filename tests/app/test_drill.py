@@ -30,6 +30,10 @@ class Drill(desktop.DesktopTest):
         self.wait(lambda: self.column(OF_LINE, "Name") == [STRAIN], "the line's object")
         self.assertIn("m->strain = malloc(", self.column(OF_LINE, "Allocated by")[0])
 
+    def highlighted(self, table, heading):
+        return [self.cell(table, row, heading).name
+                for row in self.find_table(table).getSelectedRows()]
+
     def clipboard(self):
         text = subprocess.run([sys.executable, "-c", PASTE], env=self.env, check=True,
                               capture_output=True, text=True, timeout=desktop.DEADLINE).stdout
@@ -79,9 +83,22 @@ class Drill(desktop.DesktopTest):
         self.wait(lambda: self.present("Select Evidence", "button"))[0].queryAction().doAction(0)
         self.see_hot_line()
         self.see(" moments")
+        self.wait(lambda: self.highlighted(BY_FUNCTION, "Name") == ["CalcForce"])
         self.keys("alt+Left")
         self.wait(lambda: self.view() == "Overview")
         self.see("The whole run.")
+
+        # The last finding is the second case of sharing, which the plot must follow.
+        self.see_below("true sharing")
+        buttons = [w for w in desktop.within(self.app) if w.name == "Select Evidence"]
+        buttons[-1].queryAction().doAction(0)
+        self.wait(lambda: self.highlighted("Shared cache lines", "Object") == ["total_energy"])
+        self.press("Export “A shared cache line”")
+        self.press("Export as PNG…")
+        self.cli("plot", "cache-line", self.sample(), "--case=2", "--width=85mm", "-o", "case.png")
+        self.find("Width", "text").queryEditableText().setTextContents("85mm")
+        self.assertEqual(self.save_as(self.dir / "shown.png").read_bytes(),
+                         (self.dir / "case.png").read_bytes())
 
     def test_a_table_is_searched_and_copied(self):
         self.launch("--sample", "--view", "code")
@@ -132,11 +149,14 @@ class Drill(desktop.DesktopTest):
         self.wait(lambda: self.present("Select Evidence", "button"))[0].queryAction().doAction(0)
         self.wait(lambda: self.column("Waiting for other ranks", "Waiting (s)"))
         self.assertEqual(self.view(), "Efficiency")
+        self.wait(lambda: self.highlighted("Waiting for other ranks", "Location")
+                  == ["late_sender.c:12"])
 
         width = desktop.box(self.find(role="frame")).width
         self.click(self.cell("Waiting for other ranks", 0, "Waiting (s)"), times=2)
         self.see("The trace names late_sender.c but does not hold it.")
         self.assertEqual(desktop.box(self.find(role="frame")).width, width)
+        self.wait(lambda: not self.present("Matrix"), "the matrix to make room")
 
 
 if __name__ == "__main__":

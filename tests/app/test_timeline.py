@@ -84,6 +84,9 @@ class Timeline(desktop.DesktopTest):
 
         self.press("Export “Timeline”")
         self.press("Export as PNG…")
+        self.find("Width", "text")
+        dialog = desktop.box(self.find(role="file chooser"))
+        self.assertTrue(0 <= dialog.y <= 800 - dialog.height, (dialog.y, dialog.height))
         for name, text in ("Width", "85 miles"), ("Height", "6cm"), ("Title", "Late <b>sender"):
             self.find(name, "text").queryEditableText().setTextContents(text)
         self.find(re.compile("“85 miles” is no size"), "label")

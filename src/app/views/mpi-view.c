@@ -1,6 +1,12 @@
 /* The Efficiency view: POP's tree, over the tables of time and the communication matrix. */
 #include "app/view.h"
 
+/* Beside the source there is room only for the table that it was opened from. */
+static void yield_to_source(GtkWidget *matrix, HrChange what, HrSession *session)
+{
+    gtk_widget_set_visible(matrix, hr_session_spot(session)->file == NULL);
+}
+
 static GtkWidget *matrix_new(HrSession *session)
 {
     static const HrChoice amounts[] = {
@@ -8,6 +14,8 @@ static GtkWidget *matrix_new(HrSession *session)
     GtkWidget *matrix = hr_plot_panel_new(session, "messages");
     hr_panel_set_title(matrix, _("Matrix"));
     hr_panel_add_control(matrix, hr_control_choice(session, "amount", _("Colour by"), amounts));
+    g_signal_connect_object(session, "changed", G_CALLBACK(yield_to_source), matrix,
+                            G_CONNECT_SWAPPED);
     return matrix;
 }
 

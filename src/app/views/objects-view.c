@@ -82,7 +82,9 @@ static GtkWidget *create_accesses(HrSession *session)
 
 static GtkWidget *create_sharing(HrSession *session)
 {
+    static const char *const first[] = {"case", "title", "object", "pairs", NULL};
     GtkWidget *table = hr_table_panel_new(session, "sharing");
+    hr_table_panel_put_first(table, first);
     GtkWidget *plot = hr_plot_panel_new(session, "cache-line");
     hr_table_panel_bind(table, "case", "case");
     hr_table_panel_set_role(table, HR_SOURCE_OPENS);

@@ -40,6 +40,8 @@ struct _HrTablePanel {
     gboolean selected_here;
     HrSourceRole role;
     char *bound_column, *bound_option;
+    const char
+        *followed; /* the mark that the option was set for, which the user may change again */
 };
 
 G_DEFINE_TYPE(HrTablePanel, hr_table_panel, HR_TYPE_PANEL)
@@ -68,6 +70,30 @@ static gpointer hr_table_panel_build(const HrQuery *query, const char *name, GEr
     return built;
 }
 
+static void set_bound_option(HrTablePanel *self, guint row)
+{
+    const HrTable *table = self->built->table;
+    int column = self->bound_column ? hr_table_column(table, self->bound_column) : -1;
+    if (column >= 0) {
+        g_autofree char *value =
+            hr_table_is_known(table, row, column) ? hr_table_display(table, row, column) : NULL;
+        hr_session_set_option(hr_panel_session(HR_PANEL(self)), self->bound_option, value);
+    }
+}
+
+/* A spot without a panel means the view's main table, whose rows open the source. */
+static void mark_evidence(HrTablePanel *self)
+{
+    const HrSpot *spot = hr_session_spot(hr_panel_session(HR_PANEL(self)));
+    gboolean meant = spot->panel ? g_str_equal(spot->panel, hr_panel_name(HR_PANEL(self)))
+                                 : self->role == HR_SOURCE_OPENS;
+    const char *mark = meant ? spot->mark : NULL, *before = self->followed;
+    int row = hr_table_view_mark(self->view, mark);
+    self->followed = row >= 0 || !mark ? mark : before;
+    if (row >= 0 && mark != before)
+        set_bound_option(self, row);
+}
+
 static void hr_table_panel_show(HrPanel *panel, gpointer result)
 {
     HrTablePanel *self = HR_TABLE_PANEL(panel);
@@ -92,6 +118,7 @@ static void hr_table_panel_show(HrPanel *panel, gpointer result)
     hr_panel_describe(panel, table->title, table->notices);
     hr_widget_set_label(GTK_WIDGET(self->view), table->title);
     g_clear_pointer(&before, built_release);
+    mark_evidence(self);
 }
 
 static gboolean write_table(const HrExport *export, const char *path, HrProgress *progress,
@@ -173,12 +200,7 @@ static void on_picked(HrTablePanel *self, guint row)
                                g_object_ref(hr_job_renew(&self->seeking))};
         hr_job_start(&job, self, evidence, self->seeking);
     }
-    int column = self->bound_column ? hr_table_column(table, self->bound_column) : -1;
-    if (column >= 0) {
-        g_autofree char *value =
-            hr_table_is_known(table, row, column) ? hr_table_display(table, row, column) : NULL;
-        hr_session_set_option(hr_panel_session(HR_PANEL(self)), self->bound_option, value);
-    }
+    set_bound_option(self, row);
     const HrRowInfo *info = hr_table_info(table, row);
     HrSession *session = hr_panel_session(HR_PANEL(self));
     gboolean opens = self->role == HR_SOURCE_OPENS && !hr_session_source_was_closed(session);
@@ -216,6 +238,8 @@ static void on_session_changed(HrTablePanel *self, HrChange what, HrSession *ses
         if (before && !self->selected_here)
             hr_table_view_unpick(self->view);
     }
+    if (what & HR_CHANGE_VIEW)
+        mark_evidence(self);
 }
 
 static void hr_table_panel_finalize(GObject *object)

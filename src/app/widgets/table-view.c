@@ -419,6 +419,34 @@ void hr_table_view_unpick(HrTableView *view)
     gtk_tree_selection_unselect_all(gtk_tree_view_get_selection(GTK_TREE_VIEW(view)));
 }
 
+static gboolean has_cell(const HrTable *table, guint row, const char *text)
+{
+    for (guint i = 0; row != NO_ROW && i < table->n_columns; i++)
+        if (table->columns[i].type == HR_COLUMN_TEXT &&
+            g_strcmp0(hr_table_cell(table, row, i).text, text) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+int hr_table_view_mark(HrTableView *view, const char *text)
+{
+    GtkTreeModel *model = gtk_tree_view_get_model(GTK_TREE_VIEW(view));
+    if (view->picked || !model)
+        return -1;
+    hr_table_view_unpick(view);
+    GtkTreeIter iter;
+    gboolean found = text && gtk_tree_model_get_iter_first(model, &iter);
+    while (found && !has_cell(view->table, row_at(view, &iter), text))
+        found = gtk_tree_model_iter_next(model, &iter);
+    if (!found)
+        return -1;
+    g_autoptr(GtkTreePath) path = gtk_tree_model_get_path(model, &iter);
+    view->filling = TRUE;
+    gtk_tree_view_set_cursor(GTK_TREE_VIEW(view), path, NULL, FALSE);
+    view->filling = FALSE;
+    return (int)row_at(view, &iter);
+}
+
 void hr_table_view_search(HrTableView *view, const char *text)
 {
     g_free(view->search);
@@ -496,8 +524,11 @@ static gboolean hr_table_view_button_press(GtkWidget *widget, GdkEventButton *ev
 {
     HrTableView *self = HR_TABLE_VIEW(widget);
     GtkTreeView *view = GTK_TREE_VIEW(widget);
-    if (!gdk_event_triggers_context_menu((GdkEvent *)event))
+    if (!gdk_event_triggers_context_menu((GdkEvent *)event)) {
+        /* A click on the marked row would change nothing, and so not pick it. */
+        hr_table_view_mark(self, NULL);
         return GTK_WIDGET_CLASS(hr_table_view_parent_class)->button_press_event(widget, event);
+    }
 
     g_autoptr(GtkTreePath) path = NULL;
     GtkTreeIter iter;

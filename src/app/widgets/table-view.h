@@ -23,6 +23,10 @@ void hr_table_view_show(HrTableView *view, const HrTable *table, const char *con
 
 void hr_table_view_unpick(HrTableView *view);
 
+/* Highlights the first listed row with a cell of that text, or with NULL none. That is no pick, and
+ * it yields to one. Returns the row, or -1. */
+int hr_table_view_mark(HrTableView *view, const char *text);
+
 /* Lists only the rows that hold that text, with those above and below them; all for "". */
 void hr_table_view_search(HrTableView *view, const char *text);
 
