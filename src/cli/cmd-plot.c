@@ -2,21 +2,11 @@
 #include "cli/command.h"
 
 #include "plot/export.h"
-#include "plot/memory/parties.h"
 
-static gboolean takes(const HrPlotKind *kind, const char *name)
+static void notice_option(HrInvocation *call, const HrPlotKind *kind, const char *name)
 {
-    for (const HrOption *option = kind->options; option && option->name; option++)
-        if (g_str_equal(option->name, name))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean draws_two(const HrPlotKind *kind, const HrOptions *options)
-{
-    return kind->needs & HR_NEED_SECOND_RUN ||
-           (takes(kind, "colour-by") &&
-            hr_options_number(options, "colour-by", 0) == HR_COLOUR_BY_RUN);
+    hr_notices_add(call->notices, name, _("--%s has no effect on the plot “%s”."), name,
+                   kind->name);
 }
 
 /* A script may give the same options to every plot, so those of the others are no error. */
@@ -25,9 +15,10 @@ static void notice_unused(HrInvocation *call, const HrPlotKind *kind)
     for (const HrFeature *feature = hr_features(); feature->name; feature++)
         for (const HrOption *option = feature->plot ? feature->plot->options : NULL;
              option && option->name; option++)
-            if (hr_options_given(call->options, option->name) && !takes(kind, option->name))
-                hr_notices_add(call->notices, option->name,
-                               _("--%s has no effect on the plot “%s”."), option->name, kind->name);
+            if (hr_options_given(call->options, option->name) && !hr_plot_takes(kind, option->name))
+                notice_option(call, kind, option->name);
+    if (hr_call_get(call, "main-loop") && hr_plot_shares_time(kind, call->options))
+        notice_option(call, kind, "main-loop");
 }
 
 static gboolean run(HrInvocation *call, GError **error)
@@ -45,7 +36,7 @@ static gboolean run(HrInvocation *call, GError **error)
     if (call->n_args > 3 && !study)
         return hr_fail(error, HR_ERROR_USAGE,
                        _("Only the plots of a scaling study take more than two traces."));
-    if (call->n_args == 3 && !study && !draws_two(kind, call->options))
+    if (call->n_args == 3 && !study && !hr_plot_draws_two(kind, call->options))
         return hr_fail(
             error, HR_ERROR_USAGE,
             _("The plot “%s” draws one trace. For two, use a plot whose name starts with "

@@ -9,10 +9,31 @@
 #define LOWEST 22 /* font sizes */
 #define LEGEND 4
 
+gboolean hr_plot_takes(const HrPlotKind *kind, const char *option)
+{
+    for (const HrOption *own = kind->options; own && own->name; own++)
+        if (g_str_equal(own->name, option))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean hr_plot_draws_two(const HrPlotKind *kind, const HrOptions *options)
+{
+    return kind->needs & HR_NEED_SECOND_RUN ||
+           (hr_plot_takes(kind, "colour-by") &&
+            hr_options_number(options, "colour-by", 0) == HR_COLOUR_BY_RUN);
+}
+
+gboolean hr_plot_shares_time(const HrPlotKind *kind, const HrOptions *options)
+{
+    return kind->flags & HR_PLOT_BOTH_RUNS ||
+           (kind->flags & HR_PLOT_TIME && hr_plot_draws_two(kind, options));
+}
+
 HrPlot *hr_plot_new(const HrPlotKind *kind, const HrQuery *query, GError **error)
 {
     g_autoptr(HrQuery) own = hr_query_copy(query);
-    if (kind->flags & HR_PLOT_BOTH_RUNS) {
+    if (hr_plot_shares_time(kind, own->options)) {
         /* One run's main loop is not at the times of the other's. */
         g_autoptr(HrSelection) shared = hr_selection_around_loop(own->selection);
         hr_query_select(own, shared);

@@ -114,6 +114,12 @@ typedef struct {
     void (*size)(gconstpointer data, const HrStyle *style, double *width, double *height);
 } HrPlotKind;
 
+/* Whether it follows that option; whether, with these options, it draws two runs; and whether it
+ * draws them on one axis of time, where it cannot follow a selection of each one's main loop. */
+gboolean hr_plot_takes(const HrPlotKind *kind, const char *option);
+gboolean hr_plot_draws_two(const HrPlotKind *kind, const HrOptions *options);
+gboolean hr_plot_shares_time(const HrPlotKind *kind, const HrOptions *options);
+
 /* A prepared plot. Shared by reference, never changed, and usable from any thread. */
 typedef struct {
     const HrPlotKind *kind;

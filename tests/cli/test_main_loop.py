@@ -53,6 +53,15 @@ class MainLoopTest(ProgramTest):
         self.assertAlmostEqual(self.selected(LULESH / "lulesh_7+1.prv"), 341, delta=0.5)
         self.assertAlmostEqual(self.selected(DATA / "known/omp_balanced"), 1500, delta=10)
 
+    def test_one_loop_does_not_cut_off_the_other_run(self):
+        pair = [write_steps(self.dir / name, [88] * 4, head=head, memory=[10])
+                for name, head in (("a", 20), ("b", 70))]
+        plot = ("plot", "timeline", *pair, "--platform=xeon-5218-ddr4", "--colour-by=run", "-o")
+        self.cli(*plot, "all.png")
+        self.assertIn("--main-loop has no effect",
+                      self.cli(*plot, "loop.png", "--main-loop").stderr)
+        self.assertEqual((self.dir / "all.png").read_bytes(), (self.dir / "loop.png").read_bytes())
+
 
 if __name__ == "__main__":
     unittest.main()
