@@ -57,6 +57,8 @@ static void show_chips(HrSelectionBar *self, const HrSelection *selection, guint
 static void show_loop(HrSelectionBar *self)
 {
     self->updating = TRUE;
+    HrNeeds contents = hr_session_query(self->session)->run->recording->contents;
+    gtk_widget_set_sensitive(self->loop_switch, (contents & (HR_NEED_CALLS | HR_NEED_OPENMP)) != 0);
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->loop_switch),
                                  hr_selection_is_loop(hr_session_query(self->session)->selection));
     self->updating = FALSE;

@@ -9,8 +9,8 @@ static const struct {
     double nanoseconds;
     gboolean shown;
 } time_units[] = {
-    {"h", 3600e9, FALSE}, {"min", 60e9, FALSE}, {"s", 1e9, TRUE}, {"ms", 1e6, TRUE},
-    {"µs", 1e3, TRUE},    {"us", 1e3, FALSE},   {"ns", 1, TRUE},
+    {"h", 3600e9, TRUE}, {"min", 60e9, FALSE}, {"s", 1e9, TRUE}, {"ms", 1e6, TRUE},
+    {"µs", 1e3, TRUE},   {"us", 1e3, FALSE},   {"ns", 1, TRUE},
 };
 
 gboolean hr_parse_time(const char *text, guint64 *time, GError **error)
@@ -28,7 +28,7 @@ gboolean hr_parse_time(const char *text, guint64 *time, GError **error)
         }
     }
     return hr_fail(error, HR_ERROR_USAGE,
-                   _("“%s” is not a time. Give a number and its unit (ns, us, ms, s or min), as "
+                   _("“%s” is not a time. Give a number and its unit (ns, us, ms, s, min or h), as "
                      "in 1.5s."),
                    text);
 }

@@ -42,6 +42,8 @@ static void test_times(void)
     g_assert_cmpstr(shown, ==, "10.1 ms");
     g_autofree char *rounded = hr_format_time(999600000);
     g_assert_cmpstr(rounded, ==, "1.00 s");
+    g_autofree char *hours = hr_format_time(26760e9);
+    g_assert_cmpstr(hours, ==, "7.43 h");
 }
 
 static void test_sizes(void)
