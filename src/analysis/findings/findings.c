@@ -6,6 +6,7 @@
 #include "analysis/objects/objects.h"
 #include "analysis/query/selection.h"
 #include "base/order.h"
+#include "base/parallel.h"
 #include "base/table.h"
 #include "base/units.h"
 
@@ -191,6 +192,53 @@ char *hr_explain_past_end(const HrRun *run, const HrSelection *selection)
                            run->input->name, end);
 }
 
+/* Each has parts that only one thread can work on, so they are searched side by side. */
+enum {
+    IN_MEMORY,
+    IN_TIME,
+    IN_OBJECTS,
+    N_SEARCHES
+};
+
+typedef struct {
+    const HrQuery *query;
+    GPtrArray *findings;
+    HrNotices *notices;
+    GError *error;
+    double lost;
+} Search;
+
+static void run_search(gsize index, gpointer data)
+{
+    Search *own = (Search *)data + index;
+    if (index == IN_TIME)
+        hr_find_losses(own->query, own->findings, own->notices, &own->lost, &own->error);
+    else if (index == IN_OBJECTS)
+        hr_objects_find(own->query, own->findings, &own->error);
+    else if (hr_find_saturation(own->query, own->findings, own->notices, &own->error))
+        hr_find_imbalances(own->query, own->findings, own->notices);
+}
+
+static gboolean search(const HrQuery *query, HrVerdict *verdict, double *lost, GError **error)
+{
+    Search all[N_SEARCHES];
+    for (guint i = 0; i < N_SEARCHES; i++)
+        all[i] = (Search){query, hr_findings_new(), hr_notices_new()};
+    hr_parallel_for(N_SEARCHES, run_search, all);
+
+    *lost = all[IN_TIME].lost;
+    gboolean ok = TRUE;
+    for (Search *own = all; own < all + N_SEARCHES; own++) {
+        g_ptr_array_extend_and_steal(verdict->findings, own->findings);
+        hr_notices_extend(verdict->notices, own->notices);
+        g_ptr_array_unref(own->notices);
+        if (own->error)
+            g_propagate_error(ok ? error : NULL, own->error);
+        ok &= !own->error;
+    }
+    return ok && hr_query_check(query, error);
+}
+
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
 {
     g_autoptr(HrVerdict) verdict = g_new(HrVerdict, 1);
@@ -202,12 +250,8 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
         return g_steal_pointer(&verdict);
     }
 
-    if (!hr_find_saturation(query, verdict->findings, verdict->notices, error))
-        return NULL;
-    hr_find_imbalances(query, verdict->findings, verdict->notices);
     double lost = NAN;
-    if (!hr_find_losses(query, verdict->findings, verdict->notices, &lost, error) ||
-        !hr_objects_find(query, verdict->findings, error) || !hr_query_check(query, error))
+    if (!search(query, verdict, &lost, error))
         return NULL;
 
     g_ptr_array_sort(verdict->findings, compare_findings);
