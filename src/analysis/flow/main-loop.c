@@ -162,9 +162,9 @@ static const char *explain_no_loop(const HrRecording *recording)
     if (!(recording->contents & (HR_NEED_CALLS | HR_NEED_OPENMP)))
         return _("Loops are found from MPI calls or OpenMP regions, and it has neither.");
     if (recording->input->cut_source)
-        return _("Its MPI calls and OpenMP regions do not repeat for a fifth of the time. Cut "
+        return _("No loop of its MPI calls or OpenMP regions takes a fifth of the time. Cut "
                  "three iterations or more.");
-    return _("Its MPI calls and OpenMP regions do not repeat for a fifth of the time.");
+    return _("No loop of its MPI calls or OpenMP regions takes a fifth of the time.");
 }
 
 static gpointer build_main_loop(gconstpointer from, guint number, GCancellable *cancellable,

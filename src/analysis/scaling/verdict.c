@@ -189,12 +189,14 @@ static void say_saturation(const HrStudy *study, gboolean suspected, GString *te
     const HrBusiest *socket = busiest(study, member);
     gboolean already = member->reduced->threads == study->first->reduced->threads;
     say(text,
-        !saturated ? _("From %s on, a socket is at the most that its cores can draw, there for "
-                       "%.0f%% of the time.")
-        : socket->at_worst ? _("A socket may saturate from %s on, there for up to %.0f%% of the "
-                               "time.")
-        : already          ? _("A socket saturates already with %s, for %.0f%% of the time.")
-                           : _("A socket saturates from %s on, there for %.0f%% of the time."),
+        !saturated
+            ? _("From %s on, a socket is at the most that its cores can draw, in that run for "
+                "%.0f%% of the time.")
+        : socket->at_worst
+            ? _("A socket may saturate from %s on, in that run for up to %.0f%% of the "
+                "time.")
+        : already ? _("A socket saturates already with %s, for %.0f%% of the time.")
+                  : _("A socket saturates from %s on, in that run for %.0f%% of the time."),
         member->size, 100 * (saturated ? socket->saturated : socket->core_limit));
     if (socket->threads < member->reduced->threads)
         say(text, _("That socket runs %.0f of the threads."), socket->threads);
