@@ -212,10 +212,11 @@ static void explain_unit(const Survey *survey, const HrRules *rules, const HrUni
                              "confirmed. Check the bandwidth with a benchmark such as STREAM."),
                            family, fabs(rule->bytes));
         if (!present && split == (rule->direction != HR_DIRECTION_BOTH))
-            hr_notices_add(survey->mapping->notices, "counter-lacking",
-                           _("The trace lacks the counter %s, so its bandwidth and share of writes are "
-                             "not exact. Record that counter too."),
-                           rule->event);
+            hr_notices_add(
+                survey->mapping->notices, "counter-lacking",
+                _("The trace lacks the counter %s, so its bandwidth and share of writes are "
+                  "not exact. Record that counter too."),
+                rule->event);
     }
 }
 

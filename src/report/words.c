@@ -15,7 +15,7 @@ static const struct {
     {"badNodes", N_("“%s” is not a list of this run’s nodes, by name or by number from 0.")},
     {"badNumber", N_("There is no number %s: the run has %s, from 0.")},
     {"badRun", N_("This report has no run “%s”.")},
-    {"badTime", N_("“%s” is not a time. Give a number and its unit (ns, us, ms, s or min), as "
+    {"badTime", N_("“%s” is not a time. Give a number and its unit (ns, us, ms, s, min or h), as "
                    "in 1.5s.")},
     {"bandwidth", N_("Bandwidth")},
     {"budget", N_("Where the time went")},

@@ -204,7 +204,8 @@ static void add_rows(HrTable *table, const GArray *all, gboolean uneven)
         gsize row = hr_table_append(
             table, HR_TEXT(channels ? _("Channels") : _("Sockets")), HR_INTEGER(peers->n),
             HR_TEXT(busiest->label), HR_REAL(peers->most), HR_TEXT(peers->quietest->row.label),
-            HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most), HR_REAL(100 * (peers->most - peers->least) / peers->most));
+            HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most),
+            HR_REAL(100 * (peers->most - peers->least) / peers->most));
         hr_table_edit_info(table, row)->key =
             (guint64)busiest->node << 32 | (guint32)(channels ? busiest->socket : HR_WHOLE);
         if (uneven)
@@ -224,8 +225,9 @@ HrTable *hr_balance_table(const HrQuery *query, GError **error)
         {"busiest_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2},
         {"quietest", N_("Quietest"), NULL, HR_COLUMN_TEXT},
         {"quietest_gb_s", N_("Bandwidth"), "GB/s", HR_COLUMN_REAL, 2},
-{"balance_percent", N_("Mean, of the busiest’s"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL},
-{"imbalance_percent", N_("Imbalance"), "%", HR_COLUMN_REAL, 1, 0, N_("How far the quietest is below the busiest, in mean bandwidth; 0 is even.")},
+        {"balance_percent", N_("Mean, of the busiest’s"), "%", HR_COLUMN_REAL, 1, HR_COLUMN_DETAIL},
+        {"imbalance_percent", N_("Imbalance"), "%", HR_COLUMN_REAL, 1, 0,
+         N_("How far the quietest is below the busiest, in mean bandwidth; 0 is even.")},
     };
 
     g_autoptr(HrTable) table =

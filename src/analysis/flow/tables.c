@@ -44,8 +44,8 @@ static const HrColumn group_columns[] = {
 HrTable *hr_flow_table_finish(HrTable *table, const HrFlowFocus *focus)
 {
     hr_flow_focus_notices(focus, table->notices);
- hr_placement_name_bandwidth(focus->scope->placement, table);
- hr_table_hide_unknown(table);
+    hr_placement_name_bandwidth(focus->scope->placement, table);
+    hr_table_hide_unknown(table);
 
     int note = hr_table_column(table, "resolution");
     if (table->n_rows > 0 && !(table->columns[note].flags & HR_COLUMN_DETAIL))
