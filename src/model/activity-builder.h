@@ -15,6 +15,8 @@ typedef struct {
     HR_LIST(HrCpuChange) cpus;
     HR_LIST(HrStallReading) stalls;
     HR_LIST(HrSpan) polling_loops;
+    /* Whole cache lines, so that the lists which grow at every step lie in the first two. */
+    char padding[16];
 } HrThreadActivity;
 
 struct HrActivity {

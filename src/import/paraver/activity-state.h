@@ -83,6 +83,7 @@ enum {
     SEEN_POLLED = 1 << 13, /* the sums that end a stretch of polling */
     SEEN_CHUNK = 1 << 14,  /* it asks for more work */
     SEEN_TARGET = 1 << 15, /* of a one-sided transfer */
+    SEEN_SAMPLE_CALLER = 1 << 16,
 };
 
 /* An event that enters or leaves a region, or gives its line. */
@@ -93,8 +94,7 @@ typedef struct {
 } Step;
 
 typedef struct {
-    HR_LIST(Step) steps; /* of the current instant */
-    gboolean creating;   /* it is in pthread_create */
+    gboolean creating; /* it is in pthread_create */
     struct Nest {
         guint32 depth, top; /* the innermost HrRegion, unless the depth is 0 */
         guint64 since;      /* when the top became the innermost */
@@ -123,9 +123,10 @@ typedef struct {
     HR_LIST(HrState) states; /* that are not yet slices, from `next_state` */
     guint32 next_state;
     guint64 sample[2];
-    guint64 states_end; /* where its last state ends */
-    Regions *regions;   /* or NULL */
-    Extras *extras;     /* or NULL */
+    guint64 states_end;  /* where its last state ends */
+    Regions *regions;    /* or NULL */
+    Extras *extras;      /* or NULL */
+    HR_LIST(Step) steps; /* of the current instant */
 
     _Alignas(HR_CACHE_LINE) SiteKey site;
 } Thread;

@@ -251,13 +251,14 @@ static void on_rare_event(Collector *collector, Thread *thread, HrThreadActivity
     case ROLE_REGION:
     case ROLE_REGION_LINE:
         if (event->value || !is_cut_end(collector, event->time)) {
-            Regions *regions = regions_of(collector, thread);
-            *hr_list_push(regions->steps, 2) =
+            regions_of(collector, thread);
+            *hr_list_push(thread->steps, 2) =
                 (Step){event->value, index, event->tag >> ROLE_SHIFT == ROLE_REGION_LINE};
             thread->seen |= SEEN_REGION;
         }
         break;
     case ROLE_SAMPLE_CALLER:
+        thread->seen |= SEEN_SAMPLE_CALLER;
         regions_of(collector, thread)->sample_callers[index / 2][index % 2] = event->value;
         break;
     case ROLE_COUNTER_SET:
@@ -460,7 +461,7 @@ static void collector_free(gpointer data)
     Collector *collector = data;
     for (guint i = 0; i < collector->trace->input.n_threads; i++) {
         Thread *thread = &collector->threads[i];
-        g_free(thread->regions ? thread->regions->steps.at : NULL);
+        g_free(thread->steps.at);
         g_free(thread->states.at);
     }
     hr_interner_clear(&collector->sites.keys);

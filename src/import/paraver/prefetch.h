@@ -15,6 +15,7 @@ HR_FETCHER fetch_state(const Collector *collector, guint32 number)
     const HrThreadActivity *activity = &collector->activity->threads[number];
     __builtin_prefetch(&thread->time);
     __builtin_prefetch(&thread->states);
+    __builtin_prefetch(&thread->steps);
     __builtin_prefetch(&activity->tracks[HR_TRACK_COMPUTING]);
     __builtin_prefetch(&activity->samples);
 }
@@ -32,7 +33,10 @@ HR_FETCHER fetch_lists(const Collector *collector, guint32 number)
     fetch_end(activity->tracks[HR_TRACK_COMPUTING]);
     __builtin_prefetch(
         &activity->tracks[HR_TRACK_COMPUTING].at[activity->tracks[HR_TRACK_COMPUTING].n - 1]);
-    __builtin_prefetch(thread->states.at);
+    if (thread->next_state < thread->states.n)
+        __builtin_prefetch(&thread->states.at[thread->next_state]);
+    if (thread->call_before != NO_CALL && activity->tracks[HR_TRACK_CALLS].n > 0)
+        __builtin_prefetch(&activity->tracks[HR_TRACK_CALLS].at[thread->call_before]);
     if (thread->seen & SEEN_BOUNDARY && activity->tracks[HR_TRACK_CALLS].n > 0) {
         __builtin_prefetch(
             &activity->tracks[HR_TRACK_CALLS].at[activity->tracks[HR_TRACK_CALLS].n - 1]);
@@ -40,8 +44,9 @@ HR_FETCHER fetch_lists(const Collector *collector, guint32 number)
         __builtin_prefetch(&thread->site);
         __builtin_prefetch(&thread->site.callers[HR_SITE_FRAMES - 1]);
     }
-    if (thread->regions) {
-        __builtin_prefetch(thread->regions);
+    if (thread->seen & SEEN_REGION) {
+        __builtin_prefetch(thread->steps.at);
+        __builtin_prefetch(&thread->regions->nests[HR_TRACK_FUNCTIONS]);
         fetch_end(activity->tracks[HR_TRACK_FUNCTIONS]);
     }
 }

@@ -27,7 +27,7 @@ guint32 hr_regions_name_sample(Collector *collector, Thread *thread)
 {
     const HrNames *names = collector->recording->names;
     guint32 parent = HR_NO_REGION;
-    for (gsize depth = thread->regions ? HR_SITE_FRAMES : 0; depth > 0; depth--) {
+    for (gsize depth = thread->seen & SEEN_SAMPLE_CALLER ? HR_SITE_FRAMES : 0; depth > 0; depth--) {
         guint64 *caller = thread->regions->sample_callers[depth - 1];
         if (!caller[0] && !caller[1])
             continue;
@@ -54,9 +54,9 @@ static void end_slice(Collector *collector, struct Nest *nest, HrThreadActivity 
 }
 
 /* The instant's first line of that type that no entry has taken, or 0. */
-static guint64 take_line(Regions *regions, guint type)
+static guint64 take_line(Thread *thread, guint type)
 {
-    for (Step *step = regions->steps.at; step < regions->steps.at + regions->steps.n; step++) {
+    for (Step *step = thread->steps.at; step < thread->steps.at + thread->steps.n; step++) {
         guint64 line = step->is_line && step->type == type ? step->value : 0;
         if (line) {
             step->value = 0;
@@ -87,7 +87,7 @@ static void take_step(Collector *collector, Thread *thread, HrThreadActivity *ac
     nest->entered = step.value != 0;
     if (step.value)
         nest->top = hr_regions_name(collector, type, nest->depth++ > 0 ? nest->top : HR_NO_REGION,
-                                    step.value, take_line(thread->regions, step.type));
+                                    step.value, take_line(thread, step.type));
     else if (nest->depth > 0 && --nest->depth > 0)
         nest->top = collector->recording->names->regions.at[nest->top].parent;
 }
@@ -98,7 +98,7 @@ void hr_regions_step(Collector *collector, Thread *thread, HrThreadActivity *act
     /* If the order within an instant is unknown, pass 0 takes the exits of open regions and pass 1
      * the entries. Pass 2 takes whatever is left, in the file's order. */
     for (guint pass = collector->shuffled ? 0 : 2; pass < 3; pass++) {
-        for (Step *step = regions->steps.at; step < regions->steps.at + regions->steps.n; step++) {
+        for (Step *step = thread->steps.at; step < thread->steps.at + thread->steps.n; step++) {
             gboolean open = regions->nests[hr_region_types[step->type].track].depth > 0;
             if (step->is_line || (pass == 0 && (step->value || !open)) ||
                 (pass == 1 && !step->value))
@@ -107,7 +107,7 @@ void hr_regions_step(Collector *collector, Thread *thread, HrThreadActivity *act
             *step = (Step){.is_line = TRUE};
         }
     }
-    regions->steps.n = 0;
+    thread->steps.n = 0;
 }
 
 void hr_regions_close(Collector *collector, Thread *thread, HrThreadActivity *activity,
