@@ -20,7 +20,7 @@ const HrOption hr_style_options[] = {
     {"palette", "traffic|colour-blind", N_("The colours of stress"), HR_OPTION_CHOICE},
     {"font-size", "SIZE", N_("The size of text in plots: pixels, or points with a size in mm"),
      HR_OPTION_NUMBER, 5, 48},
-    {"opacity", "0..1", N_("The opacity of dots"), HR_OPTION_NUMBER, 0.05, 1},
+    {"opacity", "0.05..1", N_("The opacity of dots"), HR_OPTION_NUMBER, 0.05, 1},
     {NULL},
 };
 

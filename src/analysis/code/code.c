@@ -75,9 +75,7 @@ static HrTable *table_new(const HrScope *scope, const char *title, HrGrouping gr
     if (grouping == HR_BY_LINE) {
         table->columns[COUNT].name = "samples";
         table->columns[COUNT].title = N_("Samples");
-        hr_notices_add(table->notices, "sampled",
-                       _("Times are estimates: each sample stands for the time since the one "
-                         "before it."));
+        hr_samples_explain(scope->query->run, table->notices);
     }
     hr_placement_name_bandwidth(scope->placement, table);
     hr_notices_extend(table->notices, scope->placement->notices);

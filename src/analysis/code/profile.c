@@ -323,3 +323,13 @@ HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, cons
         add_moments(scope, scope->placement->selected[i], grouping, marks, moments);
     return hr_scope_select(scope, moments);
 }
+
+void hr_samples_explain(const HrRun *run, HrNotices *notices)
+{
+    hr_notices_add(
+        notices, "sampled", "%s",
+        hr_recording_has(run->recording, HR_NEED_COMPUTING)
+            ? _("Times are estimates: each sample stands for the time since the one before it.")
+            : _("Times are estimates from samples. A thread that sleeps or has no CPU may not be "
+                "sampled, so the shares can add up to less than 100%."));
+}

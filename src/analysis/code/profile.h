@@ -57,4 +57,7 @@ void hr_profile_steps(const HrScope *scope, HrGrouping grouping, guint thread,
  * hr_groups_mark() marked. */
 HrSelection *hr_profile_evidence(const HrScope *scope, HrGrouping grouping, const guint32 *marks);
 
+/* Says what the times of sampled code are. */
+void hr_samples_explain(const HrRun *run, HrNotices *notices);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrProfile, hr_profile_free)

@@ -49,6 +49,8 @@ static void add_match(HrTable *table, const HrMatch *match, Change change,
     double a = in_a ? in_a->amount : NAN, b = in_b ? in_b->amount : NAN;
     g_autofree char *a_text = hr_figure_format(size, a), *b_text = hr_figure_format(size, b);
     int effect = hr_figure_effect(size, a, b);
+    g_autofree char *former =
+        change == WENT ? g_strdup_printf(_("In A: %s"), reported->text) : NULL;
     gsize row = hr_table_append(
         table, HR_TEXT(!in_b ? "unchecked" : changes[change]),
         HR_TEXT(hr_finding_title(&(HrFinding){reported->name})),
@@ -56,7 +58,7 @@ static void add_match(HrTable *table, const HrMatch *match, Change change,
                           effect)),
         HR_TEXT(reported->name), HR_TEXT(reported->function), HR_REAL(a), HR_REAL(b),
         HR_TEXT(size->unit), HR_TEXT(a_text), HR_TEXT(b_text), hr_effect_cell(table, effect),
-        HR_TEXT(size->title ? _(size->title) : NULL), HR_TEXT(reported->text));
+        HR_TEXT(size->title ? _(size->title) : NULL), HR_TEXT(former ? former : reported->text));
     hr_table_set_source(table, row, reported->file, reported->line);
 }
 

@@ -211,9 +211,7 @@ static void add_sampled(const Job *job, const HrScope *scope, HrProfile *profile
             add_code(job, scope, (HrEntry){line.name, .line = line.line, .file = line.file},
                      &profile->tallies[i]);
     }
-    hr_notices_add(job->notices, "sampled", "%s",
-                   _("Times are estimates: each sample stands for the time since the one before "
-                     "it."));
+    hr_samples_explain(scope->query->run, job->notices);
 }
 
 static gboolean measure_code(const Job *job, HrGrouping grouping, GError **error)
