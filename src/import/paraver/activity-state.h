@@ -110,7 +110,7 @@ typedef struct {
 } SiteKey;
 
 typedef struct {
-    guint64 time;
+    _Alignas(HR_CACHE_LINE) guint64 time;
     guint32 seen;
     guint32 call_before; /* the call that was open until this instant, or NO_CALL */
     gboolean in_call;
@@ -128,7 +128,7 @@ typedef struct {
     Extras *extras;      /* or NULL */
     HR_LIST(Step) steps; /* of the current instant */
 
-    _Alignas(HR_CACHE_LINE) SiteKey site;
+    SiteKey site;
 } Thread;
 
 /* The trace's numbers for some things, and the model's number for each. */
