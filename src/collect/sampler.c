@@ -52,9 +52,12 @@ char *hr_samples_path(const char *stem, HrSampling sampling, gboolean text)
     return g_strconcat(stem, ".", samplings[sampling].name, text ? ".txt.gz" : ".perf", NULL);
 }
 
-static void end_with_parent(gpointer data)
+static void prepare_perf(gpointer data)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* perf 6.1 dies of it when addr2line gives up on a file. Later versions ignore it themselves.
+     */
+    signal(SIGPIPE, SIG_IGN);
 }
 
 /* Its output goes to `out`, or else to a new pipe. */
@@ -66,7 +69,7 @@ static gboolean spawn(HrSampler *perf, const char *command, int in, int out, int
     g_autoptr(GError) cause = NULL;
     if (g_spawn_async_with_pipes_and_fds(
             NULL, (const char *const *)argv, (const char *const *)environment,
-            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, end_with_parent, NULL, in, out,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_perf, NULL, in, out,
             perf->complaints, NULL, NULL, 0, &perf->pid, NULL, pipe, NULL, &cause))
         return TRUE;
     close(perf->complaints);

@@ -217,7 +217,9 @@ class RealPerfTest(CompilingTest):
         if self.tool("perf", "record", "-e", "page-faults:u", "-c1", "-d", "-W", *record,
                      "-o", "perf.data", "./my program").returncode != 0:
             self.skipTest("perf may not record here")
-        return self.tool("perf", "script", "-i", "perf.data", *script, check=True).stdout
+        # SIGPIPE stays ignored: perf 6.1 dies of it if addr2line ends before it is written to.
+        return self.tool("perf", "script", "-i", "perf.data", *script, check=True,
+                         restore_signals=False).stdout
 
     def test_names_agree_with_perf(self):
         """perf names the address of a page fault, though not in the anonymous part of .bss."""

@@ -284,6 +284,17 @@ class Samples(RecordTest):
             text = subprocess.run(["zcat", "-f", path], capture_output=True).stdout
             self.assertNotIn(b"not-for-others", text)
 
+    def test_functions_are_named_where_addr2line_gives_up(self):
+        self.compile("-g")
+        (self.dir / "addr2line").write_text(
+            f"#!/bin/sh\ngrep SigIgn /proc/$PPID/status >'{self.dir}/signals'\n")
+        (self.dir / "addr2line").chmod(0o755)
+        self.env["PATH"] = f"{self.dir}:{self.env['PATH']}"
+        self.record("./program", flags=[])
+        self.assertIn("spin", [row["name"] for row in self.table("lines", "run")])
+        ignored = int((self.dir / "signals").read_text().split()[1], 16)
+        self.assertTrue(ignored >> (signal.SIGPIPE - 1) & 1)
+
     def test_a_stripped_program(self):
         self.compile("-s")
         self.record("./program", flags=["--addresses"])
