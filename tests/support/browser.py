@@ -38,6 +38,7 @@ class Browser:
         os.close(their_replies)
         self.replies, self.pending = replies, b""
         self.events, self.calls, self.session = [], 0, {}
+        self.downloads = []  # when each ended
 
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -103,8 +104,12 @@ class Browser:
         """Presses a button, and returns the file that it saves."""
         self.events = [event for event in self.events if "download" not in event["method"]]
         self.call("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+        # Chromium silently drops a page's downloads past the tenth in one second.
+        if len(self.downloads) >= 10:
+            time.sleep(max(0, self.downloads[-10] + 1 - time.monotonic()))
         self.click(selector)
         self.wait_for_event("Page.downloadProgress", state="completed")
+        self.downloads.append(time.monotonic())
         return folder / self.reported("Page.downloadWillBegin")[0]["suggestedFilename"]
 
     def save(self, path):
