@@ -106,3 +106,18 @@ GArray *hr_spans_within(const GArray *spans, HrSpan window)
         g_array_append_val(parts, part);
     return parts;
 }
+
+/* Uniting halves needs no sort, and does not grow with the square of their number. */
+static GArray *unite_range(guint first, guint n, HrSpansMaker make, gconstpointer data)
+{
+    if (n == 1)
+        return make(first, data);
+    g_autoptr(GArray) early = unite_range(first, n / 2, make, data);
+    g_autoptr(GArray) late = unite_range(first + n / 2, n - n / 2, make, data);
+    return hr_spans_unite(early, late);
+}
+
+GArray *hr_spans_unite_all(guint n, HrSpansMaker make, gconstpointer data)
+{
+    return n > 0 ? unite_range(0, n, make, data) : hr_spans_new();
+}

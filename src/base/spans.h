@@ -30,3 +30,7 @@ gboolean hr_spans_next_part(const GArray *spans, HrSpan window, guint *next, HrS
 guint hr_spans_find(const GArray *spans, guint64 time);
 /* Their total length before `end`. */
 guint64 hr_spans_length(const GArray *spans, guint64 end);
+
+/* The union of the n sets that `make` gives, each of which is freed. */
+typedef GArray *(*HrSpansMaker)(guint index, gconstpointer data);
+GArray *hr_spans_unite_all(guint n, HrSpansMaker make, gconstpointer data);

@@ -219,15 +219,16 @@ static void walk_span(Walker *walker, HrSpan span)
     }
 }
 
-/* When any of those threads computes, streams aside. Uniting halves keeps that from growing with
- * the square of their number. */
-static GArray *computing_of(const HrScope *scope, guint thread, guint n)
+typedef struct {
+    const HrScope *scope;
+    const HrRank *rank;
+} Team;
+
+/* When a member computes, unless it is a stream. */
+static GArray *computing_of(guint member, gconstpointer data)
 {
-    if (n > 1) {
-        g_autoptr(GArray) first = computing_of(scope, thread, n / 2);
-        g_autoptr(GArray) second = computing_of(scope, thread + n / 2, n - n / 2);
-        return hr_spans_unite(first, second);
-    }
+    const HrScope *scope = ((const Team *)data)->scope;
+    guint thread = ((const Team *)data)->rank->first_thread + member;
     GArray *own = hr_spans_new();
     HrSlices slices = hr_scope_slices(scope, thread, HR_TRACK_COMPUTING);
     for (const HrSlice *slice;
@@ -246,7 +247,7 @@ static GArray *find_busy(const HrScope *scope, const HrRank *rank)
     if (n_cores < 2 || run->recording->shared_cores > 0)
         return NULL;
 
-    return computing_of(scope, rank->first_thread, rank->n_threads);
+    return hr_spans_unite_all(rank->n_threads, computing_of, &(Team){scope, rank});
 }
 
 void hr_pieces_walk(const HrScope *scope, const HrWaits *waits, guint rank, HrPieceVisitor visit,

@@ -160,22 +160,22 @@ void hr_series_sum_spans(const HrSeries *series, const GArray *spans, HrSums *su
     }
 }
 
-/* Halving the rows and uniting the halves' spans needs no sort. */
-static GArray *moments_of(const HrSeries *const *rows, guint n_rows, HrIntervalTest test,
-                          gpointer data)
-{
-    if (n_rows > 1) {
-        g_autoptr(GArray) first = moments_of(rows, n_rows / 2, test, data);
-        g_autoptr(GArray) second = moments_of(rows + n_rows / 2, n_rows - n_rows / 2, test, data);
-        return hr_spans_unite(first, second);
-    }
+typedef struct {
+    const GPtrArray *series;
+    HrIntervalTest test;
+    gpointer data;
+} Sieve;
 
+static GArray *moments_of(guint index, gconstpointer data)
+{
+    const Sieve *sieve = data;
+    const HrSeries *row = sieve->series->pdata[index];
     GArray *moments = hr_spans_new();
-    for (gsize i = 0; n_rows > 0 && i < rows[0]->n; i++) {
+    for (gsize i = 0; i < row->n; i++) {
         gsize first = i;
-        while (i < rows[0]->n && !(rows[0]->flags[i] & HR_INTERVAL_GAP) && test(rows[0], i, data))
+        while (i < row->n && !(row->flags[i] & HR_INTERVAL_GAP) && sieve->test(row, i, sieve->data))
             i++;
-        HrSpan span = {rows[0]->time[first], rows[0]->time[i]};
+        HrSpan span = {row->time[first], row->time[i]};
         if (i > first)
             g_array_append_val(moments, span);
     }
@@ -184,7 +184,7 @@ static GArray *moments_of(const HrSeries *const *rows, guint n_rows, HrIntervalT
 
 GArray *hr_series_moments(const GPtrArray *series, HrIntervalTest test, gpointer data)
 {
-    return moments_of((const HrSeries *const *)series->pdata, series->len, test, data);
+    return hr_spans_unite_all(series->len, moments_of, &(Sieve){series, test, data});
 }
 
 gboolean hr_row_selected(const HrRow *row, const HrSelection *selection)
