@@ -41,6 +41,7 @@ sources = files(
   'widgets/plot-view.c',
   'widgets/reveal.c',
   'widgets/table-columns.c',
+  'widgets/table-copy.c',
   'widgets/table-panel.c',
   'widgets/table-rows.c',
   'widgets/table-view.c',

@@ -1,7 +1,5 @@
-/* Searches, sorts, folds and copies rows, and gives each an identity that outlasts a rebuild. */
+/* Searches, sorts and folds rows, and gives each an identity that outlasts a rebuild. */
 #include "app/widgets/table-rows.h"
-
-#include "report/text.h"
 
 /* Of what all siblings cost: the most that a folded row may, and that all of them may together. */
 #define NEGLIGIBLE 0.01
@@ -173,29 +171,4 @@ void hr_fold_free(gpointer fold)
 {
     g_array_unref(((HrFold *)fold)->rows);
     g_free(fold);
-}
-
-void hr_table_copy_headings(const HrTable *table, const GArray *columns, GString *out)
-{
-    for (guint i = 0; i < columns->len; i++) {
-        g_autofree char *heading =
-            hr_column_heading(&table->columns[g_array_index(columns, guint, i)]);
-        g_string_append_printf(out, "%s%c", heading, i + 1 < columns->len ? '\t' : '\n');
-    }
-}
-
-/* Text is written as for CSV, so that a spreadsheet takes none of it for a formula. */
-void hr_table_copy_row(const HrTable *table, guint row, const GArray *columns, GString *out)
-{
-    for (guint i = 0; i < columns->len; i++) {
-        guint column = g_array_index(columns, guint, i);
-        g_autofree char *shown = hr_table_display(table, row, column);
-        g_autofree char *text = g_strdup_printf(
-            "%*s%s", i == 0 ? 2 * (int)hr_table_info(table, row)->depth : 0, "", shown);
-        if (hr_table_is_known(table, row, column) && table->columns[column].type == HR_COLUMN_TEXT)
-            hr_append_csv(out, text);
-        else if (hr_table_is_known(table, row, column))
-            g_string_append(out, shown);
-        g_string_append_c(out, i + 1 < columns->len ? '\t' : '\n');
-    }
 }

@@ -36,10 +36,6 @@ void hr_fold_free(gpointer fold);
 /* Its column of costs, or -1. */
 int hr_table_cost_column(const HrTable *table);
 
-/* Appends a line of headings, or of a row's cells, with tabs between them. `columns` are guint. */
-void hr_table_copy_headings(const HrTable *table, const GArray *columns, GString *out);
-void hr_table_copy_row(const HrTable *table, guint row, const GArray *columns, GString *out);
-
 gboolean hr_table_has_children(const HrTable *table, guint row);
 
 /* Text by which a row is known again in the same table for another selection. */

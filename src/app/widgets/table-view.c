@@ -4,6 +4,7 @@
 #include "app/widgets/cost-cell.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-columns.h"
+#include "app/widgets/table-copy.h"
 #include "app/widgets/table-rows.h"
 #include "base/units.h"
 
@@ -455,17 +456,6 @@ void hr_table_view_search(HrTableView *view, const char *text)
         fill(view);
 }
 
-static void copy_group(HrTableView *self, guint first, const GArray *columns, GString *out)
-{
-    g_autoptr(GArray) rows = hr_table_siblings(self->table, first, self->order);
-    for (guint i = 0; i < rows->len; i++) {
-        guint row = g_array_index(rows, guint, i);
-        hr_table_copy_row(self->table, row, columns, out);
-        if (hr_table_has_children(self->table, row))
-            copy_group(self, row + 1, columns, out);
-    }
-}
-
 /* One row, or with NO_ROW all. */
 static void copy_rows(HrTableView *self, guint row)
 {
@@ -477,14 +467,10 @@ static void copy_rows(HrTableView *self, guint row)
         if (hr_column_number(item->data) >= 0)
             g_array_append_vals(columns, &(guint){hr_column_number(item->data)}, 1);
 
-    g_autoptr(GString) text = g_string_new(NULL);
-    hr_table_copy_headings(self->table, columns, text);
-    if (row == NO_ROW)
-        copy_group(self, 0, columns, text);
-    else
-        hr_table_copy_row(self->table, row, columns, text);
+    g_autofree char *text = row == NO_ROW ? hr_table_copy_all(self->table, columns, self->order)
+                                          : hr_table_copy_row(self->table, columns, row);
     gtk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self), GDK_SELECTION_CLIPBOARD),
-                           text->str, -1);
+                           text, -1);
 }
 
 void hr_table_view_copy(HrTableView *view)
