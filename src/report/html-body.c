@@ -1,6 +1,7 @@
 /* Lays out the HTML report: what was asked for, and then each run from its overview on. */
 #include "report/html-body.h"
 
+#include "analysis/code/code.h"
 #include "analysis/compare/compare.h"
 #include "analysis/flow/main-loop.h"
 #include "analysis/scaling/study.h"
@@ -59,20 +60,14 @@ static gboolean find_hot_spots(Run *run, GError **error)
     const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
     if (!hr_query_require(run->query, kind->needs, NULL))
         return TRUE;
-    g_autoptr(HrTable) tree = hr_table_build(kind, run->query, error);
-    if (!tree)
+    g_autoptr(HrQuery) brief = hr_query_copy(run->query);
+    brief->most_rows = HR_HTML_ROWS;
+    HrTable *tops = hr_hot_spots_table(brief, error);
+    if (!tops)
         return FALSE;
-    HrTable *tops = hr_table_new(tree->title, tree->columns, tree->n_columns);
-    for (gsize row = 0; row < tree->n_rows && tops->n_rows < HR_HTML_ROWS; row++) {
-        if (hr_table_info(tree, row)->depth > 0)
-            continue;
-        gsize top =
-            hr_table_append_cells(tops, tree->cells + row * tree->n_columns, tree->n_columns);
-        hr_table_edit_info(tops, top)->key = hr_table_info(tree, row)->key;
-    }
     run->hot_spots =
         (HrItem){kind->name, tops->title, .table = tops, g_ptr_array_new_with_free_func(g_free)};
-    const char *sampled = hr_notices_find(tree->notices, "sampled");
+    const char *sampled = hr_notices_find(tops->notices, "sampled");
     if (sampled)
         g_ptr_array_add(run->hot_spots.notes, g_strdup(sampled));
     return TRUE;

@@ -51,7 +51,7 @@ const HrGroup *hr_budget_longest_call(const HrBudget *budget, HrSpent category)
         guint32 group = budget->sites->of_id[site];
         if (hr_spent_in_call(kinds[site]) == category && budget->by_site[group] > most) {
             most = budget->by_site[group];
-            call = &budget->sites->groups[group];
+            call = hr_groups_at(budget->sites, group);
         }
     }
     return call;

@@ -320,9 +320,9 @@ static guint32 *gather_code(const HrBudget *budget, const HrGroups *groups)
             if (*chosen == 0 || entries[group] > entries[*chosen - 1] ||
                 (entries[group] == entries[*chosen - 1] && group < *chosen))
                 *chosen = group + 1;
-            const HrGroup *own = &groups->groups[group], *other = &groups->groups[*chosen - 1];
-            code_of[id] =
-                own->end == other->end && hr_place_is_known(own->end) ? *chosen - 1 : group;
+            const HrPlace *own = names->computations.at[id].end;
+            const HrPlace *other = names->computations.at[groups->nodes[*chosen - 1].of].end;
+            code_of[id] = own == other && hr_place_is_known(own) ? *chosen - 1 : group;
         }
     }
     return code_of;
@@ -383,7 +383,7 @@ char *hr_delay_describe(HrRun *run, HrDelayKind kind, guint32 which)
         return g_strdup(which == HR_PAUSE_IO ? _("input and output")
                                              : _("the tracer’s own flushes"));
     HrGrouping grouping = kind == HR_DELAY_CALL ? HR_BY_SITE : HR_BY_COMPUTATION;
-    return hr_group_describe(&hr_groups_get(run, grouping)->groups[which], grouping);
+    return hr_group_describe(hr_groups_at(hr_groups_get(run, grouping), which), grouping);
 }
 
 GArray *hr_causes_find(const HrBudget *budget, GError **error)

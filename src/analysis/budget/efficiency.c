@@ -70,7 +70,7 @@ HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
 {
     g_autoptr(HrBudget) budget = hr_budget_new(query, error);
     g_autoptr(HrProfile) profile =
-        budget ? hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error) : NULL;
+        budget ? hr_profile_total(budget->scope, HR_BY_COMPUTATION, error) : NULL;
     return profile ? hr_efficiency_of(budget, &profile->total.counted, TRUE, error) : NULL;
 }
 

@@ -52,6 +52,12 @@ static const HrColumn columns[] = {
     {"line", N_("Line"), NULL, HR_COLUMN_INTEGER, 0, HR_COLUMN_DETAIL},
 };
 
+/* A group that ran, with all that orders it. */
+typedef struct {
+    double saturated, time;
+    guint32 parent, number;
+} Entry;
+
 /* What the rows of one table, or of one band in it, have in common. */
 typedef struct {
     HrTable *table;
@@ -62,7 +68,7 @@ typedef struct {
     guint deepest; /* the last level that is listed */
 
     const HrProfile *profile;
-    GArray *order;   /* guint32: the groups that ran, by parent and then the costliest first */
+    GArray *order;   /* Entry: by parent, and then the costliest first */
     guint32 *firsts; /* where in that each group's children start, or HR_NO_GROUP */
 } Listing;
 
@@ -88,10 +94,6 @@ static void add_row(const Listing *listing, const HrGroup *group, guint32 number
 {
     HrTable *table = listing->table;
     const HrScope *scope = listing->scope;
-    if (table->n_rows == scope->query->most_rows && table->n_rows > 0) {
-        table->n_omitted++;
-        return;
-    }
     gboolean is_code = number != HR_NO_GROUP;
     gboolean few =
         listing->grouping == HR_BY_LINE && tally->count < HR_ENOUGH_SAMPLES && tally->count > 0;
@@ -129,91 +131,110 @@ static void add_row(const Listing *listing, const HrGroup *group, guint32 number
         hr_placement_explain_short(scope->placement, table->notices);
 }
 
-/* MPI calls go by time; other code by saturated time first. A list's groups are numbered in the
- * source's order, which settles its ties. */
-static int compare_groups(gconstpointer a, gconstpointer b, gpointer data)
+/* A list's groups are numbered in the source's order, which settles its ties. */
+static int compare_entries(gconstpointer a, gconstpointer b, gpointer data)
 {
     const Listing *listing = data;
-    guint32 i = *(const guint32 *)a, j = *(const guint32 *)b;
-    const HrGroup *groups = listing->profile->groups->groups;
-    const HrExposure *x = &listing->profile->tallies[i].exposure;
-    const HrExposure *y = &listing->profile->tallies[j].exposure;
-    int order = HR_COMPARE(groups[j].parent, groups[i].parent);
-    if (!order && listing->grouping > HR_BY_SITE)
-        order = HR_COMPARE(y->saturated, x->saturated);
+    const Entry *x = a, *y = b;
+    int order = HR_COMPARE(y->parent, x->parent);
+    order = order ? order : HR_COMPARE(y->saturated, x->saturated);
     order = order ? order : HR_COMPARE(y->time, x->time);
     if (order || listing->shape == HR_SHAPE_LIST)
         return order;
-    order = strcmp(groups[i].name, groups[j].name);
-    return order ? order : g_strcmp0(groups[i].location, groups[j].location);
+    const HrGroup *first = hr_groups_at(listing->profile->groups, x->number);
+    const HrGroup *second = hr_groups_at(listing->profile->groups, y->number);
+    order = strcmp(first->name, second->name);
+    return order ? order : g_strcmp0(first->location, second->location);
 }
 
-static const HrGroup *group_at(const Listing *listing, guint place)
+static const Entry *entry_at(const Listing *listing, guint place)
 {
-    return &listing->profile->groups->groups[g_array_index(listing->order, guint32, place)];
+    return &g_array_index(listing->order, Entry, place);
 }
 
 static gboolean is_under(const Listing *listing, guint place, guint32 parent)
 {
-    return place < listing->order->len && group_at(listing, place)->parent == parent;
+    return place < listing->order->len && entry_at(listing, place)->parent == parent;
 }
 
 /* A function has no line of its own, so it opens at its costliest piece. */
-static const HrGroup *costliest_piece(const Listing *listing, guint32 group)
+static guint32 costliest_piece(const Listing *listing, guint32 group)
 {
     while (listing->firsts[group] != HR_NO_GROUP)
-        group = g_array_index(listing->order, guint32, listing->firsts[group]);
-    return &listing->profile->groups->groups[group];
+        group = entry_at(listing, listing->firsts[group])->number;
+    return group;
+}
+
+/* Returns whether what is below it would only repeat it. */
+static gboolean add_group(const Listing *listing, guint32 number, guint depth)
+{
+    const HrGroups *groups = listing->profile->groups;
+    guint32 below = listing->firsts[number], costliest = costliest_piece(listing, number);
+    gboolean is_one_piece = below != HR_NO_GROUP && entry_at(listing, below)->number == costliest &&
+                            !is_under(listing, below + 1, number);
+    gboolean omitted = hr_query_omits_row(listing->scope->query, listing->table);
+    if (omitted && !is_one_piece)
+        return FALSE;
+
+    g_auto(HrGroup) group = hr_groups_name(groups, number);
+    g_auto(HrGroup) piece = (is_one_piece ? hr_groups_name : hr_groups_outline)(groups, costliest);
+    g_autofree char *file = NULL;
+    if (!group.place && piece.place) {
+        group.place = piece.place;
+        if (group.function && group.place->file)
+            file = hr_location_new(group.place->file, 0);
+        group.location = is_one_piece ? piece.location : file;
+    }
+    if (!omitted)
+        add_row(listing, &group, groups->origins ? groups->origins[number] : number,
+                &listing->profile->tallies[number], depth);
+    return is_one_piece && g_str_equal(piece.name, group.name);
 }
 
 static void add_children(const Listing *listing, guint32 parent, guint first, guint depth)
 {
     for (guint i = first; is_under(listing, i, parent); i++) {
-        guint32 number = g_array_index(listing->order, guint32, i), below = listing->firsts[number];
-        HrGroup group = *group_at(listing, i);
-        if (group.unlisted)
-            continue;
-        const HrGroup *piece = costliest_piece(listing, number);
-        gboolean is_one_piece = below != HR_NO_GROUP && group_at(listing, below) == piece &&
-                                !is_under(listing, below + 1, number);
-        gboolean is_repeated = is_one_piece && g_str_equal(piece->name, group.name);
-        g_autofree char *file = NULL;
-        if (!group.place && piece->place) {
-            group.place = piece->place;
-            if (group.function && group.place->file)
-                file = hr_location_new(group.place->file, 0);
-            group.location = is_one_piece ? piece->location : file;
-        }
-        add_row(listing, &group, number, &listing->profile->tallies[number], depth);
-        if (!is_repeated && depth < listing->deepest)
-            add_children(listing, number, below, depth + 1);
+        guint32 number = entry_at(listing, i)->number;
+        HrGroupRole role = listing->profile->groups->nodes[number].role;
+        if (role != HR_ROLE_UNLISTED && role != HR_ROLE_REST &&
+            !add_group(listing, number, depth) && depth < listing->deepest)
+            add_children(listing, number, listing->firsts[number], depth + 1);
     }
 }
 
 /* With a band, its own row comes first. */
 static gboolean add_rows(Listing listing, GArray *const *thread_spans, GError **error)
 {
-    g_autoptr(HrProfile) profile =
-        hr_profile_shaped(listing.scope, listing.grouping, listing.shape, thread_spans, error);
+    const HrQuery *query = listing.scope->query;
+    /* MPI calls go by time; other code by saturated time first. */
+    gboolean by_saturation = listing.grouping > HR_BY_SITE;
+    const HrGroups *all = hr_groups_shaped(query->run, listing.grouping, listing.shape);
+    g_autoptr(HrGroups) few = hr_groups_costliest(listing.scope, all, thread_spans, by_saturation,
+                                                  listing.deepest == 0 ? query->most_rows : 0);
+    const HrGroups *groups = few ? few : all;
+    g_autoptr(HrProfile) profile = hr_profile_of(listing.scope, groups, thread_spans, error);
     if (!profile)
         return FALSE;
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autofree guint32 *firsts = g_new(guint32, profile->groups->n_groups);
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autofree guint32 *firsts = g_new(guint32, groups->n_groups);
     listing.profile = profile;
     listing.order = order;
     listing.firsts = firsts;
-    for (guint32 group = 0; group < profile->groups->n_groups; group++) {
+    listing.table->n_omitted += groups->n_omitted;
+    for (guint32 group = 0; group < groups->n_groups; group++) {
+        const HrExposure *exposure = &profile->tallies[group].exposure;
+        Entry entry = {by_saturation ? exposure->saturated : 0, exposure->time,
+                       groups->nodes[group].parent, group};
         firsts[group] = HR_NO_GROUP;
-        if (profile->tallies[group].count > 0 || profile->tallies[group].exposure.time > 0)
-            g_array_append_val(order, group);
+        if (profile->tallies[group].count > 0 || exposure->time > 0)
+            g_array_append_val(order, entry);
     }
-    g_array_sort_with_data(order, compare_groups, &listing);
-    for (guint i = order->len; i-- > 0 && group_at(&listing, i)->parent != HR_NO_GROUP;)
-        firsts[group_at(&listing, i)->parent] = i;
+    g_array_sort_with_data(order, compare_entries, &listing);
+    for (guint i = order->len; i-- > 0 && entry_at(&listing, i)->parent != HR_NO_GROUP;)
+        firsts[entry_at(&listing, i)->parent] = i;
 
-    if (listing.band != ANY_BAND)
-        add_row(&listing, &(HrGroup){(char *)hr_band_name(listing.band)}, HR_NO_GROUP,
-                &profile->total, 0);
+    if (listing.band != ANY_BAND && !hr_query_omits_row(listing.scope->query, listing.table))
+        add_row(&listing, &(HrGroup){hr_band_name(listing.band)}, HR_NO_GROUP, &profile->total, 0);
     add_children(&listing, HR_NO_GROUP, 0, listing.band != ANY_BAND);
     return TRUE;
 }
@@ -284,7 +305,7 @@ static HrTable *build_lines(const HrQuery *query, GError **error)
     return build(query, HR_BY_LINE, error);
 }
 
-static HrTable *build_tree(const HrQuery *query, HrShape shape, GError **error)
+static HrTable *build_tree(const HrQuery *query, HrShape shape, guint deepest, GError **error)
 {
     HrGrouping grouping = hr_grouping_chosen(query);
     if (!hr_query_require(query, hr_groupings[grouping].needs, error))
@@ -293,7 +314,7 @@ static HrTable *build_tree(const HrQuery *query, HrShape shape, GError **error)
         g_strdup_printf(shape == HR_SHAPE_CALLERS ? _("%s by caller") : _("%s by function"),
                         _(hr_groupings[grouping].title));
     HrTable *table = build_shaped(
-        query, title, (Listing){.grouping = grouping, shape, .deepest = G_MAXUINT}, error);
+        query, title, (Listing){.grouping = grouping, shape, .deepest = deepest}, error);
 
     gboolean nested = FALSE;
     for (gsize row = 0; table && row < table->n_rows; row++)
@@ -305,12 +326,17 @@ static HrTable *build_tree(const HrQuery *query, HrShape shape, GError **error)
 
 static HrTable *build_by_function(const HrQuery *query, GError **error)
 {
-    return build_tree(query, HR_SHAPE_FUNCTIONS, error);
+    return build_tree(query, HR_SHAPE_FUNCTIONS, G_MAXUINT, error);
+}
+
+HrTable *hr_hot_spots_table(const HrQuery *query, GError **error)
+{
+    return build_tree(query, HR_SHAPE_FUNCTIONS, 0, error);
 }
 
 static HrTable *build_by_caller(const HrQuery *query, GError **error)
 {
-    return build_tree(query, HR_SHAPE_CALLERS, error);
+    return build_tree(query, HR_SHAPE_CALLERS, G_MAXUINT, error);
 }
 
 static HrTable *build_bands(const HrQuery *query, GError **error)

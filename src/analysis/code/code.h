@@ -24,6 +24,9 @@ typedef struct {
 
 HrCodeRow hr_code_row(const HrTable *table, gsize row);
 
+/* The top rows of the table `code-by-function`. */
+HrTable *hr_hot_spots_table(const HrQuery *query, GError **error);
+
 /* The tables `own-reads`, `ranks` and `worst-moments`. */
 HrTable *hr_own_reads_table(const HrQuery *query, GError **error);
 HrTable *hr_ranks_table(const HrQuery *query, GError **error);

@@ -3,6 +3,9 @@
 
 #include "analysis/code/profile.h"
 
+/* Of very many groups, the costliest one with a known place is among this many. */
+#define SUSPECTS 1000
+
 /* The first of these that explains most of the time is named; failing that, the one that explains
  * the most. */
 static const HrGrouping finest_first[] = {HR_BY_LINE, HR_BY_OPENMP, HR_BY_FUNCTION,
@@ -37,7 +40,7 @@ static double *blame_functions(const HrGroups *groups, const double *blame)
     g_autofree double **sum_of = g_new(double *, groups->n_groups);
     double *sums = g_new0(double, groups->n_groups);
     for (guint i = 0; i < groups->n_groups; i++) {
-        const char *function = groups->groups[i].place->function;
+        const char *function = hr_groups_outline(groups, i).place->function;
         sum_of[i] = function ? g_hash_table_lookup(firsts, function) : NULL;
         if (!sum_of[i])
             g_hash_table_insert(firsts, (gpointer)function, sum_of[i] = &sums[i]);
@@ -66,20 +69,21 @@ static void consider(const HrProfile *profile, const double *blame, double whole
         profile->grouping == HR_BY_LINE ? blame_functions(groups, blame) : NULL;
     const double *weight = by_function ? by_function : blame;
 
-    const HrGroup *best = NULL;
+    guint best = HR_NO_GROUP;
     double best_weight = 0, best_blame = 0;
     for (guint i = 0; i < groups->n_groups; i++) {
-        const HrPlace *place = groups->groups[i].place;
-        if (hr_place_is_known(place) &&
-            (weight[i] > best_weight ||
-             (best && weight[i] == best_weight && blame[i] > best_blame))) {
-            best = &groups->groups[i];
+        if ((weight[i] > best_weight ||
+             (best != HR_NO_GROUP && weight[i] == best_weight && blame[i] > best_blame)) &&
+            hr_place_is_known(hr_groups_outline(groups, i).place)) {
+            best = i;
             best_weight = weight[i];
             best_blame = blame[i];
         }
     }
-    if (best && best_weight >= least_blame(profile) && best_weight / whole > culprit->share)
-        hr_culprit_set(culprit, best, profile->grouping, MIN(1, best_weight / whole));
+    if (best != HR_NO_GROUP && best_weight >= least_blame(profile) &&
+        best_weight / whole > culprit->share)
+        hr_culprit_set(culprit, hr_groups_at(groups, best), profile->grouping,
+                       MIN(1, best_weight / whole));
 }
 
 static gboolean worth_trying(const HrScope *scope, HrGrouping grouping, const HrCulprit *culprit)
@@ -114,7 +118,10 @@ gboolean hr_culprit_of_time(const HrScope *scope, gboolean saturated, HrCulprit 
     for (guint i = 0; i < G_N_ELEMENTS(finest_first) && whole > 0; i++) {
         if (!worth_trying(scope, finest_first[i], culprit))
             continue;
-        g_autoptr(HrProfile) profile = hr_profile_new(scope, finest_first[i], NULL, error);
+        const HrGroups *all = hr_groups_get(scope->query->run, finest_first[i]);
+        g_autoptr(HrGroups) few = hr_groups_costliest(scope, all, NULL, saturated,
+                                                      finest_first[i] == HR_BY_LINE ? 0 : SUSPECTS);
+        g_autoptr(HrProfile) profile = hr_profile_of(scope, few ? few : all, NULL, error);
         if (!profile)
             return FALSE;
 

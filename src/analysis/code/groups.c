@@ -1,4 +1,4 @@
-/* Numbers the groups of each grouping in the source's order, and names them. */
+/* Keeps groups of code as numbers, and names them when they are asked for. */
 #include "analysis/code/groups.h"
 
 const HrGroupingKind hr_groupings[] = {
@@ -10,120 +10,138 @@ const HrGroupingKind hr_groupings[] = {
     {"lines", N_("Sampled lines"), HR_NEED_SAMPLES, HR_N_TRACKS},
 };
 
-static char *computation_location(const HrComputation *computation)
+HrGroups *hr_groups_new(const HrNames *names, HrGrouping grouping, guint32 *of_id, GArray *nodes)
 {
-    const HrPlace *start = computation->start, *end = computation->end;
-    if (!start->location || !end->location || start == end)
-        return g_strdup(start->location ? start->location : end->location);
-    if (start->file == end->file && start->line && end->line)
-        return g_strdup_printf("%s → %u", start->location, end->line);
-    return g_strdup_printf("%s → %s", start->location, end->location);
-}
-
-static HrGroup computation_group(const HrNames *names, const HrComputation *computation)
-{
-    guint32 from = computation->from, to = computation->to;
-    const HrPlace *start = computation->start, *end = computation->end;
-    HrGroup group = {.location = computation_location(computation),
-                     .place = hr_place_is_known(start) ? start : end,
-                     .start = start,
-                     .end = end,
-                     .after = from == HR_NO_SITE ? NULL : names->sites.at[from].name,
-                     .before = to == HR_NO_SITE ? NULL : names->sites.at[to].name};
-    group.name = !group.after && !group.before
-                     ? g_strdup(_("Threads without MPI calls"))
-                     : g_strdup_printf("%s → %s", group.after ? group.after : _("Start"),
-                                       group.before ? group.before : _("End"));
-    group.function = start->function == end->function
-                         ? g_strdup(start->function)
-                         : g_strdup_printf("%s → %s", start->function ? start->function : "…",
-                                           end->function ? end->function : "…");
-    return group;
-}
-
-static HrGroup group_of(const HrNames *names, HrGrouping grouping, guint id)
-{
-    if (grouping == HR_BY_CALL)
-        return (HrGroup){g_strdup(names->sites.at[id].name)};
-    if (grouping == HR_BY_COMPUTATION)
-        return computation_group(names, &names->computations.at[id]);
-
-    const HrPlace *place =
-        grouping == HR_BY_SITE ? names->sites.at[id].place : names->regions.at[id].place;
-    const char *name = grouping == HR_BY_SITE ? names->sites.at[id].name
-                       : place->function      ? place->function
-                                              : _("Unknown code");
-    return (HrGroup){g_strdup(name), g_strdup(place->function), g_strdup(place->location), place};
-}
-
-static int compare_places(const HrPlace *x, const HrPlace *y)
-{
-    if (x == y)
-        return 0;
-    int order = g_strcmp0(x->file, y->file);
-    order = order ? order : HR_COMPARE(x->line, y->line);
-    return order ? order : g_strcmp0(x->function, y->function);
-}
-
-static int compare_ids(gconstpointer a, gconstpointer b, gpointer groups)
-{
-    const HrGroup *x = (HrGroup *)groups + *(const guint32 *)a;
-    const HrGroup *y = (HrGroup *)groups + *(const guint32 *)b;
-    int order = compare_places(x->place, y->place);
-    order = order ? order : compare_places(x->start, y->start);
-    order = order ? order : compare_places(x->end, y->end);
-    return order ? order : strcmp(x->name, y->name);
-}
-
-static void group_clear(HrGroup *group)
-{
-    g_free(group->name);
-    g_free(group->function);
-    g_free(group->location);
-}
-
-static gpointer groups_new(gconstpointer from, guint grouping, GCancellable *cancellable,
-                           GError **error)
-{
-    const HrNames *names = from;
-    guint n_ids = grouping <= HR_BY_SITE          ? names->sites.n
-                  : grouping == HR_BY_COMPUTATION ? names->computations.n
-                                                  : names->regions.n;
+    guint n = nodes->len;
     HrGroups *groups = g_new(HrGroups, 1);
-    *groups = (HrGroups){0, g_new(guint32, n_ids), g_new(HrGroup, n_ids), n_ids};
-
-    g_autofree HrGroup *all = g_new(HrGroup, n_ids);
-    g_autofree guint32 *ids = g_new(guint32, n_ids);
-    for (guint id = 0; id < n_ids; id++) {
-        all[ids[id] = id] = group_of(names, grouping, id);
-        all[id].parent = HR_NO_GROUP;
-    }
-    /* In the source's order, so that ties do not depend on the order of the file's records. */
-    g_qsort_with_data(ids, n_ids, sizeof *ids, compare_ids, all);
-    for (guint i = 0, first = 0; i < n_ids; i++) {
-        if (i > 0 && compare_ids(&ids[first], &ids[i], all) == 0)
-            group_clear(&all[ids[i]]);
-        else
-            groups->groups[groups->n_groups++] = all[ids[first = i]];
-        groups->of_id[ids[i]] = groups->n_groups - 1;
-    }
+    *groups = (HrGroups){names,
+                         grouping,
+                         hr_grouping_ids(names, grouping),
+                         of_id,
+                         n,
+                         (HrGroupNode *)(gpointer)g_array_free(nodes, FALSE),
+                         g_new0(HrGroup *, n)};
     return groups;
+}
+
+static void group_free(HrGroup *group)
+{
+    hr_group_clear(group);
+    g_free(group);
 }
 
 void hr_groups_free(gpointer data)
 {
     HrGroups *groups = data;
     for (guint i = 0; i < groups->n_groups; i++)
-        group_clear(&groups->groups[i]);
-    g_free(groups->groups);
+        g_clear_pointer(&groups->named[i], group_free);
+    g_free(groups->named);
+    g_free(groups->nodes);
     g_free(groups->of_id);
+    g_free(groups->origins);
     g_free(groups);
 }
 
-const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping)
+static HrGroup outline_place(const HrPlace *place, const char *name)
 {
-    static const HrCached groups = {groups_new, hr_groups_free};
-    return hr_cache_get(run->cache, &groups, grouping, run->recording->names, NULL, NULL);
+    return (HrGroup){name ? name : _("Unknown code"), place->function, place->location, place};
+}
+
+static HrGroup outline_piece(const HrNames *names, HrGrouping grouping, guint32 id)
+{
+    if (grouping <= HR_BY_SITE)
+        return outline_place(names->sites.at[id].place, names->sites.at[id].name);
+    if (grouping != HR_BY_COMPUTATION)
+        return outline_place(names->regions.at[id].place, names->regions.at[id].place->function);
+
+    const HrComputation *code = &names->computations.at[id];
+    return (HrGroup){.place = hr_place_is_known(code->start) ? code->start : code->end,
+                     .start = code->start,
+                     .end = code->end,
+                     .after = code->from == HR_NO_SITE ? NULL : names->sites.at[code->from].name,
+                     .before = code->to == HR_NO_SITE ? NULL : names->sites.at[code->to].name};
+}
+
+HrGroup hr_groups_outline(const HrGroups *groups, guint32 number)
+{
+    const HrGroupNode *node = &groups->nodes[number];
+    const HrNames *names = groups->names;
+    if (node->role == HR_ROLE_CALL)
+        return (HrGroup){names->sites.at[node->of].name};
+    if (node->role < HR_ROLE_CALLER)
+        return outline_piece(names, groups->grouping, node->of);
+    const HrPlace *place = names->places->pdata[node->of];
+    return outline_place(place, place->function);
+}
+
+/* Appends "from → to" with its NUL, or just `from` if `to` is NULL. Returns where it starts. */
+static gsize add_text(GString *texts, const char *from, const char *to)
+{
+    gsize start = texts->len;
+    g_string_append(texts, from ? from : "");
+    if (to)
+        g_string_append(g_string_append(texts, " → "), to);
+    g_string_append_c(texts, '\0');
+    return start;
+}
+
+static gsize add_location(GString *texts, const HrPlace *start, const HrPlace *end)
+{
+    if (!start->location || !end->location || start == end)
+        return add_text(texts, start->location ? start->location : end->location, NULL);
+    gboolean just_line = start->file == end->file && start->line && end->line;
+    return add_text(texts, start->location,
+                    just_line ? strrchr(end->location, ':') + 1 : end->location);
+}
+
+static void name_computation(HrGroup *group)
+{
+    const HrPlace *start = group->start, *end = group->end;
+    GString *texts = g_string_new(NULL);
+    if (group->after || group->before)
+        add_text(texts, group->after ? group->after : _("Start"),
+                 group->before ? group->before : _("End"));
+    else
+        add_text(texts, _("Threads without MPI calls"), NULL);
+    gsize function = start->function == end->function
+                         ? add_text(texts, start->function, NULL)
+                         : add_text(texts, start->function ? start->function : "…",
+                                    end->function ? end->function : "…");
+    gsize location = add_location(texts, start, end);
+
+    group->name = group->texts = g_string_free(texts, FALSE);
+    group->function = start->function || end->function ? group->texts + function : NULL;
+    group->location = start->location || end->location ? group->texts + location : NULL;
+}
+
+HrGroup hr_groups_name(const HrGroups *groups, guint32 number)
+{
+    HrGroup group = hr_groups_outline(groups, number);
+    if (group.start)
+        name_computation(&group);
+    return groups->nodes[number].role == HR_ROLE_FUNCTION
+               ? (HrGroup){group.function, group.function, .texts = group.texts}
+               : group;
+}
+
+const HrGroup *hr_groups_at(const HrGroups *groups, guint32 number)
+{
+    HrGroup **named = &groups->named[number];
+    if (!g_atomic_pointer_get(named)) {
+        HrGroup *group = g_new(HrGroup, 1);
+        *group = hr_groups_name(groups, number);
+        if (!g_atomic_pointer_compare_and_exchange(named, NULL, group))
+            group_free(group);
+    }
+    return g_atomic_pointer_get(named);
+}
+
+guint32 hr_group_function(const HrGroup *outline, HrInterner *functions)
+{
+    const guint64 key[] = {
+        (guintptr)(outline->start ? outline->start->function : outline->function),
+        (guintptr)(outline->end ? outline->end->function : NULL)};
+    return key[0] || key[1] ? hr_intern(functions, key, G_N_ELEMENTS(key)) : HR_NO_GROUP;
 }
 
 /* A computation is known by the calls at its two ends, which are not themselves its code. */

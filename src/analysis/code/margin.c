@@ -62,9 +62,18 @@ static void add_note(GHashTable *notes, guint number, gboolean counts, const HrS
 
 /* A computation counts where it starts, but findings point to its end, so it is told there too. */
 static void add_notes(GHashTable *notes, const char *file, const HrScope *scope,
-                      HrGrouping grouping, const HrGroup *group, const HrTally *tally)
+                      const HrProfile *profile, guint32 number)
 {
-    const HrPlace *place = group->place;
+    HrGroup outline = hr_groups_outline(profile->groups, number);
+    const HrPlace *place = outline.place;
+    if (g_strcmp0(place->file, file) != 0 &&
+        (!outline.end || g_strcmp0(outline.end->file, file) != 0))
+        return;
+
+    HrGrouping grouping = profile->grouping;
+    const HrTally *tally = &profile->tallies[number];
+    g_auto(HrGroup) named = hr_groups_name(profile->groups, number);
+    const HrGroup *group = &named;
     if (g_strcmp0(place->file, file) == 0)
         add_note(notes, place->line, counts_in_margin(scope->query->run, grouping), scope, grouping,
                  group, tally);
@@ -95,8 +104,7 @@ GHashTable *hr_margin_notes(const HrQuery *query, const char *file, GError **err
             return NULL;
         for (guint i = 0; i < profile->groups->n_groups; i++)
             if (profile->tallies[i].exposure.time > 0)
-                add_notes(notes, file, scope, grouping, &profile->groups->groups[i],
-                          &profile->tallies[i]);
+                add_notes(notes, file, scope, profile, i);
     }
     return g_steal_pointer(&notes);
 }

@@ -55,6 +55,23 @@ void hr_tally_merge(HrTally *sum, const HrTally *more)
     sum->resolved += more->resolved;
 }
 
+/* Tallies one group at a time, and keeps only its weight. */
+typedef struct {
+    HrWeight *weights;
+    guint32 group;
+    HrTally tally;
+} Scales;
+
+static HrTally *weigh_next(Scales *scales, guint32 group)
+{
+    HrWeight *weight = &scales->weights[scales->group];
+    weight->time += scales->tally.exposure.time;
+    weight->saturated += scales->tally.exposure.saturated;
+    weight->count += scales->tally.count;
+    *scales = (Scales){scales->weights, group};
+    return &scales->tally;
+}
+
 typedef struct {
     const HrScope *scope;
     guint thread;
@@ -62,11 +79,15 @@ typedef struct {
     const guint32 *group_of_id;
     HrTally *tallies;
     HrLedger *ledger; /* in their place, where time is divided into steps */
+    Scales *scales;   /* or where groups are too many */
 } Walk;
 
 static inline HrTally *tally_of(const Walk *walk, guint32 id, guint64 time)
 {
     guint32 group = walk->group_of_id ? walk->group_of_id[id] : 0;
+    if (G_UNLIKELY(walk->scales))
+        return group == walk->scales->group ? &walk->scales->tally
+                                            : weigh_next(walk->scales, group);
     return G_UNLIKELY(walk->ledger) ? hr_ledger_at(walk->ledger, group, time)
                                     : &walk->tallies[group];
 }
@@ -226,16 +247,18 @@ void hr_profile_steps(const HrScope *scope, HrGrouping grouping, guint thread,
 
 typedef struct {
     const HrScope *scope;
-    const HrProfile *profile;
+    const HrGroups *groups;
     GArray *const *thread_spans;
     guint n_blocks;
+    HrTally *tallies;
+    Scales *scales;
 } Job;
 
 static void sum_block(gsize block, gpointer data)
 {
     const Job *job = data;
     const HrPlacement *placement = job->scope->placement;
-    const HrGroups *groups = job->profile->groups;
+    const HrGroups *groups = job->groups;
     g_auto(HrSpanSums) sums = {0};
     for (gsize i = block * placement->n_selected / job->n_blocks;
          i < (block + 1) * placement->n_selected / job->n_blocks &&
@@ -248,28 +271,48 @@ static void sum_block(gsize block, gpointer data)
         HrMeter meter;
         hr_meter_init(&meter, hr_scope_series(job->scope, thread), spans);
         meter.sums = &sums;
-        hr_profile_thread(job->scope, job->profile->grouping, thread, &meter, groups->of_id,
-                          job->profile->tallies + block * groups->n_groups);
+        HrTally *tallies = job->tallies ? job->tallies + block * groups->n_groups : NULL;
+        walk_thread(
+            &(Walk){job->scope, thread, &meter, groups->of_id, tallies, .scales = job->scales},
+            groups->grouping);
     }
 }
 
 HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
                           GError **error)
 {
-    return hr_profile_shaped(scope, grouping, HR_SHAPE_LIST, thread_spans, error);
+    return hr_profile_of(scope, hr_groups_get(scope->query->run, grouping), thread_spans, error);
 }
 
-HrProfile *hr_profile_shaped(const HrScope *scope, HrGrouping grouping, HrShape shape,
-                             GArray *const *thread_spans, GError **error)
+HrProfile *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error)
 {
-    const HrGroups *groups = hr_groups_shaped(scope->query->run, grouping, shape);
+    HrGroups one = {.grouping = grouping, .n_groups = 1, .nodes = &(HrGroupNode){HR_NO_GROUP}};
+    HrProfile *profile = hr_profile_of(scope, &one, NULL, error);
+    if (profile)
+        profile->groups = NULL;
+    return profile;
+}
+
+HrWeight *hr_profile_weigh(const HrScope *scope, const HrGroups *groups,
+                           GArray *const *thread_spans)
+{
+    Scales scales = {g_new0(HrWeight, MAX(groups->n_groups, 1))};
+    sum_block(0, &(Job){scope, groups, thread_spans, 1, .scales = &scales});
+    weigh_next(&scales, 0);
+    return scales.weights;
+}
+
+HrProfile *hr_profile_of(const HrScope *scope, const HrGroups *groups, GArray *const *thread_spans,
+                         GError **error)
+{
     gsize n = groups->n_groups;
     guint n_blocks =
         CLAMP(MIN(scope->placement->n_selected, MOST_TALLIES / MAX(n, 1)), 1, MOST_BLOCKS);
     g_autoptr(HrProfile) profile = g_new(HrProfile, 1);
-    *profile = (HrProfile){grouping, groups, g_new0(HrTally, n * n_blocks)};
+    *profile = (HrProfile){groups->grouping, groups, g_new0(HrTally, n * n_blocks)};
 
-    hr_parallel_for(n_blocks, sum_block, &(Job){scope, profile, thread_spans, n_blocks});
+    hr_parallel_for(n_blocks, sum_block,
+                    &(Job){scope, groups, thread_spans, n_blocks, profile->tallies});
     if (!hr_query_check(scope->query, error))
         return NULL;
 
@@ -279,8 +322,8 @@ HrProfile *hr_profile_shaped(const HrScope *scope, HrGrouping grouping, HrShape 
         hr_tally_merge(&profile->total, &profile->tallies[group]);
     }
     for (gsize group = n; group-- > 0;)
-        if (groups->groups[group].parent != HR_NO_GROUP)
-            hr_tally_merge(&profile->tallies[groups->groups[group].parent],
+        if (groups->nodes[group].parent != HR_NO_GROUP)
+            hr_tally_merge(&profile->tallies[groups->nodes[group].parent],
                            &profile->tallies[group]);
     return g_steal_pointer(&profile);
 }

@@ -40,9 +40,26 @@ typedef struct {
  * with none is left out. */
 HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
                           GError **error);
-HrProfile *hr_profile_shaped(const HrScope *scope, HrGrouping grouping, HrShape shape,
-                             GArray *const *thread_spans, GError **error);
+HrProfile *hr_profile_of(const HrScope *scope, const HrGroups *groups, GArray *const *thread_spans,
+                         GError **error);
+/* With only its total, and no groups. */
+HrProfile *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error);
 void hr_profile_free(HrProfile *profile);
+
+/* The part of a tally that ranks it. */
+typedef struct {
+    double time, saturated;
+    guint64 count;
+} HrWeight;
+
+/* One for each group, without those below it. The caller frees them. */
+HrWeight *hr_profile_weigh(const HrScope *scope, const HrGroups *groups,
+                           GArray *const *thread_spans);
+
+/* Fewer groups, for a profile that would be too large: at least the `most` costliest top groups and
+ * all below them. They go by time, or by saturated time first. NULL if they are few already. */
+HrGroups *hr_groups_costliest(const HrScope *scope, const HrGroups *groups,
+                              GArray *const *thread_spans, gboolean by_saturation, gsize most);
 
 /* Adds one thread's share to tallies that are indexed by `group_of_id`, or all to the first if
  * that is NULL. */

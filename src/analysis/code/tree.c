@@ -5,11 +5,12 @@
 #define MOST_CALLERS 8
 
 typedef struct {
-    HrNames *names;
-    GArray *nodes; /* HrGroup */
-    GHashTable *tops;
-    HrInterner child_ids;
-    GArray *children; /* guint32, by `child_ids` */
+    const HrGroups *pieces;
+    HrGrouping grouping;
+    HrShape shape;
+    GArray *nodes;       /* HrGroupNode */
+    HrInterner node_ids; /* a node's parent, and what tells it from that one's other children */
+    HrInterner functions;
 } Tree;
 
 typedef struct {
@@ -17,36 +18,13 @@ typedef struct {
     const HrPlace *places[MOST_CALLERS]; /* the innermost first */
 } Callers;
 
-static guint32 add_node(Tree *tree, guint32 parent, HrGroup node)
+static guint32 find_node(Tree *tree, guint32 identity, HrGroupNode node)
 {
-    node.name = g_strdup(node.name);
-    node.function = g_strdup(node.function);
-    node.location = g_strdup(node.location);
-    node.parent = parent;
-    g_array_append_val(tree->nodes, node);
-    return tree->nodes->len - 1;
-}
-
-static guint32 find_top(Tree *tree, char *name, char *function)
-{
-    gpointer number;
-    if (!g_hash_table_lookup_extended(tree->tops, name, NULL, &number)) {
-        number = GUINT_TO_POINTER(add_node(tree, HR_NO_GROUP, (HrGroup){name, function}));
-        g_hash_table_insert(tree->tops, name, number);
-    }
-    return GPOINTER_TO_UINT(number);
-}
-
-/* `identity` tells it from the parent's other children. */
-static guint32 find_child(Tree *tree, guint32 parent, guint64 identity, HrGroup node)
-{
-    const guint64 key[] = {parent, identity};
-    guint32 id = hr_intern(&tree->child_ids, key, G_N_ELEMENTS(key));
-    if (id == tree->children->len) {
-        guint32 number = add_node(tree, parent, node);
-        g_array_append_val(tree->children, number);
-    }
-    return g_array_index(tree->children, guint32, id);
+    guint32 number = hr_intern_pair(&tree->node_ids, node.parent,
+                                    2 * identity + (node.role <= HR_ROLE_UNLISTED));
+    if (number == tree->nodes->len)
+        g_array_append_val(tree->nodes, node);
+    return number;
 }
 
 static Callers frames_from(const HrSite *site, guint first)
@@ -83,48 +61,41 @@ static Callers callers_of(const HrNames *names, HrGrouping grouping, guint id)
     return callers;
 }
 
-static guint32 add_branch(Tree *tree, HrGrouping grouping, HrShape shape, guint id, HrGroup piece,
-                          guint32 piece_number)
+static guint32 add_branch(Tree *tree, guint id)
 {
     /* A call is its own function, and the places that make it are its pieces. */
-    gboolean is_call = grouping == HR_BY_CALL;
-    if (!is_call && !piece.function)
-        return find_child(tree, HR_NO_GROUP, piece_number, piece);
-    guint32 node =
-        is_call ? find_top(tree, piece.name, NULL) : find_top(tree, piece.function, piece.function);
+    gboolean is_call = tree->grouping == HR_BY_CALL, with_callers = tree->shape == HR_SHAPE_CALLERS;
+    guint32 piece = tree->pieces->of_id[id];
+    HrGroup outline = hr_groups_outline(tree->pieces, piece);
+    guint32 function = hr_group_function(is_call ? &(HrGroup){.function = outline.name} : &outline,
+                                         &tree->functions);
+    if (function == HR_NO_GROUP)
+        return find_node(tree, piece, (HrGroupNode){HR_NO_GROUP, HR_ROLE_PIECE, id});
+    guint32 node = find_node(
+        tree, function, (HrGroupNode){HR_NO_GROUP, is_call ? HR_ROLE_CALL : HR_ROLE_FUNCTION, id});
 
-    Callers callers = callers_of(tree->names, grouping, id);
-    for (guint i = 0; i < MIN(callers.n, shape == HR_SHAPE_CALLERS ? MOST_CALLERS : is_call); i++) {
-        const HrPlace *place = callers.places[i];
-        char *name = place->function ? (char *)place->function : _("Unknown code");
-        node = find_child(tree, node, (guint64)1 << 32 | place->number,
-                          (HrGroup){name, (char *)place->function, (char *)place->location, place});
+    Callers callers = callers_of(tree->pieces->names, tree->grouping, id);
+    for (guint i = 0; i < MIN(callers.n, with_callers ? MOST_CALLERS : is_call); i++) {
+        guint32 place = callers.places[i]->number;
+        node = find_node(tree, place, (HrGroupNode){node, HR_ROLE_CALLER, place});
     }
-    piece.unlisted = is_call || shape == HR_SHAPE_CALLERS;
-    return find_child(tree, node, piece_number, piece);
+    return find_node(
+        tree, piece,
+        (HrGroupNode){node, is_call || with_callers ? HR_ROLE_UNLISTED : HR_ROLE_PIECE, id});
 }
 
 static gpointer tree_new(gconstpointer from, guint number, GCancellable *cancellable,
                          GError **error)
 {
-    HrRun *run = (HrRun *)from;
     HrGrouping grouping = number % HR_N_GROUPINGS;
-    const HrGroups *pieces = hr_groups_get(run, grouping == HR_BY_CALL ? HR_BY_SITE : grouping);
-    g_autoptr(GHashTable) tops = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(guint32));
-    Tree tree = {run->recording->names, g_array_new(FALSE, FALSE, sizeof(HrGroup)), tops,
-                 .children = children};
-
-    HrGroups *groups = g_new(HrGroups, 1);
-    groups->n_ids = pieces->n_ids;
-    groups->of_id = g_new(guint32, pieces->n_ids);
-    for (guint id = 0; id < pieces->n_ids; id++)
-        groups->of_id[id] = add_branch(&tree, grouping, number / HR_N_GROUPINGS, id,
-                                       pieces->groups[pieces->of_id[id]], pieces->of_id[id]);
-    groups->n_groups = tree.nodes->len;
-    groups->groups = (HrGroup *)(gpointer)g_array_free(tree.nodes, FALSE);
-    hr_interner_clear(&tree.child_ids);
-    return groups;
+    Tree tree = {hr_groups_get((HrRun *)from, grouping == HR_BY_CALL ? HR_BY_SITE : grouping),
+                 grouping, number / HR_N_GROUPINGS, g_array_new(FALSE, FALSE, sizeof(HrGroupNode))};
+    guint32 *of_id = g_new(guint32, tree.pieces->n_ids);
+    for (guint id = 0; id < tree.pieces->n_ids; id++)
+        of_id[id] = add_branch(&tree, id);
+    hr_interner_clear(&tree.node_ids);
+    hr_interner_clear(&tree.functions);
+    return hr_groups_new(tree.pieces->names, grouping, of_id, tree.nodes);
 }
 
 const HrGroups *hr_groups_shaped(HrRun *run, HrGrouping grouping, HrShape shape)
@@ -142,7 +113,7 @@ guint32 *hr_groups_mark(const HrGroups *groups, guint32 group)
     for (guint id = 0; id < groups->n_ids; id++) {
         guint32 node = groups->of_id[id];
         while (node != group && node != HR_NO_GROUP)
-            node = groups->groups[node].parent;
+            node = groups->nodes[node].parent;
         marks[id] = node == group;
     }
     return marks;

@@ -139,7 +139,7 @@ void hr_figures_measure(const HrQuery *query, const GArray *iterations,
 gboolean hr_figures_add_efficiency(const HrBudget *budget, double figures[HR_N_FIGURES],
                                    GError **error)
 {
-    g_autoptr(HrProfile) profile = hr_profile_new(budget->scope, HR_BY_COMPUTATION, NULL, error);
+    g_autoptr(HrProfile) profile = hr_profile_total(budget->scope, HR_BY_COMPUTATION, error);
     g_autoptr(HrTable) table =
         profile ? hr_efficiency_of(budget, &profile->total.counted, FALSE, error) : NULL;
     if (!table)

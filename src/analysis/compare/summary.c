@@ -199,14 +199,15 @@ static void add_sampled(const Job *job, const HrScope *scope, HrProfile *profile
     const HrGroups *groups = profile->groups;
     g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < groups->n_groups; i++) {
-        HrTally *first = g_hash_table_lookup(firsts, groups->groups[i].name);
+        const char *name = hr_groups_outline(groups, i).name;
+        HrTally *first = g_hash_table_lookup(firsts, name);
         if (first)
             hr_tally_merge(first, &profile->tallies[i]);
         else
-            g_hash_table_insert(firsts, groups->groups[i].name, &profile->tallies[i]);
+            g_hash_table_insert(firsts, (gpointer)name, &profile->tallies[i]);
     }
     for (guint i = 0; i < groups->n_groups; i++) {
-        HrEntry line = entry_of(&groups->groups[i]);
+        HrEntry line = entry_of(hr_groups_at(groups, i));
         if (g_hash_table_lookup(firsts, line.name) == &profile->tallies[i])
             add_code(job, scope, (HrEntry){line.name, .line = line.line, .file = line.file},
                      &profile->tallies[i]);
@@ -224,7 +225,7 @@ static gboolean measure_code(const Job *job, HrGrouping grouping, GError **error
     if (grouping == HR_BY_LINE)
         add_sampled(job, scope, profile);
     for (guint i = 0; grouping != HR_BY_LINE && i < profile->groups->n_groups; i++)
-        add_code(job, scope, entry_of(&profile->groups->groups[i]), &profile->tallies[i]);
+        add_code(job, scope, entry_of(hr_groups_at(profile->groups, i)), &profile->tallies[i]);
     return TRUE;
 }
 

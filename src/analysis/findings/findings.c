@@ -10,9 +10,6 @@
 #include "base/table.h"
 #include "base/units.h"
 
-/* More than this many of one kind are too long to read, and are only counted. */
-#define MOST_QUOTED 3
-
 /* Start-up is not the program's doing, so it leads only where it dwarfs all else. */
 #define START_UP_WEIGHT 0.05
 
@@ -43,18 +40,19 @@ static void merge_kinds(GPtrArray *findings)
 {
     for (guint i = 0; i < findings->len; i++) {
         HrFinding *first = findings->pdata[i];
-        guint count = 1;
+        guint count = 1 + first->n_more;
         for (guint k = i + 1; k < findings->len; k++) {
             const HrFinding *other = findings->pdata[k];
             if (!g_str_equal(other->kind, first->kind))
                 continue;
             g_autofree char *lead = first_sentence(other->text);
-            if (++count <= MOST_QUOTED)
+            if (count < HR_MOST_QUOTED)
                 hr_finding_append(first, g_strdup_printf(_("Also: %s"), lead));
+            count += 1 + other->n_more;
             first->seconds += isnan(other->seconds) ? 0 : other->seconds;
             g_ptr_array_remove_index(findings, k--);
         }
-        if (count > MOST_QUOTED)
+        if (count > HR_MOST_QUOTED)
             hr_finding_append(first,
                               g_strdup_printf(_("There are %u of this kind in all."), count));
     }

@@ -59,11 +59,12 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
     const HrGroup *longest = NULL;
     double working = 0, most = 0;
     for (guint i = 0; i < profile->groups->n_groups; i++) {
-        const HrGroup *group = &profile->groups->groups[i];
-        double time =
-            g_strcmp0(group->after, "MPI_Finalize") == 0 ? 0 : profile->tallies[i].exposure.time;
+        double time = profile->tallies[i].exposure.time;
+        if (time == 0 ||
+            g_strcmp0(hr_groups_outline(profile->groups, i).after, "MPI_Finalize") == 0)
+            continue;
         working += time;
-        longest = time > most ? group : longest;
+        longest = time > most ? hr_groups_at(profile->groups, i) : longest;
         most = MAX(most, time);
     }
     /* The last rank of a pipeline finishes late too, but has computed no longer than the others. */

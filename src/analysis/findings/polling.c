@@ -45,7 +45,8 @@ void hr_find_polling(HrLosses *losses)
         return;
 
     g_auto(HrCulprit) culprit = {0};
-    hr_culprit_set(&culprit, &budget->sites->groups[budget->sites->of_id[site]], HR_BY_SITE, 1);
+    hr_culprit_set(&culprit, hr_groups_at(budget->sites, budget->sites->of_id[site]), HR_BY_SITE,
+                   1);
     g_autofree char *who = hr_thread_describe(query->run, worst), *time = hr_format_time(most);
     HrFinding *finding = hr_losses_add(
         losses, "late-sender", total, who, &culprit,

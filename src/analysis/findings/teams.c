@@ -155,7 +155,7 @@ void hr_find_team_losses(HrLosses *losses)
             budget, (int)hr_budget_worst_rank(budget, category), category, bundle.first);
         g_auto(HrCulprit) culprit = {0};
         if (bundle.first < budget->regions->n_groups)
-            hr_culprit_set(&culprit, &budget->regions->groups[bundle.first],
+            hr_culprit_set(&culprit, hr_groups_at(budget->regions, bundle.first),
                            budget->region_grouping, 1);
         if (charge == HR_CHARGE_SERIAL)
             add_serial(losses, &bundle, moments, &culprit);

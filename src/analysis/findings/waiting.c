@@ -72,12 +72,12 @@ void hr_culprit_of_cause(const HrBudget *budget, const HrCause *cause, gboolean 
                          HrCulprit *culprit)
 {
     if (cause->kind == HR_DELAY_CALL) {
-        hr_culprit_set(culprit, &budget->sites->groups[cause->which], HR_BY_SITE, 1);
+        hr_culprit_set(culprit, hr_groups_at(budget->sites, cause->which), HR_BY_SITE, 1);
     } else if (cause->kind == HR_DELAY_PAUSE) {
         culprit->text = hr_delay_describe(budget->scope->query->run, cause->kind, cause->which);
     } else {
         const HrGroups *groups = hr_groups_get(budget->scope->query->run, HR_BY_COMPUTATION);
-        hr_culprit_set(culprit, &groups->groups[cause->which], HR_BY_COMPUTATION, 1);
+        hr_culprit_set(culprit, hr_groups_at(groups, cause->which), HR_BY_COMPUTATION, 1);
         if (!closely)
             return;
         const guint threads[] = {cause->late.part, cause->waiter.part};
@@ -100,7 +100,7 @@ static void add_symptoms(const HrBudget *budget, const Bundle *bundle, HrFinding
     const HrCause *cause = bundle->first;
     const HrQuery *query = budget->scope->query;
     g_autofree char *time = hr_format_time(cause->cost);
-    const HrGroup *call = &budget->sites->groups[cause->site.part];
+    const HrGroup *call = hr_groups_at(budget->sites, cause->site.part);
     g_autofree char *site = hr_group_describe(call, HR_BY_SITE);
     finding->site = g_strdup(call->location ? call->location : call->name);
     hr_finding_append(

@@ -95,7 +95,7 @@ static void append_row(HrTable *table, const Walk *walk, guint32 key, const stru
     static const char *const causes[] = {N_("Late sender"), N_("Late at collective"),
                                          N_("Late receiver")};
     guint32 site = walk->by_rank ? sum->leader.part : key, kind = site % HR_N_WAITS;
-    const HrGroup *group = &walk->groups->groups[site / HR_N_WAITS];
+    const HrGroup *group = hr_groups_at(walk->groups, site / HR_N_WAITS);
     gsize row = hr_table_append(
         table, HR_TEXT(hr_wait_kind_name(kind)), HR_TEXT(group->name), HR_TEXT(group->location),
         HR_REAL(sum->time / HR_SECOND), HR_REAL(100 * sum->time / whole),

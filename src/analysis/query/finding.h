@@ -4,6 +4,9 @@
 #include "analysis/query/selection.h"
 #include "model/names.h"
 
+/* More than this many of one kind are too long to read, and are only counted. */
+#define HR_MOST_QUOTED 3
+
 /* It owns everything but the static strings `kind`, `meaning` and `advice`. */
 typedef struct {
     const char *kind;    /* "late-sender" */
@@ -19,6 +22,7 @@ typedef struct {
     char *file;
     guint line;
     HrSelection *evidence; /* or NULL */
+    guint n_more;          /* of its kind, which follow it and are only counted */
 } HrFinding;
 
 /* Appends a finding for the caller to fill in. */

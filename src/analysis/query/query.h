@@ -53,4 +53,12 @@ static inline gboolean hr_query_check(const HrQuery *query, GError **error)
     return !g_cancellable_set_error_if_cancelled(query->cancellable, error);
 }
 
+/* Whether the table has all the rows that will be read. The next is then counted as omitted. */
+static inline gboolean hr_query_omits_row(const HrQuery *query, HrTable *table)
+{
+    gboolean full = query->most_rows > 0 && table->n_rows >= query->most_rows;
+    table->n_omitted += full;
+    return full;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrQuery, hr_query_free)

@@ -94,9 +94,11 @@ static void charge_computing(Ledger *ledger, const HrProfile *computations)
         grouping == HR_BY_COMPUTATION ? NULL : g_new0(HrTally, groups->n_groups);
     if (finer)
         tally_useful(ledger->budget, grouping, finer);
-    for (guint i = 0; i < groups->n_groups; i++)
-        charge_group(ledger, HR_SPENT_COMPUTING, &groups->groups[i], grouping,
-                     (finer ? finer : computations->tallies)[i].exposure.time);
+    for (guint i = 0; i < groups->n_groups; i++) {
+        double time = (finer ? finer : computations->tallies)[i].exposure.time;
+        if (is_worth_keeping(ledger, time))
+            charge_group(ledger, HR_SPENT_COMPUTING, hr_groups_at(groups, i), grouping, time);
+    }
 }
 
 static gboolean charge_waiting(Ledger *ledger, GError **error)
@@ -126,7 +128,7 @@ static void charge_calls(Ledger *ledger)
     for (guint32 site = 0; site < budget->scope->names->sites.n; site++) {
         guint32 group = budget->sites->of_id[site];
         if (!seen[group])
-            charge_group(ledger, hr_spent_in_call(kinds[site]), &budget->sites->groups[group],
+            charge_group(ledger, hr_spent_in_call(kinds[site]), hr_groups_at(budget->sites, group),
                          HR_BY_SITE, (double)budget->by_site[group]);
         seen[group] = TRUE;
     }
@@ -138,7 +140,7 @@ static void charge_teams(Ledger *ledger)
     guint n = budget->regions->n_groups;
     for (guint i = 0; i < n; i++)
         for (HrCharge kind = 0; kind < HR_N_CHARGES; kind++)
-            charge_group(ledger, HR_SPENT_BARRIER_WAIT + kind, &budget->regions->groups[i],
+            charge_group(ledger, HR_SPENT_BARRIER_WAIT + kind, hr_groups_at(budget->regions, i),
                          budget->region_grouping, (double)budget->by_region[i][kind]);
     if (budget->region_grouping == HR_BY_OPENMP)
         charge_text(ledger, HR_SPENT_SERIAL, _("the code after the last parallel region"),

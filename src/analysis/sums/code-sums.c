@@ -92,8 +92,8 @@ gboolean hr_code_adder(HrAdder *adder, const HrQuery *query, const char *name, c
         of_group[hr_code_row(table, row).group] = row;
     for (guint group = 0; group < groups->n_groups; group++)
         if (of_group[group] == hr_adder_unlisted(adder) &&
-            groups->groups[group].parent != HR_NO_GROUP)
-            of_group[group] = of_group[groups->groups[group].parent];
+            groups->nodes[group].parent != HR_NO_GROUP)
+            of_group[group] = of_group[groups->nodes[group].parent];
     hr_adder_start_rows(adder, groups->n_ids);
     for (guint id = 0; id < groups->n_ids; id++)
         adder->row_of[id] = of_group[groups->of_id[id]];

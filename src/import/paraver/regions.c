@@ -4,23 +4,21 @@
 guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 parent,
                         guint64 function, guint64 line)
 {
-    const guint64 key[] = {(guint64)type->function << 32 | parent, function, line};
+    /* The labels are read once, for the region without a parent. */
+    HrNames *names = collector->recording->names;
+    const guint64 key[] = {type->function, function, line};
     guint32 id = hr_intern(&collector->regions.keys, key, G_N_ELEMENTS(key));
-    if (G_UNLIKELY(id == collector->regions.numbers.n)) {
-        HrNames *names = collector->recording->names;
-        *hr_list_push(collector->regions.numbers, 2) = HR_NO_REGION;
-        /* The labels are read once, for the region without a parent. */
-        guint32 alone = parent == HR_NO_REGION
-                            ? HR_NO_REGION
-                            : hr_regions_name(collector, type, HR_NO_REGION, function, line);
-        const HrPlace *place = alone != HR_NO_REGION
-                                   ? names->regions.at[alone].place
-                                   : hr_labels_place(collector->trace->labels, names,
-                                                     type->function, function, type->line, line);
-        guint32 region = collector->regions.numbers.at[id] = hr_names_region(names, parent, place);
-        names->regions.at[region].self_scheduled |= type->is_task;
-    }
-    return collector->regions.numbers.at[id];
+    if (G_UNLIKELY(id == collector->regions.numbers.n))
+        *hr_list_push(collector->regions.numbers, 2) =
+            hr_names_region(names, HR_NO_REGION,
+                            hr_labels_place(collector->trace->labels, names, type->function,
+                                            function, type->line, line));
+    guint32 region = collector->regions.numbers.at[id];
+    if (parent != HR_NO_REGION)
+        region = hr_names_region(names, parent, names->regions.at[region].place);
+    if (type->is_task)
+        names->regions.at[region].self_scheduled = TRUE;
+    return region;
 }
 
 guint32 hr_regions_name_sample(Collector *collector, Thread *thread)

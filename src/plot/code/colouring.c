@@ -6,30 +6,37 @@
 #define HIGHEST_IPC 16
 #define MOST_BLOCKS 16
 
+static guint32 key_of_name(HrKeys *keys, GHashTable *known, const HrGroup *group)
+{
+    const char *name = group->function ? group->function : group->name;
+    const char **slot = g_hash_table_lookup(known, name);
+    if (!slot) {
+        slot = &keys->names[keys->n++];
+        *slot = name;
+        g_hash_table_insert(known, (gpointer)name, (gpointer)slot);
+    }
+    return slot - keys->names;
+}
+
 /* Groups with one name share a key. */
 static void name_keys(HrKeys *keys, HrRun *run, HrGrouping grouping)
 {
-    const HrNames *names = run->recording->names;
     const HrGroups *groups = hr_groups_get(run, grouping);
-    guint n_ids = grouping == HR_BY_CALL          ? names->sites.n
-                  : grouping == HR_BY_COMPUTATION ? names->computations.n
-                                                  : names->regions.n;
-    keys->of_id = g_new(guint32, n_ids);
+    keys->of_id = g_new(guint32, groups->n_ids);
     keys->names = g_new0(const char *, HR_KEY_FIRST + groups->n_groups);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(HrInterner) functions = {0};
     g_autofree guint32 *of_group = g_new(guint32, groups->n_groups);
+    g_autofree guint32 *of_function = g_new0(guint32, groups->n_groups);
     for (guint i = 0; i < groups->n_groups; i++) {
-        char *name =
-            groups->groups[i].function ? groups->groups[i].function : groups->groups[i].name;
-        const char **slot = g_hash_table_lookup(known, name);
-        if (!slot) {
-            slot = &keys->names[keys->n++];
-            *slot = name;
-            g_hash_table_insert(known, name, (gpointer)slot);
-        }
-        of_group[i] = slot - keys->names;
+        HrGroup outline = hr_groups_outline(groups, i);
+        guint32 function = hr_group_function(&outline, &functions);
+        guint32 *key = function == HR_NO_GROUP ? &(guint32){0} : &of_function[function];
+        if (*key == 0)
+            *key = key_of_name(keys, known, hr_groups_at(groups, i));
+        of_group[i] = *key;
     }
-    for (guint id = 0; id < n_ids; id++)
+    for (guint id = 0; id < groups->n_ids; id++)
         keys->of_id[id] = of_group[groups->of_id[id]];
 }
 

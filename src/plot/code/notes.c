@@ -69,7 +69,7 @@ static GArray *find_shares(const HrColouring *colouring, const guint32 *threads,
 static char *describe_group(HrRun *run, HrGrouping grouping, guint32 id)
 {
     const HrGroups *groups = hr_groups_get(run, grouping);
-    return hr_group_describe(&groups->groups[groups->of_id[id]], grouping);
+    return hr_group_describe(hr_groups_at(groups, groups->of_id[id]), grouping);
 }
 
 /* Says what the thread did at that time, in the terms of each grouping. */
