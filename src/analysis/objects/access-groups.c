@@ -91,49 +91,95 @@ static void count_run(const HrAccessRun *run, gpointer data)
     }
 }
 
-static void add_cell(GArray *cells, const HrScope *scope, const HrAccessKeys *groupings,
-                     HrInterner *names, guint64 key, HrContextSum sum)
+typedef struct {
+    const HrScope *scope;
+    const HrAccessKeys *groupings;
+    const HrSourceLine *only; /* or NULL */
+    GArray *cells;
+
+    /* For sites, functions and lines: the keys so far, and each object's or place's plus 1. */
+    HrInterner keys[HR_N_ACCESS_KEYS];
+    guint32 *key_of[HR_N_ACCESS_KEYS];
+} Grouper;
+
+static guint32 find_key(Grouper *grouper, HrAccessKey grouping, const HrContext *context)
 {
-    const HrAccesses *accesses = scope->accesses;
+    const HrAccesses *accesses = grouper->scope->accesses;
+    gboolean by_site = grouping == HR_ACCESS_BY_SITE;
+    if (!grouper->key_of[grouping])
+        grouper->key_of[grouping] =
+            g_new0(guint32, by_site ? accesses->objects->len : accesses->names->places->len);
+    guint32 *known = &grouper->key_of[grouping][by_site ? context->object : context->place];
+    if (G_UNLIKELY(!*known)) {
+        const HrObject *object = hr_accesses_object(accesses, context->object);
+        const HrPlace *place = hr_accesses_place(accesses, context->place);
+        const guint64 keys[][2] = {
+            [HR_ACCESS_BY_SITE] = {(guintptr)object->allocation,
+                                   object->allocation ? 0 : object->kind},
+            [HR_ACCESS_BY_FUNCTION] = {(guintptr)place->function},
+            [HR_ACCESS_BY_LINE] = {(guintptr)place->file, place->line},
+        };
+        *known = hr_intern(&grouper->keys[grouping], keys[grouping], 2) + 1;
+    }
+    return *known - 1;
+}
+
+static void add_cell(Grouper *grouper, guint64 key, HrContextSum sum)
+{
+    const HrAccesses *accesses = grouper->scope->accesses;
     HrAccessCell cell = {.context = key >> 32, .sum = sum};
     const HrContext *context = hr_accesses_context(accesses, cell.context);
-    const HrObject *object = hr_accesses_object(accesses, context->object);
-    const HrPlace *place = hr_accesses_place(accesses, context->place);
-    const HrSourceLine *only = hr_options_value(scope->query->options, "line");
-    if (only && !hr_source_line_is(only, place) && !hr_source_line_is(only, object->allocation))
+    if (grouper->only &&
+        !hr_source_line_is(grouper->only, hr_accesses_place(accesses, context->place)) &&
+        !hr_source_line_is(grouper->only,
+                           hr_accesses_object(accesses, context->object)->allocation))
         return;
 
-    const guint64 site[] = {(guintptr)object->allocation, object->allocation ? 0 : object->kind};
-    const guint64 function[] = {(guintptr)place->function, 0};
-    const guint64 line[] = {(guintptr)place->file, place->line};
-
-    const guint32 keys[HR_N_ACCESS_KEYS] = {
-        [HR_ACCESS_BY_OBJECT] = context->object,
-        [HR_ACCESS_BY_SITE] = hr_intern(names, site, 2),
-        [HR_ACCESS_BY_FUNCTION] = hr_intern(names, function, 2),
-        [HR_ACCESS_BY_LINE] = hr_intern(names, line, 2),
-        [HR_ACCESS_BY_THREAD] = (guint32)key >> 2,
-        [HR_ACCESS_BY_BAND] = key & 3,
-    };
-    for (guint i = 0; i < groupings->n; i++)
-        cell.keys[i] = keys[groupings->levels[i]];
-    g_array_append_val(cells, cell);
+    for (guint i = 0; i < grouper->groupings->n; i++) {
+        HrAccessKey grouping = grouper->groupings->levels[i];
+        cell.keys[i] = grouping == HR_ACCESS_BY_OBJECT   ? context->object
+                       : grouping == HR_ACCESS_BY_THREAD ? (guint32)key >> 2
+                       : grouping == HR_ACCESS_BY_BAND   ? key & 3
+                                                         : find_key(grouper, grouping, context);
+    }
+    g_array_append_val(grouper->cells, cell);
 }
 
-static int compare_cells(gconstpointer a, gconstpointer b)
+/* By counting, from the last level to the first. The cells themselves move only once. */
+static void sort_cells(HrAccessCell *cells, guint n, guint n_levels)
 {
-    const guint32 *x = ((const HrAccessCell *)a)->keys, *y = ((const HrAccessCell *)b)->keys;
-    for (guint i = 0; i < HR_N_ACCESS_KEYS; i++)
-        if (x[i] != y[i])
-            return x[i] < y[i] ? -1 : 1;
-    return 0;
+    g_autofree guint32 *order = g_new(guint32, n), *before = g_new(guint32, n);
+    guint32 bounds[HR_N_ACCESS_KEYS] = {0};
+    for (guint i = 0; i < n; i++) {
+        order[i] = i;
+        for (guint level = 0; level < n_levels; level++)
+            bounds[level] = MAX(bounds[level], cells[i].keys[level] + 1);
+    }
+    for (guint level = n_levels; level-- > 0;) {
+        g_autofree guint32 *places = g_new0(guint32, (gsize)bounds[level] + 1);
+        for (guint i = 0; i < n; i++) {
+            places[cells[i].keys[level] + 1]++;
+            before[i] = order[i];
+        }
+        for (guint32 key = 1; key < bounds[level]; key++)
+            places[key] += places[key - 1];
+        for (guint i = 0; i < n; i++)
+            order[places[cells[before[i]].keys[level]]++] = before[i];
+    }
+    for (guint32 start = 0, at, from; start < n; start++) {
+        HrAccessCell first = cells[start];
+        for (at = start; (from = order[at]) != at; at = from) {
+            cells[at] = from == start ? first : cells[from];
+            order[at] = at;
+        }
+    }
 }
 
-static gboolean group_finely(const HrScope *scope, const HrAccessKeys *groupings, HrInterner *names,
-                             GArray *cells, GError **error)
+static gboolean group_finely(Grouper *grouper, GError **error)
 {
+    const HrScope *scope = grouper->scope;
     g_autoptr(HrBandTimes) bands = NULL;
-    if (has(groupings, HR_ACCESS_BY_BAND) &&
+    if (has(grouper->groupings, HR_ACCESS_BY_BAND) &&
         hr_run_series(scope->query->run, HR_ROWS_SOCKETS)->len > 0) {
         g_autoptr(HrScope) program = hr_scope_new(scope->query, error);
         if (!program || !(bands = hr_band_times_new(program, error)))
@@ -141,32 +187,40 @@ static gboolean group_finely(const HrScope *scope, const HrAccessKeys *groupings
     }
 
     g_autoptr(GArray) sums = g_array_new(FALSE, TRUE, sizeof(HrContextSum));
-    Count count = {has(groupings, HR_ACCESS_BY_THREAD), bands, .sums = sums};
+    Count count = {has(grouper->groupings, HR_ACCESS_BY_THREAD), bands, .sums = sums};
     gboolean done = hr_accesses_visit(scope, count_run, &count, error);
     for (guint i = 0; done && i < sums->len; i++)
-        add_cell(cells, scope, groupings, names, *hr_interner_key(&count.ids, i, 1),
-                 g_array_index(sums, HrContextSum, i));
+        add_cell(grouper, *hr_interner_key(&count.ids, i, 1), g_array_index(sums, HrContextSum, i));
     hr_interner_clear(&count.ids);
     return done;
 }
 
-static gboolean group_by_context(const HrScope *scope, const HrAccessKeys *groupings,
-                                 HrInterner *names, GArray *cells, GError **error)
+static gboolean group_by_context(Grouper *grouper, GError **error)
 {
-    g_autofree HrContextSum *sums = hr_accesses_sum(scope, error);
-    for (guint64 i = 0; sums && i < scope->accesses->contexts->len; i++)
+    g_autofree HrContextSum *sums = hr_accesses_sum(grouper->scope, error);
+    for (guint64 i = 0; sums && i < grouper->scope->accesses->contexts->len; i++)
         if (sums[i].n > 0)
-            add_cell(cells, scope, groupings, names, i << 32, sums[i]);
+            add_cell(grouper, i << 32, sums[i]);
     return sums != NULL;
+}
+
+GArray *hr_accesses_cells(const HrScope *scope, const HrAccessKeys *groupings, GError **error)
+{
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(HrAccessCell));
+    Grouper grouper = {scope, groupings, hr_options_value(scope->query->options, "line"), cells};
+    gboolean fine = has(groupings, HR_ACCESS_BY_THREAD) || has(groupings, HR_ACCESS_BY_BAND);
+    gboolean done = (fine ? group_finely : group_by_context)(&grouper, error);
+    for (HrAccessKey grouping = 0; grouping < HR_N_ACCESS_KEYS; grouping++) {
+        hr_interner_clear(&grouper.keys[grouping]);
+        g_free(grouper.key_of[grouping]);
+    }
+    return done ? g_steal_pointer(&cells) : NULL;
 }
 
 GArray *hr_accesses_group(const HrScope *scope, const HrAccessKeys *groupings, GError **error)
 {
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(HrAccessCell));
-    g_auto(HrInterner) names = {0};
-    gboolean fine = has(groupings, HR_ACCESS_BY_THREAD) || has(groupings, HR_ACCESS_BY_BAND);
-    if (!(fine ? group_finely : group_by_context)(scope, groupings, &names, cells, error))
-        return NULL;
-    g_array_sort(cells, compare_cells);
-    return g_steal_pointer(&cells);
+    GArray *cells = hr_accesses_cells(scope, groupings, error);
+    if (cells)
+        sort_cells((HrAccessCell *)(gpointer)cells->data, cells->len, groupings->n);
+    return cells;
 }

@@ -35,5 +35,6 @@ typedef struct {
     HrContextSum sum;
 } HrAccessCell;
 
-/* HrAccessCell, in the order of their keys. With the option `line`, only that line's. */
+/* HrAccessCell, in no order and in that of their keys. With the option `line`, only that line's. */
+GArray *hr_accesses_cells(const HrScope *scope, const HrAccessKeys *groupings, GError **error);
 GArray *hr_accesses_group(const HrScope *scope, const HrAccessKeys *groupings, GError **error);

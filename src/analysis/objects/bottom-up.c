@@ -62,7 +62,7 @@ static const HrColumn columns[] = {
      N_("The allocating line, as the source file has it now")},
 };
 
-/* The cells that make one row, and the object and place with most of their latency. */
+/* A row's cells, and the object and place with most of their latency. */
 typedef struct {
     const HrAccessCell *begin, *end;
     HrAccessTally tally;
@@ -226,33 +226,42 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
     highlight(builder, row, tally);
 }
 
-static int compare_groups(gconstpointer a, gconstpointer b)
+/* The cells that make one row, with what orders it. */
+typedef struct {
+    const HrAccessCell *begin, *end;
+    HrContextSum sum;
+} Range;
+
+static int compare_ranges(gconstpointer a, gconstpointer b)
 {
-    const HrAccessTally *x = &((const Group *)a)->tally, *y = &((const Group *)b)->tally;
-    if (x->cycles != y->cycles)
-        return x->cycles < y->cycles ? 1 : -1;
-    return HR_COMPARE(y->samples, x->samples);
+    const HrContextSum *x = &((const Range *)a)->sum, *y = &((const Range *)b)->sum;
+    return x->cycles != y->cycles ? HR_COMPARE(y->cycles, x->cycles) : HR_COMPARE(y->n, x->n);
 }
 
 static void add_rows(const Builder *builder, const HrAccessCell *begin, const HrAccessCell *end,
                      guint depth)
 {
-    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    const HrQuery *query = builder->scope->query;
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
     while (begin < end) {
-        Group group = {begin, begin};
-        while (group.end < end && group.end->keys[depth] == begin->keys[depth])
-            group.end++;
-        sum_group(builder, &group);
-        g_array_append_val(groups, group);
-        begin = group.end;
+        Range range = {begin, begin};
+        for (; range.end < end && range.end->keys[depth] == begin->keys[depth]; range.end++) {
+            range.sum.n += range.end->sum.n;
+            range.sum.cycles += range.end->sum.cycles;
+        }
+        g_array_append_val(ranges, range);
+        begin = range.end;
     }
-    g_array_sort(groups, compare_groups);
-    for (guint i = 0;
-         i < groups->len && !g_cancellable_is_cancelled(builder->scope->query->cancellable); i++) {
-        const Group *group = &g_array_index(groups, Group, i);
-        add_row(builder, group, depth);
+    g_array_sort(ranges, compare_ranges);
+    for (guint i = 0; i < ranges->len && hr_query_check(query, NULL); i++) {
+        const Range *range = &g_array_index(ranges, Range, i);
+        if (!hr_query_omits_row(query, builder->table)) {
+            Group group = {range->begin, range->end};
+            sum_group(builder, &group);
+            add_row(builder, &group, depth);
+        }
         if (depth + 1 < builder->groupings->n)
-            add_rows(builder, group->begin, group->end, depth + 1);
+            add_rows(builder, range->begin, range->end, depth + 1);
     }
 }
 

@@ -143,8 +143,10 @@ gboolean hr_survey_find_contention(const HrSurvey *survey, GError **error)
     }
     for (guint i = 0; i < accesses->contexts->len; i++) {
         const HrContext *context = hr_accesses_context(accesses, i);
-        if (context->flags & HR_ACCESS_LOAD && context->level == levels[survey->candidate_of[i]])
-            witness_of[i] = survey->candidate_of[i] + 1;
+        guint32 candidate = survey->candidate_of[i];
+        if (candidate != HR_NO_CANDIDATE && context->flags & HR_ACCESS_LOAD &&
+            context->level == levels[candidate])
+            witness_of[i] = candidate + 1;
     }
     if (sets->len > 0 && !hr_accesses_visit(survey->scope, hear_run,
                                             &(Hearing){survey, witnesses, witness_of}, error))

@@ -63,13 +63,11 @@ static void add_row(HrTable *table, const Candidate *candidate, double all_cycle
                         HR_INTEGER(candidate->loads), HR_REAL(100 * candidate->cycles / all_cycles),
                         HR_REAL(candidate->density), HR_TEXT(placed));
     hr_table_locate(table, row, object->allocation);
-    if (!sized)
-        hr_notices_add(table->notices, "unknown-sizes",
-                       _("Objects whose size is not known cannot be ranked or placed."));
 }
 
 /* Takes objects from the top, passing over those that no longer fit. */
-static void place(HrTable *table, const GArray *candidates, double all_cycles, guint64 capacity)
+static void place(const HrQuery *query, HrTable *table, const GArray *candidates, double all_cycles,
+                  guint64 capacity)
 {
     guint64 used = 0, cycles = 0;
     for (guint i = 0; i < candidates->len; i++) {
@@ -78,7 +76,11 @@ static void place(HrTable *table, const GArray *candidates, double all_cycles, g
         gboolean fits = bytes > 0 && bytes <= capacity - used;
         used += fits ? bytes : 0;
         cycles += fits ? candidate->cycles : 0;
-        add_row(table, candidate, all_cycles, !capacity || !bytes ? NULL : fits ? "yes" : "no");
+        if (!hr_query_omits_row(query, table))
+            add_row(table, candidate, all_cycles, !capacity || !bytes ? NULL : fits ? "yes" : "no");
+        if (bytes == 0)
+            hr_notices_add(table->notices, "unknown-sizes",
+                           _("Objects whose size is not known cannot be ranked or placed."));
     }
 
     g_autofree char *filled = g_format_size_full(used, G_FORMAT_SIZE_IEC_UNITS);
@@ -103,7 +105,7 @@ HrTable *hr_fast_memory_table(const HrQuery *query, GError **error)
     const HrAccessTally *all = &tallies[scope->accesses->objects->len];
     g_autoptr(GArray) candidates = rank_objects(scope->accesses, tallies);
     HrTable *table = hr_table_new(_("Objects for a fast memory"), columns, G_N_ELEMENTS(columns));
-    place(table, candidates, from_dram(all->served_cycles), capacity);
+    place(query, table, candidates, from_dram(all->served_cycles), capacity);
     hr_accesses_notice_unclassified(scope, all, table->notices);
     return table;
 }

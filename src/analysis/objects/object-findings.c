@@ -89,7 +89,7 @@ static char *describe_sharing(const HrSharing *sharing, const char *subject)
     return g_string_free(text, FALSE);
 }
 
-static void report_sharing(const HrSurvey *survey, const HrSharing *sharing)
+static HrFinding *report_sharing(const HrSurvey *survey, const HrSharing *sharing)
 {
     g_autofree char *subject = hr_sharing_subject(sharing);
     HrFinding *finding =
@@ -105,6 +105,22 @@ static void report_sharing(const HrSurvey *survey, const HrSharing *sharing)
                              "the line keeps moving between their cores.");
         finding->advice = _("Pad or align each thread’s data to 64 bytes, or keep it in a local "
                             "variable.");
+    }
+    return finding;
+}
+
+/* There may be as many cases as objects, so only the first few of each kind are put into words. */
+static void report_cases(const HrSurvey *survey, const GArray *cases)
+{
+    HrFinding *last[2] = {NULL};
+    guint n[2] = {0};
+    for (guint i = 0; i < cases->len; i++) {
+        const HrSharing *sharing = &g_array_index(cases, HrSharing, i);
+        guint kind = sharing->same_address;
+        if (n[kind]++ < HR_MOST_QUOTED)
+            last[kind] = report_sharing(survey, sharing);
+        else
+            last[kind]->n_more++;
     }
 }
 
@@ -126,7 +142,6 @@ gboolean hr_objects_find(const HrQuery *query, GPtrArray *findings, GError **err
         find_remote(survey, candidate);
         find_unclassified(survey, candidate);
     }
-    for (guint i = 0; i < shared->len; i++)
-        report_sharing(survey, &g_array_index(shared, HrSharing, i));
+    report_cases(survey, shared);
     return TRUE;
 }

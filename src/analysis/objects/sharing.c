@@ -17,17 +17,11 @@ typedef struct {
     guint64 place_pairs; /* of its place */
 } Case;
 
-/* Pairs that are alike in their two contexts and their sort, counted together. */
-typedef struct {
-    guint32 id; /* of their case */
-    guint32 contexts[2];
-    guint64 pairs;
-} Kin;
-
 typedef struct {
     const HrScope *scope;
-    HrInterner case_ids, kin_ids;
-    GArray *cases, *kins;
+    HrInterner case_ids, store_ids; /* the second has a case and a place */
+    HR_LIST(Case) cases;
+    HR_LIST(guint64) stores; /* in pairs, by `store_ids` */
 } Count;
 
 static gboolean is_hitm(const HrAccesses *accesses, const HrAccess *access)
@@ -50,9 +44,12 @@ static const char *storing_function(const HrAccesses *accesses, const HrContext 
 {
     if (hr_accesses_object(accesses, a->object)->kind != HR_OBJECT_UNKNOWN)
         return NULL;
-    gboolean second =
-        b->flags & HR_ACCESS_STORE && (!(a->flags & HR_ACCESS_STORE) || b->place < a->place);
-    return hr_accesses_place(accesses, (second ? b : a)->place)->function;
+    const char *first = hr_accesses_place(accesses, a->place)->function;
+    const char *second = hr_accesses_place(accesses, b->place)->function;
+    return b->flags & HR_ACCESS_STORE &&
+                   (!(a->flags & HR_ACCESS_STORE) || g_strcmp0(second, first) < 0)
+               ? second
+               : first;
 }
 
 static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high)
@@ -67,32 +64,39 @@ static guint32 find_case(Count *count, const HrAccess *low, const HrAccess *high
     const guint64 key[] = {(guint64)MIN(first, second) << 32 | MAX(first, second),
                            2 * between + same, (guintptr)storing_function(accesses, a, b)};
     guint32 id = hr_intern(&count->case_ids, key, G_N_ELEMENTS(key));
-    if (id == count->cases->len) {
-        Case fresh = {
-            {same,
-             between,
-             FALSE,
-             {hr_accesses_object(accesses, first), hr_accesses_object(accesses, second)}}};
-        g_array_append_val(count->cases, fresh);
-    }
+    if (G_UNLIKELY(id == count->cases.n))
+        *hr_list_push(count->cases, 2) =
+            (Case){{same,
+                    between,
+                    FALSE,
+                    {hr_accesses_object(accesses, first), hr_accesses_object(accesses, second)}}};
     return id;
+}
+
+/* A case has the place whose stores are in most of its pairs. */
+static void count_store(Count *count, guint32 id, const HrAccess *access)
+{
+    const HrContext *context = hr_accesses_context(count->scope->accesses, access->context);
+    if (!(context->flags & HR_ACCESS_STORE))
+        return;
+    guint32 index = hr_intern_pair(&count->store_ids, id, context->place);
+    if (G_UNLIKELY(index == count->stores.n))
+        *hr_list_push(count->stores, 2) = 0;
+    Case *found = &count->cases.at[id];
+    if (++count->stores.at[index] > found->place_pairs) {
+        found->place_pairs++;
+        found->sharing.place = hr_accesses_place(count->scope->accesses, context->place);
+    }
 }
 
 static void count_pair(Count *count, guint32 task, const HrAccess *a, const HrAccess *b)
 {
     const HrAccesses *accesses = count->scope->accesses;
-    const HrAccess *low = a->address < b->address ? a : b, *high = low == a ? b : a;
-    const guint64 key[] = {(guint64)low->context << 32 | high->context,
-                           (guint64)(2 * (a->block != b->block) + (a->address == b->address))
-                               << 24};
-    guint32 index = hr_intern(&count->kin_ids, key, G_N_ELEMENTS(key));
-    if (G_UNLIKELY(index == count->kins->len))
-        g_array_append_vals(count->kins,
-                            &(Kin){find_case(count, low, high), {low->context, high->context}}, 1);
-    Kin *kin = &g_array_index(count->kins, Kin, index);
-    kin->pairs++;
+    guint32 id = a->address < b->address ? find_case(count, a, b) : find_case(count, b, a);
+    count_store(count, id, a);
+    count_store(count, id, b);
 
-    Case *found = &g_array_index(count->cases, Case, kin->id);
+    Case *found = &count->cases.at[id];
     found->sharing.pairs++;
     found->sharing.confirmed |= is_hitm(accesses, a) || is_hitm(accesses, b);
     found->sharing.costly += is_costly(accesses, a) || is_costly(accesses, b);
@@ -126,27 +130,6 @@ static gboolean count_process(Count *count, guint32 task, GError **error)
     return TRUE;
 }
 
-/* Gives each case the place whose stores are in most of its pairs. */
-static void find_places(Count *count)
-{
-    const HrAccesses *accesses = count->scope->accesses;
-    g_auto(HrInterner) ids = {0};
-    g_autofree guint64 *sums = g_new0(guint64, (gsize)2 * count->kins->len);
-    for (guint i = 0; i < 2 * count->kins->len; i++) {
-        const Kin *kin = &g_array_index(count->kins, Kin, i / 2);
-        const HrContext *context = hr_accesses_context(accesses, kin->contexts[i % 2]);
-        if (!(context->flags & HR_ACCESS_STORE))
-            continue;
-        guint64 *pairs = &sums[hr_intern_pair(&ids, kin->id, context->place)];
-        Case *found = &g_array_index(count->cases, Case, kin->id);
-        *pairs += kin->pairs;
-        if (*pairs > found->place_pairs) {
-            found->place_pairs = *pairs;
-            found->sharing.place = hr_accesses_place(accesses, context->place);
-        }
-    }
-}
-
 /* Without process ids, only a HITM shows that two threads meant the same memory. */
 static gboolean is_reported(const HrAccesses *accesses, const HrSharing *sharing)
 {
@@ -163,30 +146,41 @@ static int compare_pairs(gconstpointer a, gconstpointer b)
 static void count_clear(Count *count)
 {
     hr_interner_clear(&count->case_ids);
-    hr_interner_clear(&count->kin_ids);
-    g_array_unref(count->cases);
-    g_array_unref(count->kins);
+    hr_interner_clear(&count->store_ids);
+    hr_list_clear(count->cases);
+    hr_list_clear(count->stores);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)
 
-GArray *hr_sharing_find(const HrScope *scope, GError **error)
+static gpointer find_cases(gconstpointer from, guint number, GCancellable *cancellable,
+                           GError **error)
 {
-    g_auto(Count) count = {scope, .cases = g_array_new(FALSE, FALSE, sizeof(Case)),
-                           .kins = g_array_new(FALSE, FALSE, sizeof(Kin))};
+    const HrScope *scope = from;
+    g_auto(Count) count = {scope};
     for (guint32 task = 0; task < scope->accesses->processes->len; task++)
         if (!count_process(&count, task, error))
             return NULL;
-    find_places(&count);
 
     GArray *found = g_array_new(FALSE, FALSE, sizeof(HrSharing));
-    for (guint i = 0; i < count.cases->len; i++) {
-        const HrSharing *sharing = &g_array_index(count.cases, Case, i).sharing;
-        if (is_reported(scope->accesses, sharing))
-            g_array_append_vals(found, sharing, 1);
-    }
+    for (guint i = 0; i < count.cases.n; i++)
+        if (is_reported(scope->accesses, &count.cases.at[i].sharing))
+            g_array_append_val(found, count.cases.at[i].sharing);
     g_array_sort(found, compare_pairs);
     return found;
+}
+
+/* The findings, a table and a plot all ask for the whole run's, so the run keeps those. */
+GArray *hr_sharing_find(const HrScope *scope, GError **error)
+{
+    static const HrCached whole = {find_cases, (GDestroyNotify)g_array_unref};
+    const HrQuery *query = scope->query;
+    if (!hr_query_check(query, error))
+        return NULL;
+    if (!hr_selection_is_all(query->selection))
+        return find_cases(scope, 0, query->cancellable, error);
+    GArray *found = hr_cache_get(query->run->cache, &whole, 0, scope, query->cancellable, error);
+    return found ? g_array_ref(found) : NULL;
 }
 
 const char *hr_sharing_kind(const HrSharing *sharing)
@@ -249,7 +243,8 @@ HrTable *hr_sharing_table(const HrQuery *query, GError **error)
 
     HrTable *table = hr_table_new(_("Shared cache lines"), columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < found->len; i++)
-        add_row(table, &g_array_index(found, HrSharing, i));
+        if (!hr_query_omits_row(query, table))
+            add_row(table, &g_array_index(found, HrSharing, i));
     if (!scope->accesses->has_snoops)
         hr_notices_add(table->notices, "no-snoops",
                        _("These samples do not say whether a line came from another core, so "

@@ -17,7 +17,7 @@ typedef struct {
     guint64 line_address;
 } HrSharing;
 
-/* The HrSharing in scope, most pairs first. */
+/* The HrSharing in scope, most pairs first. The caller may not change them. */
 GArray *hr_sharing_find(const HrScope *scope, GError **error);
 
 /* "false-sharing" or "true-sharing". */

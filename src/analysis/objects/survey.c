@@ -7,6 +7,13 @@
 #define FUNCTION_SHARE 0.01
 #define OBJECT_SHARE 0.001
 
+#define NO_FUNCTION G_MAXUINT32
+
+static HrAccessTally *function_tally(const HrSurvey *survey, guint32 function)
+{
+    return &g_array_index(survey->functions, HrAccessTally, function);
+}
+
 /* Contexts differ in their flags too, so a place's weight is summed over them. */
 static void add_loads(HrLoads *loads, const HrPlace *place, HrContextSum sum, guint64 *place_weight)
 {
@@ -19,18 +26,46 @@ static void add_loads(HrLoads *loads, const HrPlace *place, HrContextSum sum, gu
     }
 }
 
-static void gather(HrSurvey *survey, const HrContextSum *sums)
+/* Gives each place its function's number if that has enough of the latency, and else NO_FUNCTION.
+ */
+static guint32 *choose_functions(HrSurvey *survey, const HrContextSum *sums)
 {
     const HrAccesses *accesses = survey->scope->accesses;
-    g_auto(HrInterner) function_ids = {0}, candidate_ids = {0}, place_ids = {0};
-    g_autofree guint64 *place_weights = g_new0(guint64, accesses->contexts->len);
+    guint n = accesses->names->places->len;
+    g_auto(HrInterner) ids = {0};
+    guint32 *function_of = g_new(guint32, n);
+    for (guint i = 0; i < n; i++)
+        function_of[i] =
+            hr_intern(&ids, &(guint64){(guintptr)hr_accesses_place(accesses, i)->function}, 1);
+    g_array_set_size(survey->functions, ids.n);
 
     for (guint i = 0; i < accesses->contexts->len; i++) {
         const HrContext *context = hr_accesses_context(accesses, i);
+        hr_access_tally_add(function_tally(survey, function_of[context->place]), context, sums[i]);
+        hr_access_tally_add(&survey->all, context, sums[i]);
+    }
+    for (guint i = 0; i < n; i++)
+        if (hr_access_tally_share(function_tally(survey, function_of[i]), &survey->all) <
+            FUNCTION_SHARE)
+            function_of[i] = NO_FUNCTION;
+    return function_of;
+}
+
+static void gather(HrSurvey *survey, const HrContextSum *sums)
+{
+    const HrAccesses *accesses = survey->scope->accesses;
+    g_auto(HrInterner) candidate_ids = {0}, place_ids = {0};
+    g_autofree guint64 *place_weights = g_new0(guint64, accesses->contexts->len);
+    g_autofree guint32 *function_of = choose_functions(survey, sums);
+
+    for (guint i = 0; i < accesses->contexts->len; i++) {
+        const HrContext *context = hr_accesses_context(accesses, i);
+        guint32 function = function_of[context->place];
+        survey->candidate_of[i] = HR_NO_CANDIDATE;
+        if (function == NO_FUNCTION)
+            continue;
         const HrPlace *place = hr_accesses_place(accesses, context->place);
-        guint64 function = hr_intern(&function_ids, &(guint64){(guintptr)place->function}, 1);
         guint64 id = hr_intern_pair(&candidate_ids, function, context->object);
-        g_array_set_size(survey->functions, function_ids.n);
         g_array_set_size(survey->candidates, candidate_ids.n);
         survey->candidate_of[i] = id;
 
@@ -38,9 +73,6 @@ static void gather(HrSurvey *survey, const HrContextSum *sums)
         candidate->object = hr_accesses_object(accesses, context->object);
         candidate->function = function;
         hr_access_tally_add(&candidate->tally, context, sums[i]);
-        hr_access_tally_add(&g_array_index(survey->functions, HrAccessTally, function), context,
-                            sums[i]);
-        hr_access_tally_add(&survey->all, context, sums[i]);
         if ((context->flags & (HR_ACCESS_LOAD | HR_ACCESS_LOCKED)) != HR_ACCESS_LOAD)
             continue;
 
@@ -51,14 +83,6 @@ static void gather(HrSurvey *survey, const HrContextSum *sums)
             add_loads(&candidate->levels[context->level], place, sums[i],
                       &place_weights[hr_intern(&place_ids, key, G_N_ELEMENTS(key))]);
     }
-}
-
-static gboolean matters(const HrSurvey *survey, const HrCandidate *candidate)
-{
-    const HrAccessTally *function =
-        &g_array_index(survey->functions, HrAccessTally, candidate->function);
-    return hr_access_tally_share(function, &survey->all) >= FUNCTION_SHARE &&
-           hr_access_tally_share(&candidate->tally, function) >= OBJECT_SHARE;
 }
 
 double hr_loads_mean_cycles(const HrLoads *loads)
@@ -107,7 +131,9 @@ HrSurvey *hr_survey_new(const HrScope *scope, GPtrArray *findings, GError **erro
     survey->order = g_new(guint32, n);
     for (guint i = 0; i < n; i++) {
         HrCandidate *candidate = &g_array_index(survey->candidates, HrCandidate, i);
-        candidate->matters = matters(survey, candidate);
+        candidate->matters =
+            hr_access_tally_share(&candidate->tally, function_tally(survey, candidate->function)) >=
+            OBJECT_SHARE;
         survey->order[i] = i;
     }
     g_qsort_with_data(survey->order, n, sizeof *survey->order, compare_candidates,

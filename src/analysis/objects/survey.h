@@ -14,11 +14,13 @@ typedef struct {
     guint64 place_weight;
 } HrLoads;
 
-/* One function's use of one object. */
+#define HR_NO_CANDIDATE G_MAXUINT32
+
+/* The use of one object by a function that has enough of the latency. */
 typedef struct {
     const HrObject *object;
     guint32 function;
-    gboolean matters; /* its function and its object have enough of the latency */
+    gboolean matters; /* the object has enough of that */
     HrAccessTally tally;
     HrLoads levels[HR_N_LEVELS]; /* unlocked, and with a TLB hit */
     guint64 unlocked[HR_N_LEVELS], all_unlocked;
@@ -29,7 +31,7 @@ typedef struct {
     GPtrArray *findings;
     GArray *candidates;
     guint32 *order;        /* of the candidates, by falling latency */
-    guint32 *candidate_of; /* by context */
+    guint32 *candidate_of; /* by context, or HR_NO_CANDIDATE */
     GArray *functions;     /* HrAccessTally */
     HrAccessTally all;
 } HrSurvey;

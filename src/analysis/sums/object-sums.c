@@ -122,7 +122,7 @@ gboolean hr_objects_adder(HrAdder *adder, const HrQuery *query, const char *name
     if (hr_query_get(query, "line"))
         return TRUE;
     g_autoptr(HrScope) scope = hr_scope_new(query, error);
-    g_autoptr(GArray) cells = scope ? hr_accesses_group(scope, keys, error) : NULL;
+    g_autoptr(GArray) cells = scope ? hr_accesses_cells(scope, keys, error) : NULL;
     if (!cells)
         return FALSE;
 
