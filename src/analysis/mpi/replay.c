@@ -23,7 +23,20 @@ typedef struct {
     HR_LIST(Hold) holds;
     HR_LIST(Call) members;
     HR_LIST(guint32) meetings; /* where each one's members end */
+    guint32 latest;            /* the last hold by a sender, plus 1 */
 } Script;
+
+/* The senders of one call's messages are kept as a meeting, which takes far less room. */
+static void add_sender(Script *script, Hold *hold, Call sender)
+{
+    if (hold->by.thread != MEETING) {
+        *hr_list_push(script->members, 2) = hold->by;
+        hold->by = (Call){MEETING, script->meetings.n};
+        *hr_list_push(script->meetings, 2) = 0;
+    }
+    *hr_list_push(script->members, 2) = sender;
+    script->meetings.at[hold->by.call] = script->members.n;
+}
 
 static void hold_by_link(const HrCallLink *link, gpointer data)
 {
@@ -32,9 +45,19 @@ static void hold_by_link(const HrCallLink *link, gpointer data)
     const HrSlice *call = hr_slices_seek(calls, link->since);
     /* The call that holds that time, or else the latest before it. */
     guint32 begun = hr_slices_index(calls) + (call && call->begin <= link->since);
-    if (begun > 0 && link->late != link->thread)
-        *hr_list_push(script->holds, 2) =
-            (Hold){link->end, {link->thread, link->call}, {link->late, begun - 1}};
+    if (begun == 0 || link->late == link->thread)
+        return;
+
+    Hold hold = {link->end, {link->thread, link->call}, {link->late, begun - 1}};
+    Hold *latest = script->latest > 0 ? &script->holds.at[script->latest - 1] : NULL;
+    gboolean by_sender = link->kind == HR_WAIT_SENDER;
+    if (by_sender && latest && latest->held.thread == link->thread &&
+        latest->held.call == link->call) {
+        add_sender(script, latest, hold.by);
+        return;
+    }
+    *hr_list_push(script->holds, 2) = hold;
+    script->latest = by_sender ? script->holds.n : script->latest;
 }
 
 static void hold_by_meeting(const HrMember *members, guint n, guint64 last, gpointer data)
