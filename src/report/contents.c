@@ -2,14 +2,26 @@
 #include "report/contents.h"
 
 #include "base/notice-weight.h"
+#include "base/parallel.h"
 #include "base/units.h"
 #include "report/features.h"
 
 #define MOST_FINDINGS 12
+/* Most tables use all cores for a part of their work, and each needs memory while it is built. */
+#define MOST_BUILDERS 3
+
+/* What came of a feature: an item, or the cause of its absence, or neither if it is not wanted. */
+typedef struct {
+    HrItem *item;
+    GError *cause;
+    gboolean stops; /* the whole report */
+} Built;
 
 typedef struct {
     HrContents *contents;
     guint most_rows;
+    HrProgress *progress;
+    GArray *built;      /* Built, by feature */
     GHashTable *said;   /* the notices so far, each of which is given once */
     GPtrArray *reasons; /* for absences, each once */
     GPtrArray *absent;  /* GString: for each reason, the chapters that it shortens */
@@ -25,6 +37,13 @@ static void item_free(gpointer data)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrItem, item_free)
+
+static void built_clear(gpointer data)
+{
+    Built *built = data;
+    g_clear_pointer(&built->item, item_free);
+    g_clear_error(&built->cause);
+}
 
 static void chapter_free(gpointer data)
 {
@@ -143,23 +162,45 @@ static HrChapter *chapter_of(HrContents *contents, const HrFeature *feature)
     return chapter;
 }
 
+static gboolean is_asked(const HrQuery *query, const HrFeature *feature)
+{
+    return hr_query_require(query, feature->needs & HR_NEED_ASKED, NULL);
+}
+
 /* A report goes on without what the run cannot feed. It stops if an option is at fault. */
-static gboolean add_item(Gatherer *gatherer, const HrFeature *feature, GError **error)
+static void build_feature(const Gatherer *gatherer, const HrFeature *feature, Built *built)
 {
     const HrQuery *query = gatherer->contents->query;
-    g_autoptr(GError) cause = NULL;
-    gboolean fed = hr_query_require(query, feature->needs, &cause);
-    g_autoptr(HrItem) item = fed ? item_new(feature, query, gatherer->most_rows, &cause) : NULL;
-    if (!item) {
-        if (cause->domain != HR_ERROR ||
-            (fed && cause->code != HR_ERROR_MISSING && cause->code != HR_ERROR_LIMIT)) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return FALSE;
-        }
-        add_absence(gatherer, _(feature->chapter), cause->message);
-        return TRUE;
-    }
+    if (!feature->chapter || !is_asked(query, feature))
+        return;
+    gboolean fed = hr_query_require(query, feature->needs, &built->cause);
+    built->item = fed ? item_new(feature, query, gatherer->most_rows, &built->cause) : NULL;
+    const GError *cause = built->cause;
+    built->stops = cause && (cause->domain != HR_ERROR || (fed && cause->code != HR_ERROR_MISSING &&
+                                                           cause->code != HR_ERROR_LIMIT));
+}
 
+/* The first ticket is the verdict's, and each of the others a feature's. */
+static gboolean build_features(HrPipeline *pipeline, gpointer data, GError **error)
+{
+    const Gatherer *gatherer = data;
+    HrContents *contents = gatherer->contents;
+    guint n = gatherer->built->len;
+    for (guint64 ticket; (ticket = hr_pipeline_ticket(pipeline)) <= n;) {
+        if (!hr_progress_report(gatherer->progress, (double)ticket / (n + 1), error))
+            return FALSE;
+        if (ticket > 0)
+            build_feature(gatherer, &hr_features()[ticket - 1],
+                          &g_array_index(gatherer->built, Built, ticket - 1));
+        else if (!(contents->verdict = hr_verdict_new(contents->query, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void add_item(Gatherer *gatherer, const HrFeature *feature, HrItem *taken)
+{
+    g_autoptr(HrItem) item = taken;
     if (item->table) {
         add_notices(gatherer, item->notes, item->table->notices);
         limit_rows(item, feature->table, gatherer->most_rows);
@@ -167,7 +208,6 @@ static gboolean add_item(Gatherer *gatherer, const HrFeature *feature, GError **
     }
     if (item->plot || item->table->n_rows > 0 || item->notes->len > 0)
         g_ptr_array_add(chapter_of(gatherer->contents, feature)->items, g_steal_pointer(&item));
-    return TRUE;
 }
 
 static gboolean take_headline(Gatherer *gatherer, const HrTableKind *kind, GError **error)
@@ -188,29 +228,42 @@ static gboolean take_headline(Gatherer *gatherer, const HrTableKind *kind, GErro
     return TRUE;
 }
 
-static gboolean add_feature(Gatherer *gatherer, const HrFeature *feature, GError **error)
+static gboolean add_feature(Gatherer *gatherer, const HrFeature *feature, Built *built,
+                            GError **error)
 {
-    if (!hr_query_require(gatherer->contents->query, feature->needs & HR_NEED_ASKED, NULL))
-        return TRUE;
-    if (feature->table && feature->table->flags & HR_TABLE_HEADLINE)
+    if (built->stops) {
+        g_propagate_error(error, g_steal_pointer(&built->cause));
+        return FALSE;
+    }
+    if (built->cause)
+        add_absence(gatherer, _(feature->chapter), built->cause->message);
+    else if (built->item)
+        add_item(gatherer, feature, g_steal_pointer(&built->item));
+    else if (feature->table && feature->table->flags & HR_TABLE_HEADLINE &&
+             is_asked(gatherer->contents->query, feature))
         return take_headline(gatherer, feature->table, error);
-    return !feature->chapter || add_item(gatherer, feature, error);
+    return TRUE;
 }
 
-static gboolean gather(Gatherer *gatherer, HrProgress *progress, GError **error)
+/* Features are built side by side, and then taken in their order. */
+static gboolean gather(Gatherer *gatherer, GError **error)
 {
     HrContents *contents = gatherer->contents;
+    const HrFeature *features = hr_features();
+    while (features[gatherer->built->len].name)
+        g_array_set_size(gatherer->built, gatherer->built->len + 1);
+    if (!hr_pipeline_run(MIN(hr_jobs(), MOST_BUILDERS), build_features, gatherer, error))
+        return FALSE;
+
+    contents->headline = g_strdup(contents->verdict->sentence);
+    contents->lead = contents->verdict->lead;
+    contents->rest = contents->verdict->rest;
+    contents->n_findings = MIN(contents->verdict->findings->len, MOST_FINDINGS);
     g_autoptr(HrNotices) notices = hr_run_notices(contents->query->run);
     add_notices(gatherer, contents->notices, notices);
     add_notices(gatherer, contents->notices, contents->verdict->notices);
-
-    const HrFeature *features = hr_features();
-    guint n = 0;
-    while (features[n].name)
-        n++;
-    for (guint i = 0; i < n; i++)
-        if (!hr_progress_report(progress, (double)i / n, error) ||
-            !add_feature(gatherer, &features[i], error))
+    for (guint i = 0; i < gatherer->built->len; i++)
+        if (!add_feature(gatherer, &features[i], &g_array_index(gatherer->built, Built, i), error))
             return FALSE;
 
     for (guint i = 0; i < gatherer->reasons->len; i++) {
@@ -232,23 +285,17 @@ HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *p
         .query = query,
         .title = g_strdup(query->run->input->name),
         .caption = hr_caption_sentences(query),
-        .verdict = hr_verdict_new(query, error),
         .notices = g_ptr_array_new_with_free_func(g_free),
         .chapters = g_ptr_array_new_with_free_func(chapter_free),
         .absences = g_ptr_array_new_with_free_func(g_free),
     };
-    if (!contents->verdict)
-        return NULL;
-    contents->headline = g_strdup(contents->verdict->sentence);
-    contents->lead = contents->verdict->lead;
-    contents->rest = contents->verdict->rest;
-    contents->n_findings = MIN(contents->verdict->findings->len, MOST_FINDINGS);
-
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(string_free);
-    Gatherer gatherer = {contents, most_rows, said, reasons, absent};
-    return gather(&gatherer, progress, error) ? g_steal_pointer(&contents) : NULL;
+    g_autoptr(GArray) built = g_array_new(FALSE, TRUE, sizeof(Built));
+    g_array_set_clear_func(built, built_clear);
+    Gatherer gatherer = {contents, most_rows, progress, built, said, reasons, absent};
+    return gather(&gatherer, error) ? g_steal_pointer(&contents) : NULL;
 }
 
 const char *hr_contents_findings_title(const HrContents *contents)

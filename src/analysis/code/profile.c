@@ -68,7 +68,9 @@ static HrTally *weigh_next(Scales *scales, guint32 group)
     weight->time += scales->tally.exposure.time;
     weight->saturated += scales->tally.exposure.saturated;
     weight->count += scales->tally.count;
-    *scales = (Scales){scales->weights, group};
+    scales->tally.exposure = (HrExposure){0};
+    scales->tally.count = 0;
+    scales->group = group;
     return &scales->tally;
 }
 
