@@ -21,7 +21,8 @@ class Curves {
 
     const last = (/** @type {number} */ back) =>
       memory.curves.map(({points}) => points[points.length - back]);
-    const {peak} = summarise({...run, rows: this.filter.rows.filter(row => row.memory === memory)});
+    const rows = this.filter.rows.filter(row => row.memory === memory);
+    const {peak} = summarise(run, {...run, rows});
     this.x.to = this.widest = 1.04 * Math.max(peak || 0, ...last(2));
     this.y.to = this.highest = 1.04 * Math.max(...last(1));
     followInput(this);
@@ -111,7 +112,7 @@ class Curves {
     const {row, cell, point} = nearest;
     const [from, to] = row.edges.slice(cell, cell + 2);
     const [bandwidth, latency, stress] = row.cells.slice(point, point + 3);
-    const writes = this.filter.step ? NaN : summarise({rows: [row], from, to}).writes;
+    const writes = this.filter.step ? NaN : summarise(this.run, {rows: [row], from, to}).writes;
     const figures = describeFigures(this.run, {bandwidth, writes, latency, stress});
     return `${row.label}\n${describeMoment({from, to})}\n${figures}`;
   }

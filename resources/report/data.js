@@ -11,6 +11,11 @@
  *   cells: number[], fields: Fields, assumed: number, unknown: number, oneWay: number,
  *   silent: number}} Row
  * @typedef {{step: number, rows: Row[]}} Level The step is 0 when each cell is one interval.
+ * @typedef {'bandwidth'|'read'|'write'|'writes'|'latency'|'stress'|'saturated'|'coreLimit'|
+ *   'atLimit'|'headroom'|'free'} Figure
+ * @typedef {{name: Figure, factor: number, over: string[], under: string[], curved: number}} Ratio
+ *   As HrRatioKind describes it.
+ * @typedef {Record<Figure|'seconds'|'peak'|'peakLatency'|'peakStress', number>} Summary
  *
  * @typedef {object} Run
  * @property {string} name
@@ -20,7 +25,10 @@
  * @property {number} sockets
  * @property {number} ranks
  * @property {number} opacity
- * @property {number} often The share of the time at a limit that is worth a finding.
+ * @property {number} often The per cent of the time at a limit that is worth a finding.
+ * @property {number} warning The stress under which a run is calm.
+ * @property {Ratio[]} ratios
+ * @property {{ratio: number, sign: number, least: number}[]} order As HrLoadKey describes it.
  * @property {Colours} light
  * @property {Colours} dark
  * @property {Fields} fields
@@ -111,57 +119,56 @@ function eachCell(row, from, to, visit) {
   }
 }
 
-/**
- * Means over time and peaks; NaN where nothing is known. Latency, stress and saturation count only
- * the rows that have curves.
- * @param {Filter} filter
- */
-function summarise({rows, from, to}) {
-  const sums = {
-    seconds: 0, read: 0, write: 0, curved: 0, latency: 0, stress: 0, saturated: 0, coreLimit: 0,
-    limit: 0, headroom: 0,
-  };
-  const peaks = {bandwidth: -1, latency: -1, stress: -1};
-  for (const row of rows) {
-    const {fields} = row;
-    eachCell(row, from, to, (cell, share) => {
-      const at = cell * fields.size;
-      sums.seconds += share * row.cells[at + fields.seconds];
-      sums.read += share * row.cells[at + fields.read];
-      sums.write += share * row.cells[at + fields.write];
-      peaks.bandwidth = Math.max(peaks.bandwidth, row.cells[at + fields.highest]);
-      if (row.memory.curves.length === 0) return;
-      sums.curved += share * row.cells[at + fields.seconds];
-      sums.latency += share * row.cells[at + fields.latency];
-      sums.stress += share * row.cells[at + fields.stress];
-      const limit = row.memory.kneeless ? 'coreLimit' : 'saturated';
-      sums[limit] += share * row.cells[at + fields.atLimit];
-      sums.limit += share * row.cells[at + fields.limit];
-      sums.headroom += share * row.cells[at + fields.headroom];
-      peaks.latency = Math.max(peaks.latency, row.cells[at + fields.peakLatency]);
-      peaks.stress = Math.max(peaks.stress, row.cells[at + fields.mostStressed + 2]);
-    });
-  }
-
-  const bytes = sums.read + sums.write;
-  const known = (/** @type {number} */ peak) => peak < 0 ? NaN : peak;
+/** The terms of the ratios, for no time yet. */
+function emptyTerms() {
   return {
-    seconds: sums.seconds,
-    bandwidth: bytes / sums.seconds,
-    read: sums.read / sums.seconds,
-    write: sums.write / sums.seconds,
-    writes: rows.some(row => row.unknown || row.oneWay) ? NaN :
-      bytes > 0 ? 100 * sums.write / bytes : 0 / sums.seconds,
-    latency: sums.latency / sums.curved,
-    stress: sums.stress / sums.curved,
-    saturated: 100 * sums.saturated / sums.curved,
-    coreLimit: 100 * sums.coreLimit / sums.curved,
-    headroom: 100 * sums.headroom / sums.limit,
-    free: sums.headroom / sums.curved,
-    peak: known(peaks.bandwidth),
-    peakLatency: known(peaks.latency),
-    peakStress: known(peaks.stress),
+    seconds: 0, read: 0, write: 0, latency: 0, stress: 0, saturated: 0, coreLimit: 0, limit: 0,
+    headroom: 0,
   };
 }
 
-/** @typedef {ReturnType<typeof summarise>} Summary */
+/** @param {Ratio} ratio @param {Record<string, number>} terms */
+function workOut({factor, over, under}, terms) {
+  const [top, bottom] = [over, under].map(names => names.reduce((sum, n) => sum + terms[n], 0));
+  return terms.seconds === 0 ? NaN : bottom === 0 ? 0 : factor * top / bottom;
+}
+
+/**
+ * The run's ratios and peaks; NaN where nothing is known. Those that need curves count only the
+ * rows that have them.
+ * @param {Run} run
+ * @param {Filter} filter
+ */
+function summarise(run, {rows, from, to}) {
+  const [all, curved] = [emptyTerms(), emptyTerms()];
+  let [peak, peakLatency, peakStress] = [-1, -1, -1];
+  const {fields} = run;
+  for (const row of rows) {
+    const {cells, memory} = row;
+    eachCell(row, from, to, (cell, share) => {
+      const at = cell * fields.size;
+      all.seconds += share * cells[at + fields.seconds];
+      all.read += share * cells[at + fields.read];
+      all.write += share * cells[at + fields.write];
+      peak = Math.max(peak, cells[at + fields.highest]);
+      if (memory.curves.length === 0) return;
+      curved.seconds += share * cells[at + fields.seconds];
+      curved.latency += share * cells[at + fields.latency];
+      curved.stress += share * cells[at + fields.stress];
+      curved[memory.kneeless ? 'coreLimit' : 'saturated'] += share * cells[at + fields.atLimit];
+      curved.limit += share * cells[at + fields.limit];
+      curved.headroom += share * cells[at + fields.headroom];
+      peakLatency = Math.max(peakLatency, cells[at + fields.peakLatency]);
+      peakStress = Math.max(peakStress, cells[at + fields.mostStressed + 2]);
+    });
+  }
+
+  const known = (/** @type {number} */ value) => value < 0 ? NaN : value;
+  const summary = /** @type {Summary} */ ({
+    seconds: all.seconds, peak: known(peak), peakLatency: known(peakLatency),
+    peakStress: known(peakStress),
+  });
+  for (const ratio of run.ratios) summary[ratio.name] = workOut(ratio, ratio.curved ? curved : all);
+  if (rows.some(row => row.unknown || row.oneWay)) summary.writes = NaN;
+  return summary;
+}

@@ -73,17 +73,18 @@ function showTiles(tiles, run, summary, whole) {
  */
 function rankSockets(run, filter) {
   const loads = filter.rows.map(row => {
-    const summary = summarise({...filter, rows: [row]});
-    const limited = (summary.saturated + summary.coreLimit) / 100;
-    const often = limited >= run.often - 1e-6;
-    const curved = row.memory.curves.length > 0 && !row.silent;
-    const pressure = !curved ? -1 : often ? 1 + limited : 1 - summary.headroom / 100;
+    const summary = summarise(run, {...filter, rows: [row]});
+    const judged = row.memory.curves.length > 0 && !row.silent;
+    const weights = run.order.map(({ratio, sign, least}) => {
+      const {name, curved} = run.ratios[ratio];
+      return curved && !judged ? -Infinity : summary[name] < least ? 0 : sign * summary[name];
+    });
     // With counters that miss traffic, what seems to be left may well be in use.
-    const free = curved && !row.oneWay ? summary.free : NaN;
-    return {...summary, row, limited, often, pressure, free};
+    const free = judged && !row.oneWay ? summary.free : NaN;
+    return {...summary, row, often: summary.atLimit >= run.often, weights, free};
   });
   return loads.filter(({seconds}) => seconds > 0)
-    .sort((a, b) => b.pressure - a.pressure || b.bandwidth - a.bandwidth);
+    .sort((a, b) => b.weights.map((weight, i) => weight - a.weights[i]).find(Boolean) || 0);
 }
 
 /** @param {HTMLElement} card @param {RunView} view */
@@ -135,8 +136,8 @@ function showSocketBars(card, view) {
     append(grid, 'span', formatNumber(load.bandwidth, load.bandwidth < 1 ? 2 : 1), 'number');
     const left = `${load.row.unknown ? '≥ ' : ''}${formatNumber(load.headroom, 0)}%`;
     append(grid, 'b', load.free >= 0 ? left : '', 'number');
-    const limited = `${load.row.unknown ? '≤ ' : ''}${formatNumber(100 * load.limited, 0)}%`;
-    append(grid, 'span', anyOften && load.limited >= 0 ? limited : '',
+    const limited = `${load.row.unknown ? '≤ ' : ''}${formatNumber(load.atLimit, 0)}%`;
+    append(grid, 'span', anyOften && load.atLimit >= 0 ? limited : '',
       load.often ? 'number alert' : 'number');
   }
   if (focused) findOne('button', grid).focus();
@@ -153,7 +154,7 @@ function showSocketBars(card, view) {
 function sumSockets(run, table, chosen) {
   const filter = filterMemory(run, chosen, true);
   const rows = filter.rows.map(row => {
-    const summary = summarise({...filter, rows: [row]});
+    const summary = summarise(run, {...filter, rows: [row]});
     if (row.unknown) summary.read = summary.write = NaN;
     /** @type {Record<string, Cell>} */
     const place = {

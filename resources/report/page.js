@@ -8,7 +8,7 @@
  *   'outside'|'partly'|'peak'|'perNode'|'ranks'|'read'|'reset'|'rounded'|'rows'|'run'|
  *   'saturated'|'search'|'selection'|'showAll'|'socketAxis'|'sockets'|'span'|'steps'|'stress'|
  *   'to'|'tooWide'|'total'|'unknownName'|'used'|'write'|'writes'|'writesAssumed', string>} Words
- * @typedef {Record<'stress'|'amount'|'family', number[]>} Ramps
+ * @typedef {Record<'stress'|'calm'|'amount'|'family', number[]>} Ramps
  * @typedef {Ramps & {spent: Record<string, number>}} Colours
  */
 

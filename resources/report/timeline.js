@@ -55,7 +55,7 @@ class Lane {
     for (let i = 0, before = 0; i < box.width; i++) {
       const {from, to} = this.column(box.x + i);
       const same = step && i > 0 && stepAt(run, step, before) === stepAt(run, step, to);
-      columns.push(same ? columns[i - 1] : summarise({from, to, rows}));
+      columns.push(same ? columns[i - 1] : summarise(run, {from, to, rows}));
       before = from;
     }
     return columns;
@@ -67,7 +67,7 @@ class Lane {
     const {run} = this;
     const {rows, step} = filterMemory(run, this.view.chosen, false);
     const span = step ? roundSpan(run, step, this.column(x)) : this.column(x);
-    const figures = describeFigures(run, summarise({...span, rows: row ? [row] : rows}));
+    const figures = describeFigures(run, summarise(run, {...span, rows: row ? [row] : rows}));
     return `${row ? `${row.label}\n` : ''}${describeMoment(span)}\n${figures}`;
   }
 
@@ -91,8 +91,6 @@ class Lane {
   }
 }
 
-const WARNING_STRESS = 0.5;
-
 /** A row without curves shows its bandwidth. */
 class HeatLane extends Lane {
   /** @param {Row[]} rows @param {Summary} whole */
@@ -100,14 +98,15 @@ class HeatLane extends Lane {
     const {run} = this;
     const surface = this.start(Math.min(Math.max(rows.length, 1) * 22, 256));
     const {box} = this;
-    const [stress, amount] = /** @type {const} */ (['stress', 'amount']).map(ramp =>
-      Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100)));
     const curved = rows.map(row => row.memory.curves.length > 0);
-    // A run that never nears a warning would be all green, so it gets a scale of its own.
-    const calm = whole.peakStress < WARNING_STRESS && !curved.includes(false);
+    // A run that never nears a warning would be of one colour, so its scale is spread out.
+    const calm = whole.peakStress < run.warning && !curved.includes(false);
+    const scale = calm ? 'calm' : 'stress';
+    const [stress, amount] = /** @type {const} */ ([scale, 'amount']).map(ramp =>
+      Array.from({length: 101}, (_, i) => rampColour(run, ramp, i / 100)));
     const top = calm ? Math.max(Math.ceil(100 * whole.peakStress), 1) / 100 : 1;
     if (curved.includes(true)) {
-      appendScale(this.legend, run, calm ? 'amount' : 'stress', [WORDS.stress, '0', `${top}`]);
+      appendScale(this.legend, run, scale, [WORDS.stress, '0', `${top}`]);
     }
     if (curved.includes(false)) {
       appendScale(this.legend, run, 'amount',
@@ -123,7 +122,7 @@ class HeatLane extends Lane {
       const y = Math.round(box.y + index * pitch);
       const height = Math.round(box.y + (index + 1) * pitch) - y - (pitch > 7 ? 1 : 0);
       const shades = this.summarise(some).map(({peak, peakStress}) => peakStress >= 0 ?
-        (calm ? amount : stress)[Math.round(100 * peakStress / top)] :
+        stress[Math.round(100 * peakStress / top)] :
         amount[Math.round(100 * peak / (whole.peak || 1))]);
       for (let start = 0, end = 0; start < box.width; start = end) {
         while (end < box.width && shades[end] === shades[start]) end++;
@@ -268,7 +267,7 @@ function startTimeline(card, view, budget) {
 function startMemoryLanes(content, view) {
   const {run} = view;
   const all = run.levels[0].rows;
-  const whole = summarise({...run, rows: all});
+  const whole = summarise(run, {...run, rows: all});
   const tiles = append(content, 'div', '', 'tiles');
   const heat = new HeatLane(content, view, WORDS.highest);
   const bandwidth = new GraphLane(content, view, bandwidthAxis(run));
@@ -280,7 +279,7 @@ function startMemoryLanes(content, view) {
   ];
   return () => {
     const filter = filterMemory(run, view.chosen, false);
-    showTiles(tiles, run, summarise(filter), whole);
+    showTiles(tiles, run, summarise(run, filter), whole);
     heat.draw(filter.rows, whole);
     bandwidth.draw(filter.rows, whole, [
       {label: WORDS.peak, key: 'peak', colour: 'total'},

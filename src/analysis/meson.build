@@ -60,6 +60,7 @@ sources = files(
   'memory/facts.c',
   'memory/intervals.c',
   'memory/memory-area.c',
+  'memory/ratios.c',
   'memory/rows.c',
   'memory/series-set.c',
   'memory/series.c',

@@ -99,6 +99,8 @@ HrShading hr_stress_shading(const HrQuery *query)
         peak = fmax(peak, peak_stress(query->runs[i].run, hr_rows_asked(query)));
     gboolean calm = all.from <= all.to && all.to < HR_WARNING_STRESS;
     HrShading shading = hr_shading_asked(query, calm ? hr_shading_fit(all.from, all.to) : usual);
+    if (shading.high <= HR_WARNING_STRESS)
+        shading.scale = hr_calm_colour;
     shading.warns = shading.high <= HR_WARNING_STRESS && peak >= HR_WARNING_STRESS;
     return shading.low == 0 && shading.high == 1 ? usual : shading;
 }

@@ -1,5 +1,5 @@
-/* Colour scales that fit a run's values. The usual colours of stress mean the same everywhere, so a
- * scale with other ends is always the blue one of amounts. */
+/* Colour scales that fit a run's values. A hue of stress means the same everywhere, so a scale of
+ * low stress has only shades of the lowest hue, and any other is that of amounts. */
 #pragma once
 
 #include "plot/legend.h"

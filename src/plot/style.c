@@ -62,6 +62,15 @@ HrColour hr_stress_colour(const HrStyle *style, double stress)
     return along(style, stops[style->palette], stress);
 }
 
+HrColour hr_calm_colour(const HrStyle *style, double share)
+{
+    static const HrColour light[] = {HR_RGB(0xe2f4e0), HR_RGB(0x4cb46c), HR_RGB(0x06441f)};
+    static const HrColour dark[] = {HR_RGB(0x24402f), HR_RGB(0x2c9c58), HR_RGB(0xd4f7d9)};
+    return style->palette == HR_PALETTE_COLOUR_BLIND
+               ? hr_amount_colour(style, share)
+               : along(style, style->dark ? dark : light, share);
+}
+
 HrColour hr_amount_colour(const HrStyle *style, double share)
 {
     static const HrColour light[] = {HR_RGB(0xdeebf7), HR_RGB(0x4f9bd5), HR_RGB(0x0a2f6b)};

@@ -40,6 +40,9 @@ typedef HrColour (*HrScale)(const HrStyle *style, double value);
 
 HrColour hr_stress_colour(const HrStyle *style, double stress);
 
+/* Shades of the colour of low stress, for a scale that spreads such values out. */
+HrColour hr_calm_colour(const HrStyle *style, double share);
+
 /* For amounts that are not stress: from close to the background at 0 to strong at 1. */
 HrColour hr_amount_colour(const HrStyle *style, double share);
 

@@ -3,9 +3,11 @@
 
 #include "analysis/budget/pieces.h"
 #include "analysis/findings/balance.h"
+#include "analysis/findings/loads.h"
 #include "analysis/sums/grids.h"
 #include "plot/memory/family.h"
 #include "plot/memory/rows.h"
+#include "plot/shading.h"
 #include "report/cells.h"
 #include "report/json.h"
 
@@ -139,6 +141,7 @@ static void add_colours(GString *out, const char *key, HrStyle style)
 {
     hr_emit_open(out, key, '{');
     add_ramp(out, "stress", hr_stress_colour, &style);
+    add_ramp(out, "calm", hr_calm_colour, &style);
     add_ramp(out, "amount", hr_amount_colour, &style);
     add_ramp(out, "family", hr_family_colour, &style);
     hr_emit_open(out, "spent", '{');
@@ -161,6 +164,39 @@ static void add_machine(GString *out, const HrRun *run)
     hr_emit_close(out, "]");
 }
 
+static void add_terms(GString *out, const char *key, const HrTerm terms[HR_MOST_TERMS])
+{
+    hr_emit_open(out, key, '[');
+    for (guint i = 0; i < HR_MOST_TERMS && terms[i].name; i++)
+        hr_emit_text(out, NULL, terms[i].name);
+    hr_emit_close(out, "]");
+}
+
+/* How the memory's figures follow from sums, and how they order the sockets. */
+static void add_formulas(GString *out)
+{
+    hr_emit_open(out, "ratios", '[');
+    for (const HrRatioKind *ratio = hr_ratios; ratio < hr_ratios + HR_N_RATIOS; ratio++) {
+        hr_emit_open(out, NULL, '{');
+        hr_emit_text(out, "name", ratio->name);
+        hr_emit_number(out, "factor", ratio->factor);
+        add_terms(out, "over", ratio->over);
+        add_terms(out, "under", ratio->under);
+        hr_emit_number(out, "curved", ratio->curved);
+        hr_emit_close(out, "}");
+    }
+    hr_emit_close(out, "]");
+    hr_emit_open(out, "order", '[');
+    for (const HrLoadKey *key = hr_load_keys; key < hr_load_keys + HR_LOAD_KEYS; key++) {
+        hr_emit_open(out, NULL, '{');
+        hr_emit_number(out, "ratio", key->ratio);
+        hr_emit_number(out, "sign", key->sign);
+        hr_emit_number(out, "least", key->least);
+        hr_emit_close(out, "}");
+    }
+    hr_emit_close(out, "]");
+}
+
 gboolean hr_emit_run(GString *out, const HrQuery *query, GPtrArray *tables, const HrStyle *style,
                      gsize room, GError **error)
 {
@@ -170,7 +206,9 @@ gboolean hr_emit_run(GString *out, const HrQuery *query, GPtrArray *tables, cons
     hr_emit_number(out, "from", (double)hr_query_time(query).from);
     hr_emit_number(out, "to", (double)hr_query_time(query).to);
     hr_emit_number(out, "opacity", style->opacity);
-    hr_emit_number(out, "often", HR_OFTEN);
+    hr_emit_number(out, "often", 100 * HR_OFTEN);
+    hr_emit_number(out, "warning", HR_WARNING_STRESS);
+    add_formulas(out);
     add_machine(out, query->run);
     add_colours(out, "light", hr_report_style(style, FALSE));
     add_colours(out, "dark", hr_report_style(style, TRUE));

@@ -296,6 +296,9 @@ static void test_scale_fits_the_run(void)
                     120);
     g_assert_cmpint(abs(green_of(pixel_at(usual, 0.2, 0.7)) - green_of(pixel_at(usual, 0.2, 0.2))),
                     <, 50);
+    /* Low stress is green on any scale. */
+    guint32 calm = pixel_at(fitted, 0.2, 0.2);
+    g_assert_cmpint(green_of(calm), >, MAX(calm >> 16 & 255, calm & 255));
     /* The one saturated moment keeps its warning colour. */
     g_assert_cmphex(pixel_at(fitted, 0.4995, 0.7), ==, pixel_at(usual, 0.4995, 0.7));
     g_assert_cmpuint(pixel_at(fitted, 0.4995, 0.7) >> 16 & 255, >, 200);

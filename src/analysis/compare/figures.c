@@ -42,7 +42,7 @@ static void read_sums(const HrSums *sums, gboolean curves, double added_up, doub
     figures[HR_FIGURE_BANDWIDTH] = hr_sums_mean(sums, HR_METRIC_BANDWIDTH) / added_up;
     figures[HR_FIGURE_LATENCY] = hr_sums_mean(sums, HR_METRIC_LATENCY);
     figures[HR_FIGURE_STRESS] = hr_sums_mean(sums, HR_METRIC_STRESS);
-    figures[HR_FIGURE_SATURATED] = curves ? 100 * sums->saturated_seconds / sums->seconds : NAN;
+    figures[HR_FIGURE_SATURATED] = curves ? hr_sums_ratio(sums, HR_RATIO_SATURATED) : NAN;
     figures[HR_FIGURE_HEADROOM] = curves ? hr_headroom_percent(sums) : NAN;
 }
 

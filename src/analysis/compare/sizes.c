@@ -65,7 +65,7 @@ static void measure_memory(const HrPortionSummary *portion, double *sizes)
     g_autoptr(GArray) loads = hr_socket_loads(portion->query);
     for (guint i = 0; i < loads->len && !isnan(sizes[SATURATION]); i++) {
         const HrSums *sums = &g_array_index(loads, HrSocketLoad, i).sums;
-        sizes[CORE_LIMIT] = fmax(sizes[CORE_LIMIT], 100 * sums->core_limit_seconds / sums->seconds);
+        sizes[CORE_LIMIT] = fmax(sizes[CORE_LIMIT], hr_sums_ratio(sums, HR_RATIO_CORE_LIMIT));
     }
 
     g_autoptr(HrNotices) said_elsewhere = hr_notices_new();

@@ -37,8 +37,9 @@ HrMemoryAnswer hr_memory_answer(const HrQuery *query);
 /* What people call a finding's kind, such as "Load imbalance". Translated. */
 const char *hr_finding_title(const HrFinding *finding);
 
-/* Whether being at a limit for that share of the time is worth a finding. */
-#define HR_OFTEN 0.05
+/* Whether being at a limit for that share of the time is worth a finding. The margin keeps a share
+ * of exactly 5% from being rounded away, also in the dashboard's floats. */
+#define HR_OFTEN (0.05 - 1e-8)
 gboolean hr_is_often(double share);
 
 /* Appends `bandwidth-saturation` and `core-limit`, if they are found, and says in `notices` how

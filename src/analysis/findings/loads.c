@@ -4,21 +4,25 @@
 #include "analysis/findings/balance.h"
 #include "analysis/findings/findings.h"
 
-static double pressure(const HrRow *row, const HrSums *sums)
+const HrLoadKey hr_load_keys[HR_LOAD_KEYS] = {
+    {HR_RATIO_AT_LIMIT, 1, 100 * HR_OFTEN}, {HR_RATIO_HEADROOM, -1}, {HR_RATIO_BANDWIDTH, 1}};
+
+static double weigh(const HrSocketLoad *load, const HrLoadKey *key)
 {
-    double limited = hr_share_at_limit(sums);
-    return !row->model            ? -1
-           : hr_is_often(limited) ? 1 + limited
-                                  : 1 - hr_headroom_percent(sums) / 100;
+    if (hr_ratios[key->ratio].curved && (load->silent || !load->series->row.model))
+        return -INFINITY;
+    double figure = hr_sums_ratio(&load->sums, key->ratio);
+    return figure < key->least ? 0 : key->sign * figure;
 }
 
 static int compare_loads(gconstpointer a, gconstpointer b)
 {
-    const HrSocketLoad *x = a, *y = b;
-    if (x->pressure != y->pressure)
-        return HR_COMPARE(y->pressure, x->pressure);
-    return HR_COMPARE(hr_sums_mean(&y->sums, HR_METRIC_BANDWIDTH),
-                      hr_sums_mean(&x->sums, HR_METRIC_BANDWIDTH));
+    int order = 0;
+    for (guint i = 0; i < HR_LOAD_KEYS && order == 0; i++) {
+        double x = weigh(a, &hr_load_keys[i]), y = weigh(b, &hr_load_keys[i]);
+        order = HR_COMPARE(y, x);
+    }
+    return order;
 }
 
 GArray *hr_socket_loads(const HrQuery *query)
@@ -32,7 +36,6 @@ GArray *hr_socket_loads(const HrQuery *query)
         if (load.sums.seconds == 0)
             continue;
         load.silent = hr_series_never_used(load.series);
-        load.pressure = load.silent ? -1 : pressure(&load.series->row, &load.sums);
         g_array_append_val(loads, load);
     }
     g_array_sort(loads, compare_loads);

@@ -53,8 +53,7 @@ static gboolean is_at_limit(const HrSeries *series, gsize interval, gpointer dat
 
 gboolean hr_is_often(double share)
 {
-    /* The margin keeps a share of exactly 5% from being rounded away. */
-    return share >= HR_OFTEN - 1e-9;
+    return share >= HR_OFTEN;
 }
 
 static void consider(Limited *limited, HrSeries *series, const HrSums *sums, double seconds)

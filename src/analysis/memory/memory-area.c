@@ -1,6 +1,7 @@
 /* The tables of sockets, channels, links and intervals, and the memory area's list of tables. */
 #include "analysis/memory/memory-area.h"
 
+#include "analysis/memory/ratios.h"
 /* Every table here starts with these. */
 enum {
     NODE,
@@ -157,9 +158,9 @@ gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *ro
         HR_REAL(row->one_way || row->write_unknown ? NAN : hr_sums_write_percent(sums)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_LATENCY)),
         HR_REAL(hr_sums_mean(sums, HR_METRIC_STRESS)),
-        HR_REAL(100 * saturated / sums->seconds),
-        HR_REAL(100 * sums->headroom_gb / sums->limit_gb),
-        HR_REAL(sums->headroom_gb / sums->seconds),
+        HR_REAL(row->model ? hr_sums_ratio(sums, HR_RATIO_SATURATED) : NAN),
+        HR_REAL(hr_sums_ratio(sums, HR_RATIO_HEADROOM)),
+        HR_REAL(hr_sums_ratio(sums, HR_RATIO_FREE)),
         HR_REAL(row->write_unknown ? NAN : hr_sums_mean(sums, HR_METRIC_READ)),
         HR_REAL(row->write_unknown ? NAN : hr_sums_mean(sums, HR_METRIC_WRITE)),
         HR_INTEGER(row->write_assumed),
@@ -168,7 +169,7 @@ gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *ro
         HR_INTEGER(intervals),
         HR_INTEGER(measured ? (gint64)window.from : HR_NO_INTEGER),
         HR_INTEGER(measured ? (gint64)window.to : HR_NO_INTEGER),
-        HR_REAL(row->model ? 100 * sums->core_limit_seconds / sums->seconds : NAN),
+        HR_REAL(row->model ? hr_sums_ratio(sums, HR_RATIO_CORE_LIMIT) : NAN),
         HR_REAL(best->latency / ranged),
         HR_REAL(best->stress / ranged),
         HR_REAL(100 * MIN(best->limited_seconds, saturated) / ranged),

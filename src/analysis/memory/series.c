@@ -1,6 +1,8 @@
 /* Sums a series over time ranges, through a tree of summaries above its intervals. */
 #include "analysis/memory/series.h"
 
+#include "analysis/memory/ratios.h"
+
 #include "base/order.h"
 
 /* A summary of the lowest level covers this many intervals, and each higher one this many below. */
@@ -63,10 +65,7 @@ double hr_sums_peak(const HrSums *sums, HrMetric metric)
 
 double hr_sums_write_percent(const HrSums *sums)
 {
-    double all = sums->integral[HR_METRIC_READ] + sums->integral[HR_METRIC_WRITE];
-    if (sums->seconds == 0)
-        return NAN;
-    return all > 0 ? 100 * sums->integral[HR_METRIC_WRITE] / all : 0;
+    return hr_sums_ratio(sums, HR_RATIO_WRITES);
 }
 
 static inline void add_part(const HrSeries *series, gsize i, guint64 nanoseconds, HrSums *sums)

@@ -64,7 +64,7 @@ static Bar bar_of(const HrSocketLoad *load)
 {
     const HrSums *sums = &load->sums;
     double used = hr_sums_mean(sums, HR_METRIC_BANDWIDTH);
-    return (Bar){used, used + (has_headroom(load) ? sums->headroom_gb / sums->seconds : 0),
+    return (Bar){used, used + (has_headroom(load) ? hr_sums_ratio(sums, HR_RATIO_FREE) : 0),
                  hr_sums_peak(sums, HR_METRIC_BANDWIDTH), hr_is_often(hr_share_at_limit(sums))};
 }
 

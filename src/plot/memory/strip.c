@@ -6,6 +6,7 @@
 #include "plot/memory/rows.h"
 #include "plot/memory/trend.h"
 #include "plot/plot.h"
+#include "plot/shading.h"
 #include "plot/times.h"
 
 #define STRESS_HEIGHT 6
@@ -21,6 +22,7 @@ typedef struct {
     GArray *spans;
     HrTrend *trends[HR_CURVED_MEMORIES]; /* NULL where the run has no such memory */
     double top;
+    HrShading shading;
     HrHistory *history; /* shown for want of memory counters; or NULL */
 } Strip;
 
@@ -34,6 +36,7 @@ static gpointer strip_prepare(const HrQuery *query, GError **error)
 
     Strip *strip = g_new(Strip, 1);
     *strip = (Strip){query, hr_selection_spans(query->selection), .top = 1e-9, .history = history};
+    strip->shading = hr_stress_shading(query);
     for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         g_autoptr(GPtrArray) rows =
             hr_rows_of(query->run, HR_ROWS_SOCKETS, memory, query->selection);
@@ -88,7 +91,7 @@ static void draw_tracks(const Strip *strip, cairo_t *cr, const HrStyle *style, H
             if (bins[i].peak[HR_PEAK_STRESS] < highest[i])
                 continue;
             highest[i] = bins[i].peak[HR_PEAK_STRESS];
-            pixels[i] = hr_colour_pixel(hr_stress_colour(style, highest[i]));
+            pixels[i] = hr_colour_pixel(hr_shading_colour(&strip->shading, style, highest[i]));
         }
     }
     hr_draw_pixels(cr, (HrRect){area.x, area.y, n, STRESS_HEIGHT}, pixels, n, 1);
