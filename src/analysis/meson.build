@@ -26,6 +26,7 @@ sources = files(
   'compare/limits.c',
   'compare/matching.c',
   'compare/part-tables.c',
+  'compare/program.c',
   'compare/sizes.c',
   'compare/summary-file.c',
   'compare/summary.c',

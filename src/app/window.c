@@ -51,24 +51,12 @@ const HrQuery *hr_window_query(HrWindow *window)
                                            : NULL;
 }
 
-static char *describe_platforms(const HrRun *run)
-{
-    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        g_autofree char *part =
-            run->models[memory] ? hr_platform_describe(run->models[memory]->platform) : NULL;
-        if (part)
-            g_strv_builder_add(parts, part);
-    }
-    g_auto(GStrv) list = g_strv_builder_end(parts);
-    return g_strjoinv("; ", list);
-}
-
 static void update_header(HrWindow *self)
 {
     gboolean results = hr_window_shows_results(self);
     const HrRun *run = results ? hr_window_query(self)->run : NULL;
-    g_autofree char *platforms = run ? describe_platforms(run) : NULL;
+    g_auto(GStrv) names = run ? hr_run_platforms(run) : NULL;
+    g_autofree char *platforms = run ? g_strjoinv("; ", names) : NULL;
     gtk_header_bar_set_title(self->header, run ? run->input->name : "Headroom");
     gtk_header_bar_set_subtitle(self->header, platforms);
     gtk_widget_set_visible(self->result_buttons, results);

@@ -24,12 +24,9 @@ static gboolean print_summary(HrInvocation *call, const HrRun *run, const HrTabl
     if (call->format != HR_FORMAT_TEXT)
         return hr_call_print(call, summary, error);
 
-    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
-        g_autofree char *platform =
-            run->models[i] ? hr_platform_describe(run->models[i]->platform) : NULL;
-        if (platform)
-            hr_terminal_say(_("Platform: %s"), platform);
-    }
+    g_auto(GStrv) platforms = hr_run_platforms(run);
+    for (GStrv platform = platforms; *platform; platform++)
+        hr_terminal_say(_("Platform: %s"), *platform);
     if (summary->n_rows > MAX_SUMMARY_ROWS)
         hr_terminal_say(_("Rows written: %zu. “headroom-cli show” prints their figures."),
                         summary->n_rows);

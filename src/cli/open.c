@@ -91,13 +91,10 @@ static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelec
 /* A table alone would not show that its latencies are not measurements of this run. */
 static void notice_platforms(HrInvocation *call, const HrRun *run)
 {
-    for (guint i = 0; i < HR_CURVED_MEMORIES; i++) {
-        g_autofree char *platform =
-            run->models[i] ? hr_platform_describe(run->models[i]->platform) : NULL;
-        if (platform)
-            hr_notices_add(call->notices, "platform",
-                           _("Latency and stress are read from the curves of %s."), platform);
-    }
+    g_auto(GStrv) platforms = hr_run_platforms(run);
+    for (GStrv platform = platforms; *platform; platform++)
+        hr_notices_add(call->notices, "platform",
+                       _("Latency and stress are read from the curves of %s."), *platform);
 }
 
 /* What is read of a run besides what the command uses. */

@@ -57,6 +57,15 @@ gboolean hr_run_require_curves(const HrRun *run, GError **error)
     return TRUE;
 }
 
+GStrv hr_run_platforms(const HrRun *run)
+{
+    GStrv names = g_new0(char *, HR_CURVED_MEMORIES + 1);
+    for (guint memory = 0, n = 0; memory < HR_CURVED_MEMORIES; memory++)
+        if (run->models[memory])
+            names[n++] = hr_platform_describe(run->models[memory]->platform);
+    return names;
+}
+
 static void note_assumptions(const HrRun *run, HrNotices *notices)
 {
     const HrMapping *mapping = run->mapping;

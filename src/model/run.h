@@ -26,6 +26,8 @@ void hr_run_unref(HrRun *run);
 
 /* Fails with HR_ERROR_CHOICE unless each of its memories has a platform. */
 gboolean hr_run_require_curves(const HrRun *run, GError **error);
+/* What hr_platform_describe() says of each of its platforms. */
+GStrv hr_run_platforms(const HrRun *run);
 /* The notices about its input, mapping and platforms. Free with g_ptr_array_unref(). */
 HrNotices *hr_run_input_notices(const HrRun *run);
 

@@ -56,12 +56,9 @@ GPtrArray *hr_caption_sentences(const HrQuery *query)
     if (hr_query_is_synthetic(query))
         g_ptr_array_add(sentences, g_strdup(_("Synthetic data: it was generated, not measured.")));
 
-    for (HrMemoryKind memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        const HrCurveModel *model = query->run->models[memory];
-        g_autofree char *platform = model ? hr_platform_describe(model->platform) : NULL;
-        if (platform)
-            g_ptr_array_add(sentences, g_strdup_printf(_("Platform: %s"), platform));
-    }
+    g_auto(GStrv) platforms = hr_run_platforms(query->run);
+    for (GStrv platform = platforms; *platform; platform++)
+        g_ptr_array_add(sentences, g_strdup_printf(_("Platform: %s"), *platform));
     if (query->n_runs > 1)
         g_ptr_array_add(sentences,
                         g_strdup(_("Outside the comparison, everything is about run A.")));

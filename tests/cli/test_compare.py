@@ -82,6 +82,17 @@ class CompareTest(ProgramTest):
             self.assertEqual(row["a"], row["b"])
         self.assertIn("about as fast", self.compare(self.uneven, self.uneven).stdout)
 
+    def test_different_programs_are_named_as_such(self):
+        def sampled(name, function, file):
+            labels = (f"EVENT_TYPE\n0 30000000 Sampled functions\nVALUES\n3 {function}\n\n"
+                      f"EVENT_TYPE\n0 30000100 Sampled line functions\nVALUES\n3 7 ({file}, app)\n")
+            return self.write_trace(name, "2:1:1:1:1:100:30000000:3:30000100:3\n", labels)
+
+        first = sampled("first", "solve", "a.c")
+        for other, differs in ((sampled("other", "render", "b.c"), True),
+                               (sampled("moved", "solve", "b.c"), False), (self.even, False)):
+            self.assertEqual("different programs" in self.compare(first, other).stdout, differs)
+
     def test_calls_are_matched_by_name(self):
         rows = self.rows(self.even, self.uneven, "--table", "mpi", key="name")
         self.assertEqual({name: row["only_in"] for name, row in rows.items()},

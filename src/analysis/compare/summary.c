@@ -71,14 +71,8 @@ const HrEntry *hr_entries_find(const GArray *entries, const char *name)
 
 static char *platforms_of(const HrRun *run)
 {
-    GString *text = g_string_new(NULL);
-    for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-        g_autofree char *name =
-            run->models[memory] ? hr_platform_describe(run->models[memory]->platform) : NULL;
-        if (name)
-            g_string_append_printf(text, "%s%s", text->len ? "; " : "", name);
-    }
-    return g_string_free(text, text->len == 0);
+    g_auto(GStrv) names = hr_run_platforms(run);
+    return *names ? g_strjoinv("; ", names) : NULL;
 }
 
 static void append_set(GString *text, const char *option, const GArray *set)

@@ -2,6 +2,7 @@
 #include "analysis/compare/compare.h"
 
 #include "analysis/compare/matching.h"
+#include "analysis/compare/program.h"
 #include "base/notice-weight.h"
 #include "base/order.h"
 
@@ -253,6 +254,11 @@ static gboolean say_rest(const Verdict *verdict, GError **error)
     HrComparison *comparison = verdict->comparison;
     if (!hr_comparison_measure(comparison, comparison->portion, HR_SUMMARY_BUDGET, error))
         return FALSE;
+    const HrQuery *query = comparison->query;
+    if (query->n_runs > 1 && hr_programs_differ(hr_program_names(query->runs[0].run),
+                                                hr_program_names(query->runs[1].run)))
+        say(verdict, "%s",
+            _("These seem to be different programs: they share no function or source file."));
     if (comparison->basis == HR_BASIS_SHARE) {
         g_autofree char *totals = hr_comparison_explain(comparison, HR_OF_TOTAL),
                         *loops = hr_comparison_explain(comparison, HR_OF_ITERATION);

@@ -1,6 +1,8 @@
 /* Reads a study's runs one at a time. */
 #include "analysis/scaling/study.h"
 
+#include "analysis/compare/program.h"
+
 #include <malloc.h>
 
 /* Of the progress bar; the rest is for what the caller does with the study. */
@@ -29,7 +31,7 @@ static HrQuery *add_run(const HrStudySource *source, guint index, GPtrArray *run
         return NULL;
     g_ptr_array_add(runs, outline);
     if (source->one_program &&
-        hr_reduced_are_strangers(hr_reduced_of(runs->pdata[0]), hr_reduced_of(outline))) {
+        hr_programs_differ(hr_reduced_of(runs->pdata[0])->names, hr_reduced_of(outline)->names)) {
         hr_fail(error, HR_ERROR_CHOICE, _("These are not all runs of one program."));
         return NULL;
     }

@@ -1,6 +1,7 @@
 /* Measures each part of a run, and keeps the figures in a run that holds nothing else. */
 #include "analysis/scaling/reduced.h"
 
+#include "analysis/compare/program.h"
 #include "analysis/flow/main-loop.h"
 
 /* Counters speak for all useful time if they were read in this share of it. */
@@ -106,33 +107,6 @@ static gboolean measure_parts(HrReduced *reduced, const HrQuery *query, GError *
     return measure_loop(reduced, own, error);
 }
 
-/* Every program has a main(). */
-static GHashTable *list_names(const HrNames *names)
-{
-    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < names->places->len; i++) {
-        const HrPlace *place = names->places->pdata[i];
-        if (place->is_system)
-            continue;
-        if (place->file)
-            g_hash_table_add(set, g_path_get_basename(place->file));
-        if (place->file && place->function && !g_str_equal(place->function, "main") &&
-            !g_str_equal(place->function, "MAIN__"))
-            g_hash_table_add(set, g_strdup(place->function));
-    }
-    return set;
-}
-
-gboolean hr_reduced_are_strangers(const HrReduced *a, const HrReduced *b)
-{
-    GHashTableIter iter;
-    g_hash_table_iter_init(&iter, a->names);
-    for (gpointer name; g_hash_table_iter_next(&iter, &name, NULL);)
-        if (g_hash_table_contains(b->names, name))
-            return FALSE;
-    return g_hash_table_size(a->names) > 0 && g_hash_table_size(b->names) > 0;
-}
-
 static void reduced_free(gpointer data)
 {
     HrReduced *reduced = data;
@@ -154,7 +128,7 @@ static gpointer reduced_new(gconstpointer from, guint number, GCancellable *canc
     const HrQuery *query = from;
     g_autoptr(HrReduced) reduced = g_new(HrReduced, 1);
     *reduced = (HrReduced){MAX(hr_recording_ranks(query->run->recording), 1),
-                           .names = list_names(query->run->recording->names),
+                           .names = g_hash_table_ref(hr_program_names(query->run)),
                            .notices = hr_run_notices(query->run)};
     if (!measure_parts(reduced, query, error))
         return NULL;

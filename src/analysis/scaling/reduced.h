@@ -46,7 +46,7 @@ typedef struct {
     guint ranks, threads;
     HrPartFigures parts[HR_N_PARTS];
     GStrv loop_marks;  /* see HrMainLoop; NULL without one */
-    GHashTable *names; /* the set of its functions and source files */
+    GHashTable *names; /* see hr_program_names() */
     HrNotices *notices;
 } HrReduced;
 
@@ -57,6 +57,3 @@ HrReduced *hr_reduced_of(HrRun *outline);
 
 /* The `expenses` of a budget, whose computations have that profile. */
 GHashTable *hr_expenses_new(const HrBudget *budget, const HrProfile *computations, GError **error);
-
-/* Whether both name some of their code, and none of it is the same. */
-gboolean hr_reduced_are_strangers(const HrReduced *a, const HrReduced *b);

@@ -1,6 +1,7 @@
 /* Settles what a study compares and how, and works out the factors. */
 #include "analysis/scaling/study.h"
 
+#include "analysis/compare/program.h"
 #include "analysis/flow/main-loop.h"
 #include "base/notice-weight.h"
 
@@ -139,7 +140,7 @@ static void find_strangers(HrStudy *study, gboolean told)
     study->first = study->last = study->members;
     for (HrStudyRun *member = study->members + 1; member < study->members + study->n; member++) {
         member->stranger =
-            !told && hr_reduced_are_strangers(study->first->reduced, member->reduced);
+            !told && hr_programs_differ(study->first->reduced->names, member->reduced->names);
         if (member->stranger)
             list_name(names, n++, member->name);
         else if (member->reduced->threads > study->last->reduced->threads)
@@ -284,13 +285,10 @@ static void gather_notices(HrStudy *study)
             if (g_hash_table_lookup(givers, notice->kind) == member)
                 gather_notice(study, member, notice);
         }
-        for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
-            const HrCurveModel *model = member->run->models[memory];
-            g_autofree char *platform = model ? hr_platform_describe(model->platform) : NULL;
-            if (platform)
-                hr_notices_add(study->notices, "platform",
-                               _("Latency and stress are read from the curves of %s."), platform);
-        }
+        g_auto(GStrv) platforms = hr_run_platforms(member->run);
+        for (GStrv platform = platforms; *platform; platform++)
+            hr_notices_add(study->notices, "platform",
+                           _("Latency and stress are read from the curves of %s."), *platform);
     }
 }
 
