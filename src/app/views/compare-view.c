@@ -152,16 +152,15 @@ static GtkWidget *target_control_new(HrSession *session)
         const HrPlatform *platform = platforms->pdata[i];
         choices[i + 1] = (HrChoice){platform->id, platform->name};
     }
-    return hr_control_choice(session, "on", _("With the memory of"), choices);
+    return hr_control_choice(session, "on", NULL, choices);
 }
 
 static GtkWidget *core_control_new(HrSession *session, guint parameter, double value)
 {
     const HrOption *option = &hr_predict_options[parameter];
-    const char *title = _(hr_core_parameters[parameter].title);
-    return value > 0 ? hr_control_number(session, option->name, title, option->min, option->max,
+    return value > 0 ? hr_control_number(session, option->name, NULL, option->min, option->max,
                                          option->min, value)
-                     : hr_control_text(session, option->name, title, _("unknown"));
+                     : hr_control_text(session, option->name, NULL, _("unknown"));
 }
 
 static GtkWidget *core_column_new(HrSession *session)

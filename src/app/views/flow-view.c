@@ -162,7 +162,7 @@ static GtkWidget *create(HrSession *session)
     /* A table tells whether the trace has a flow: the picture also fails where dot is missing. */
     GtkWidget *groups = hr_table_panel_new(session, "flow-groups");
     GtkWidget *tables = tables_new(session, groups);
-    hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_HORIZONTAL, graph, tables, 0.48),
+    hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_HORIZONTAL, graph, tables, 0.37),
                         groups);
     return page;
 }

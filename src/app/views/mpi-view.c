@@ -58,7 +58,7 @@ static GtkWidget *create(HrSession *session)
     GtkWidget *tree = hr_plot_panel_new(session, "efficiency");
     hr_plot_panel_fit(tree);
     if (has(session, HR_NEED_CALLS))
-        hr_panel_add_control(tree, hr_control_switch(session, "with-startup", _("Count start-up")));
+        hr_panel_add_control(tree, hr_control_switch(session, "with-startup", NULL));
     GtkWidget *box = hr_column_new(0, 0);
     gtk_box_pack_start(GTK_BOX(box), tree, FALSE, FALSE, 0);
     gtk_box_pack_start(GTK_BOX(box), tables_new(session), TRUE, TRUE, 0);

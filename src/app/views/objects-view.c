@@ -106,8 +106,8 @@ static GtkWidget *create_table_page(HrSession *session, const char *name)
 static GtkWidget *create(HrSession *session)
 {
     GtkWidget *fast = create_table_page(session, "fast-memory");
-    hr_page_add_control(fast, hr_control_text(session, "fast-memory", _("Fast memory of a node"),
-                                              _("Its size, as in 16 GiB")));
+    hr_page_add_control(fast,
+                        hr_control_text(session, "fast-memory", NULL, _("Its size, as in 16 GiB")));
     GtkWidget *tabs = hr_tabs_new();
     hr_tabs_add(tabs, _("Accesses"), create_accesses(session));
     hr_tabs_add(tabs, _("Sharing"), create_sharing(session));

@@ -74,8 +74,8 @@ static GtkWidget *create(HrSession *session)
     gtk_box_pack_start(GTK_BOX(column), tabs, TRUE, TRUE, 0);
 
     GtkWidget *page = hr_page_new();
-    hr_page_add_control(page, hr_control_choice(session, "scaling", _("Kind of scaling"), kinds));
-    hr_page_add_control(page, hr_control_switch(session, "with-startup", _("Count start-up")));
+    hr_page_add_control(page, hr_control_choice(session, "scaling", NULL, kinds));
+    hr_page_add_control(page, hr_control_switch(session, "with-startup", NULL));
     if (hr_session_query(session)->study)
         hr_page_add_control(page, run_menu_new(hr_session_query(session)));
     hr_page_set_content(page, column, summary);

@@ -2,6 +2,7 @@
 #include "app/widgets/controls.h"
 
 #include "app/widgets/layout.h"
+#include "app/widgets/wording.h"
 
 #define CHOICES_KEY "hr-choices"
 
@@ -109,7 +110,7 @@ GtkWidget *hr_control_choice(HrSession *session, const char *option, const char 
     g_object_set_data(G_OBJECT(combo), CHOICES_KEY, GINT_TO_POINTER(n));
     bind_option(&(Binding){combo, session, .read = read_choice, .write = write_choice}, option,
                 choices->value ? choices->value : "", "changed");
-    return hr_control_labelled(label, combo);
+    return hr_control_labelled(label ? label : hr_control_title(option), combo);
 }
 
 static char *read_switch(GtkWidget *widget)
@@ -124,7 +125,7 @@ static void write_switch(GtkWidget *widget, const char *value)
 
 GtkWidget *hr_control_switch(HrSession *session, const char *option, const char *label)
 {
-    GtkWidget *check = gtk_check_button_new_with_label(label);
+    GtkWidget *check = gtk_check_button_new_with_label(label ? label : hr_control_title(option));
     bind_option(&(Binding){check, session, .read = read_switch, .write = write_switch}, option, "",
                 "toggled");
     gtk_widget_show(check);
@@ -153,7 +154,7 @@ GtkWidget *hr_control_number(HrSession *session, const char *option, const char 
     g_autofree char *text = number_text(fallback);
     bind_option(&(Binding){spin, session, .read = read_number, .write = write_number}, option, text,
                 "value-changed");
-    return hr_control_labelled(label, spin);
+    return hr_control_labelled(label ? label : hr_control_title(option), spin);
 }
 
 static char *read_text(GtkWidget *widget)
@@ -174,5 +175,5 @@ GtkWidget *hr_control_text(HrSession *session, const char *option, const char *l
     bind_option(&(Binding){entry, session, .read = read_text, .write = write_text}, option, "",
                 "activate");
     g_signal_connect(entry, "focus-out-event", G_CALLBACK(push), NULL);
-    return hr_control_labelled(label, entry);
+    return hr_control_labelled(label ? label : hr_control_title(option), entry);
 }

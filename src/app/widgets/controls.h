@@ -1,5 +1,6 @@
 /* Labelled controls that set one of the session's options and follow it. At its default value, a
- * control leaves the option unset. Labels are translated by the caller. */
+ * control leaves the option unset. Labels are translated by the caller, or NULL for the
+ * option's hr_control_title(). */
 #pragma once
 
 #include "app/session.h"

@@ -1,6 +1,8 @@
 /* Makes panes, tabs, labels and buttons in the program's style. */
 #include "app/widgets/layout.h"
 
+#include "app/widgets/wording.h"
+
 #define SHARE_SCALE 1000
 #define NOTICE_CHARS 80
 #define NAMES_KEY "hr-names"
@@ -174,7 +176,8 @@ void hr_notices_show(GtkWidget *box, const HrNotices *notices)
             gtk_image_new_from_icon_name("dialog-information-symbolic", GTK_ICON_SIZE_MENU);
         gtk_widget_set_valign(icon, GTK_ALIGN_START);
         gtk_container_add(GTK_CONTAINER(line), icon);
-        GtkWidget *label = hr_label_new(hr_notices_get(notices, i)->text, NULL);
+        g_autofree char *text = hr_window_wording(hr_notices_get(notices, i)->text);
+        GtkWidget *label = hr_label_new(text, NULL);
         gtk_label_set_max_width_chars(GTK_LABEL(label), NOTICE_CHARS);
         gtk_box_pack_start(GTK_BOX(line), label, TRUE, TRUE, 0);
         hr_widget_add_class(line, "notice");

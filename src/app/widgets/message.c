@@ -1,5 +1,6 @@
 /* Fills in the message page's heading, text and buttons. */
 #include "app/widgets/layout.h"
+#include "app/widgets/wording.h"
 
 struct _HrMessage {
     GtkScrolledWindow parent;
@@ -28,7 +29,8 @@ void hr_message_set(HrMessage *message, const char *heading, const char *text)
     gtk_widget_set_visible(message->icon, heading != NULL);
     gtk_widget_set_visible(message->heading, heading != NULL);
     gtk_label_set_text(GTK_LABEL(message->heading), heading ? heading : "");
-    gtk_label_set_text(GTK_LABEL(message->text), text);
+    g_autofree char *worded = hr_window_wording(text);
+    gtk_label_set_text(GTK_LABEL(message->text), worded);
 }
 
 void hr_message_add_button(HrMessage *message, const char *label, const char *action)

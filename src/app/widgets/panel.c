@@ -3,6 +3,7 @@
 
 #include "app/job.h"
 #include "app/widgets/layout.h"
+#include "app/widgets/wording.h"
 
 /* Quicker results come without a flash of the spinner. */
 #define SPINNER_DELAY_MS 200
@@ -263,8 +264,8 @@ void hr_panel_describe(HrPanel *panel, const char *title, const HrNotices *notic
     /* Room is short, so one line sums up the notices and a click shows them whole. */
     guint count = notices ? notices->len : 0;
     g_autofree char *more = g_strdup_printf(ngettext("%u more", "%u more", count - 1), count - 1);
-    gtk_label_set_text(GTK_LABEL(priv->first_notice),
-                       count ? hr_notices_get(notices, 0)->text : "");
+    g_autofree char *first = hr_window_wording(count ? hr_notices_get(notices, 0)->text : "");
+    gtk_label_set_text(GTK_LABEL(priv->first_notice), first);
     gtk_label_set_text(GTK_LABEL(priv->more_notices), count > 1 ? more : "");
     gtk_widget_set_visible(priv->notice_button, count > 0);
     hr_notices_show(priv->notices, notices);

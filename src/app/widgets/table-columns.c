@@ -10,6 +10,7 @@
 #define LEVEL_WIDTH 18
 #define PROSE_WIDTH 440
 #define BAR_WIDTH 92
+#define LEAST_SPARE 40
 
 /* The limits of a text column that has to give way. The first column gets twice the least. */
 #define NARROWEST_TEXT 72
@@ -49,7 +50,7 @@ static GtkWidget *heading_new(const HrColumn *spec)
 }
 
 GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint number,
-                                  GtkTreeCellDataFunc describe)
+                                  GtkTreeCellDataFunc describe, gpointer data)
 {
     const HrColumn *spec = &table->columns[number];
     gboolean text = spec->type == HR_COLUMN_TEXT, cost = (spec->flags & HR_COLUMN_COST) != 0;
@@ -72,7 +73,7 @@ GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint
         "resizable", text, "alignment", text ? 0.0 : 1.0, "min-width", cost ? BAR_WIDTH : -1, NULL);
     g_object_set_data_full(G_OBJECT(column), COLUMN_KEY, g_memdup2(&info, sizeof info), g_free);
     gtk_tree_view_column_pack_start(column, cell, TRUE);
-    gtk_tree_view_column_set_cell_data_func(column, cell, describe, view, NULL);
+    gtk_tree_view_column_set_cell_data_func(column, cell, describe, data, NULL);
     gtk_tree_view_append_column(view, column);
     if (spec->help)
         gtk_widget_set_tooltip_text(gtk_tree_view_column_get_button(column), _(spec->help));
@@ -185,20 +186,26 @@ static gboolean is_resized(GtkTreeViewColumn *column)
     return gtk_tree_view_column_get_fixed_width(column) != column_of(column)->given;
 }
 
-/* Its width while text may have `extra` beyond its least, the first column's twice that. */
-static int width_with(GtkTreeViewColumn *column, int extra)
+/* How far the text of the main columns, and of the others, may go beyond its least. */
+typedef struct {
+    int main, other;
+} Extra;
+
+/* The first column gets twice the extra. */
+static int width_with(GtkTreeViewColumn *column, Extra extra)
 {
     const Column *info = column_of(column);
+    int own = info->is_main ? extra.main : extra.other;
     if (is_resized(column))
         return gtk_tree_view_column_get_fixed_width(column);
-    if (!info->gives_way || extra == G_MAXINT)
+    if (!info->gives_way || own == G_MAXINT)
         return info->natural;
     GtkTreeView *view = GTK_TREE_VIEW(gtk_tree_view_column_get_tree_view(column));
-    int allowed = info->least + (column == gtk_tree_view_get_column(view, 0) ? 2 : 1) * extra;
-    return MIN(info->natural, info->is_main ? MIN(allowed, WIDEST_TEXT) : WIDEST_TEXT);
+    int allowed = info->least + (column == gtk_tree_view_get_column(view, 0) ? 2 : 1) * own;
+    return MIN(info->natural, MIN(allowed, WIDEST_TEXT));
 }
 
-static int total_width(const GList *columns, int extra, gboolean main_only)
+static int total_width(const GList *columns, Extra extra, gboolean main_only)
 {
     int total = 0;
     for (; columns; columns = columns->next)
@@ -207,20 +214,34 @@ static int total_width(const GList *columns, int extra, gboolean main_only)
     return total;
 }
 
+static Extra choose_extra(const GList *columns, int width)
+{
+    Extra extra = {G_MAXINT, G_MAXINT};
+    if (total_width(columns, extra, FALSE) <= width)
+        return extra;
+    extra = (Extra){WIDEST_TEXT, WIDEST_TEXT};
+    while (extra.main > 0 && total_width(columns, extra, TRUE) > width)
+        extra.main -= 2;
+    if (total_width(columns, (Extra){extra.main, 0}, FALSE) <= width)
+        while (total_width(columns, extra, FALSE) > width)
+            extra.other -= 2;
+    return extra;
+}
+
 void hr_columns_fit(GtkTreeView *view, int width)
 {
     g_autoptr(GList) columns = gtk_tree_view_get_columns(view);
-    int extra = G_MAXINT;
-    if (total_width(columns, extra, FALSE) > width)
-        for (extra = WIDEST_TEXT; extra > 0 && total_width(columns, extra, TRUE) > width;)
-            extra -= 2;
-
+    Extra extra = choose_extra(columns, width);
     for (const GList *item = columns; item; item = item->next) {
         Column *info = column_of(item->data);
         int wanted = info && info->gives_way ? width_with(item->data, extra) : -1;
         if (wanted >= 0 && wanted != info->given && !is_resized(item->data))
             gtk_tree_view_column_set_fixed_width(item->data, info->given = wanted);
     }
+    /* The empty last column keeps figures under their headings where there is room to spare. */
+    if (columns)
+        gtk_tree_view_column_set_visible(g_list_last(columns)->data,
+                                         total_width(columns, extra, FALSE) + LEAST_SPARE < width);
 }
 
 gboolean hr_column_is_cut(GtkTreeViewColumn *column)

@@ -7,7 +7,7 @@
 
 /* Appends one for a column of the table. Its one cell is an HrCostCell for a cost. */
 GtkTreeViewColumn *hr_columns_add(GtkTreeView *view, const HrTable *table, guint number,
-                                  GtkTreeCellDataFunc describe);
+                                  GtkTreeCellDataFunc describe, gpointer data);
 
 /* The number in the table, or -1 for a column that was not added so. */
 int hr_column_number(GtkTreeViewColumn *column);
@@ -17,8 +17,8 @@ int hr_column_number(GtkTreeViewColumn *column);
  * the cost or the first figure. */
 void hr_columns_arrange(GtkTreeView *view, const HrTable *table, const char *const *first);
 
-/* Shortens text only as far as it takes to keep the main columns within that width. A column that
- * the user has resized is left alone. */
+/* Shortens text only as far as it takes to keep the main columns within that width, and the others'
+ * text too if the whole table then fits. A column that the user has resized is left alone. */
 void hr_columns_fit(GtkTreeView *view, int width);
 
 /* Whether the column is narrower than its longest text. */

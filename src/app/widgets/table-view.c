@@ -1,28 +1,14 @@
-/* Fills a tree view from a table, and paints, sorts and describes its cells. */
+/* Shows a table's store in a tree view, and answers the user: opening, picking, sorting and
+ * copying. */
 #include "app/widgets/table-view.h"
 
-#include "app/widgets/cost-cell.h"
 #include "app/widgets/layout.h"
+#include "app/widgets/table-cells.h"
 #include "app/widgets/table-columns.h"
 #include "app/widgets/table-copy.h"
-#include "app/widgets/table-rows.h"
-#include "base/units.h"
 
-/* A longer list would hold up the window. Sorting brings any row to the top. */
-#define MAX_LISTED 1100
 #define OPEN_ALL_BELOW 16
 #define MOST_OPENED_BY_SEARCH 200
-#define ALERT_TINT 0.25
-#define NO_ROW G_MAXUINT
-#define BAR_TINT 0.38
-#define BAR_COLOUR ((HrColour)HR_RGB(0x3584e4))
-
-/* A line without a row is a fold, or stands for rows that are not listed or not filled in yet. */
-enum {
-    STORE_ROW,
-    STORE_UNLISTED,
-    STORE_FOLD,
-};
 
 struct _HrTableView {
     GtkTreeView parent;
@@ -35,8 +21,6 @@ struct _HrTableView {
     char *picked;
     char *search; /* or NULL */
     guint opened_by_search;
-    GPtrArray *folds; /* HrFold, of the lines in the store */
-    double highest_cost;
     GtkWidget *menu;
     guint menu_row; /* that it was opened on */
     gboolean filling;
@@ -46,145 +30,22 @@ G_DEFINE_TYPE(HrTableView, hr_table_view, GTK_TYPE_TREE_VIEW)
 
 static guint picked_signal, dropped_signal, opened_signal;
 
-static guint store_get(GtkTreeModel *model, GtkTreeIter *iter, int field)
+static HrTableStore *store_of(HrTableView *self)
 {
-    guint value;
-    gtk_tree_model_get(model, iter, field, &value, -1);
-    return value;
+    return HR_TABLE_STORE(gtk_tree_view_get_model(GTK_TREE_VIEW(self)));
 }
 
 static guint row_at(HrTableView *self, GtkTreeIter *iter)
 {
-    return store_get(gtk_tree_view_get_model(GTK_TREE_VIEW(self)), iter, STORE_ROW);
-}
-
-static const HrFold *fold_at(HrTableView *self, GtkTreeIter *iter)
-{
-    const HrFold *fold;
-    gtk_tree_model_get(gtk_tree_view_get_model(GTK_TREE_VIEW(self)), iter, STORE_FOLD, &fold, -1);
-    return fold;
-}
-
-/* A row has the same whether or not it is in a fold. */
-static char *identity_at(HrTableView *self, GtkTreeIter *iter)
-{
-    GtkTreeModel *model = gtk_tree_view_get_model(GTK_TREE_VIEW(self));
-    GString *identity = g_string_new(fold_at(self, iter) ? "fold" : "");
-    for (GtkTreeIter at = *iter, parent;; at = parent) {
-        g_autofree char *part = row_at(self, &at) == NO_ROW
-                                    ? NULL
-                                    : hr_table_row_identity(self->table, row_at(self, &at));
-        g_string_append(identity, part ? part : "");
-        if (!gtk_tree_model_iter_parent(model, &parent, &at))
-            return g_string_free(identity, FALSE);
-    }
-}
-
-static GdkRGBA rgba(HrColour colour)
-{
-    return (GdkRGBA){colour.red, colour.green, colour.blue, 1};
-}
-
-static void paint_cell(HrTableView *self, GtkCellRenderer *cell, guint row, guint column)
-{
-    const HrTable *table = self->table;
-    gboolean stress = !isnan(hr_table_shade(table, row, column));
-    gboolean flagged = hr_table_reason(table, row, column) != NULL;
-    HrColour fill = stress ? hr_stress_colour(self->style, hr_table_shade(table, row, column))
-                           : hr_colour_mix(self->style->background, self->style->alert, ALERT_TINT);
-    GdkRGBA back = rgba(fill), ink = rgba(hr_colour_ink(fill));
-
-    g_autofree char *text = hr_table_display(table, row, column);
-    g_object_set(cell, "text", text, "weight", flagged ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL,
-                 "cell-background-rgba", stress || flagged ? &back : NULL, "foreground-rgba",
-                 stress || flagged ? &ink : NULL, NULL);
-}
-
-static char *fold_text(HrTableView *self, const HrFold *fold, guint column)
-{
-    const HrColumn *spec = &self->table->columns[column];
-    double sum = fold->sums[column];
-    int decimals = spec->type == HR_COLUMN_REAL ? hr_decimals(sum, spec->unit, spec->decimals) : 0;
-    return isnan(sum) ? g_strdup("") : g_strdup_printf("%.*f", decimals, sum);
-}
-
-static char *rowless_text(HrTableView *self, GtkTreeIter *iter, GtkTreeViewColumn *column)
-{
-    GtkTreeView *view = GTK_TREE_VIEW(self);
-    const HrFold *fold = fold_at(self, iter);
-    guint n =
-        fold ? fold->rows->len : store_get(gtk_tree_view_get_model(view), iter, STORE_UNLISTED);
-    if (column != gtk_tree_view_get_column(view, 0))
-        return fold ? fold_text(self, fold, hr_column_number(column)) : g_strdup("");
-    if (n == 0)
-        return g_strdup(self->search ? _("No match") : "");
-    return g_strdup_printf(
-        fold ? ngettext("%u small row", "%u small rows", n) : ngettext("%u more", "%u more", n), n);
-}
-
-static void describe_cell(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTreeModel *model,
-                          GtkTreeIter *iter, gpointer data)
-{
-    HrTableView *self = data;
-    guint row = row_at(self, iter), number = hr_column_number(column);
-    if (HR_IS_COST_CELL(cell)) {
-        const HrFold *fold = fold_at(self, iter);
-        double cost = row != NO_ROW
-                          ? hr_table_number(self->table, row, self->table->columns[number].name)
-                      : fold ? fold->sums[number]
-                             : 0;
-        hr_cost_cell_set(HR_COST_CELL(cell), cost / self->highest_cost,
-                         rgba(hr_colour_mix(self->style->background, BAR_COLOUR, BAR_TINT)));
-    }
-    g_object_set(cell, "style", row == NO_ROW ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL, NULL);
-    if (row != NO_ROW) {
-        paint_cell(self, cell, row, number);
-        return;
-    }
-    g_autofree char *text = rowless_text(self, iter, column);
-    g_object_set(cell, "text", text, "weight", PANGO_WEIGHT_NORMAL, "cell-background-set", FALSE,
-                 "foreground-set", FALSE, NULL);
-}
-
-/* Lines go in at the front, because appending to a tree store walks the whole list. */
-static void prepend_line(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent, guint row,
-                         const HrFold *fold)
-{
-    GtkTreeIter iter;
-    gtk_tree_store_insert_with_values(store, &iter, parent, 0, STORE_ROW, row, STORE_FOLD, fold,
-                                      -1);
-    if (fold || (row != NO_ROW && hr_table_has_children(self->table, row))) {
-        gtk_tree_store_insert_with_values(store, NULL, &iter, 0, STORE_ROW, NO_ROW, -1);
-        gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(self), TRUE);
-    }
-}
-
-static void prepend_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent,
-                         const GArray *rows)
-{
-    if (rows->len > MAX_LISTED)
-        gtk_tree_store_insert_with_values(store, NULL, parent, 0, STORE_ROW, NO_ROW, STORE_UNLISTED,
-                                          rows->len - MAX_LISTED, -1);
-    for (guint i = MIN(rows->len, MAX_LISTED); i-- > 0;)
-        prepend_line(self, store, parent, g_array_index(rows, guint, i), NULL);
-}
-
-static void add_rows(HrTableView *self, GtkTreeStore *store, GtkTreeIter *parent, guint first)
-{
-    g_autoptr(GArray) rows = hr_table_siblings(self->table, first, self->order);
-    HrFold *fold = self->search ? NULL : hr_table_fold(self->table, rows);
-    if (fold)
-        g_ptr_array_add(self->folds, fold);
-    if (fold || (self->search && rows->len == 0))
-        prepend_line(self, store, parent, NO_ROW, fold);
-    prepend_rows(self, store, parent, rows);
+    return hr_table_store_line(store_of(self), iter).row;
 }
 
 static gboolean opens_unasked(HrTableView *self, guint row)
 {
-    return row != NO_ROW && (self->table->n_rows < OPEN_ALL_BELOW ||
-                             (self->order.matches && self->order.matches[row] & HR_ROW_LEADS &&
-                              self->opened_by_search++ < MOST_OPENED_BY_SEARCH));
+    const guint8 *matches = store_of(self)->order.matches;
+    return row != HR_NO_ROW && (self->table->n_rows < OPEN_ALL_BELOW ||
+                                (matches && matches[row] & HR_ROW_LEADS &&
+                                 self->opened_by_search++ < MOST_OPENED_BY_SEARCH));
 }
 
 /* Opens the groups that were open, and marks the row that was picked. */
@@ -196,8 +57,8 @@ static void restore_rows(HrTableView *self, GtkTreeIter *parent)
     for (gboolean more = gtk_tree_model_iter_children(model, &iter, parent); more;
          more = gtk_tree_model_iter_next(model, &iter)) {
         guint row = row_at(self, &iter);
-        g_autofree char *identity = identity_at(self, &iter);
-        gboolean picked = row != NO_ROW && g_strcmp0(identity, self->picked) == 0;
+        g_autofree char *identity = hr_table_store_identity(store_of(self), &iter);
+        gboolean picked = row != HR_NO_ROW && g_strcmp0(identity, self->picked) == 0;
         gboolean open = opens_unasked(self, row) || g_hash_table_contains(self->open, identity);
         g_autoptr(GtkTreePath) path = picked || open ? gtk_tree_model_get_path(model, &iter) : NULL;
         if (picked)
@@ -213,15 +74,10 @@ static void fill(HrTableView *self)
 {
     GtkTreeView *view = GTK_TREE_VIEW(self);
     self->filling = TRUE;
-    gtk_tree_view_set_model(view, NULL);
-    g_ptr_array_set_size(self->folds, 0);
     self->opened_by_search = 0;
-    g_free(self->order.matches);
-    self->order.matches = self->search ? hr_table_search(self->table, self->search) : NULL;
-
-    g_autoptr(GtkTreeStore) store = gtk_tree_store_new(3, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_POINTER);
-    add_rows(self, store, NULL, 0);
+    g_autoptr(HrTableStore) store = hr_table_store_new(self->table, self->order, self->search);
     gtk_tree_view_set_model(view, GTK_TREE_MODEL(store));
+    gtk_tree_view_set_show_expanders(view, store->nests);
     restore_rows(self, NULL);
     self->filling = FALSE;
 }
@@ -230,25 +86,16 @@ static gboolean hr_table_view_test_expand_row(GtkTreeView *view, GtkTreeIter *it
                                               GtkTreePath *path)
 {
     HrTableView *self = HR_TABLE_VIEW(view);
-    GtkTreeModel *model = gtk_tree_view_get_model(view);
-    GtkTreeIter child;
-    if (gtk_tree_model_iter_children(model, &child, iter) && row_at(self, &child) == NO_ROW &&
-        !fold_at(self, &child)) {
-        if (fold_at(self, iter))
-            prepend_rows(self, GTK_TREE_STORE(model), iter, fold_at(self, iter)->rows);
-        else
-            add_rows(self, GTK_TREE_STORE(model), iter, row_at(self, iter) + 1);
-        gtk_tree_store_remove(GTK_TREE_STORE(model), &child);
-    }
+    hr_table_store_open(store_of(self), iter);
     if (!self->filling)
-        g_hash_table_add(self->open, identity_at(self, iter));
+        g_hash_table_add(self->open, hr_table_store_identity(store_of(self), iter));
     return FALSE;
 }
 
 static void hr_table_view_row_collapsed(GtkTreeView *view, GtkTreeIter *iter, GtkTreePath *path)
 {
     HrTableView *self = HR_TABLE_VIEW(view);
-    g_autofree char *identity = identity_at(self, iter);
+    g_autofree char *identity = hr_table_store_identity(store_of(self), iter);
     g_hash_table_remove(self->open, identity);
 }
 
@@ -259,7 +106,7 @@ static void hr_table_view_row_activated(GtkTreeView *view, GtkTreePath *path,
     GtkTreeIter iter;
     gtk_tree_model_get_iter(gtk_tree_view_get_model(view), &iter, path);
     guint row = row_at(self, &iter);
-    if (row != NO_ROW && hr_table_info(self->table, row)->file)
+    if (row != HR_NO_ROW && hr_table_info(self->table, row)->file)
         g_signal_emit(self, opened_signal, 0, row);
     else if (!gtk_tree_view_collapse_row(view, path))
         gtk_tree_view_expand_row(view, path, FALSE);
@@ -271,9 +118,9 @@ static void on_selection_changed(GtkTreeSelection *selection, HrTableView *self)
         return;
     GtkTreeIter iter;
     guint row =
-        gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : NO_ROW;
+        gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : HR_NO_ROW;
     g_autofree char *before = self->picked;
-    self->picked = row == NO_ROW ? NULL : identity_at(self, &iter);
+    self->picked = row == HR_NO_ROW ? NULL : hr_table_store_identity(store_of(self), &iter);
     if (self->picked)
         g_signal_emit(self, picked_signal, 0, row);
     else if (before)
@@ -292,27 +139,6 @@ static void hr_table_view_grab_focus(GtkWidget *widget)
     self->filling = was_filling;
 }
 
-static char *tooltip_for(HrTableView *self, GtkTreeIter *iter, GtkTreeViewColumn *shown)
-{
-    const HrTable *table = self->table;
-    guint row = row_at(self, iter), column = hr_column_number(shown);
-    if (fold_at(self, iter))
-        return g_strdup(_("Each of these has less than a hundredth of the total."));
-    if (row == NO_ROW)
-        return g_strdup(_("Search or sort to bring other rows to the top, or export them all."));
-    if (hr_table_reason(table, row, column))
-        return g_strdup(hr_table_reason(table, row, column));
-    if (table->columns[column].type != HR_COLUMN_TEXT)
-        return NULL;
-
-    g_autofree char *text = hr_table_display(table, row, column);
-    const HrRowInfo *info = hr_table_info(table, row);
-    if (info->file)
-        return g_strdup_printf(_("%s\nDouble-click to open %s at line %u."), text, info->file,
-                               info->line);
-    return hr_column_is_cut(shown) ? g_steal_pointer(&text) : NULL;
-}
-
 static gboolean hr_table_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
                                             GtkTooltip *tooltip)
 {
@@ -329,8 +155,7 @@ static gboolean hr_table_view_query_tooltip(GtkWidget *widget, int x, int y, gbo
     if (!column || hr_column_number(column) < 0)
         return FALSE;
 
-    HrTableView *self = HR_TABLE_VIEW(widget);
-    g_autofree char *text = tooltip_for(self, &iter, column);
+    g_autofree char *text = hr_cell_tooltip(store_of(HR_TABLE_VIEW(widget)), &iter, column);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tree_view_set_tooltip_cell(view, tooltip, path, column, NULL);
     return text != NULL;
@@ -343,7 +168,7 @@ static void on_heading_clicked(GtkTreeViewColumn *clicked, HrTableView *self)
     int number = hr_column_number(clicked);
     gboolean natural = self->table->columns[number].type == HR_COLUMN_TEXT;
     if (self->order.column != number)
-        self->order = (HrRowOrder){number, natural, self->order.matches};
+        self->order = (HrRowOrder){number, natural};
     else if (self->order.rising == natural)
         self->order.rising = !natural;
     else
@@ -374,19 +199,11 @@ static void replace_columns(HrTableView *self)
         gtk_tree_view_remove_column(view, gtk_tree_view_get_column(view, 0));
     for (guint i = 0; i < self->table->n_columns; i++)
         if (!(self->table->columns[i].flags & HR_COLUMN_DETAIL))
-            g_signal_connect(hr_columns_add(view, self->table, i, describe_cell), "clicked",
-                             G_CALLBACK(on_heading_clicked), self);
+            g_signal_connect(
+                hr_columns_add(view, self->table, i, hr_cell_describe, (gpointer)self->style),
+                "clicked", G_CALLBACK(on_heading_clicked), self);
     gtk_tree_view_append_column(view, gtk_tree_view_column_new());
     self->order.column = HR_UNSORTED;
-}
-
-static double highest_cost(const HrTable *table)
-{
-    int column = hr_table_cost_column(table);
-    double highest = 0;
-    for (gsize row = 0; column >= 0 && row < table->n_rows; row++)
-        highest = fmax(highest, hr_table_number(table, row, table->columns[column].name));
-    return highest;
 }
 
 void hr_table_view_show(HrTableView *view, const HrTable *table, const char *const *first)
@@ -396,7 +213,6 @@ void hr_table_view_show(HrTableView *view, const HrTable *table, const char *con
     view->filling = TRUE;
     gtk_tree_view_set_model(GTK_TREE_VIEW(view), NULL);
     view->table = table;
-    view->highest_cost = highest_cost(table);
     if (view->menu)
         gtk_menu_popdown(GTK_MENU(view->menu));
 
@@ -405,7 +221,6 @@ void hr_table_view_show(HrTableView *view, const HrTable *table, const char *con
     if (g_strcmp0(before, view->layout) != 0)
         replace_columns(view);
 
-    gtk_tree_view_set_show_expanders(GTK_TREE_VIEW(view), FALSE);
     fill(view);
     hr_columns_arrange(GTK_TREE_VIEW(view), table, first);
 
@@ -422,7 +237,7 @@ void hr_table_view_unpick(HrTableView *view)
 
 static gboolean has_cell(const HrTable *table, guint row, const char *text)
 {
-    for (guint i = 0; row != NO_ROW && i < table->n_columns; i++)
+    for (guint i = 0; row != HR_NO_ROW && i < table->n_columns; i++)
         if (table->columns[i].type == HR_COLUMN_TEXT &&
             g_strcmp0(hr_table_cell(table, row, i).text, text) == 0)
             return TRUE;
@@ -456,7 +271,7 @@ void hr_table_view_search(HrTableView *view, const char *text)
         fill(view);
 }
 
-/* One row, or with NO_ROW all. */
+/* One row, or with HR_NO_ROW all. */
 static void copy_rows(HrTableView *self, guint row)
 {
     if (!self->table)
@@ -467,22 +282,24 @@ static void copy_rows(HrTableView *self, guint row)
         if (hr_column_number(item->data) >= 0)
             g_array_append_vals(columns, &(guint){hr_column_number(item->data)}, 1);
 
-    g_autofree char *text = row == NO_ROW ? hr_table_copy_all(self->table, columns, self->order)
-                                          : hr_table_copy_row(self->table, columns, row);
+    g_autofree char *text = row == HR_NO_ROW
+                                ? hr_table_copy_all(self->table, columns, store_of(self)->order)
+                                : hr_table_copy_row(self->table, columns, row);
     gtk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self), GDK_SELECTION_CLIPBOARD),
                            text, -1);
 }
 
 void hr_table_view_copy(HrTableView *view)
 {
-    copy_rows(view, NO_ROW);
+    copy_rows(view, HR_NO_ROW);
 }
 
 static guint picked_row(HrTableView *self)
 {
     GtkTreeSelection *selection = gtk_tree_view_get_selection(GTK_TREE_VIEW(self));
     GtkTreeIter iter;
-    return gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter) : NO_ROW;
+    return gtk_tree_selection_get_selected(selection, NULL, &iter) ? row_at(self, &iter)
+                                                                   : HR_NO_ROW;
 }
 
 static gboolean hr_table_view_key_press(GtkWidget *widget, GdkEventKey *event)
@@ -521,11 +338,11 @@ static gboolean hr_table_view_button_press(GtkWidget *widget, GdkEventButton *ev
     gboolean on_row = gtk_tree_view_get_path_at_pos(view, (int)event->x, (int)event->y, &path, NULL,
                                                     NULL, NULL) &&
                       gtk_tree_model_get_iter(gtk_tree_view_get_model(view), &iter, path);
-    self->menu_row = on_row ? row_at(self, &iter) : NO_ROW;
+    self->menu_row = on_row ? row_at(self, &iter) : HR_NO_ROW;
     g_clear_pointer(&self->menu, gtk_widget_destroy);
     self->menu = gtk_menu_new();
     gtk_menu_attach_to_widget(GTK_MENU(self->menu), widget, NULL);
-    if (self->menu_row != NO_ROW)
+    if (self->menu_row != HR_NO_ROW)
         add_menu_item(self, _("Copy Row"), G_CALLBACK(copy_menu_row));
     add_menu_item(self, _("Copy Table"), G_CALLBACK(hr_table_view_copy));
     gtk_menu_popup_at_pointer(GTK_MENU(self->menu), (GdkEvent *)event);
@@ -549,8 +366,6 @@ static void hr_table_view_finalize(GObject *object)
 {
     HrTableView *self = HR_TABLE_VIEW(object);
     g_hash_table_unref(self->open);
-    g_ptr_array_unref(self->folds);
-    g_free(self->order.matches);
     g_free(self->search);
     g_free(self->layout);
     g_free(self->picked);
@@ -580,7 +395,6 @@ static void hr_table_view_class_init(HrTableViewClass *class)
 static void hr_table_view_init(HrTableView *self)
 {
     self->open = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->folds = g_ptr_array_new_with_free_func(hr_fold_free);
     hr_widget_add_class(GTK_WIDGET(self), "figures");
     g_signal_connect(gtk_tree_view_get_selection(GTK_TREE_VIEW(self)), "changed",
                      G_CALLBACK(on_selection_changed), self);
