@@ -8,6 +8,15 @@
 
 #define EXIT_USAGE 2
 
+static void refuse_view(const char *name, GError **error)
+{
+    g_autoptr(GString) titles = g_string_new(NULL);
+    for (const HrViewKind *const *view = hr_views(); *view; view++)
+        g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", (*view)->title);
+    hr_fail(error, HR_ERROR_USAGE, _("There is no view called “%s”. The views are %s."), name,
+            g_string_ascii_down(titles)->str);
+}
+
 /* The paths to open, with NULL for the sample. */
 static GPtrArray *parse(HrOptions *options, GStrv argv, GError **error)
 {
@@ -31,7 +40,7 @@ static GPtrArray *parse(HrOptions *options, GStrv argv, GError **error)
         paths->len != 1)
         hr_fail(error, HR_ERROR_USAGE, _("--output and --result go with exactly one trace."));
     else if (view && !hr_view_find(view))
-        hr_fail(error, HR_ERROR_USAGE, _("There is no view called “%s”."), view);
+        refuse_view(view, error);
     else if (hr_options_set(options, "topology", absolute, error))
         return g_steal_pointer(&paths);
     return NULL;

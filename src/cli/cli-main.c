@@ -19,8 +19,8 @@ static void print_help(FILE *stream)
     fprintf(
         stream, "\n%s\n",
         _("TRACE is a .prv, a .prv.gz, one of its companions, or a folder that holds one trace.\n"
-          "It can also be what perf stat -I, PCM, LIKWID, AMD uProf or mess-profiler wrote, or a\n"
-          "ClusterCockpit job.\n"
+          "It can also be what record, perf stat -I, PCM, LIKWID, AMD uProf or mess-profiler\n"
+          "wrote, or a ClusterCockpit job.\n"
           "Run “headroom-cli COMMAND --help” for a command’s options."));
 }
 
@@ -42,6 +42,10 @@ int main(int argc, char **argv)
         print_help(stdout);
     else if (g_str_equal(argv[1], "--version"))
         puts("headroom-cli " HR_VERSION);
+    else if (g_file_test(argv[1], G_FILE_TEST_EXISTS))
+        hr_fail(&error, HR_ERROR_USAGE,
+                _("Put a command before the trace, as in “headroom-cli show findings %s”."),
+                argv[1]);
     else
         hr_fail(&error, HR_ERROR_USAGE, _("There is no command “%s”."), argv[1]);
     return hr_terminal_finish(error);

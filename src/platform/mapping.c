@@ -200,7 +200,7 @@ gboolean hr_mapping_check(const HrMapping *mapping, GError **error)
     }
     return !mapping->doubt ||
            hr_fail(error, HR_ERROR_CHOICE,
-                   _("%s: %s State how many sockets a node has: give --mapping a file that holds "
-                     "<mapping version=\"1\" sockets=\"N\"/>."),
+                   _("%s: %s State how many sockets a node has with --node-sockets N, or give "
+                     "its --topology."),
                    mapping->owner, mapping->doubt);
 }

@@ -21,7 +21,7 @@ class Opening(desktop.DesktopTest):
     def test_dropped_folder_opens_the_wizard(self):
         trace = self.sample("mes données #1")
         self.launch()
-        self.find("Drop an Extrae trace here")
+        self.find("Drop a trace or a recording here")
         self.drop(trace.parent)
         self.find("What is in the trace")
         self.see("synthetic.prv")
@@ -68,7 +68,7 @@ class Opening(desktop.DesktopTest):
         self.find("This could not be opened")
         self.see("broken.prv")
         self.press("Back")
-        self.find("Drop an Extrae trace here")
+        self.find("Drop a trace or a recording here")
 
     def test_cancel_ends_a_long_read(self):
         """Many copies of one gzip member unpack to far more than can be read during the test."""
@@ -81,7 +81,7 @@ class Opening(desktop.DesktopTest):
         self.launch(packed)
         self.find("Reading the trace")
         self.press("Cancel")
-        self.find("Drop an Extrae trace here")
+        self.find("Drop a trace or a recording here")
         self.press("Try the Sample")
         self.see("Memory was saturated")
 

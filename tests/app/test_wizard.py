@@ -184,7 +184,7 @@ class Wizard(desktop.DesktopTest):
 
     def test_job_asks_for_its_sockets_and_is_saved_with_them(self):
         self.launch()
-        self.find("Drop an Extrae trace here")
+        self.find("Drop a trace or a recording here")
         self.drop(write_job(self.dir / "17"))
         self.see("2 (n1, n2)")
 

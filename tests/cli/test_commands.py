@@ -29,6 +29,7 @@ class CommandTest(ProgramTest):
                       ["info", "t.prv", "--jobs", "0"], ["info", "t.prv", "--format", "xml"]):
             with self.subTest(words):
                 self.assertEqual(self.cli(*words, status=2).stdout, "")
+        self.assertIn("show findings t.prv", self.cli("t.prv", status=2).stderr)
         self.assertIn("convert", self.cli("--help").stdout)
         self.assertIn("--keep-original", self.cli("convert", "--help").stdout)
 

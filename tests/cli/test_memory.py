@@ -55,7 +55,7 @@ class Sockets(MachineTest):
 
     def test_user_is_asked_where_nothing_tells(self):
         trace = self.machine((steady(8), [0, 16, 32, 48]), unit=ICX, readings=20)
-        self.assertIn('sockets="N"', self.cli("show", "sockets", trace, status=1).stderr)
+        self.assertIn("--node-sockets N", self.cli("show", "sockets", trace, status=1).stderr)
         self.cli("convert", trace, "--platform", "xeon-8480-ddr5", "--force", status=1)
         saved = self.dir / "saved.xml"
         self.assertIn("read alike", self.cli("info", trace, "--save-mapping", saved).stderr)

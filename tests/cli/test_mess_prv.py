@@ -104,7 +104,7 @@ class MessPrvTest(ProgramTest):
         self.cli("sample", "sample")
         self.cli("convert", "sample", "-o", "out.prv", "--thread-stress")
         views = list(self.dir.glob("out.*.cfg"))
-        self.assertEqual(len(views), 8)
+        self.assertEqual(len(views), 11)
         for view in views:
             subprocess.run(["paramedir", "out.prv", view, f"{view.stem}.txt"], cwd=self.dir,
                            env={**os.environ, "HOME": str(self.dir)}, capture_output=True)

@@ -181,6 +181,9 @@ class AgainstParamedir(ProgramTest):
                 found = {row["name"]: row["seconds"] for row in self.table("mpi", trace)
                          if row["seconds"] > 0}
                 self.assertEqual(set(found), set(expected))
+                if trace.name == "lulesh_7+1.prv":
+                    # Its cut ends in these calls, which Paraver then counts to the trace's end.
+                    self.assertLess(found["MPI_Irecv"], expected.pop("MPI_Irecv"))
                 for name, seconds in expected.items():
                     self.assertAlmostEqual(found[name], seconds, delta=2e-9, msg=name)
 

@@ -116,6 +116,10 @@ class PassingThrough(RecordTest):
                                capture_output=True)
         self.assertEqual(self.record("sh", "-c", script).stdout, alone.stdout)
 
+    def test_an_empty_recording_is_not_blamed_on_another_tracer(self):
+        self.record("true")
+        self.assertIn("no samples of the code", self.cli("show", "findings", "run").stdout)
+
     def test_death_by_a_signal(self):
         self.record("sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
         self.assertTrue(self.lines(start="end"))

@@ -77,6 +77,10 @@ static const char *explain_unjudged(const HrRecording *recording)
     if (hr_recording_has(recording, HR_NEED_SAMPLES))
         return _("Nothing could be judged without memory counters or traced waiting. The sampled "
                  "lines of code show where the time went.");
+    if (recording->input->importer->offers & HR_NEED_SAMPLES &&
+        !(recording->input->importer->offers & HR_NEED_COMPUTING))
+        return _("Nothing could be judged: the recording has no memory counters and no samples of "
+                 "the code. The run may have been too short for one.");
     return _("Nothing could be judged: the trace has no states, MPI calls or memory counters that "
              "Headroom reads. Its events may be another tracer’s.");
 }
