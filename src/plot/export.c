@@ -2,13 +2,12 @@
 #include "plot/export.h"
 
 #include "base/file-set.h"
-#include "base/parallel.h"
 #include "base/strv.h"
 #include "plot/draw.h"
+#include "plot/png.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
-#include <isa-l/crc.h>
 
 #define PNG_SCALE 2
 #define PNG_DPI 600 /* of a figure that has a size on the page */
@@ -72,35 +71,10 @@ static cairo_t *start_drawing(const HrPlate *plate, HrPictureFormat format, GStr
     return cr;
 }
 
-/* cairo does not say how large a PNG's pixels are. The chunk that does goes after the header. */
-static GBytes *with_resolution(GBytes *png, double dots_per_inch)
-{
-    const gsize header = 33;
-    struct {
-        guint32 length;
-        char type[4];
-        guint32 across, down;
-        guint8 in_metres;
-    } chunk = {GUINT32_TO_BE(9), {'p', 'H', 'Y', 's'}, .in_metres = 1};
-    chunk.across = chunk.down = GUINT32_TO_BE((guint32)lround(dots_per_inch / 0.0254));
-    const guint8 *bytes = (const guint8 *)&chunk, *end = &chunk.in_metres + 1;
-    const guint8 *checked = bytes + sizeof chunk.length;
-    guint32 crc = GUINT32_TO_BE(crc32_gzip_refl(0, checked, end - checked));
-
-    gsize size = 0;
-    const guint8 *data = g_bytes_get_data(png, &size);
-    GByteArray *whole = g_byte_array_append(g_byte_array_new(), data, header);
-    g_byte_array_append(whole, bytes, end - bytes);
-    g_byte_array_append(whole, (const guint8 *)&crc, sizeof crc);
-    return g_byte_array_free_to_bytes(g_byte_array_append(whole, data + header, size - header));
-}
-
 GBytes *hr_drawing_finish(cairo_t *cr, cairo_surface_t *surface, GString *out, GError **error)
 {
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
-    if (!status && cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
-        status = cairo_surface_write_to_png_stream(surface, hr_append_to_string, out);
     cairo_surface_finish(surface);
     status = status ? status : cairo_surface_status(surface);
     cairo_surface_destroy(surface);
@@ -117,10 +91,10 @@ static GBytes *render(const HrPlate *plate, HrPictureFormat format, GError **err
     GString *out = g_string_new(NULL);
     cairo_t *cr = start_drawing(plate, format, out);
     hr_plate_draw(plate, cr);
-    g_autoptr(GBytes) content = hr_drawing_finish(cr, cairo_get_target(cr), out, error);
-    return content && format == HR_PICTURE_PNG && plate->points > 0
-               ? with_resolution(content, png_scale(plate) / plate->points * 72)
-               : g_steal_pointer(&content);
+    if (format == HR_PICTURE_PNG && !cairo_status(cr))
+        hr_png_append(out, cairo_get_target(cr),
+                      plate->points > 0 ? png_scale(plate) / plate->points * 72 : 0);
+    return hr_drawing_finish(cr, cairo_get_target(cr), out, error);
 }
 
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
@@ -128,44 +102,6 @@ GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureForm
 {
     HrPlate plate = hr_plate_plain(plot, canvas);
     return render(&plate, format, error);
-}
-
-typedef struct {
-    cairo_t *cr;
-    GString *out;
-    GBytes *png;
-    GError *error;
-} Encoding;
-
-static void encode(gsize index, gpointer data)
-{
-    Encoding *job = (Encoding *)data + index;
-    job->png = hr_drawing_finish(job->cr, cairo_get_target(job->cr), job->out, &job->error);
-}
-
-/* Each thread that draws text loads its own fonts, so only the encoding is shared out. */
-GPtrArray *hr_plot_render_pngs(const HrPlot *plot, const HrCanvas *canvases, guint n,
-                               GError **error)
-{
-    g_autofree Encoding *jobs = g_new0(Encoding, n);
-    for (guint i = 0; i < n; i++) {
-        HrPlate plate = hr_plate_plain(plot, &canvases[i]);
-        jobs[i].out = g_string_new(NULL);
-        jobs[i].cr = start_drawing(&plate, HR_PICTURE_PNG, jobs[i].out);
-        hr_plate_draw(&plate, jobs[i].cr);
-    }
-    hr_parallel_for(n, encode, jobs);
-
-    g_autoptr(GPtrArray) pngs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    for (guint i = 0; i < n; i++) {
-        if (jobs[i].png)
-            g_ptr_array_add(pngs, jobs[i].png);
-        else if (pngs->len == i)
-            g_propagate_error(error, jobs[i].error);
-        else
-            g_error_free(jobs[i].error);
-    }
-    return pngs->len == n ? g_steal_pointer(&pngs) : NULL;
 }
 
 gboolean hr_query_save(const HrQuery *query, const char *path, GBytes *content, GError **error)

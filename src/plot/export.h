@@ -16,9 +16,6 @@ gboolean hr_picture_format_for_path(const char *path, HrPictureFormat *format, G
  * picture of a synthetic trace says so on a line below the canvas. */
 GBytes *hr_plot_render(const HrPlot *plot, const HrCanvas *canvas, HrPictureFormat format,
                        GError **error);
-/* The GBytes of a PNG for each canvas, which is quicker than one after another. */
-GPtrArray *hr_plot_render_pngs(const HrPlot *plot, const HrCanvas *canvases, guint n,
-                               GError **error);
 
 /* Saves it as the options of plate.h say, in the format of the path's suffix, and never over one
  * of the query's inputs. */

@@ -50,6 +50,7 @@ sources = files(
   'objects/shades.c',
   'plate.c',
   'plot.c',
+  'png.c',
   'scaling/factors.c',
   'scaling/path.c',
   'scaling/speedup.c',

@@ -28,38 +28,30 @@ char *hr_css_colour(HrColour colour)
     return g_strdup_printf("#%06x", hr_colour_pixel(colour) & 0xffffff);
 }
 
-/* The light one and the dark one. A picture that is mostly noise, as a wide run's can be, is drawn
- * with fewer pixels. */
-static GPtrArray *render_pictures(const HrPlot *plot, const HrStyle *chosen, double *width,
-                                  GError **error)
+/* A picture that is mostly noise, as a wide run's can be, is drawn with fewer pixels. */
+static GBytes *render_picture(const HrPlot *plot, HrStyle style, double *width, GError **error)
 {
-    HrStyle styles[] = {hr_report_style(chosen, FALSE), hr_report_style(chosen, TRUE)};
-    HrCanvas canvases[] = {hr_plot_canvas(plot, &styles[0]), hr_plot_canvas(plot, &styles[1])};
-    canvases[0].width = canvases[1].width = *width = MIN(canvases[0].width, *width);
-    g_autoptr(GPtrArray) pngs = hr_plot_render_pngs(plot, canvases, 2, error);
-    if (!pngs ||
-        MAX(g_bytes_get_size(pngs->pdata[0]), g_bytes_get_size(pngs->pdata[1])) <= LARGEST_PICTURE)
-        return g_steal_pointer(&pngs);
-    for (guint i = 0; i < 2; i++) {
-        styles[i].font_size /= 2;
-        canvases[i].width /= 2;
-        canvases[i].height /= 2;
-    }
-    return hr_plot_render_pngs(plot, canvases, 2, error);
+    HrCanvas canvas = hr_plot_canvas(plot, &style);
+    canvas.width = *width = MIN(canvas.width, *width);
+    g_autoptr(GBytes) png = hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
+    if (!png || g_bytes_get_size(png) <= LARGEST_PICTURE)
+        return g_steal_pointer(&png);
+    style.font_size /= 2;
+    canvas.width /= 2;
+    canvas.height /= 2;
+    return hr_plot_render(plot, &canvas, HR_PICTURE_PNG, error);
 }
 
 gboolean hr_html_picture(GString *out, const HrPlot *plot, const HrStyle *chosen, double width,
                          gsize *room, GError **error)
 {
-    g_autoptr(GPtrArray) pngs = render_pictures(plot, chosen, &width, error);
-    if (!pngs)
-        return FALSE;
-
     gsize start = out->len;
     hr_html_printf(out, "<div class=\"picture\" tabindex=\"0\" role=\"button\" title=\"%s\">",
                    _("Enlarge or shrink"));
     for (gboolean dark = FALSE; dark <= TRUE; dark++) {
-        GBytes *png = pngs->pdata[dark];
+        g_autoptr(GBytes) png = render_picture(plot, hr_report_style(chosen, dark), &width, error);
+        if (!png)
+            return FALSE;
         g_autofree char *text = g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png));
         hr_html_printf(out, "<img class=\"%s\" alt=\"%s\" style=\"--width:%.0fpx\"",
                        dark ? "dark" : "light", _(plot->kind->summary), width);
