@@ -31,7 +31,7 @@ support = static_library('test-support',
 
 # LAYER/test-NAME.c is the test LAYER-NAME.
 engine_tests = {
-  'base': ['base', 'cache', 'interner', 'options', 'spans'],
+  'base': ['base', 'cache', 'interner', 'options', 'packed', 'spans'],
   'platform': ['curve-model', 'mapping', 'platforms'],
   'collect': ['measure', 'pmu'],
   'model': ['activity'],

@@ -12,6 +12,7 @@ sources = files(
   'notices.c',
   'options.c',
   'order.c',
+  'packed.c',
   'parallel.c',
   'progress.c',
   'resources.c',

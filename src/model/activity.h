@@ -2,6 +2,7 @@
  * stored; importers fill it through activity-builder.h. */
 #pragma once
 
+#include "base/packed.h"
 #include "base/spans.h"
 #include "model/names.h"
 
@@ -34,16 +35,15 @@ typedef enum {
     HR_N_PAUSES,
 } HrPause;
 
-/* Core counters. Each is NAN where it was not read, or was garbage. */
+/* Core counters. Each is a whole number, or NAN where it was not read, or was garbage. */
 typedef struct {
     float instructions, cycles, misses; /* misses of the last-level cache */
 } HrCounts;
 
 typedef struct {
     guint64 begin, end;
-    guint32 name : 31;
-    guint32 first : 1; /* FALSE where it goes on with a computation or region that began earlier */
-    HrCounts counts;   /* of computing and calls */
+    guint32 name;
+    gboolean first; /* FALSE where it goes on with a computation or region that began earlier */
 } HrSlice;
 
 /* What a collective call has besides its slice. */
@@ -92,60 +92,94 @@ typedef struct {
 
 typedef struct HrActivity HrActivity;
 
-/* Defines the cursor type, `prefix(activity, thread)` to start one, `prefix_next()` and
- * `prefix_peek()`, which give NULL at the end, and `prefix_left()`. An item lasts until its cursor
- * moves. Cursors may be copied, and their fields are private. */
+/* Defines `prefix(activity, thread)` to start a cursor, `prefix_next()` and `prefix_peek()`, which
+ * give NULL at the end, and `prefix_left()`. An item lasts only until its cursor is used again.
+ * Cursors may be copied, and their fields are private. */
+/* NOLINTBEGIN(*-macro-parentheses): the arguments are types */
 #define HR_CURSOR(Cursor, prefix, Item, ...)                                                       \
-    typedef struct {                                                                               \
-        const Item *items;                                                                         \
-        guint32 next, end;                                                                         \
-    } Cursor;                                                                                      \
     Cursor prefix(const HrActivity *activity, guint thread, ##__VA_ARGS__);                        \
-    static inline const Item *prefix##_next(Cursor *cursor) /* NOLINT(*-parentheses): a type */    \
+    static inline const Item *prefix##_next(Cursor *cursor)                                        \
     {                                                                                              \
-        return cursor->next < cursor->end ? &cursor->items[cursor->next++] : NULL;                 \
+        return cursor->next < cursor->end ? prefix##_at(cursor, cursor->next++) : NULL;            \
     }                                                                                              \
-    static inline const Item *prefix##_peek(const Cursor *cursor) /* NOLINT(*-parentheses) */      \
+    static inline const Item *prefix##_peek(Cursor *cursor)                                        \
     {                                                                                              \
-        return cursor->next < cursor->end ? &cursor->items[cursor->next] : NULL;                   \
+        return cursor->next < cursor->end ? prefix##_at(cursor, cursor->next) : NULL;              \
     }                                                                                              \
     static inline guint32 prefix##_left(const Cursor *cursor)                                      \
     {                                                                                              \
         return cursor->end - cursor->next;                                                         \
     }
 
-HR_CURSOR(HrSlices, hr_slices, HrSlice, HrTrack track)
-HR_CURSOR(HrCollectives, hr_collectives, HrCollective)
-HR_CURSOR(HrCodeSamples, hr_code_samples, HrCodeSample)
-HR_CURSOR(HrCpuChanges, hr_cpu_changes, HrCpuChange)
-HR_CURSOR(HrStallReadings, hr_stall_readings, HrStallReading)
-/* Computing between calls that found nothing, where it is not known whether the core was awake. */
-HR_CURSOR(HrPollingLoops, hr_polling_loops, HrSpan)
-/* The messages that a thread received. They alone are not in time order. */
-HR_CURSOR(HrArrivals, hr_arrivals, HrArrival)
+/* For what threads have few of. `prefix_at()` gives the item at any index. */
+#define HR_PLAIN_CURSOR(Cursor, prefix, Item)                                                      \
+    typedef struct {                                                                               \
+        const Item *items;                                                                         \
+        guint32 next, end;                                                                         \
+    } Cursor;                                                                                      \
+    static inline const Item *prefix##_at(Cursor *cursor, guint32 index)                           \
+    {                                                                                              \
+        return &cursor->items[index];                                                              \
+    }                                                                                              \
+    HR_CURSOR(Cursor, prefix, Item)
 
-/* The cursor, narrowed to the slices that may lie in a window. */
-HrSlices hr_slices_within(HrSlices slices, HrSpan window);
-/* The index on its track of the slice that comes next, and the slice at any index. */
+/* Such a cursor holds one block unpacked, and `more` is what else it needs for that. */
+#define HR_PACKED_CURSOR(Cursor, prefix, Item, more, ...)                                          \
+    typedef struct {                                                                               \
+        const HrPackedBlock *blocks;                                                               \
+        guint32 next, end;                                                                         \
+        guint32 loaded; /* the block, plus 1 */                                                    \
+        more Item items[HR_BLOCK];                                                                 \
+    } Cursor;                                                                                      \
+    void prefix##_load(Cursor *cursor, guint32 block);                                             \
+    static inline const Item *prefix##_at(Cursor *cursor, guint32 index)                           \
+    {                                                                                              \
+        if (G_UNLIKELY(cursor->loaded != index / HR_BLOCK + 1))                                    \
+            prefix##_load(cursor, index / HR_BLOCK);                                               \
+        return &cursor->items[index % HR_BLOCK];                                                   \
+    }                                                                                              \
+    HR_CURSOR(Cursor, prefix, Item, ##__VA_ARGS__)
+/* NOLINTEND(*-macro-parentheses) */
+
+HR_PACKED_CURSOR(HrSlices, hr_slices, HrSlice, const HrPackedBlock *names; HrBits counts[3];
+                 , HrTrack track)
+HR_PACKED_CURSOR(HrCodeSamples, hr_code_samples, HrCodeSample, guint64 usual_gap;)
+/* The messages that a thread received. They alone are not in time order. */
+HR_PACKED_CURSOR(HrArrivals, hr_arrivals, HrArrival, )
+HR_PLAIN_CURSOR(HrCollectives, hr_collectives, HrCollective)
+HR_PLAIN_CURSOR(HrCpuChanges, hr_cpu_changes, HrCpuChange)
+HR_PLAIN_CURSOR(HrStallReadings, hr_stall_readings, HrStallReading)
+/* Computing between calls that found nothing, where it is not known whether the core was awake. */
+HR_PLAIN_CURSOR(HrPollingLoops, hr_polling_loops, HrSpan)
+
+/* The counters of computing or a call, which that cursor has just given. */
+static inline HrCounts hr_slices_counts(const HrSlices *slices, const HrSlice *slice)
+{
+    float counts[3];
+#pragma GCC unroll 3
+    for (guint i = 0; i < 3; i++) {
+        gint64 count = (gint64)hr_bits_get(slices->counts[i], slice - slices->items) - 1;
+        counts[i] = count < 0 ? NAN : (float)count;
+    }
+    return (HrCounts){counts[0], counts[1], counts[2]};
+}
+
+/* The slices of a thread's track that may lie in a window. */
+HrSlices hr_slices_within(const HrActivity *activity, guint thread, HrTrack track, HrSpan window);
+/* Narrows a cursor to those. */
+void hr_slices_narrow(HrSlices *slices, HrSpan window);
+
+/* The index on its track of the slice that comes next. */
 static inline guint32 hr_slices_index(const HrSlices *slices)
 {
     return slices->next;
 }
 
-static inline const HrSlice *hr_slices_at(HrSlices *slices, guint32 index)
-{
-    return &slices->items[index];
-}
-
 /* Moves either way to the first slice that ends after `time`, and gives it without passing it; or
  * NULL. It is quickest over short distances. */
-static inline const HrSlice *hr_slices_seek(HrSlices *slices, guint64 time)
-{
-    if (slices->end > 0)
-        slices->next = hr_time_find_near(&slices->items->end, sizeof(HrSlice), slices->end, time,
-                                         slices->next);
-    return hr_slices_peek(slices);
-}
+const HrSlice *hr_slices_seek(HrSlices *slices, guint64 time);
+/* Moves to the first sample after `time`. Returns the time of the one before it, or 0. */
+guint64 hr_code_samples_seek(HrCodeSamples *samples, guint64 time);
 
 /* The same, if that slice holds the instant. */
 static inline const HrSlice *hr_slices_find(HrSlices *slices, guint64 time)
@@ -154,10 +188,7 @@ static inline const HrSlice *hr_slices_find(HrSlices *slices, guint64 time)
     return slice && slice->begin <= time ? slice : NULL;
 }
 
-static inline guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track)
-{
-    return hr_slices(activity, thread, track).end;
-}
+guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track);
 
 /* From the start of a thread's first computing or call to the end of its last; `from` is above `to`
  * if it has neither. */

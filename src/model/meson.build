@@ -1,6 +1,8 @@
 uses = [layer['platform'], libstdcxx]
 sources = files(
   'accesses.c',
+  'activity-blocks.c',
+  'activity-cursors.c',
   'activity.c',
   'heap.c',
   'input.c',

@@ -102,11 +102,49 @@ static void test_cursors(void)
     g_assert_null(hr_slices_next(&pauses));
     g_assert_cmpuint(hr_slices_left(&copy), ==, 3);
 
-    HrSlices within = hr_slices_within(copy, (HrSpan){150, 650});
+    HrSlices within = hr_slices_within(activity, 0, HR_TRACK_PAUSES, (HrSpan){150, 650});
     g_assert_cmpuint(hr_slices_next(&within)->begin, ==, 600);
     g_assert_null(hr_slices_next(&within));
     HrSlices none = hr_slices(activity, 0, HR_TRACK_OPENMP);
     g_assert_null(hr_slices_seek(&none, 0));
+}
+
+/* Polling that is only reported after its slices were packed still moves their time. */
+static void test_packed_slices_change(void)
+{
+    const guint n = 10 * HR_BLOCK, since = 3 * HR_BLOCK + 5;
+    HrNames *names = hr_names_new();
+    const HrPlace *frames[HR_SITE_FRAMES];
+    for (guint i = 0; i < HR_SITE_FRAMES; i++)
+        frames[i] = names->nowhere;
+    guint32 site = hr_names_site(names, "MPI_Test", FALSE, frames);
+    HrActivity *activity = hr_activity_new(1);
+    HrThreadActivity *thread = activity->threads;
+    for (guint64 i = 0; i < n; i++) {
+        hr_track_add(activity, thread, HR_TRACK_COMPUTING, 100 * i, 100 * i + 90, 0)->counts =
+            (HrCounts){(float)i, 0x1p40f, NAN};
+        hr_track_add(activity, thread, HR_TRACK_CALLS, 100 * i + 90, 100 * i + 100, site);
+    }
+    hr_track_earlier(thread, HR_TRACK_CALLS, n - 2)->counts.misses = 7;
+    hr_activity_add_polling(thread, (guint64)100 * since, (guint64)90 * n, 1);
+    hr_activity_finish(activity, names);
+
+    HrSlices computing = hr_slices(activity, 0, HR_TRACK_COMPUTING);
+    HrSlices calls = hr_slices(activity, 0, HR_TRACK_CALLS);
+    g_assert_cmpuint(hr_slices_left(&computing), ==, since);
+    g_assert_cmpuint(hr_slices_left(&calls), ==, n);
+    for (guint64 i = n; i-- > 0;) {
+        const HrSlice *call = hr_slices_find(&calls, 100 * i + 99);
+        g_assert_cmpuint(hr_slices_index(&calls), ==, i);
+        g_assert_cmpuint(call->begin, ==, 100 * i + (i < since ? 90 : 0));
+        g_assert_true((hr_slices_counts(&calls, call).misses == 7) == (i == 1));
+    }
+    for (guint i = 0; i < since; i++) {
+        HrCounts counts = hr_slices_counts(&computing, hr_slices_next(&computing));
+        g_assert_true(counts.instructions == i && counts.cycles == 0x1p40f && isnan(counts.misses));
+    }
+    hr_activity_free(activity);
+    hr_names_free(names);
 }
 
 /* Two ranks, which compute for 6 and 8 of 10 seconds and then meet. */
@@ -163,6 +201,7 @@ TEST_CASES
 {
     g_test_add_func("/activity/tracks", test_tracks);
     g_test_add_func("/activity/cursors", test_cursors);
+    g_test_add_func("/activity/packed", test_packed_slices_change);
     g_test_add_func("/activity/without-a-file", test_without_a_file);
     g_test_add_func("/activity/chunks", test_chunks_change_nothing);
 }

@@ -146,8 +146,7 @@ static double overlap(guint64 from, guint64 to, HrSpan within)
 static void profile_code(Tracer *tracer, guint32 thread, guint side, HrSpan within)
 {
     HrSlices slices = hr_slices(tracer->activity, thread, HR_TRACK_COMPUTING);
-    HrSlices pauses =
-        hr_slices_within(hr_slices(tracer->activity, thread, HR_TRACK_PAUSES), within);
+    HrSlices pauses = hr_slices_within(tracer->activity, thread, HR_TRACK_PAUSES, within);
     for (const HrSlice *pause; (pause = hr_slices_next(&pauses));) {
         double time = overlap(pause->begin, pause->end, within);
         const HrSlice *next = hr_slices_seek(&slices, pause->begin);
@@ -156,7 +155,7 @@ static void profile_code(Tracer *tracer, guint32 thread, guint side, HrSpan with
         else if (next && pause->name != HR_PAUSE_NOT_TRACED)
             add_time(tracer, HR_DELAY_CODE, tracer->code_of[next->name], side, time);
     }
-    slices = hr_slices_within(hr_slices(tracer->activity, thread, HR_TRACK_COMPUTING), within);
+    slices = hr_slices_within(tracer->activity, thread, HR_TRACK_COMPUTING, within);
     for (const HrSlice *slice; (slice = hr_slices_next(&slices));)
         add_time(tracer, HR_DELAY_CODE, tracer->code_of[slice->name], side,
                  overlap(slice->begin, slice->end, within));
@@ -167,7 +166,7 @@ static double profile(Tracer *tracer, guint32 thread, guint side, HrSpan within)
 {
     const guint32 *site_of = tracer->budget->sites->of_id;
     const HrThreadWaits *waits = &tracer->budget->waits->threads[thread];
-    HrSlices calls = hr_slices_within(hr_slices(tracer->activity, thread, HR_TRACK_CALLS), within);
+    HrSlices calls = hr_slices_within(tracer->activity, thread, HR_TRACK_CALLS, within);
     profile_code(tracer, thread, side, within);
     for (const HrSlice *call; (call = hr_slices_next(&calls));)
         add_time(tracer, HR_DELAY_CALL, site_of[call->name], side,

@@ -153,7 +153,7 @@ static void emit_idle(Walker *walker, HrSpan span, HrPause pause)
     }
 }
 
-static gboolean is_brief(const Walker *walker)
+static gboolean is_brief(Walker *walker)
 {
     const HrSlice *pause = hr_slices_peek(&walker->pauses);
     return pause->end - pause->begin < LONGEST_SCHEDULING;

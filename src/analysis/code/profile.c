@@ -9,19 +9,19 @@
 #define MOST_BLOCKS 32
 #define MOST_TALLIES (1 << 18)
 
-static inline void counted_add(HrCounted *sum, const HrCounts *counts, double time, double share)
+static inline void counted_add(HrCounted *sum, HrCounts counts, double time, double share)
 {
-    if (counts->instructions >= 0 && counts->cycles > 0) {
-        sum->instructions += counts->instructions * share;
-        sum->cycles += counts->cycles * share;
+    if (counts.instructions >= 0 && counts.cycles > 0) {
+        sum->instructions += counts.instructions * share;
+        sum->cycles += counts.cycles * share;
         sum->counted_time += time;
     }
-    if (counts->misses >= 0) {
+    if (counts.misses >= 0) {
         sum->has_misses = TRUE;
-        sum->misses += counts->misses * share;
-        if (counts->instructions >= 0) {
-            sum->instructions_with_misses += counts->instructions * share;
-            sum->misses_with_instructions += counts->misses * share;
+        sum->misses += counts.misses * share;
+        if (counts.instructions >= 0) {
+            sum->instructions_with_misses += counts.instructions * share;
+            sum->misses_with_instructions += counts.misses * share;
         }
     }
 }
@@ -102,7 +102,8 @@ static inline guint64 tally_end(const Walk *walk, guint64 end)
 
 /* Adds the selected part of a slice, with that part of its counters, and returns its length. A
  * region has no counters of its own, but those `within` it. */
-static inline guint64 add_slice(const Walk *walk, const HrSlice *slice, const HrCounted *within)
+static inline guint64 add_slice(const Walk *walk, const HrSlices *slices, const HrSlice *slice,
+                                const HrCounted *within)
 {
     guint64 length = slice->end - slice->begin, selected = 0, from = slice->begin;
     do {
@@ -113,7 +114,8 @@ static inline guint64 add_slice(const Walk *walk, const HrSlice *slice, const Hr
         if (time > 0 && within)
             counted_merge(&tally->counted, within, share);
         else if (time > 0)
-            counted_add(&tally->counted, &slice->counts, (double)(gint64)time, share);
+            counted_add(&tally->counted, hr_slices_counts(slices, slice), (double)(gint64)time,
+                        share);
         selected += time;
         from = to;
     } while (G_UNLIKELY(from < slice->end));
@@ -141,7 +143,7 @@ static void walk_calls(const Walk *walk)
 {
     HrSlices calls = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_CALLS);
     for (const HrSlice *call; (call = hr_slices_next(&calls)) && !interrupted(walk, &calls);) {
-        guint64 time = add_slice(walk, call, NULL);
+        guint64 time = add_slice(walk, &calls, call, NULL);
         add_stretch(walk, call->name, (HrSpan){call->begin, call->end}, time,
                     time > 0 || hr_meter_selects(walk->meter, call->begin));
     }
@@ -156,7 +158,7 @@ static void walk_computations(const Walk *walk)
         do {
             if (interrupted(walk, &slices))
                 return;
-            time += add_slice(walk, slice, NULL);
+            time += add_slice(walk, &slices, slice, NULL);
             end = slice->end;
         } while ((slice = hr_slices_next(&slices)) && !slice->first);
         add_stretch(walk, id, (HrSpan){begin, end}, time, time > 0);
@@ -170,7 +172,8 @@ static void add_counts_within(HrSlices *computing, HrSpan within, HrCounted *cou
     for (; (slice = hr_slices_peek(computing)) && slice->end <= within.to;
          hr_slices_next(computing))
         if (slice->begin >= within.from)
-            counted_add(counted, &slice->counts, (double)(slice->end - slice->begin), 1);
+            counted_add(counted, hr_slices_counts(computing, slice),
+                        (double)(slice->end - slice->begin), 1);
 }
 
 static void walk_regions(const Walk *walk, HrTrack track)
@@ -183,7 +186,7 @@ static void walk_regions(const Walk *walk, HrTrack track)
         HrSpan span = {region->begin, region->end};
         HrCounted within = {0};
         add_counts_within(&computing, span, &within);
-        guint64 time = add_slice(walk, region, &within);
+        guint64 time = add_slice(walk, &regions, region, &within);
         add_stretch(walk, region->name, span, time,
                     region->first && (time > 0 || hr_meter_selects(walk->meter, span.from)));
     }
@@ -201,13 +204,15 @@ static void walk_samples(const Walk *walk)
     HrCodeSamples samples = hr_code_samples(walk->scope->activity, walk->thread);
     HrSlices computing = hr_slices(walk->scope->activity, walk->thread, HR_TRACK_COMPUTING);
     hr_slices_seek(&computing, window.from);
+    if (window.from > 0)
+        hr_code_samples_seek(&samples, window.from);
     for (const HrCodeSample *sample;
          (sample = hr_code_samples_next(&samples)) &&
          !hr_scope_interrupted(walk->scope, hr_code_samples_left(&samples));) {
         guint64 instant = sampled_instant(sample);
         if (instant >= window.to)
             break;
-        if (instant < window.from || !hr_meter_selects(walk->meter, instant))
+        if (!hr_meter_selects(walk->meter, instant))
             continue;
 
         HrTally *tally = tally_of(walk, sample->region, instant);

@@ -27,7 +27,8 @@ static void sum_rank(const HrFlowFocus *focus, const HrFlowRank *rank, Passages 
 {
     HrMeter meter;
     hr_meter_init(&meter, focus->scope->placement->series[rank->thread], focus->scope->spans);
-    HrSlices calls = hr_slices_within(rank->calls, focus->scope->window);
+    HrSlices calls = rank->calls;
+    hr_slices_narrow(&calls, focus->scope->window);
     guint32 first = hr_slices_index(&calls), end = first + hr_slices_left(&calls);
     for (guint32 i = first; i < end && !hr_scope_interrupted(focus->scope, i); i++) {
         HrPassage passage = hr_flow_passage(&calls, i);

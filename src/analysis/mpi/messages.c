@@ -13,8 +13,8 @@ typedef struct {
     gpointer data;
     guint32 thread;
     HrSlices calls, postings;   /* two cursors on its own calls */
+    HrSlices *sends;            /* N_CURSORS, each valid if it has a sender */
     guint32 senders[N_CURSORS]; /* plus 1 */
-    HrSlices sends[N_CURSORS];
 } Linker;
 
 /* The call that holds a time. One that ends just then still does. */
@@ -73,7 +73,8 @@ HrOddMessages hr_messages_link(HrRun *run, guint thread, HrLinkVisitor visit, gp
     if (!hr_slices_peek(&calls))
         return odd;
 
-    Linker linker = {activity, hr_call_kinds(run), visit, data, thread, calls, calls};
+    HrSlices sends[N_CURSORS];
+    Linker linker = {activity, hr_call_kinds(run), visit, data, thread, calls, calls, sends};
     gboolean probes = FALSE;
     for (const HrSlice *call; (call = hr_slices_next(&calls));) {
         HrCallKind kind = linker.kinds[call->name];

@@ -109,7 +109,7 @@ static void add_bursts(const HrPrediction *prediction, HrSlices computing, gbool
         guint64 from = burst->begin, to = MIN(burst->end, prediction->end);
         if (from >= to)
             continue;
-        HrCounts counts = burst->counts;
+        HrCounts counts = hr_slices_counts(&computing, burst);
         double each = 1 / (double)(burst->end - from);
         Work rate = counts.instructions > 0 && counts.cycles > 0 && counts.misses >= 0
                         ? (Work){leads, 1, counts.instructions * each, counts.cycles * each,

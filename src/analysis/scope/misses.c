@@ -18,9 +18,9 @@ static void add_track(HrSlices slices, HrSteps steps, double *misses, double *co
         for (const HrSlice *slice; (slice = hr_slices_peek(&slices)) && slice->begin < to;
              hr_slices_next(&slices)) {
             double time = (double)(gint64)(MIN(slice->end, to) - MAX(slice->begin, from));
-            if (slice->counts.misses >= 0 && time > 0) {
-                misses[i] +=
-                    slice->counts.misses * time / (double)(gint64)(slice->end - slice->begin);
+            float own = hr_slices_counts(&slices, slice).misses;
+            if (own >= 0 && time > 0) {
+                misses[i] += own * time / (double)(gint64)(slice->end - slice->begin);
                 counted[i] += time;
             }
         }

@@ -41,7 +41,7 @@ static inline double hr_scope_share(const HrScope *scope, double time)
 /* The slices of a thread's track that may lie in the window. */
 static inline HrSlices hr_scope_slices(const HrScope *scope, guint thread, HrTrack track)
 {
-    return hr_slices_within(hr_slices(scope->activity, thread, track), scope->window);
+    return hr_slices_within(scope->activity, thread, track, scope->window);
 }
 
 /* Whether a loop should stop; it only looks now and then, by the number of the step. */

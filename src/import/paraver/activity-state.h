@@ -3,8 +3,6 @@
 
 #include "import/paraver/collectors.h"
 
-#define NO_CALL G_MAXUINT32
-
 /* An event's tag is a role, with an index in its low byte. */
 #define ROLE_SHIFT 8
 typedef enum {
@@ -112,8 +110,8 @@ typedef struct {
 typedef struct {
     _Alignas(HR_CACHE_LINE) guint64 time;
     guint32 seen;
-    guint32 call_before; /* the call that was open until this instant, or NO_CALL */
-    gboolean in_call;
+    guint32 entries;             /* the calls that the instant has begun */
+    guint8 in_call, was_in_call; /* now, and until this instant */
     guint32 communicator;
     int exits; /* the instant's exits from calls, less the calls that it has ended */
     float counts[N_CORE_COUNTERS];

@@ -4,6 +4,7 @@
 #include "import/paraver/prefetch.h"
 
 #define BURST_MODE 2
+#define MOST_GROWTH 3
 
 /* The most that a core can count in 1 ns, by HrCoreCounter. */
 static const double fastest[N_CORE_COUNTERS] = {64, 10, 2};
@@ -26,7 +27,7 @@ static inline gboolean is_cut_end(const Collector *collector, guint64 time)
 static inline void add_slice(const Collector *collector, HrThreadActivity *activity, HrTrack track,
                              guint64 begin, guint64 end, guint32 name)
 {
-    const HrSlice *last = hr_track_last(activity, track);
+    const HrOpenSlice *last = hr_track_last(activity, track);
     begin = last ? MAX(begin, last->end) : begin;
     if (begin < end)
         hr_track_add(collector->activity, activity, track, begin, end, name);
@@ -57,7 +58,7 @@ static inline void cut_states(const Collector *collector, Thread *thread,
         if (state->begin >= time)
             return;
         if (state->state != HR_STATE_RUNNING) {
-            if (thread->call_before == NO_CALL)
+            if (!thread->was_in_call)
                 add_slice(collector, activity, HR_TRACK_PAUSES, state->begin, state->end,
                           pause_of(thread, state));
             continue;
@@ -75,7 +76,7 @@ static inline void cut_states(const Collector *collector, Thread *thread,
 static void cut_without_states(const Collector *collector, Thread *thread,
                                HrThreadActivity *activity)
 {
-    if (thread->was_cut && thread->call_before == NO_CALL)
+    if (thread->was_cut && !thread->was_in_call)
         add_slice(collector, activity, HR_TRACK_COMPUTING, thread->cut_at, thread->time, 0);
     thread->was_cut = TRUE;
     thread->cut_at = thread->time;
@@ -110,11 +111,11 @@ static inline void credit_counts(Collector *collector, Thread *thread, HrThreadA
     guint64 elapsed = thread->time - thread->read_at;
     guint64 latest_start = thread->read_at + elapsed / UNCOVERED_PART;
     HrCounts *owner = NULL;
-    if (thread->call_before != NO_CALL) {
-        HrSlice *call = &activity->tracks[HR_TRACK_CALLS].at[thread->call_before];
+    if (thread->was_in_call) {
+        HrOpenSlice *call = hr_track_earlier(activity, HR_TRACK_CALLS, thread->entries);
         owner = call->begin <= latest_start ? &call->counts : NULL;
     } else if (activity->tracks[HR_TRACK_COMPUTING].n > 0) {
-        HrSlice *burst = hr_track_last(activity, HR_TRACK_COMPUTING);
+        HrOpenSlice *burst = hr_track_last(activity, HR_TRACK_COMPUTING);
         owner = burst->end == thread->time && burst->begin <= latest_start ? &burst->counts : NULL;
     }
     if (owner && thread->was_read) {
@@ -147,15 +148,15 @@ static guint32 name_site(const Collector *collector, const SiteKey *key)
  * its own number for one source line, so several keys can mean one site. */
 static void name_call(Collector *collector, Thread *thread, HrThreadActivity *activity)
 {
-    guint32 call = activity->tracks[HR_TRACK_CALLS].n - 1;
     guint32 id =
         hr_intern(&collector->sites.keys, &thread->site.type, sizeof(SiteKey) / sizeof(guint64));
     if (G_UNLIKELY(id == collector->sites.numbers.n))
         *hr_list_push(collector->sites.numbers, 2) = name_site(collector, &thread->site);
     hr_track_last(activity, HR_TRACK_CALLS)->name = collector->sites.numbers.at[id];
     if (thread->site.type == HR_COLLECTIVE_TYPE)
-        *hr_list_push(activity->collectives, collector->activity->growth) =
-            (HrCollective){call, thread->communicator, (thread->seen & SEEN_ROOT) != 0};
+        *hr_list_push(activity->collectives, 2) =
+            (HrCollective){hr_track_length(activity, HR_TRACK_CALLS) - 1, thread->communicator,
+                           (thread->seen & SEEN_ROOT) != 0};
 
     memset(thread->site.callers, 0, sizeof thread->site.callers);
     thread->communicator = HR_NO_COMMUNICATOR;
@@ -196,10 +197,11 @@ static inline void end_instant(Collector *collector, Thread *thread, HrThreadAct
     if (G_UNLIKELY(thread->seen & SEEN_EXTRAS))
         hr_extras_step(collector, thread, activity);
     if (thread->seen & SEEN_SAMPLE)
-        *hr_list_push(activity->samples, collector->activity->growth) =
-            (HrCodeSample){thread->time, hr_regions_name_sample(collector, thread)};
-    thread->seen = 0;
-    thread->call_before = thread->in_call ? activity->tracks[HR_TRACK_CALLS].n - 1 : NO_CALL;
+        hr_thread_add_sample(
+            collector->activity, activity,
+            (HrCodeSample){thread->time, hr_regions_name_sample(collector, thread)});
+    thread->seen = thread->entries = 0;
+    thread->was_in_call = thread->in_call;
 }
 
 /* Calls do not nest, so an entry ends any call that is open. Exits are only counted, and matched
@@ -221,6 +223,7 @@ static inline void on_call(Collector *collector, Thread *thread, HrThreadActivit
     thread->site.type = type;
     thread->site.value = value;
     thread->in_call = TRUE;
+    thread->entries++;
     thread->seen |= SEEN_ENTRY | SEEN_BOUNDARY;
 }
 
@@ -326,8 +329,7 @@ static void take_states(Collector *collector, const HrState *states, gsize n)
     if (n > 0 && !collector->has_states) {
         collector->has_states = TRUE;
         for (guint i = 0; i < collector->activity->n_threads; i++)
-            if (hr_track_last(&collector->activity->threads[i], HR_TRACK_COMPUTING))
-                hr_list_clear(collector->activity->threads[i].tracks[HR_TRACK_COMPUTING]);
+            hr_track_clear(&collector->activity->threads[i], HR_TRACK_COMPUTING);
     }
     for (const HrState *state = states; state < states + n; state++) {
         if (states + n - state > STATE_LEAD) {
@@ -356,9 +358,10 @@ static void take_messages(Collector *collector, const HrMessage *messages, gsize
             __builtin_prefetch(&activities[message[STATE_LEAD].receiver].arrivals);
             fetch_end(activities[message[LIST_LEAD].receiver].arrivals);
         }
-        *hr_list_push(activities[message->receiver].arrivals, collector->activity->growth) =
-            (HrArrival){message->logical_send, message->physical_receive, message->logical_receive,
-                        MIN(message->size, HR_MAX_MESSAGE), message->sender};
+        hr_thread_add_arrival(collector->activity, &activities[message->receiver],
+                              (HrArrival){message->logical_send, message->physical_receive,
+                                          message->logical_receive,
+                                          MIN(message->size, HR_MAX_MESSAGE), message->sender});
     }
 }
 
@@ -367,8 +370,9 @@ static void consume(const HrBatch *batch, gpointer data)
     Collector *collector = data;
     /* Lists grow towards the length that they will have if the run goes on as it has. */
     if (batch->n_events > 0)
-        collector->activity->growth =
-            CLAMP(1.03 * collector->trace->input.duration / (batch->events[0].time + 1.0), 1.1, 12);
+        collector->activity->packer.growth =
+            CLAMP(collector->trace->input.duration / (batch->events[0].time + 1.0), HR_LEAST_GROWTH,
+                  MOST_GROWTH);
     take_states(collector, batch->states, batch->n_states);
     take_events(collector, batch->events, batch->events + batch->n_events);
     take_messages(collector, batch->messages, batch->n_messages);
@@ -385,7 +389,7 @@ static void close_thread(Collector *collector, guint number, guint64 end)
         cut_states(collector, thread, activity, HR_TIME_END);
     /* What is still open ends with the thread's last state, which a cut or a damaged file can leave
      * well before the trace's end. A call without a state is one that the cut went through. */
-    HrSlice *call = thread->in_call ? hr_track_last(activity, HR_TRACK_CALLS) : NULL;
+    HrOpenSlice *call = thread->in_call ? hr_track_last(activity, HR_TRACK_CALLS) : NULL;
     end =
         thread->states_end > (call ? call->begin : 0) ? thread->states_end : MAX(end, thread->time);
     if (call)

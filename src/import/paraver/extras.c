@@ -82,9 +82,10 @@ static void add_transfer(Collector *collector, Thread *thread, HrThreadActivity 
     const HrSite *site =
         &collector->recording->names->sites.at[hr_track_last(activity, HR_TRACK_CALLS)->name];
     gboolean fetches = g_str_equal(site->name, "MPI_Get");
-    *hr_list_push(collector->activity->threads[fetches ? origin : target].arrivals, 2) =
-        (HrArrival){thread->time, thread->time, HR_TIME_END, MIN(bytes, HR_MAX_MESSAGE),
-                    fetches ? target : origin};
+    hr_thread_add_arrival(collector->activity,
+                          &collector->activity->threads[fetches ? origin : target],
+                          (HrArrival){thread->time, thread->time, HR_TIME_END,
+                                      MIN(bytes, HR_MAX_MESSAGE), fetches ? target : origin});
 }
 
 void hr_extras_step(Collector *collector, Thread *thread, HrThreadActivity *activity)

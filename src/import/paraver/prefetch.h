@@ -35,8 +35,6 @@ HR_FETCHER fetch_lists(const Collector *collector, guint32 number)
         &activity->tracks[HR_TRACK_COMPUTING].at[activity->tracks[HR_TRACK_COMPUTING].n - 1]);
     if (thread->next_state < thread->states.n)
         __builtin_prefetch(&thread->states.at[thread->next_state]);
-    if (thread->call_before != NO_CALL && activity->tracks[HR_TRACK_CALLS].n > 0)
-        __builtin_prefetch(&activity->tracks[HR_TRACK_CALLS].at[thread->call_before]);
     if (thread->seen & SEEN_BOUNDARY && activity->tracks[HR_TRACK_CALLS].n > 0) {
         __builtin_prefetch(
             &activity->tracks[HR_TRACK_CALLS].at[activity->tracks[HR_TRACK_CALLS].n - 1]);

@@ -13,16 +13,10 @@
 #define LOWEST_ROW 0.25 /* font sizes */
 #define HEAD 0.4
 
-/* Some of the messages that a thread received. */
-typedef struct {
-    HrArrivals arrivals;
-    HrSpan span; /* in which all of them were under way */
-} Block;
-
 struct HrArrows {
     const HrActivity *activity;
-    gsize *first; /* each thread's first block, and then their number */
-    Block *blocks;
+    gsize *first;   /* each thread's first block, and then their number */
+    HrSpan *blocks; /* in which all of a block's messages were under way */
 };
 
 static HrSpan flight_of(const HrArrival *arrival)
@@ -35,11 +29,11 @@ static void index_thread(gsize thread, gpointer data)
     const HrArrows *arrows = data;
     HrArrivals arrivals = hr_arrivals(arrows->activity, thread);
     for (gsize i = arrows->first[thread]; i < arrows->first[thread + 1]; i++) {
-        Block block = {arrivals, {HR_TIME_END, 0}};
+        HrSpan block = {HR_TIME_END, 0};
         const HrArrival *arrival;
         for (guint k = 0; k < BLOCK && (arrival = hr_arrivals_next(&arrivals)); k++) {
             HrSpan flight = flight_of(arrival);
-            block.span = (HrSpan){MIN(block.span.from, flight.from), MAX(block.span.to, flight.to)};
+            block = (HrSpan){MIN(block.from, flight.from), MAX(block.to, flight.to)};
         }
         arrows->blocks[i] = block;
     }
@@ -57,7 +51,7 @@ static gpointer arrows_new(gconstpointer from, guint number, GCancellable *cance
         arrows->first[thread + 1] =
             arrows->first[thread] + (hr_arrivals_left(&arrivals) + (gsize)BLOCK - 1) / BLOCK;
     }
-    arrows->blocks = g_new(Block, arrows->first[n]);
+    arrows->blocks = g_new(HrSpan, arrows->first[n]);
     hr_parallel_for(n, index_thread, arrows);
     return arrows;
 }
@@ -101,11 +95,12 @@ static GArray *find_arrows(const HrArrows *arrows, const HrPlacement *placement,
         guint32 thread = placement->selected[row];
         for (gsize i = arrows->first[thread]; i < arrows->first[thread + 1] && found->len <= most;
              i++) {
-            if (!overlaps(arrows->blocks[i].span, lines->window))
+            if (!overlaps(arrows->blocks[i], lines->window))
                 continue;
-            HrArrivals arrivals = arrows->blocks[i].arrivals;
-            const HrArrival *arrival;
-            for (guint k = 0; k < BLOCK && (arrival = hr_arrivals_next(&arrivals)); k++) {
+            HrArrivals arrivals = hr_arrivals(arrows->activity, thread);
+            gsize first = (i - arrows->first[thread]) * BLOCK;
+            for (gsize k = first; k < MIN(first + BLOCK, hr_arrivals_left(&arrivals)); k++) {
+                const HrArrival *arrival = hr_arrivals_at(&arrivals, k);
                 if (!overlaps(flight_of(arrival), lines->window) ||
                     !placement->is_selected[arrival->sender])
                     continue;

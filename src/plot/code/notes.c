@@ -91,9 +91,9 @@ static void add_code(GString *text, const HrScope *scope, guint32 thread, guint6
             add_line(text, _("Computing in %s"), what);
         else
             add_line(text, "%s", _("Computing"));
-        if (slice->counts.cycles > 0 && slice->counts.instructions >= 0)
-            add_line(text, _("IPC %.2f over %s"), slice->counts.instructions / slice->counts.cycles,
-                     length);
+        HrCounts counts = hr_slices_counts(&slices, slice);
+        if (counts.cycles > 0 && counts.instructions >= 0)
+            add_line(text, _("IPC %.2f over %s"), counts.instructions / counts.cycles, length);
     }
 }
 
@@ -103,8 +103,8 @@ static void add_main_region(GString *text, const HrScope *scope, guint32 thread,
     for (HrGrouping grouping = HR_BY_OPENMP; grouping >= HR_BY_FUNCTION; grouping--) {
         const HrGroups *groups = hr_groups_get(scope->query->run, grouping);
         g_autofree guint64 *times = g_new0(guint64, groups->n_groups);
-        HrSlices slices = hr_slices_within(
-            hr_slices(scope->activity, thread, hr_groupings[grouping].track), span);
+        HrSlices slices =
+            hr_slices_within(scope->activity, thread, hr_groupings[grouping].track, span);
         const HrSlice *slice;
         for (guint k = 0; k < REACH && (slice = hr_slices_next(&slices)); k++) {
             guint64 *time = &times[groups->of_id[slice->name]];

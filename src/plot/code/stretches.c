@@ -23,8 +23,17 @@ static inline void emit(const Walk *walk, guint64 from, guint64 to, guint32 key)
 
 static HrSlices slices_of(const Walk *walk, HrTrack track)
 {
-    return hr_slices_within(
-        hr_slices(walk->colouring->scope->activity, walk->threads[walk->row], track), walk->window);
+    return hr_slices_within(walk->colouring->scope->activity, walk->threads[walk->row], track,
+                            walk->window);
+}
+
+/* Those after the window's start. `before` gets the time of the one before them, or 0. */
+static HrCodeSamples samples_of(const Walk *walk, guint64 *before)
+{
+    HrCodeSamples samples =
+        hr_code_samples(walk->colouring->scope->activity, walk->threads[walk->row]);
+    *before = hr_code_samples_seek(&samples, walk->window.from);
+    return samples;
 }
 
 /* The regions or samples that name a thread's code, as stretches in time order. */
@@ -57,7 +66,7 @@ static void walk_named_code(const Walk *walk)
     const HrColouring *colouring = walk->colouring;
     Names names = {colouring->grouping == HR_BY_LINE};
     if (names.sampled)
-        names.samples = hr_code_samples(colouring->scope->activity, walk->threads[walk->row]);
+        names.samples = samples_of(walk, &names.span.to);
     else
         names.regions = slices_of(walk, hr_groupings[colouring->grouping].track);
 
@@ -74,14 +83,16 @@ static void walk_named_code(const Walk *walk)
     }
 }
 
-static inline guint32 computing_key(const HrColouring *colouring, const HrSlice *slice)
+static inline guint32 computing_key(const HrColouring *colouring, const HrSlices *slices,
+                                    const HrSlice *slice)
 {
     if (colouring->by == HR_RANKS_FUNCTION)
         return colouring->keys->of_id[slice->name];
-    if (colouring->by != HR_RANKS_IPC || !(slice->counts.cycles > 0) ||
-        !(slice->counts.instructions >= 0))
+    HrCounts counts =
+        colouring->by == HR_RANKS_IPC ? hr_slices_counts(slices, slice) : (HrCounts){0};
+    if (!(counts.cycles > 0 && counts.instructions >= 0))
         return HR_KEY_COMPUTING;
-    float step = slice->counts.instructions / slice->counts.cycles * HR_IPC_STEPS + 0.5f;
+    float step = counts.instructions / counts.cycles * HR_IPC_STEPS + 0.5f;
     return (guint32)MIN(HR_KEY_FIRST + step, colouring->keys->n - 1);
 }
 
@@ -90,10 +101,10 @@ static inline guint32 computing_key(const HrColouring *colouring, const HrSlice 
 static void walk_samples(const Walk *walk)
 {
     const HrColouring *colouring = walk->colouring;
-    HrCodeSamples samples = hr_code_samples(colouring->scope->activity, walk->threads[walk->row]);
-    const HrCodeSample *sample;
-    for (guint64 last = 0; last < walk->window.to && (sample = hr_code_samples_next(&samples));
-         last = sample->time) {
+    guint64 last;
+    HrCodeSamples samples = samples_of(walk, &last);
+    for (const HrCodeSample *sample;
+         last < walk->window.to && (sample = hr_code_samples_next(&samples)); last = sample->time) {
         gboolean follows = (double)(sample->time - last) <= SAMPLE_JITTER * sample->weight;
         emit(walk, follows ? last : sample->time - (guint64)sample->weight, sample->time,
              colouring->by == HR_RANKS_FUNCTION ? colouring->keys->of_id[sample->region]
@@ -111,7 +122,7 @@ static void walk_thread(const Walk *walk)
         walk_named_code(walk);
     else
         for (const HrSlice *slice; (slice = hr_slices_next(&computing));)
-            emit(walk, slice->begin, slice->end, computing_key(colouring, slice));
+            emit(walk, slice->begin, slice->end, computing_key(colouring, &computing, slice));
 
     const HrSite *sites = colouring->scope->names->sites.at;
     HrSlices calls = slices_of(walk, HR_TRACK_CALLS);
