@@ -193,6 +193,7 @@ install() {
     fi
 
     echo "Headroom is installed in $prefix."
+    echo "Its manual starts at $prefix/share/doc/headroom/README.md."
     case :$PATH: in
     *:"$prefix/bin":*) ;;
     *) echo "Put it on your PATH with: export PATH=\"$prefix/bin:\$PATH\"" ;;

@@ -84,4 +84,7 @@ if get_option('tests')
   subdir('tests')
 endif
 
-install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/headroom')
+# The README is the manual's index, and its links need the same layout.
+docdir = get_option('datadir') / 'doc/headroom'
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: docdir)
+install_subdir('docs', install_dir: docdir)
