@@ -73,9 +73,7 @@ static gboolean parse_places(const HrInvocation *call, const HrRun *run, HrSelec
     const HrInput *input = run->input;
     const char *nodes = hr_call_get(call, "nodes");
     g_autofree char *numbers = nodes ? number_nodes(input, nodes) : NULL;
-    guint n_sockets = 0;
-    for (guint i = 0; i < run->mapping->counters->len; i++)
-        n_sockets = MAX(n_sockets, hr_mapping_counter(run->mapping, i)->socket + 1);
+    guint n_sockets = hr_mapping_count_sockets(run->mapping);
 
     g_autofree char *end = hr_format_time(run->recording->end);
     if (selection->from > 0 && selection->from >= run->recording->end)

@@ -112,6 +112,15 @@ gboolean hr_mapping_needs_write_share(const HrMapping *mapping)
     return FALSE;
 }
 
+guint hr_mapping_count_sockets(const HrMapping *mapping)
+{
+    guint n = 0;
+    for (guint i = 0; i < mapping->counters->len; i++)
+        if (hr_mapping_counter(mapping, i)->used)
+            n = MAX(n, hr_mapping_counter(mapping, i)->socket + 1);
+    return n;
+}
+
 gboolean hr_mapping_sums_sockets(const HrMapping *mapping)
 {
     for (guint i = 0; i < mapping->counters->len; i++)

@@ -62,6 +62,9 @@ void hr_counter_leave_out(HrCounter *counter, const char *reason);
 /* Whether HrMapping.write_share applies to a counter in use. */
 gboolean hr_mapping_needs_write_share(const HrMapping *mapping);
 
+/* One more than the highest socket of a counter in use; 0 without any. */
+guint hr_mapping_count_sockets(const HrMapping *mapping);
+
 /* Whether a counter in use sums over a node's sockets. */
 gboolean hr_mapping_sums_sockets(const HrMapping *mapping);
 /* Fails with HR_ERROR_CHOICE if one does and their number is unknown, so that no curves apply. */

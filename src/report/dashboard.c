@@ -153,10 +153,7 @@ static void add_colours(GString *out, const char *key, HrStyle style)
 /* What a selection may name. */
 static void add_machine(GString *out, const HrRun *run)
 {
-    guint n_sockets = 0;
-    for (guint i = 0; i < run->mapping->counters->len; i++)
-        n_sockets = MAX(n_sockets, hr_mapping_counter(run->mapping, i)->socket + 1);
-    hr_emit_number(out, "sockets", n_sockets);
+    hr_emit_number(out, "sockets", hr_mapping_count_sockets(run->mapping));
     hr_emit_number(out, "ranks", hr_recording_ranks(run->recording));
     hr_emit_open(out, "nodes", '[');
     for (guint i = 0; i < run->input->n_nodes; i++)

@@ -29,13 +29,8 @@ static const GArray *present_set(HrFilterButton *self)
 static guint count_choices(HrFilterButton *self)
 {
     const HrRun *run = hr_session_query(self->session)->run;
-    guint sockets = 0;
-    for (guint i = 0; i < run->mapping->counters->len; i++) {
-        const HrCounter *counter = hr_mapping_counter(run->mapping, i);
-        if (counter->used)
-            sockets = MAX(sockets, counter->socket + 1);
-    }
-    return self->filter == HR_FILTER_NODES ? run->input->n_nodes : sockets;
+    return self->filter == HR_FILTER_NODES ? run->input->n_nodes
+                                           : hr_mapping_count_sockets(run->mapping);
 }
 
 static char *choice_name(HrFilterButton *self, guint number)
