@@ -6,9 +6,10 @@ from pathlib import Path
 
 STEP = 100_000  # nanoseconds
 PLACES = 2000
-FUNCTION, OPENMP, SAMPLE, CALLER = 60000019, 60000018, 30000000, 70000001
+FUNCTION, OPENMP, TASK, SAMPLE, CALLER = 60000019, 60000018, 60000023, 30000000, 70000001
+STACK = range(SAMPLE, SAMPLE + 7)  # a sample and its callers
 SEND, RECEIVE, ALLREDUCE = (50000001, 1), (50000001, 2), (50000002, 10)
-LINE_OF = {FUNCTION: FUNCTION + 100, OPENMP: OPENMP + 100, SAMPLE: SAMPLE + 100, CALLER: 80000001}
+LINE_OF = {kind: kind + 100 for kind in (FUNCTION, OPENMP, TASK, *STACK)} | {CALLER: 80000001}
 
 
 def place(kind: int, number: int) -> str:
@@ -22,6 +23,7 @@ class Trace:
         self.ranks, self.threads = ranks, threads
         self.records: list[tuple[int, str]] = []
         self.chance = random.Random(1)
+        self.places, self.function, self.labels = PLACES, "f{}", ""
 
     def event(self, who: str, time: int, pairs: str) -> None:
         self.records.append((time, f"2:1:1:{who}:{time}:{pairs}\n"))
@@ -60,9 +62,11 @@ class Trace:
             "7 46000000 skx_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0\n"
             "7 46000001 skx_unc_imc0::UNC_M_CAS_COUNT:WR:cpu=0\n\nEVENT_TYPE\n"
             + "".join(f"0 {kind} Function\n" for kind in LINE_OF) + "VALUES\n"
-            + "".join(f"{i + 3} f{i // 10}\n" for i in range(PLACES)) + "\nEVENT_TYPE\n"
+            + "".join(f"{i + 3} {self.function.format(i // 10)}\n" for i in range(self.places))
+            + "\nEVENT_TYPE\n"
             + "".join(f"0 {kind} Line\n" for kind in LINE_OF.values()) + "VALUES\n"
-            + "".join(f"{i + 3} {i + 1} (a.c, a.out)\n" for i in range(PLACES)))
+            + "".join(f"{i + 3} {i + 1} (a.c, a.out)\n" for i in range(self.places))
+            + self.labels)
         return path
 
 
@@ -122,6 +126,56 @@ def short_threads(factor: int) -> Trace:
     return trace
 
 
+def tasks(factor: int) -> Trace:
+    """32 threads take short OpenMP tasks of 50 kinds."""
+    trace = Trace(1, 32)
+    for thread in range(trace.threads):
+        who, time = f"1:{thread + 1}", 0
+        trace.event(who, time, place(OPENMP, 0))
+        for _ in range(1750 * factor):
+            trace.event(who, time + 50, place(TASK, 10 * trace.chance.randrange(50)))
+            time = trace.compute(who, time + 50)
+            trace.event(who, time, f"{TASK}:0")
+        trace.event(who, time + 50, f"{OPENMP}:0")
+    return trace
+
+
+def templates(factor: int) -> Trace:
+    """Samples with six callers each, in C++ functions whose names take 600 characters."""
+    trace = Trace(8)
+    trace.places = 2000 * factor
+    trace.function = "_ZN6Kokkos4Impl11ParallelForIN3app6Kernel" + "ILi{}EEE" + "".join(
+        f"NS_4ViewIPPdNS_10LayoutLeftENS_9HostSpaceELi{i}EEE" for i in range(12)) + "E7executeEv"
+    for step in range(3300 * factor):
+        for rank in range(trace.ranks):
+            who, line = f"{rank + 1}:1", trace.chance.randrange(trace.places)
+            stack = [line, *(line // 3**depth + trace.chance.randrange(2) for depth in range(1, 7))]
+            trace.event(who, trace.compute(who, step * STEP),
+                        ":".join(place(*frame) for frame in zip(STACK, stack)))
+    return trace
+
+
+def temporaries(factor: int) -> Trace:
+    """16 threads allocate and free small blocks, and are sampled on three large arrays."""
+    trace = Trace(1, 16)
+    trace.labels = ("\nEVENT_TYPE\n6 32000000 Load\n6 32000001 Store\n\nEVENT_TYPE\n"
+                    "0 32000007 Object\n0 32000009 Object\nVALUES\n"
+                    + "".join(f"{i + 1} (a.c:{i + 1} > a.c:99)\n" for i in range(4)))
+    for array in range(3):
+        trace.event("1:1", 0, f"40000041:{2**30}:32000009:{array + 1}:40000043:{array + 1 << 32}")
+    for step in range(1, 2600 * factor):
+        for thread in range(trace.threads):
+            who, time = f"1:{thread + 1}", step * STEP + thread
+            block = (9 << 32) + (step % 5000 * trace.threads + thread) * 256
+            trace.event(who, time, f"40000042:{block}")
+            trace.event(who, time + 20, f"40000041:200:32000009:4:40000043:{block}")
+            address = (trace.chance.randrange(3) + 1 << 32) + trace.chance.randrange(2**27) * 8
+            trace.event(who, time + 40, f"{place(SAMPLE, trace.chance.randrange(200))}:"
+                        f"{32000000 + step % 2}:{address}:32000002:7:32000003:1:32000006:300")
+    return trace
+
+
 SHAPES: dict[str, Callable[[int], Trace]] = {
     shape.__name__.replace("_", "-"): shape
-    for shape in (team, recursion, communicators, master, short_threads)}
+    for shape in (team, recursion, communicators, master, short_threads, tasks, templates,
+                  temporaries)}
