@@ -15,6 +15,8 @@
 /* The worst latency is interpolated over such steps where it varies by less than the tolerance. */
 #define WORST_STEPS 2048
 #define WORST_TOLERANCE 1.004
+/* The best and the worst curve are known at the ends of this many steps. */
+#define EXTREME_STEPS 8192
 /* Keeps a tie between two curves a tie, whatever rounding did to the read share. */
 #define TIE_MARGIN 1e-9
 
@@ -31,13 +33,18 @@ typedef struct {
     guint16 first_segment[SEGMENT_STEPS + 1];
 } CurveIndex;
 
+/* From the first to before the end. */
+typedef struct {
+    guint16 first, end;
+} Curves;
+
 struct HrCurveModelIndex {
     CurveIndex *curves;
     guint8 curve_at_percent[101];
     double worst_steps_per_gb;
     float worst[WORST_STEPS + 1];
-    gboolean worst_is_steep[WORST_STEPS];
-    HrExtremes *extremes; /* at the ends of those steps; NULL until a run needs them */
+    Curves steep[WORST_STEPS]; /* those that may be the worst in a step that is too steep */
+    HrExtremes *extremes;      /* NULL until a run needs them */
 };
 
 /* Whether b lies on or above the straight line from a to c. */
@@ -120,36 +127,49 @@ static void index_curve(CurveIndex *index, const HrCurveModelCurve *curve, doubl
     }
 }
 
+/* A curve on its way through the steps, with its bounds in the latest. */
+typedef struct {
+    const HrPoint *next;
+    double latency, low, high;
+} Bounds;
+
+static void bound_step(const HrCurveModel *model, guint curve, double edge, Bounds *bounds)
+{
+    const HrPoint *end = model->curves[curve].line + model->curves[curve].n_points;
+    double left = bounds->latency, right = hr_curve_model_load(model, curve, edge).latency;
+    *bounds = (Bounds){bounds->next, right, MIN(left, right), MAX(left, right)};
+    for (; bounds->next < end && bounds->next->bandwidth <= edge; bounds->next++) {
+        bounds->low = MIN(bounds->low, bounds->next->latency);
+        bounds->high = MAX(bounds->high, bounds->next->latency);
+    }
+}
+
 /* Bounds each curve within each step, to find the steps that are too steep to interpolate. */
 static void index_worst_latency(HrCurveModel *model)
 {
     HrCurveModelIndex *index = model->index;
+    g_autofree Bounds *bounds = g_new0(Bounds, model->n_curves);
     double highest = 0;
-    for (guint i = 0; i < model->n_curves; i++)
+    for (guint i = 0; i < model->n_curves; i++) {
         highest = MAX(highest, model->curves[i].max_bandwidth);
+        bounds[i] = (Bounds){model->curves[i].line, model->curves[i].lead_off_latency};
+        index->worst[0] = MAX(index->worst[0], bounds[i].latency);
+    }
     index->worst_steps_per_gb = WORST_STEPS / highest;
 
-    float floors[WORST_STEPS] = {0}, ceilings[WORST_STEPS] = {0};
-    for (guint i = 0; i < model->n_curves; i++) {
-        const HrPoint *point = model->curves[i].line, *end = point + model->curves[i].n_points;
-        double left = model->curves[i].lead_off_latency;
-        index->worst[0] = MAX(index->worst[0], left);
-        for (guint step = 0; step < WORST_STEPS; step++) {
-            double edge = highest * (step + 1) / WORST_STEPS;
-            double right = hr_curve_model_load(model, i, edge).latency;
-            double low = MIN(left, right), high = MAX(left, right);
-            for (; point < end && point->bandwidth <= edge; point++) {
-                low = MIN(low, point->latency);
-                high = MAX(high, point->latency);
-            }
-            floors[step] = MAX(floors[step], low);
-            ceilings[step] = MAX(ceilings[step], high);
-            index->worst[step + 1] = MAX(index->worst[step + 1], right);
-            left = right;
+    for (guint step = 0; step < WORST_STEPS; step++) {
+        double least = 0, most = 0;
+        for (guint i = 0; i < model->n_curves; i++) {
+            bound_step(model, i, highest * (step + 1) / WORST_STEPS, &bounds[i]);
+            least = MAX(least, bounds[i].low);
+            most = MAX(most, bounds[i].high);
+            index->worst[step + 1] = MAX(index->worst[step + 1], bounds[i].latency);
         }
+        Curves *steep = &index->steep[step];
+        for (guint i = 0; most > least * WORST_TOLERANCE && i < model->n_curves; i++)
+            if (bounds[i].high >= least)
+                *steep = (Curves){steep->end > 0 ? steep->first : i, i + 1};
     }
-    for (guint step = 0; step < WORST_STEPS; step++)
-        index->worst_is_steep[step] = ceilings[step] > floors[step] * WORST_TOLERANCE;
 }
 
 static guint nearest_from(const HrCurveModel *model, guint curve, double read_percent)
@@ -247,11 +267,12 @@ double hr_curve_model_worst_latency(const HrCurveModel *model, double bandwidth)
         return index->worst[WORST_STEPS];
 
     guint step = place;
-    if (!index->worst_is_steep[step])
+    Curves steep = index->steep[step];
+    if (steep.first == steep.end)
         return index->worst[step] + (place - step) * (index->worst[step + 1] - index->worst[step]);
 
     double worst = 0;
-    for (guint i = 0; i < model->n_curves; i++)
+    for (guint i = steep.first; i < steep.end; i++)
         worst = fmax(worst, hr_curve_model_load(model, i, bandwidth).latency);
     return worst;
 }
@@ -277,15 +298,16 @@ static HrExtremes find_extremes(const HrCurveModel *model, double bandwidth)
 HrExtremes hr_curve_model_extremes(const HrCurveModel *model, double bandwidth)
 {
     HrCurveModelIndex *index = model->index;
+    double steps_per_gb = index->worst_steps_per_gb * EXTREME_STEPS / WORST_STEPS;
     if (g_once_init_enter(&index->extremes)) {
-        HrExtremes *all = g_new(HrExtremes, WORST_STEPS + 1);
-        for (guint step = 0; step <= WORST_STEPS; step++)
-            all[step] = find_extremes(model, step / index->worst_steps_per_gb);
+        HrExtremes *all = g_new(HrExtremes, EXTREME_STEPS + 1);
+        for (guint step = 0; step <= EXTREME_STEPS; step++)
+            all[step] = find_extremes(model, step < EXTREME_STEPS ? step / steps_per_gb : INFINITY);
         g_once_init_leave(&index->extremes, all);
     }
-    double place = bandwidth * index->worst_steps_per_gb;
-    const HrExtremes *ends =
-        place >= 0 && place < WORST_STEPS ? &index->extremes[(guint)place] : NULL;
-    return ends && memcmp(ends, ends + 1, sizeof *ends) == 0 ? *ends
-                                                             : find_extremes(model, bandwidth);
+    double place = bandwidth > 0 ? bandwidth * steps_per_gb : 0;
+    const HrExtremes *ends = &index->extremes[(guint)MIN(place, EXTREME_STEPS)];
+    return place >= EXTREME_STEPS || memcmp(ends, ends + 1, sizeof *ends) == 0
+               ? *ends
+               : find_extremes(model, bandwidth);
 }
