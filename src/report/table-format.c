@@ -43,13 +43,13 @@ static gboolean is_prose(const HrColumn *column)
 
 static char *shown_cell(const HrTable *table, gsize row, guint column, gboolean first)
 {
-    g_autofree char *display = hr_table_display(table, row, column);
-    if (table->columns[column].type != HR_COLUMN_TEXT)
-        return g_steal_pointer(&display);
-
-    g_autofree char *harmless = hr_text_harmless(display);
-    int indent = first ? INDENT * hr_table_info(table, row)->depth : 0;
-    return g_strdup_printf("%*s%s", indent, "", harmless);
+    gboolean is_text = table->columns[column].type == HR_COLUMN_TEXT;
+    g_autofree char *shown = is_text && hr_table_is_known(table, row, column)
+                                 ? hr_text_harmless(hr_table_cell(table, row, column).text)
+                                 : hr_table_display(table, row, column);
+    guint depth = is_text && first ? hr_table_info(table, row)->depth : 0;
+    g_autofree char *indent = depth > 0 ? g_strnfill((gsize)INDENT * depth, ' ') : NULL;
+    return indent ? g_strconcat(indent, shown, NULL) : g_steal_pointer(&shown);
 }
 
 static guint column_width(const HrTable *table, guint column, gboolean first)

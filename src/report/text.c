@@ -9,16 +9,22 @@ static gboolean is_command(gunichar c)
     return g_unichar_iscntrl(c) || turns_text;
 }
 
-static gboolean is_plain_ascii(const char *text)
+static gboolean is_harmless(const char *text)
 {
-    while (g_ascii_isprint(*text))
-        text++;
-    return !*text;
+    for (;; text = g_utf8_next_char(text)) {
+        while (g_ascii_isprint(*text))
+            text++;
+        if (!*text)
+            return TRUE;
+        gunichar c = g_utf8_get_char_validated(text, -1);
+        if ((gint32)c < 0 || is_command(c))
+            return FALSE;
+    }
 }
 
 char *hr_text_harmless(const char *text)
 {
-    if (is_plain_ascii(text))
+    if (is_harmless(text))
         return g_strdup(text);
 
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -34,7 +40,7 @@ guint hr_text_columns(const char *text)
 {
     guint columns = 0;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
+        gunichar c = (guchar)*at < 0x80 ? (guchar)*at : g_utf8_get_char(at);
         columns += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
     }
     return columns;
@@ -60,7 +66,7 @@ void hr_append_wrapped(GString *out, const char *text, guint indent, guint width
 
 void hr_append_csv(GString *out, const char *text)
 {
-    g_autofree char *copy = is_plain_ascii(text) ? NULL : hr_text_harmless(text);
+    g_autofree char *copy = is_harmless(text) ? NULL : hr_text_harmless(text);
     const char *plain = copy ? copy : text;
     char first = plain[strspn(plain, " ")];
     gboolean formula = first && strchr("=+-@", first);
@@ -85,7 +91,7 @@ void hr_append_json(GString *out, const char *text)
         return;
     }
 
-    g_autofree char *copy = is_plain_ascii(text) ? NULL : g_utf8_make_valid(text, -1);
+    g_autofree char *copy = is_harmless(text) ? NULL : g_utf8_make_valid(text, -1);
     g_string_append_c(out, '"');
     for (const char *at = copy ? copy : text; *at; at++) {
         if (g_ascii_iscntrl(*at) || *at == '<') {
