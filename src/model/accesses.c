@@ -27,6 +27,11 @@ HrAccesses *hr_accesses_new(HrNames *names, guint n_processes)
     return accesses;
 }
 
+void hr_accesses_close(HrAccesses *accesses)
+{
+    hr_interner_clear(&accesses->context_ids);
+}
+
 void hr_accesses_free(HrAccesses *accesses)
 {
     g_array_unref(accesses->processes);
@@ -35,7 +40,7 @@ void hr_accesses_free(HrAccesses *accesses)
     g_array_unref(accesses->contexts);
 
     g_hash_table_unref(accesses->object_ids);
-    hr_interner_clear(&accesses->context_ids);
+    hr_accesses_close(accesses);
     g_free(accesses);
 }
 

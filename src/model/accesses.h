@@ -94,6 +94,8 @@ typedef struct {
 } HrAccesses;
 
 HrAccesses *hr_accesses_new(HrNames *names, guint n_processes);
+/* Frees what finds contexts. None may be added afterwards. */
+void hr_accesses_close(HrAccesses *accesses);
 void hr_accesses_free(HrAccesses *accesses);
 
 /* Each returns the number of an entry, which it adds if there is none. They copy the text. */

@@ -8,9 +8,17 @@ HrNames *hr_names_new(void)
     HrNames *names = g_new0(HrNames, 1);
     names->strings = g_string_chunk_new(4096);
     names->places = g_ptr_array_new_with_free_func(g_free);
+    names->functions = g_hash_table_new(g_str_hash, g_str_equal);
     g_rec_mutex_init(&names->lock);
     names->nowhere = hr_names_place(names, NULL, NULL, 0);
     return names;
+}
+
+void hr_names_close(HrNames *names)
+{
+    hr_interner_clear(&names->site_ids);
+    hr_interner_clear(&names->computation_ids);
+    hr_interner_clear(&names->region_ids);
 }
 
 void hr_names_free(HrNames *names)
@@ -20,9 +28,8 @@ void hr_names_free(HrNames *names)
     g_free(names->computations.at);
     g_free(names->regions.at);
     hr_interner_clear(&names->place_ids);
-    hr_interner_clear(&names->site_ids);
-    hr_interner_clear(&names->computation_ids);
-    hr_interner_clear(&names->region_ids);
+    hr_names_close(names);
+    g_hash_table_unref(names->functions);
     g_string_chunk_free(names->strings);
     g_rec_mutex_clear(&names->lock);
     g_free(names);
@@ -32,17 +39,32 @@ const char *hr_names_text(HrNames *names, const char *text)
 {
     if (!text)
         return NULL;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&names->lock);
-    return g_string_chunk_insert_const(names->strings, valid);
+    return g_string_chunk_insert_const(names->strings, valid ? valid : text);
+}
+
+/* A function has many lines, and C++ names are slow to demangle. */
+static const char *readable_name(HrNames *names, const char *symbol)
+{
+    const char *name = symbol ? g_hash_table_lookup(names->functions, symbol) : NULL;
+    if (symbol && !name) {
+        g_autofree char *readable = hr_symbol_readable(symbol);
+        name = hr_names_text(names, readable);
+        g_hash_table_insert(names->functions,
+                            g_str_equal(name, symbol)
+                                ? (char *)name
+                                : g_string_chunk_insert(names->strings, symbol),
+                            (gpointer)name);
+    }
+    return name;
 }
 
 const HrPlace *hr_names_place_in(HrNames *names, const char *function, const char *file, guint line,
                                  const char *module)
 {
-    g_autofree char *readable = function ? hr_symbol_readable(function) : NULL;
     G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&names->lock);
-    HrPlace place = {hr_names_text(names, readable), hr_names_text(names, file), line};
+    HrPlace place = {readable_name(names, function), hr_names_text(names, file), line};
     place.is_system = hr_place_is_known(&place) && hr_symbol_is_system(function, file, module);
     const guint64 key[] = {(guintptr)place.function, (guintptr)place.file, line, place.is_system};
     place.number = hr_intern(&names->place_ids, key, G_N_ELEMENTS(key));

@@ -54,10 +54,13 @@ typedef struct {
     const HrPlace *nowhere;
     HrInterner place_ids, site_ids, computation_ids, region_ids;
     GStringChunk *strings;
-    GRecMutex lock; /* of texts and places, which an importer may add from several threads */
+    GHashTable *functions; /* each symbol's readable name */
+    GRecMutex lock;        /* of texts and places, which an importer may add from several threads */
 } HrNames;
 
 HrNames *hr_names_new(void);
+/* Frees what finds sites, computations and regions. None may be added afterwards. */
+void hr_names_close(HrNames *names);
 void hr_names_free(HrNames *names);
 
 /* Each adds what it is given unless that is there already, and returns it or its number. */

@@ -104,6 +104,9 @@ gboolean hr_recording_read(HrRecording *recording, HrNeeds wanted, HrProgress *p
     if (recording->accesses && recording->accesses->contexts->len == 0)
         g_clear_pointer(&recording->accesses, hr_accesses_free);
     recording->contents |= recording->accesses ? HR_NEED_ACCESSES : 0;
+    hr_names_close(recording->names);
+    if (recording->accesses)
+        hr_accesses_close(recording->accesses);
 #ifdef __GLIBC__
     /* Thousands of lists that grew side by side leave holes in the heap. Those are given back
      * before the series are allocated. */
