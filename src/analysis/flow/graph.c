@@ -1,6 +1,8 @@
 /* Builds a graph from a sequence of calls, and gives it a form in which graphs can be compared. */
 #include "analysis/flow/graph.h"
 
+#include "base/order.h"
+
 /* Most nodes are left the same way every time, which spares the hash table. */
 static inline guint32 find_exit(const HrFlowGraph *graph, guint32 node, guint32 signature)
 {
@@ -62,26 +64,24 @@ void hr_flow_graph_free(HrFlowGraph *graph)
     g_free(graph);
 }
 
-typedef struct {
-    guint32 from, context, to; /* signatures, which all ranks share */
+/* Signatures, which all ranks share. */
+typedef struct __attribute__((packed, aligned(4))) {
+    guint64 from; /* with its context */
+    guint32 to;
 } ShapeEdge;
-
-static int compare_shape_edges(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(ShapeEdge));
-}
 
 GBytes *hr_flow_graph_shape(const HrFlowGraph *graph)
 {
     guint n = graph->edges->len;
     ShapeEdge *shape = g_new(ShapeEdge, MAX(n, 1));
+    for (guint i = 0; i < n; i++)
+        shape[i] = (ShapeEdge){hr_flow_node(graph, hr_flow_edge(graph, i)->to)->signature, i};
+    hr_sort_by_time(shape, n, sizeof *shape);
     for (guint i = 0; i < n; i++) {
-        const HrFlowEdge *edge = hr_flow_edge(graph, i);
-        const HrFlowNode *from = hr_flow_node(graph, edge->from);
-        shape[i] =
-            (ShapeEdge){from->signature, from->context, hr_flow_node(graph, edge->to)->signature};
+        const HrFlowNode *from = hr_flow_node(graph, hr_flow_edge(graph, shape[i].to)->from);
+        shape[i] = (ShapeEdge){(guint64)(from->signature + 1) << 32 | from->context, shape[i].from};
     }
-    qsort(shape, n, sizeof *shape, compare_shape_edges);
+    hr_sort_by_time(shape, n, sizeof *shape);
     return g_bytes_new_take(shape, n * sizeof *shape);
 }
 

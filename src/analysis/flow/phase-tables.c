@@ -156,7 +156,7 @@ HrTable *hr_iterations_table(const HrQuery *query, GError **error)
     }
     for (guint i = 0; i < iterations->len; i++) {
         const HrIteration *iteration = &g_array_index(iterations, HrIteration, i);
-        if (sums[i].time == 0)
+        if (sums[i].time == 0 || hr_query_omits_row(query, table))
             continue;
         const HrSite *last = &focus->flow->names->sites.at[iteration->ending.site];
         hr_table_append(
