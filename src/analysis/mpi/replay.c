@@ -4,6 +4,8 @@
 #include "analysis/mpi/waits.h"
 
 #define MEETING G_MAXUINT32
+/* A cursor is large, so threads share this many. */
+#define N_CURSORS 2048
 
 typedef struct {
     guint32 thread, call;
@@ -16,10 +18,15 @@ typedef struct {
     Call by; /* or MEETING and a meeting's number, for all of its members */
 } Hold;
 
+typedef struct {
+    guint32 thread; /* plus 1 */
+    HrSlices calls;
+} Cursor;
+
 /* It does not depend on the selection, so the run keeps it. */
 typedef struct {
     const HrActivity *activity;
-    HrSlices *cursors; /* on each thread's calls, while the script is written */
+    Cursor *cursors; /* while the script is written */
     HR_LIST(Hold) holds;
     HR_LIST(Call) members;
     HR_LIST(guint32) meetings; /* where each one's members end */
@@ -41,7 +48,10 @@ static void add_sender(Script *script, Hold *hold, Call sender)
 static void hold_by_link(const HrCallLink *link, gpointer data)
 {
     Script *script = data;
-    HrSlices *calls = &script->cursors[link->late];
+    Cursor *cursor = &script->cursors[link->late % N_CURSORS];
+    if (cursor->thread != link->late + 1)
+        *cursor = (Cursor){link->late + 1, hr_slices(script->activity, link->late, HR_TRACK_CALLS)};
+    HrSlices *calls = &cursor->calls;
     const HrSlice *call = hr_slices_seek(calls, link->since);
     /* The call that holds that time, or else the latest before it. */
     guint32 begun = hr_slices_index(calls) + (call && call->begin <= link->since);
@@ -89,10 +99,8 @@ static gpointer script_new(gconstpointer from, guint number, GCancellable *cance
 {
     HrRun *run = (HrRun *)from;
     guint n = run->input->n_threads;
-    g_autofree HrSlices *cursors = g_new(HrSlices, n);
+    g_autofree Cursor *cursors = g_new0(Cursor, MIN(n, N_CURSORS));
     Script *script = g_memdup2(&(Script){run->recording->activity, cursors}, sizeof *script);
-    for (guint thread = 0; thread < n; thread++)
-        cursors[thread] = hr_slices(script->activity, thread, HR_TRACK_CALLS);
     hr_collectives_link(run, hold_by_meeting, script);
     for (guint thread = 0; thread < n && !g_cancellable_is_cancelled(cancellable); thread++)
         hr_messages_link(run, thread, hold_by_link, script);

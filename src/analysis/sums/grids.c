@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 
 #define MOST_STEPS 500
+#define LEAST_STEPS 100
+#define FEW_CUTS (1 << 21)
 #define MOST_SUMS (1 << 20) /* in a grid */
 #define MOST_WORKERS 8      /* each has a ledger as large as a grid */
 
@@ -138,15 +140,27 @@ static gboolean work(HrPipeline *pipeline, gpointer data, GError **error)
     return TRUE;
 }
 
+/* Each thread's time is cut at every step. With very many threads that do little, that would be
+ * most of a report's work. */
+static guint affordable_steps(const HrScope *scope)
+{
+    const HrPlacement *placement = scope->placement;
+    guint64 slices = 0;
+    for (guint i = 0; scope->activity && i < placement->n_selected; i++)
+        slices += hr_activity_count(scope->activity, placement->selected[i], HR_TRACK_COMPUTING);
+    return CLAMP(MAX(slices, FEW_CUTS) / MAX(placement->n_selected, 1), LEAST_STEPS, MOST_STEPS);
+}
+
 /* A split gets a grid if it tells apart more than the one before, and one step of it fits. */
 static void plan(HrGrids *grids, const HrThreadPlaces *places)
 {
     const HrAdder *adder = &grids->adder;
+    guint steps = affordable_steps(adder->scope);
     for (HrSplit split = 0; split < HR_N_SPLITS; split++) {
         HrGrid grid = {split, .n_places = places->places[split]->len, hr_adder_all(adder) + 1,
                        adder->n_fields};
         gsize cells = (gsize)grid.n_places * grid.n_rows;
-        guint most = cells > 0 ? MIN(MOST_SUMS / (cells * grid.n_fields), MOST_STEPS) : 0;
+        guint most = cells > 0 ? MIN(MOST_SUMS / (cells * grid.n_fields), steps) : 0;
         if (most == 0 || grid.n_places > HR_MOST_PLACES)
             return;
         if (split > 0 && grid.n_places == places->places[split - 1]->len)
