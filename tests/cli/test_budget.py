@@ -249,6 +249,18 @@ class Budget(ProgramTest, Rows):
         self.check(self.table("efficiency", self.dir)[0], serialisation_efficiency=100.0,
                    transfer_efficiency=60.0)
 
+    def test_on_an_ideal_network_a_call_waits_for_the_last_of_its_senders(self):
+        story = Story(4, 100)
+        story.compute(0, 0, 5)
+        story.call(0, "MPI_Waitall", 5, 80, at(1))
+        story.compute(0, 80, 100)
+        for rank, time in (1, 10), (2, 50), (3, 30):
+            story.compute(rank, 0, time)
+            story.call(rank, "MPI_Isend", time, time + 1, at(2))
+            story.message(rank, time, 0, 70 + rank, posted=5)
+        self.findings(story)
+        self.check(self.table("efficiency", self.dir)[0], transfer_efficiency=70.0)
+
     def test_ranks_that_never_meet_can_be_uneven(self):
         story = Story(2, 101)
         for rank, time in enumerate((40, 100)):

@@ -86,6 +86,14 @@ class PictureTest(ProgramTest):
             self.assertIn(part, text)
 
 
+class ContentsTest(ProgramTest):
+    def test_a_report_does_not_depend_on_the_threads(self):
+        trace = sample(self)
+        for jobs in 1, 4:
+            self.cli("report", trace, "--jobs", jobs, "-o", f"{jobs}.html")
+        self.assertEqual((self.dir / "1.html").read_bytes(), (self.dir / "4.html").read_bytes())
+
+
 @needs_poppler
 class PdfTest(ProgramTest):
     def report(self, *args):
