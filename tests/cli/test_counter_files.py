@@ -223,6 +223,10 @@ class Others(CounterTest):
             text = PCM.replace("23:59:59.500", times[0]).replace("00:00:00.500", times[1])
             self.assertEqual(self.read(text), TWO_SOCKETS)
 
+    def test_likwid_with_a_metric_that_has_no_name(self):
+        path = self.save(LIKWID_HEAD.replace("|CPI|", "||") + LIKWID_ROWS)
+        self.assertEqual(self.figures(path), TWO_SOCKETS)
+
     def test_likwid_in_two_files(self):
         for head, rows in ("a/job.out", "a/job.err"), ("b/out/job.out", "b/err/job.err"):
             for path in self.save(LIKWID_HEAD, head), self.save(LIKWID_ROWS, rows), head[0]:

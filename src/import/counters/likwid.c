@@ -185,7 +185,7 @@ static void read_header(Reader *reader, const char *line)
     reader->n_metrics = 0;
     for (guint i = 0; all[i]; i++) {
         Metric metric = {g_strstrip(g_strdelimit(all[i], "\"", ' ')), i};
-        reader->n_metrics += *metric.name != '\0';
+        reader->n_metrics = *metric.name ? i + 1 : reader->n_metrics;
         reader->runtime =
             g_str_equal(metric.name, "Runtime (RDTSC) [s]") ? (int)i : reader->runtime;
         if (strcasestr(metric.name, "bandwidth") && reader->metrics->len < HR_MAX_CHANNELS &&
