@@ -69,7 +69,7 @@ static gboolean has_room_for_source(HrSpot spot)
     return g_str_equal(spot.view, "code") || g_str_equal(spot.view, "objects");
 }
 
-void hr_show_evidence(HrSession *session, const HrFinding *finding)
+void hr_show_evidence(HrSession *session, const HrFinding *finding, const HrSelection *evidence)
 {
     HrSpot spot = evidence_spot(finding);
     spot.file = has_room_for_source(spot) ? finding->file : NULL;
@@ -78,7 +78,7 @@ void hr_show_evidence(HrSession *session, const HrFinding *finding)
                 : finding->site ? finding->site
                 : spot.panel    ? finding->subject
                                 : finding->function;
-    hr_session_go(session, spot, finding->evidence);
+    hr_session_go(session, spot, evidence);
 }
 
 void hr_show_finding_source(HrSession *session, const HrFinding *finding)

@@ -47,7 +47,7 @@ gboolean hr_view_require(const HrViewKind *kind, const HrQuery *query, GError **
 
 /* Selects a finding's evidence in the view that shows it, or opens its source line beside its code
  * or data. Back returns from either. */
-void hr_show_evidence(HrSession *session, const HrFinding *finding);
+void hr_show_evidence(HrSession *session, const HrFinding *finding, const HrSelection *evidence);
 void hr_show_finding_source(HrSession *session, const HrFinding *finding);
 
 /* The findings, each with what it means, what to try and a way to its evidence. */

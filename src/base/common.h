@@ -34,6 +34,12 @@ gboolean hr_fail(GError **error, HrError code, const char *format, ...) G_GNUC_P
 /* Sets `error` to "PATH: strerror(errno)" and returns FALSE. */
 gboolean hr_fail_errno(GError **error, const char *path);
 
+/* Whether a loop should stop; it only looks now and then, by the number of the step. */
+static inline gboolean hr_interrupted(GCancellable *cancellable, guint32 step)
+{
+    return G_UNLIKELY((step & 0xffff) == 0xffff) && g_cancellable_is_cancelled(cancellable);
+}
+
 /* Sets up the locale, translations, signals and the allocator; every main() calls it first. Numbers
  * always use a decimal point, so printf and strtod are safe for files. */
 void hr_init(void);

@@ -34,7 +34,8 @@ HrArrivals hr_arrivals(const HrActivity *activity, guint thread)
 
 guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track)
 {
-    return activity->threads[thread].packed[track].n;
+    const HrThreadActivity *own = &activity->threads[thread];
+    return track < HR_N_TRACKS ? own->packed[track].n : own->packed_samples.n;
 }
 
 const HrSlice *hr_slices_seek(HrSlices *slices, guint64 time)

@@ -188,6 +188,7 @@ static inline const HrSlice *hr_slices_find(HrSlices *slices, guint64 time)
     return slice && slice->begin <= time ? slice : NULL;
 }
 
+/* Of a track's slices or, for HR_N_TRACKS, of the samples. */
 guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track);
 
 /* From the start of a thread's first computing or call to the end of its last; `from` is above `to`

@@ -73,7 +73,8 @@ static void check_hot_region(const HrSampleOptions *options)
     g_autoptr(HrTable) lines = test_table(query, "lines");
     g_assert_cmpuint(hr_table_info(lines, 0)->line, ==, HR_SAMPLE_HOT_LINE);
 
-    hr_query_select(query, first->evidence);
+    g_autoptr(HrSelection) evidence = hr_verdict_evidence(query, 0);
+    hr_query_select(query, evidence);
     g_autoptr(HrVerdict) closer = hr_verdict_new(query, NULL);
     assert_contains(closer->sentence, "Memory was saturated for");
     const char *finding = strstr(closer->sentence, "Memory was saturated for");

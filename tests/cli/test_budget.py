@@ -261,6 +261,29 @@ class Budget(ProgramTest, Rows):
         self.findings(story)
         self.check(self.table("efficiency", self.dir)[0], transfer_efficiency=70.0)
 
+    def test_a_team_does_not_hide_what_the_network_costs(self):
+        story = Story(2, 100, threads=2)
+        for rank in 0, 1:
+            story.compute(rank, 0, 30)
+            story.call(rank, "MPI_Allreduce", 30, 70, at(7))
+            story.compute(rank, 70, 100)
+            story.compute((rank, 1), 0, 30)
+            story.compute((rank, 1), 70, 100)
+        story.write(self.dir)
+        self.check(self.table("efficiency", self.dir)[0], serialisation_efficiency=100.0,
+                   transfer_efficiency=60.0)
+
+    def test_the_replay_of_many_meetings_follows_a_selection(self):
+        story = Story(2, 2000)
+        for start in range(0, 2000, 10):
+            for rank in 0, 1:
+                busy = 6 if (start // 10 + rank) % 2 else 3
+                story.compute(rank, start, start + busy)
+                story.call(rank, "MPI_Allreduce", start + busy, start + 10, at(7))
+        story.write(self.dir)
+        for times, ideal in ((), 1.2), (("--from", "104ms", "--to", "1702ms"), 0.958):
+            self.check(self.table("efficiency", self.dir, *times)[0], ideal_seconds=ideal)
+
     def test_ranks_that_never_meet_can_be_uneven(self):
         story = Story(2, 101)
         for rank, time in enumerate((40, 100)):

@@ -2,10 +2,7 @@
  * matter. */
 #include "analysis/budget/budget.h"
 
-#include "base/parallel.h"
-
-/* Each block of ranks has sums of its own for every site and region. */
-#define MOST_BLOCKS 32
+#include "analysis/scope/digest.h"
 
 /* Finds the region that a piece is charged to. */
 typedef struct {
@@ -32,62 +29,77 @@ static guint32 region_of(Charger *charger, guint thread, const HrPiece *piece)
     return region ? budget->regions->of_id[region->name] : budget->regions->n_groups;
 }
 
-typedef struct {
-    HrBudget *budget;
-    guint n_blocks;
-    GMutex lock;
-} Job;
+/* The sums are these, then those by region and by site, and then each thread's. */
+typedef guint64 ByPause[HR_N_SPENT][HR_N_PAUSES + 1];
+
+static gsize sites_offset(const HrBudget *budget)
+{
+    return sizeof(ByPause) + (budget->regions->n_groups + (gsize)1) * sizeof *budget->by_region;
+}
+
+static gsize threads_offset(const HrBudget *budget)
+{
+    return sites_offset(budget) + budget->sites->n_groups * sizeof *budget->by_site;
+}
+
+/* Points a budget at its sums. */
+static void lay_out(HrBudget *budget, guint8 *sums)
+{
+    budget->by_pause = (gpointer)sums;
+    budget->by_region = (gpointer)(sums + sizeof(ByPause));
+    budget->by_site = (gpointer)(sums + sites_offset(budget));
+    budget->threads = (gpointer)(sums + threads_offset(budget));
+}
 
 typedef struct {
+    HrBudget budget; /* of the part's threads in the current step */
     Charger charger;
-    guint64 (*by_region)[HR_N_CHARGES], *by_site;
-    guint64 by_pause[HR_N_SPENT][HR_N_PAUSES + 1];
-} Block;
+    HrSummer *summer;
+} Adder;
 
 static void add_piece(guint thread, const HrPiece *piece, gpointer data)
 {
-    Block *block = data;
-    const HrBudget *budget = block->charger.budget;
+    Adder *adder = data;
+    HrBudget *budget = &adder->budget;
+    hr_summer_takes(adder->summer, piece->span.from);
+    if (G_UNLIKELY(adder->summer->sums != (gpointer)budget->by_pause))
+        lay_out(budget, adder->summer->sums);
+
     HrSpent category = piece->category;
     guint64 time = piece->span.to - piece->span.from;
-    HrThreadBudget *own = &budget->threads[thread];
+    HrThreadBudget *own = &budget->threads[thread - adder->summer->first];
     own->spent[category] += time;
     if (piece->site != HR_NO_SITE) {
         own->in_calls += time;
         if (category >= HR_SPENT_TRANSFER)
-            block->by_site[budget->sites->of_id[piece->site]] += time;
+            budget->by_site[budget->sites->of_id[piece->site]] += time;
     } else if (category >= HR_SPENT_BARRIER_WAIT && category <= HR_SPENT_SERIAL) {
-        block->by_region[region_of(&block->charger, thread, piece)]
-                        [category - HR_SPENT_BARRIER_WAIT] += time;
+        budget->by_region[region_of(&adder->charger, thread, piece)]
+                         [category - HR_SPENT_BARRIER_WAIT] += time;
     } else {
-        block->by_pause[category][piece->pause] += time;
+        budget->by_pause[category][piece->pause] += time;
     }
 }
 
-static void add_all(guint64 *sums, const guint64 *more, gsize n)
+static void walk_part(const HrScope *scope, HrSummer *summer, gconstpointer budget)
 {
-    for (gsize i = 0; i < n; i++)
-        sums[i] += more[i];
+    const HrInput *input = scope->query->run->input;
+    g_autoptr(GArray) within =
+        hr_spans_within(scope->spans, (HrSpan){0, scope->query->run->recording->end});
+    g_autoptr(GArray) spans = hr_summer_spans(summer, within);
+    HrScope rest = *scope;
+    rest.spans = spans;
+    Adder adder = {*(const HrBudget *)budget, {budget}, summer};
+    for (guint thread = summer->first; thread < summer->end && spans->len > 0; thread++)
+        if (input->ranks[input->threads[thread].rank].first_thread == thread)
+            hr_pieces_walk(&rest, adder.budget.waits, input->threads[thread].rank, add_piece,
+                           &adder);
 }
 
-static void sum_block(gsize index, gpointer data)
+static void add_sums(gpointer sums, gconstpointer more, gsize bytes)
 {
-    Job *job = data;
-    HrBudget *budget = job->budget;
-    gsize n_ranks = budget->scope->query->run->input->n_ranks,
-          n_charges = (budget->regions->n_groups + (gsize)1) * HR_N_CHARGES;
-    g_autofree guint64 *by_region = g_new0(guint64, n_charges);
-    g_autofree guint64 *by_site = g_new0(guint64, budget->sites->n_groups);
-    Block block = {{budget}, (gpointer)by_region, by_site};
-    for (gsize rank = index * n_ranks / job->n_blocks; rank < (index + 1) * n_ranks / job->n_blocks;
-         rank++)
-        hr_pieces_walk(budget->scope, budget->waits, rank, add_piece, &block);
-
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
-    add_all((gpointer)budget->by_region, by_region, n_charges);
-    add_all(budget->by_site, by_site, budget->sites->n_groups);
-    for (HrSpent category = 0; category < HR_N_SPENT; category++)
-        add_all(budget->by_pause[category], block.by_pause[category], HR_N_PAUSES + 1);
+    for (gsize i = 0; i < bytes / sizeof(guint64); i++)
+        ((guint64 *)sums)[i] += ((const guint64 *)more)[i];
 }
 
 static void add_up(HrBudget *budget)
@@ -118,30 +130,32 @@ HrBudget *hr_budget_new(const HrQuery *query, GError **error)
         return NULL;
 
     g_autoptr(HrBudget) budget = g_new(HrBudget, 1);
-    *budget = (HrBudget){scope, waits, g_array_new(FALSE, FALSE, sizeof(guint32)),
-                         g_new0(HrThreadBudget, run->input->n_threads)};
+    *budget = (HrBudget){scope, waits, g_array_new(FALSE, FALSE, sizeof(guint32))};
     budget->region_grouping =
         hr_grouping_available(run, HR_BY_OPENMP) ? HR_BY_OPENMP : HR_BY_FUNCTION;
     budget->regions = hr_groups_get(run, budget->region_grouping);
     budget->sites = hr_groups_get(run, HR_BY_SITE);
-    budget->by_region = g_malloc0_n(budget->regions->n_groups + 1, sizeof *budget->by_region);
-    budget->by_site = g_new0(guint64, budget->sites->n_groups);
 
-    Job job = {budget, MIN(run->input->n_ranks, MOST_BLOCKS)};
-    g_mutex_init(&job.lock);
-    hr_parallel_for(job.n_blocks, sum_block, &job);
-    g_mutex_clear(&job.lock);
+    static const HrSumKind kind = {HR_DIGESTS, walk_part, add_sums, .whole_ranks = TRUE};
+    HrSumming summing = {&kind,
+                         budget,
+                         threads_offset(budget),
+                         sizeof(HrThreadBudget),
+                         0,
+                         1 << HR_TRACK_COMPUTING | 1 << HR_TRACK_CALLS | 1 << HR_TRACK_PAUSES};
+    guint8 *sums = hr_scope_sum(scope, &summing, error);
+    if (!sums)
+        return NULL;
+    lay_out(budget, sums);
     add_up(budget);
-    return hr_query_check(query, error) ? g_steal_pointer(&budget) : NULL;
+    return g_steal_pointer(&budget);
 }
 
 void hr_budget_free(HrBudget *budget)
 {
     hr_scope_free(budget->scope);
     g_array_unref(budget->cores);
-    g_free(budget->threads);
-    g_free(budget->by_region);
-    g_free(budget->by_site);
+    g_free(budget->by_pause); /* with all its other sums */
     g_free(budget);
 }
 

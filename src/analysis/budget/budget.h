@@ -32,9 +32,9 @@ typedef struct {
 
     HrGrouping region_grouping;
     const HrGroups *regions, *sites;
-    guint64 (*by_region)[HR_N_CHARGES]; /* by group, and then one for none */
-    guint64 *by_site;                   /* by group: communicating, and its input and output */
-    guint64 by_pause[HR_N_SPENT][HR_N_PAUSES + 1]; /* of the time outside calls */
+    guint64 (*by_region)[HR_N_CHARGES];   /* by group, and then one for none */
+    guint64 *by_site;                     /* by group: communicating, and its input and output */
+    guint64 (*by_pause)[HR_N_PAUSES + 1]; /* by category, of the time outside calls */
 } HrBudget;
 
 /* The run must have HR_NEED_COMPUTING. The query must outlive it. */

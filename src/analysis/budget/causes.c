@@ -79,7 +79,18 @@ static void sample_waits(Tracer *tracer, double total)
         HrMeter meter;
         HrExposure unused = {0};
         hr_meter_init(&meter, NULL, budget->scope->spans);
-        for (guint32 k = 0; k < waits->n; k++) {
+        HrSpan window = budget->scope->window;
+        guint32 end = MIN(hr_waits_after(waits, window.to, waits->n) + 1, waits->n);
+        for (guint32 k = hr_waits_after(waits, window.from, 0); k < end; k++) {
+            const HrWaitSheaf *sheaf = k % HR_SHEAF == 0 && waits->n - k >= HR_SHEAF
+                                           ? &waits->sheaves[k / HR_SHEAF]
+                                           : NULL;
+            if (sheaf && n_waits > MOST_SAMPLES && along + (double)sheaf->waited <= next &&
+                hr_meter_selects(&meter, sheaf->span.from) && sheaf->span.to <= meter.to) {
+                along += (double)sheaf->waited;
+                k += HR_SHEAF - 1;
+                continue;
+            }
             HrSpan span = hr_wait_span(waits, k, &calls);
             double time = (double)hr_meter_add(&meter, span.from, span.to, &unused), cost = 0;
             for (along += time; next < along; cost += step) {

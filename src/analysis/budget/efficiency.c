@@ -69,9 +69,9 @@ static void measure(const HrBudget *budget, Spread *useful, Spread *ranks)
 HrTable *hr_efficiency_table(const HrQuery *query, GError **error)
 {
     g_autoptr(HrBudget) budget = hr_budget_new(query, error);
-    g_autoptr(HrProfile) profile =
+    g_autofree HrTally *total =
         budget ? hr_profile_total(budget->scope, HR_BY_COMPUTATION, error) : NULL;
-    return profile ? hr_efficiency_of(budget, &profile->total.counted, TRUE, error) : NULL;
+    return total ? hr_efficiency_of(budget, &total->counted, TRUE, error) : NULL;
 }
 
 HrTable *hr_efficiency_of(const HrBudget *budget, const HrCounted *counted, gboolean replay,

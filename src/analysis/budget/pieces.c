@@ -21,6 +21,12 @@ const HrCategory hr_categories[] = {
     {"not-traced", N_("Not traced")},
 };
 
+/* What a master's idle threads are put down to, outside parallel regions. */
+typedef struct {
+    HrPiece piece;
+    guint64 since; /* when that work of the master's began, whether selected or not */
+} Alone;
+
 typedef struct {
     const HrScope *scope;
     const guint8 *kinds;
@@ -30,8 +36,7 @@ typedef struct {
 
     /* Of a rank with several cores; otherwise `busy` is NULL. */
     GArray *busy;  /* HrSpan: some thread computes */
-    GArray *alone; /* HrPiece: what the master's idle threads are put down to, outside parallel
-                      regions */
+    GArray *alone; /* Alone */
     guint master;
 
     guint thread;
@@ -56,13 +61,17 @@ static void note_master(Walker *walker, HrPiece piece)
                      (piece.category == HR_SPENT_COMPUTING || piece.category == HR_SPENT_IO);
     if (piece.site != HR_NO_SITE || piece.pause == HR_PAUSE_TRACER ||
         piece.category == HR_SPENT_OTHER)
-        g_array_append_val(walker->alone, piece);
+        g_array_append_vals(walker->alone, &(Alone){piece}, 1);
+    if (!works)
+        return;
+    guint64 since =
+        hr_slices_peek(piece.category == HR_SPENT_IO ? &walker->pauses : &walker->computing)->begin;
     piece.category = HR_SPENT_SERIAL;
-    for (guint64 end = piece.span.to; works && piece.span.from < end;) {
+    for (guint64 end = piece.span.to; piece.span.from < end;) {
         const HrSlice *region = hr_slices_seek(&walker->regions, piece.span.from);
         piece.span.to = region ? CLAMP(region->begin, piece.span.from, end) : end;
         if (piece.span.from < piece.span.to)
-            g_array_append_val(walker->alone, piece);
+            g_array_append_vals(walker->alone, &(Alone){piece, since}, 1);
         piece.span.from = region ? region->end : end;
     }
 }
@@ -129,13 +138,13 @@ static guint64 emit_in_team(Walker *walker, HrSpan span, HrPause pause)
 static void emit_idle(Walker *walker, HrSpan span, HrPause pause)
 {
     const GArray *alone = walker->alone;
-    const HrPiece *all = (const HrPiece *)(gpointer)alone->data;
+    const Alone *all = (const Alone *)(gpointer)alone->data;
     while (span.from < span.to) {
         const HrPiece *master = NULL;
         if (walker->thread != walker->master && alone->len > 0) {
-            walker->next_alone = hr_time_find_near(&all->span.to, sizeof *all, alone->len,
+            walker->next_alone = hr_time_find_near(&all->piece.span.to, sizeof *all, alone->len,
                                                    span.from, walker->next_alone);
-            master = walker->next_alone < alone->len ? &all[walker->next_alone] : NULL;
+            master = walker->next_alone < alone->len ? &all[walker->next_alone].piece : NULL;
         }
         if (!master || master->span.from > span.from) {
             span.from = emit_in_team(
@@ -145,7 +154,7 @@ static void emit_idle(Walker *walker, HrSpan span, HrPause pause)
         }
         /* Without regions, code is taken for parallel if this thread had a part in it. */
         gboolean shared = master->category == HR_SPENT_SERIAL && !walker->has_regions &&
-                          walker->computed_until > master->span.from;
+                          walker->computed_until > all[walker->next_alone].since;
         HrSpan part = {span.from, MIN(span.to, master->span.to)};
         emit(walker, part, shared ? HR_SPENT_BARRIER_WAIT : master->category, master->site,
              master->pause);
@@ -224,16 +233,23 @@ typedef struct {
     const HrRank *rank;
 } Team;
 
-/* When a member computes, unless it is a stream. */
+/* When a member computes in or across the scope's times, unless it is a stream. */
 static GArray *computing_of(guint member, gconstpointer data)
 {
     const HrScope *scope = ((const Team *)data)->scope;
     guint thread = ((const Team *)data)->rank->first_thread + member;
     GArray *own = hr_spans_new();
-    HrSlices slices = hr_scope_slices(scope, thread, HR_TRACK_COMPUTING);
-    for (const HrSlice *slice;
-         !scope->query->run->input->threads[thread].is_stream && (slice = hr_slices_next(&slices));)
-        hr_spans_append(own, (HrSpan){slice->begin, slice->end});
+    if (scope->query->run->input->threads[thread].is_stream)
+        return own;
+    HrSlices slices = hr_slices(scope->activity, thread, HR_TRACK_COMPUTING);
+    const HrSlice *slice = hr_slices_peek(&slices);
+    for (guint i = 0; i < scope->spans->len && slice; i++) {
+        HrSpan span = g_array_index(scope->spans, HrSpan, i);
+        if (slice->end <= span.from)
+            hr_slices_seek(&slices, span.from);
+        for (; (slice = hr_slices_peek(&slices)) && slice->begin < span.to; hr_slices_next(&slices))
+            hr_spans_append(own, (HrSpan){slice->begin, slice->end});
+    }
     return own;
 }
 
@@ -260,7 +276,7 @@ void hr_pieces_walk(const HrScope *scope, const HrWaits *waits, guint rank, HrPi
         return;
 
     g_autoptr(GArray) busy = find_busy(scope, team);
-    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(HrPiece));
+    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(Alone));
     const guint8 *kinds = hr_call_kinds(run);
     for (guint thread = team->first_thread; thread < team->first_thread + team->n_threads;
          thread++) {

@@ -52,6 +52,12 @@ typedef struct {
     guint32 of; /* the number of that piece or place */
 } HrGroupNode;
 
+typedef enum {
+    HR_SHAPE_LIST,
+    HR_SHAPE_FUNCTIONS, /* each function over its groups */
+    HR_SHAPE_CALLERS,   /* each function over its callers, and those over theirs */
+} HrShape;
+
 typedef struct {
     const HrNames *names;
     HrGrouping grouping;
@@ -60,18 +66,13 @@ typedef struct {
     guint n_groups;
     HrGroupNode *nodes;
     HrGroup **named; /* those that hr_groups_at() was asked for */
+    HrShape shape;
 
     /* From hr_groups_costliest(): each one's number among all, and how many top groups that ran are
      * left out. */
     guint32 *origins;
     gsize n_omitted;
 } HrGroups;
-
-typedef enum {
-    HR_SHAPE_LIST,
-    HR_SHAPE_FUNCTIONS, /* each function over its groups */
-    HR_SHAPE_CALLERS,   /* each function over its callers, and those over theirs */
-} HrShape;
 
 /* Owned by the run. */
 const HrGroups *hr_groups_get(HrRun *run, HrGrouping grouping);

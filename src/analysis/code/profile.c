@@ -2,12 +2,7 @@
 #include "analysis/code/profile.h"
 
 #include "analysis/query/selection.h"
-#include "base/parallel.h"
-
-/* Threads are summed in blocks whose number does not depend on the cores, so that rounding does
- * not either. Each block has a tally per group, which limits their number. */
-#define MOST_BLOCKS 32
-#define MOST_TALLIES (1 << 18)
+#include "analysis/scope/digest.h"
 
 static inline void counted_add(HrCounted *sum, HrCounts counts, double time, double share)
 {
@@ -82,7 +77,41 @@ typedef struct {
     HrTally *tallies;
     HrLedger *ledger; /* in their place, where time is divided into steps */
     Scales *scales;   /* or where groups are too many */
+    HrSummer *summer; /* or NULL; it says where the tallies are, `offset` bytes into its sums */
+    gsize offset;
 } Walk;
+
+/* Whether something that begins then is to be tallied, or else is in a digest. */
+static inline gboolean takes(Walk *walk, guint64 begin)
+{
+    if (!walk->summer)
+        return TRUE;
+    if (!hr_summer_takes(walk->summer, begin))
+        return FALSE;
+    walk->tallies = (HrTally *)(gpointer)(walk->summer->sums + walk->offset);
+    return TRUE;
+}
+
+static const HrSlice *skip_digested(Walk *walk, HrSlices *slices, gboolean whole)
+{
+    const HrSlice *slice;
+    do {
+        guint64 resume = walk->summer->current.to;
+        hr_slices_seek(slices, resume - 1);
+        while ((slice = hr_slices_next(slices)) &&
+               (slice->begin < resume || (whole && !slice->first)))
+            continue;
+    } while (slice && !takes(walk, slice->begin));
+    return slice;
+}
+
+/* That slice, which the cursor has just given, or else the next that is not in a digest. With
+ * `whole`, a slice goes with the first of its computation. */
+static inline const HrSlice *undigested(Walk *walk, HrSlices *slices, const HrSlice *slice,
+                                        gboolean whole)
+{
+    return !slice || takes(walk, slice->begin) ? slice : skip_digested(walk, slices, whole);
+}
 
 static inline HrTally *tally_of(const Walk *walk, guint32 id, guint64 time)
 {
@@ -128,6 +157,8 @@ static inline void add_stretch(const Walk *walk, guint32 id, HrSpan span, guint6
 {
     HrTally *tally = tally_of(walk, id, span.from);
     tally->count += counts;
+    if (walk->summer)
+        hr_summer_reach(walk->summer, span.to);
     if (span.to - span.from >= walk->scope->placement->period)
         tally->resolved += (double)(gint64)time;
     if (G_UNLIKELY(tally_end(walk, span.to) < span.to) && counts)
@@ -139,20 +170,27 @@ static inline gboolean interrupted(const Walk *walk, const HrSlices *slices)
     return hr_scope_interrupted(walk->scope, hr_slices_index(slices));
 }
 
-static void walk_calls(const Walk *walk)
+static void walk_calls(Walk *walk)
 {
     HrSlices calls = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_CALLS);
-    for (const HrSlice *call; (call = hr_slices_next(&calls)) && !interrupted(walk, &calls);) {
+    for (const HrSlice *call; (call = undigested(walk, &calls, hr_slices_next(&calls), FALSE)) &&
+                              !interrupted(walk, &calls);) {
         guint64 time = add_slice(walk, &calls, call, NULL);
         add_stretch(walk, call->name, (HrSpan){call->begin, call->end}, time,
                     time > 0 || hr_meter_selects(walk->meter, call->begin));
     }
 }
 
-static void walk_computations(const Walk *walk)
+static void walk_computations(Walk *walk)
 {
     HrSlices slices = hr_scope_slices(walk->scope, walk->thread, HR_TRACK_COMPUTING);
-    for (const HrSlice *slice = hr_slices_next(&slices); slice;) {
+    const HrSlice *slice = hr_slices_next(&slices);
+    /* One that goes on from before the window is in no step that the window holds. */
+    if (slice && !slice->first)
+        takes(walk, walk->scope->window.from - 1);
+    else
+        slice = undigested(walk, &slices, slice, TRUE);
+    for (; slice; slice = undigested(walk, &slices, slice, TRUE)) {
         guint32 id = slice->name;
         guint64 begin = slice->begin, end, time = 0;
         do {
@@ -176,14 +214,17 @@ static void add_counts_within(HrSlices *computing, HrSpan within, HrCounted *cou
                         (double)(slice->end - slice->begin), 1);
 }
 
-static void walk_regions(const Walk *walk, HrTrack track)
+static void walk_regions(Walk *walk, HrTrack track)
 {
     HrSlices regions = hr_scope_slices(walk->scope, walk->thread, track);
     HrSlices computing = hr_slices(walk->scope->activity, walk->thread, HR_TRACK_COMPUTING);
-    const HrSlice *region = hr_slices_peek(&regions);
-    hr_slices_seek(&computing, region ? region->begin : 0);
-    while ((region = hr_slices_next(&regions)) && !interrupted(walk, &regions)) {
+    for (const HrSlice *region;
+         (region = undigested(walk, &regions, hr_slices_next(&regions), FALSE)) &&
+         !interrupted(walk, &regions);) {
         HrSpan span = {region->begin, region->end};
+        const HrSlice *next = hr_slices_peek(&computing);
+        if (next && next->end <= span.from)
+            hr_slices_seek(&computing, span.from);
         HrCounted within = {0};
         add_counts_within(&computing, span, &within);
         guint64 time = add_slice(walk, &regions, region, &within);
@@ -198,12 +239,11 @@ static inline guint64 sampled_instant(const HrCodeSample *sample)
     return MAX(sample->time, 1) - 1;
 }
 
-static void walk_samples(const Walk *walk)
+static void walk_samples(Walk *walk)
 {
     HrSpan window = walk->scope->window;
     HrCodeSamples samples = hr_code_samples(walk->scope->activity, walk->thread);
     HrSlices computing = hr_slices(walk->scope->activity, walk->thread, HR_TRACK_COMPUTING);
-    hr_slices_seek(&computing, window.from);
     if (window.from > 0)
         hr_code_samples_seek(&samples, window.from);
     for (const HrCodeSample *sample;
@@ -212,6 +252,10 @@ static void walk_samples(const Walk *walk)
         guint64 instant = sampled_instant(sample);
         if (instant >= window.to)
             break;
+        if (!takes(walk, instant)) {
+            hr_code_samples_seek(&samples, walk->summer->current.to);
+            continue;
+        }
         if (!hr_meter_selects(walk->meter, instant))
             continue;
 
@@ -219,14 +263,14 @@ static void walk_samples(const Walk *walk)
         hr_exposure_add(&tally->exposure, &walk->meter->rate, sample->weight);
         tally->count++;
         tally->resolved += sample->weight;
-        const HrSlice *slice;
-        while ((slice = hr_slices_peek(&computing)) && slice->end < sample->time)
-            hr_slices_next(&computing);
+        const HrSlice *next = hr_slices_peek(&computing);
+        if (next && next->end < sample->time)
+            hr_slices_seek(&computing, instant);
         add_counts_within(&computing, (HrSpan){0, sample->time}, &tally->counted);
     }
 }
 
-static void walk_thread(const Walk *walk, HrGrouping grouping)
+static void walk_thread(Walk *walk, HrGrouping grouping)
 {
     if (grouping <= HR_BY_SITE)
         walk_calls(walk);
@@ -253,36 +297,78 @@ void hr_profile_steps(const HrScope *scope, HrGrouping grouping, guint thread,
 }
 
 typedef struct {
-    const HrScope *scope;
-    const HrGroups *groups;
+    HrGrouping grouping;
+    const guint32 *group_of_id;
     GArray *const *thread_spans;
-    guint n_blocks;
-    HrTally *tallies;
+    gsize each; /* the bytes from one thread's tallies to the next's */
     Scales *scales;
 } Job;
 
-static void sum_block(gsize block, gpointer data)
+static void walk_threads(const HrScope *scope, const Job *job, guint first, guint end,
+                         HrSummer *summer)
 {
-    const Job *job = data;
-    const HrPlacement *placement = job->scope->placement;
-    const HrGroups *groups = job->groups;
     g_auto(HrSpanSums) sums = {0};
-    for (gsize i = block * placement->n_selected / job->n_blocks;
-         i < (block + 1) * placement->n_selected / job->n_blocks &&
-         hr_query_check(job->scope->query, NULL);
-         i++) {
-        guint thread = placement->selected[i];
-        const GArray *spans = job->thread_spans ? job->thread_spans[thread] : job->scope->spans;
-        if (!spans)
+    for (guint thread = first; thread < end && hr_query_check(scope->query, NULL); thread++) {
+        const GArray *spans = job->thread_spans ? job->thread_spans[thread] : scope->spans;
+        if (!scope->placement->is_selected[thread] || !spans)
             continue;
         HrMeter meter;
-        hr_meter_init(&meter, hr_scope_series(job->scope, thread), spans);
+        hr_meter_init(&meter, hr_scope_series(scope, thread), spans);
         meter.sums = &sums;
-        HrTally *tallies = job->tallies ? job->tallies + block * groups->n_groups : NULL;
-        walk_thread(
-            &(Walk){job->scope, thread, &meter, groups->of_id, tallies, .scales = job->scales},
-            groups->grouping);
+        walk_thread(&(Walk){scope, thread, &meter, job->group_of_id, .scales = job->scales, summer,
+                            (thread - first) * job->each},
+                    job->grouping);
     }
+}
+
+static void walk_part(const HrScope *scope, HrSummer *summer, gconstpointer job)
+{
+    walk_threads(scope, job, summer->first, summer->end, summer);
+}
+
+static void add_tallies(gpointer sums, gconstpointer more, gsize bytes)
+{
+    for (gsize i = 0; i < bytes / sizeof(HrTally); i++)
+        hr_tally_merge((HrTally *)sums + i, (const HrTally *)more + i);
+}
+
+/* The ways to tally a grouping, each with its digest: an HrShape, or these. */
+enum {
+    IN_ALL = HR_SHAPE_CALLERS + 1,
+    BY_THREAD,
+    UNDIGESTED,
+};
+
+static HrTally *tally(const HrScope *scope, const Job *job, gsize n_groups, guint way,
+                      GError **error)
+{
+    static const HrSumKind kind = {HR_DIGESTS, walk_part, add_tallies};
+    return hr_scope_sum(
+        scope,
+        &(HrSumming){&kind, job, n_groups * sizeof(HrTally), job->each,
+                     way == UNDIGESTED ? HR_NO_DIGEST : way * HR_N_GROUPINGS + job->grouping,
+                     1u << hr_groupings[job->grouping].track},
+        error);
+}
+
+HrTally *hr_profile_threads(const HrScope *scope, HrGrouping grouping, GError **error)
+{
+    return tally(scope, &(Job){grouping, .each = sizeof(HrTally)}, 0, BY_THREAD, error);
+}
+
+HrTally *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error)
+{
+    return tally(scope, &(Job){grouping}, 1, IN_ALL, error);
+}
+
+HrWeight *hr_profile_weigh(const HrScope *scope, const HrGroups *groups,
+                           GArray *const *thread_spans)
+{
+    Scales scales = {g_new0(HrWeight, MAX(groups->n_groups, 1))};
+    walk_threads(scope, &(Job){groups->grouping, groups->of_id, thread_spans, .scales = &scales}, 0,
+                 scope->query->run->input->n_threads, NULL);
+    weigh_next(&scales, 0);
+    return scales.weights;
 }
 
 HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *const *thread_spans,
@@ -291,48 +377,24 @@ HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *con
     return hr_profile_of(scope, hr_groups_get(scope->query->run, grouping), thread_spans, error);
 }
 
-HrProfile *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error)
-{
-    HrGroups one = {.grouping = grouping, .n_groups = 1, .nodes = &(HrGroupNode){HR_NO_GROUP}};
-    HrProfile *profile = hr_profile_of(scope, &one, NULL, error);
-    if (profile)
-        profile->groups = NULL;
-    return profile;
-}
-
-HrWeight *hr_profile_weigh(const HrScope *scope, const HrGroups *groups,
-                           GArray *const *thread_spans)
-{
-    Scales scales = {g_new0(HrWeight, MAX(groups->n_groups, 1))};
-    sum_block(0, &(Job){scope, groups, thread_spans, 1, .scales = &scales});
-    weigh_next(&scales, 0);
-    return scales.weights;
-}
-
 HrProfile *hr_profile_of(const HrScope *scope, const HrGroups *groups, GArray *const *thread_spans,
                          GError **error)
 {
     gsize n = groups->n_groups;
-    guint n_blocks =
-        CLAMP(MIN(scope->placement->n_selected, MOST_TALLIES / MAX(n, 1)), 1, MOST_BLOCKS);
-    g_autoptr(HrProfile) profile = g_new(HrProfile, 1);
-    *profile = (HrProfile){groups->grouping, groups, g_new0(HrTally, n * n_blocks)};
-
-    hr_parallel_for(n_blocks, sum_block,
-                    &(Job){scope, groups, thread_spans, n_blocks, profile->tallies});
-    if (!hr_query_check(scope->query, error))
+    HrTally *tallies = tally(scope, &(Job){groups->grouping, groups->of_id, thread_spans}, n,
+                             thread_spans || groups->origins ? UNDIGESTED : groups->shape, error);
+    if (!tallies)
         return NULL;
 
-    for (gsize group = 0; group < n; group++) {
-        for (guint block = 1; block < n_blocks; block++)
-            hr_tally_merge(&profile->tallies[group], &profile->tallies[block * n + group]);
-        hr_tally_merge(&profile->total, &profile->tallies[group]);
-    }
+    HrProfile *profile = g_new(HrProfile, 1);
+    *profile = (HrProfile){groups->grouping, groups, tallies};
+    for (gsize group = 0; group < n; group++)
+        hr_tally_merge(&profile->total, &tallies[group]);
     for (gsize group = n; group-- > 0;)
         if (groups->nodes[group].parent != HR_NO_GROUP)
             hr_tally_merge(&profile->tallies[groups->nodes[group].parent],
                            &profile->tallies[group]);
-    return g_steal_pointer(&profile);
+    return profile;
 }
 
 void hr_profile_free(HrProfile *profile)

@@ -42,8 +42,6 @@ HrProfile *hr_profile_new(const HrScope *scope, HrGrouping grouping, GArray *con
                           GError **error);
 HrProfile *hr_profile_of(const HrScope *scope, const HrGroups *groups, GArray *const *thread_spans,
                          GError **error);
-/* With only its total, and no groups. */
-HrProfile *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error);
 void hr_profile_free(HrProfile *profile);
 
 /* The part of a tally that ranks it. */
@@ -60,6 +58,11 @@ HrWeight *hr_profile_weigh(const HrScope *scope, const HrGroups *groups,
  * all below them. They go by time, or by saturated time first. NULL if they are few already. */
 HrGroups *hr_groups_costliest(const HrScope *scope, const HrGroups *groups,
                               GArray *const *thread_spans, gboolean by_saturation, gsize most);
+
+/* All of a grouping's code together, in one tally or in one for each thread of the trace. Free them
+ * with g_free(). */
+HrTally *hr_profile_total(const HrScope *scope, HrGrouping grouping, GError **error);
+HrTally *hr_profile_threads(const HrScope *scope, HrGrouping grouping, GError **error);
 
 /* Adds one thread's share to tallies that are indexed by `group_of_id`, or all to the first if
  * that is NULL. */

@@ -1,34 +1,9 @@
 /* The table `ranks`: each thread's time, its pace, and the memory that it ran on and drew from. */
 #include "analysis/code/code.h"
 
-#include "base/parallel.h"
-
 typedef struct {
     HrTally useful, calls;
 } Totals;
-
-typedef struct {
-    const HrScope *scope;
-    Totals *totals; /* of each selected thread */
-} Job;
-
-static void tally_thread(gsize index, gpointer data)
-{
-    const Job *job = data;
-    const HrScope *scope = job->scope;
-    guint thread = scope->placement->selected[index];
-    if (!hr_query_check(scope->query, NULL))
-        return;
-
-    /* Neighbours in the array belong to other workers, so the sums are kept apart until done. */
-    Totals totals = {0};
-    HrMeter meter;
-    hr_meter_init(&meter, hr_scope_series(scope, thread), scope->spans);
-    hr_profile_thread(scope, HR_BY_COMPUTATION, thread, &meter, NULL, &totals.useful);
-    hr_meter_init(&meter, NULL, scope->spans);
-    hr_profile_thread(scope, HR_BY_CALL, thread, &meter, NULL, &totals.calls);
-    job->totals[index] = totals;
-}
 
 static void add_row(HrTable *table, const HrScope *scope, guint thread, const Totals *totals)
 {
@@ -77,14 +52,16 @@ HrTable *hr_ranks_table(const HrQuery *query, GError **error)
     if (!scope)
         return NULL;
     const HrPlacement *placement = scope->placement;
-    g_autofree Totals *totals = g_new(Totals, placement->n_selected);
-    hr_parallel_for(placement->n_selected, tally_thread, &(Job){scope, totals});
-    if (!hr_query_check(query, error))
+    g_autofree HrTally *useful = hr_profile_threads(scope, HR_BY_COMPUTATION, error);
+    scope->time_only = TRUE;
+    g_autofree HrTally *calls = useful ? hr_profile_threads(scope, HR_BY_CALL, error) : NULL;
+    if (!calls)
         return NULL;
 
     HrTable *table = hr_table_new(_("Ranks"), columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < placement->n_selected; i++)
-        add_row(table, scope, placement->selected[i], &totals[i]);
+    for (const guint32 *thread = placement->selected;
+         thread < placement->selected + placement->n_selected; thread++)
+        add_row(table, scope, *thread, &(Totals){useful[*thread], calls[*thread]});
     if (placement->inferred)
         table->columns[hr_table_column(table, "socket")].title = N_("Socket, inferred");
     hr_table_hide_if(table, "thread", query->run->input->n_threads == query->run->input->n_ranks);

@@ -95,7 +95,9 @@ static gpointer tree_new(gconstpointer from, guint number, GCancellable *cancell
         of_id[id] = add_branch(&tree, id);
     hr_interner_clear(&tree.node_ids);
     hr_interner_clear(&tree.functions);
-    return hr_groups_new(tree.pieces->names, grouping, of_id, tree.nodes);
+    HrGroups *groups = hr_groups_new(tree.pieces->names, grouping, of_id, tree.nodes);
+    groups->shape = tree.shape;
+    return groups;
 }
 
 const HrGroups *hr_groups_shaped(HrRun *run, HrGrouping grouping, HrShape shape)

@@ -139,9 +139,9 @@ void hr_figures_measure(const HrQuery *query, const GArray *iterations,
 gboolean hr_figures_add_efficiency(const HrBudget *budget, double figures[HR_N_FIGURES],
                                    GError **error)
 {
-    g_autoptr(HrProfile) profile = hr_profile_total(budget->scope, HR_BY_COMPUTATION, error);
+    g_autofree HrTally *total = hr_profile_total(budget->scope, HR_BY_COMPUTATION, error);
     g_autoptr(HrTable) table =
-        profile ? hr_efficiency_of(budget, &profile->total.counted, FALSE, error) : NULL;
+        total ? hr_efficiency_of(budget, &total->counted, FALSE, error) : NULL;
     if (!table)
         return FALSE;
     for (guint i = HR_FIGURE_PARALLEL_EFFICIENCY; i <= HR_FIGURE_IPC; i++)

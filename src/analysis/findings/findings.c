@@ -310,14 +310,20 @@ static HrTable *build(const HrQuery *query, GError **error)
     return verdict ? verdict_table(verdict) : NULL;
 }
 
-static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, gsize row)
+HrSelection *hr_verdict_evidence(const HrQuery *query, guint index)
 {
-    g_autoptr(HrVerdict) verdict = hr_verdict_new(query, NULL);
-    guint64 index = hr_table_info(table, row)->key;
+    HrQuery thorough = *query;
+    thorough.wants_moments = TRUE;
+    g_autoptr(HrVerdict) verdict = hr_verdict_new(&thorough, NULL);
     if (!verdict || index >= verdict->findings->len)
         return NULL;
     HrFinding *finding = verdict->findings->pdata[index];
     return g_steal_pointer(&finding->evidence);
+}
+
+static HrSelection *select_evidence(const HrQuery *query, const HrTable *table, gsize row)
+{
+    return hr_verdict_evidence(query, hr_table_info(table, row)->key);
 }
 
 static const HrTableKind tables[] = {

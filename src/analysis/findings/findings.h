@@ -19,6 +19,8 @@ extern const HrArea hr_findings_area;
 /* For the query's selection, with whatever the trace holds. */
 HrVerdict *hr_verdict_new(const HrQuery *query, GError **error);
 void hr_verdict_free(HrVerdict *verdict);
+/* What shows the finding at that place in the query's verdict; or NULL. */
+HrSelection *hr_verdict_evidence(const HrQuery *query, guint index);
 
 /* A sentence if all of the selection comes after the run's end; otherwise NULL. */
 char *hr_explain_past_end(const HrRun *run, const HrSelection *selection);

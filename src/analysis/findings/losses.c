@@ -190,6 +190,8 @@ static void find_rest(HrLosses *losses, gboolean any_found)
     hr_finding_locate(finding, call ? call->place : NULL);
     finding->meaning = _("This time is lost to something other than one late rank or thread.");
     finding->advice = advice_on(largest);
+    if (!budget->scope->query->wants_moments)
+        return;
     g_autoptr(GArray) moments = hr_budget_moments(
         budget, (int)hr_budget_worst_rank(budget, largest), largest, HR_NO_REGION);
     finding->evidence = hr_selection_narrow(budget->scope->query->selection, moments);

@@ -19,23 +19,46 @@ typedef struct {
     HrGrouping grouping;
     const guint32 *sides; /* by id: 1 for the code in question */
     gboolean ranks;
-    HrTally *tallies; /* by core */
+    HrTally *tallies; /* by thread */
 } Job;
+
+static gboolean is_compared(const Job *job, guint index)
+{
+    const HrThread *threads = job->budget->scope->query->run->input->threads;
+    return !job->ranks || index == 0 ||
+           threads[hr_budget_core(job->budget, index - 1)].rank !=
+               threads[hr_budget_core(job->budget, index)].rank;
+}
 
 static void tally_core(gsize index, gpointer data)
 {
     const Job *job = data;
     const HrScope *scope = job->budget->scope;
-    const HrThread *threads = scope->query->run->input->threads;
     guint32 thread = hr_budget_core(job->budget, index);
-    if (job->ranks && index > 0 &&
-        threads[hr_budget_core(job->budget, index - 1)].rank == threads[thread].rank)
+    if (!is_compared(job, index))
         return;
     HrTally sides[2] = {0};
     HrMeter meter;
     hr_meter_init(&meter, scope->placement->series[thread], scope->spans);
     hr_profile_thread(scope, job->grouping, thread, &meter, job->sides, sides);
-    job->tallies[index] = sides[job->sides != NULL];
+    job->tallies[thread] = sides[1];
+}
+
+/* NULL once cancelled. */
+static HrTally *tally_threads(const Job *job, guint32 group)
+{
+    HrScope scope = *job->budget->scope;
+    scope.time_only = FALSE;
+    if (group == G_MAXUINT32)
+        return hr_profile_threads(&scope, job->grouping, NULL);
+
+    HrRun *run = scope.query->run;
+    g_autofree guint32 *sides = hr_groups_mark(hr_groups_get(run, job->grouping), group);
+    Job own = *job;
+    own.sides = sides;
+    own.tallies = g_new0(HrTally, run->input->n_threads);
+    hr_parallel_for(job->budget->cores->len, tally_core, &own);
+    return own.tallies;
 }
 
 /* A region's own time includes the waits in it, so there the counters' time is the better one. */
@@ -79,27 +102,23 @@ static void split(const HrRun *run, const HrTally *own, const HrTally *all, HrPa
 HrPace hr_pace_measure(const HrBudget *budget, HrGrouping grouping, guint32 group, gboolean ranks)
 {
     HrRun *run = budget->scope->query->run;
-    const HrGroups *groups = hr_groups_get(run, grouping);
-    guint32 n_ids = grouping == HR_BY_COMPUTATION ? budget->scope->names->computations.n
-                                                  : budget->scope->names->regions.n;
-    g_autofree guint32 *sides = group == G_MAXUINT32 ? NULL : g_new(guint32, n_ids);
-    for (guint32 id = 0; sides && id < n_ids; id++)
-        sides[id] = groups->of_id[id] == group;
-    g_autofree HrTally *tallies = g_new0(HrTally, budget->cores->len);
-    Job job = {budget, grouping, sides, ranks, tallies};
-    hr_parallel_for(budget->cores->len, tally_core, &job);
+    Job job = {budget, grouping, .ranks = ranks};
+    g_autofree HrTally *tallies = tally_threads(&job, group);
 
     HrPace pace = {.work_share = NAN};
     HrTally all = {0}, slowest = {0};
-    for (guint i = 0; i < budget->cores->len; i++) {
-        double time = time_of(&job, &tallies[i]);
-        hr_tally_merge(&all, &tallies[i]);
+    for (guint i = 0; tallies && i < budget->cores->len; i++) {
+        if (!is_compared(&job, i))
+            continue;
+        const HrTally *own = &tallies[hr_budget_core(budget, i)];
+        double time = time_of(&job, own);
+        hr_tally_merge(&all, own);
         pace.n += time > 0;
         pace.mean += time;
         if (time > pace.most) {
             pace.most = time;
             pace.slowest = hr_budget_core(budget, i);
-            slowest = tallies[i];
+            slowest = *own;
         }
     }
     pace.mean /= MAX(pace.n, 1);

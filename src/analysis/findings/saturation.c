@@ -146,7 +146,6 @@ static gboolean add_finding(const HrQuery *query, const Limit *limit, const Limi
     if (!find_culprit(query, limit, limited->worst, &culprit, notices, error))
         return FALSE;
 
-    g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
     HrFinding *finding = hr_findings_add(findings, limit->kind);
     finding->subject = g_strdup(culprit.text ? culprit.text : limited->worst->row.label);
     finding->text = headline(query, limit, limited, &culprit);
@@ -155,7 +154,10 @@ static gboolean add_finding(const HrQuery *query, const Limit *limit, const Limi
     finding->meaning = _(limit->meaning);
     finding->advice = _(limit->advice);
     finding->seconds = limited->seconds;
-    finding->evidence = hr_selection_narrow(query->selection, moments);
+    if (query->wants_moments) {
+        g_autoptr(GArray) moments = hr_series_moments(limited->rows, is_at_limit, NULL);
+        finding->evidence = hr_selection_narrow(query->selection, moments);
+    }
     hr_culprit_locate(&culprit, finding);
     hr_cost_put_at_stake(query, &limited->worst->row, finding);
     return TRUE;

@@ -151,8 +151,11 @@ void hr_find_team_losses(HrLosses *losses)
         if (!hr_loss_is_notable(budget, bundle.cost))
             continue;
         HrSpent category = HR_SPENT_BARRIER_WAIT + charge;
-        g_autoptr(GArray) moments = hr_budget_moments(
-            budget, (int)hr_budget_worst_rank(budget, category), category, bundle.first);
+        g_autoptr(GArray) moments =
+            charge == HR_CHARGE_SERIAL || budget->scope->query->wants_moments
+                ? hr_budget_moments(budget, (int)hr_budget_worst_rank(budget, category), category,
+                                    bundle.first)
+                : NULL;
         g_auto(HrCulprit) culprit = {0};
         if (bundle.first < budget->regions->n_groups)
             hr_culprit_set(&culprit, hr_groups_at(budget->regions, bundle.first),
@@ -170,7 +173,8 @@ void hr_find_team_losses(HrLosses *losses)
                               g_strdup_printf(ngettext("%u other place adds to it.",
                                                        "%u other places add to it.", bundle.n),
                                               bundle.n));
-        finding->evidence = hr_selection_narrow(budget->scope->query->selection, moments);
+        finding->evidence =
+            moments ? hr_selection_narrow(budget->scope->query->selection, moments) : NULL;
         double own = MIN(bundle.cost, budget->spent[category]);
         losses->explained[category] += own;
         losses->explained[HR_SPENT_BARRIER_WAIT] += bundle.cost - own;

@@ -113,6 +113,8 @@ static void add_symptoms(const HrBudget *budget, const Bundle *bundle, HrFinding
                                                             "%u other places add to it.", more),
                                                    more));
 
+    if (!query->wants_moments)
+        return;
     guint rank = query->run->input->threads[cause->waiter.part].rank;
     g_autoptr(GArray) moments = hr_budget_moments(
         budget, (int)rank, HR_SPENT_LATE_SENDER + first_wait(cause), HR_NO_REGION);

@@ -1,21 +1,12 @@
 /* Follows each selected rank through its graph, summing by node, edge and loop. */
 #include "analysis/flow/figures.h"
 
-#include "base/parallel.h"
-
-/* Ranks are summed in a fixed number of blocks, so that rounding does not depend on the jobs. */
-#define BLOCKS 16
+#include "analysis/scope/digest.h"
 
 typedef struct {
     HrFlowTally computation, call;
     guint64 departures; /* passages after a call that began in the selected time */
 } Passages;
-
-typedef struct {
-    const HrFlowFocus *focus;
-    guint n_blocks;
-    Passages *passages; /* by block, then by edge */
-} Job;
 
 static inline void tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *sum)
 {
@@ -23,16 +14,23 @@ static inline void tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *
                             : hr_meter_selects(meter, from);
 }
 
-static void sum_rank(const HrFlowFocus *focus, const HrFlowRank *rank, Passages *passages)
+static void sum_rank(const HrScope *scope, const HrFlowRank *rank, HrSummer *summer)
 {
     HrMeter meter;
-    hr_meter_init(&meter, focus->scope->placement->series[rank->thread], focus->scope->spans);
+    hr_meter_init(&meter, scope->placement->series[rank->thread], scope->spans);
     HrSlices calls = rank->calls;
-    hr_slices_narrow(&calls, focus->scope->window);
+    hr_slices_narrow(&calls, scope->window);
     guint32 first = hr_slices_index(&calls), end = first + hr_slices_left(&calls);
-    for (guint32 i = first; i < end && !hr_scope_interrupted(focus->scope, i); i++) {
+    for (guint32 i = first; i < end && !hr_scope_interrupted(scope, i); i++) {
         HrPassage passage = hr_flow_passage(&calls, i);
-        Passages *sum = &passages[rank->path[i]];
+        if (!hr_summer_takes(summer, passage.from)) {
+            /* The next passage to add starts where this call ends. */
+            hr_slices_seek(&calls, summer->current.to - 1);
+            i = hr_slices_index(&calls);
+            continue;
+        }
+        hr_summer_reach(summer, passage.end + 1);
+        Passages *passages = (Passages *)(gpointer)summer->sums, *sum = &passages[rank->path[i]];
         tally(&meter, passage.from, passage.begin, &sum->computation);
         if (i + 1 < rank->n_calls && hr_meter_selects(&meter, passage.begin))
             passages[rank->path[i + 1]].departures++;
@@ -40,14 +38,26 @@ static void sum_rank(const HrFlowFocus *focus, const HrFlowRank *rank, Passages 
     }
 }
 
-static void sum_block(gsize block, gpointer data)
+static void sum_ranks(const HrScope *scope, HrSummer *summer, gconstpointer data)
 {
-    const Job *job = data;
-    const HrFlowFocus *focus = job->focus;
-    Passages *passages = job->passages + block * focus->group->graph->edges->len;
-    for (guint i = block; i < focus->ranks->len; i += job->n_blocks) {
-        if (hr_query_check(focus->scope->query, NULL))
-            sum_rank(focus, focus->ranks->pdata[i], passages);
+    const HrFlowFocus *focus = data;
+    for (guint thread = summer->first; thread < summer->end && hr_query_check(scope->query, NULL);
+         thread++) {
+        const HrFlowRank *rank =
+            &focus->flow->ranks[scope->query->run->input->threads[thread].rank];
+        if (rank->thread == thread && rank->group == focus->group &&
+            scope->placement->is_selected[thread])
+            sum_rank(scope, rank, summer);
+    }
+}
+
+static void add_sums(gpointer sums, gconstpointer more, gsize bytes)
+{
+    const Passages *added = more;
+    for (Passages *sum = sums; bytes > 0; bytes -= sizeof *sum, sum++, added++) {
+        hr_flow_tally_add(&sum->computation, &added->computation);
+        hr_flow_tally_add(&sum->call, &added->call);
+        sum->departures += added->departures;
     }
 }
 
@@ -100,18 +110,24 @@ HrFlowFigures *hr_flow_figures_new(const HrFlowFocus *focus, GError **error)
 {
     const HrNest *nest = focus->group->nest;
     gsize n_edges = nest->graph->edges->len;
-    guint n_blocks = MIN(focus->ranks->len, BLOCKS);
-    g_autofree Passages *passages = g_new0(Passages, n_blocks * n_edges);
-    hr_parallel_for(n_blocks, sum_block, &(Job){focus, n_blocks, passages});
-    if (!hr_query_check(focus->scope->query, error))
+    static const HrSumKind kind = {HR_DIGESTS, sum_ranks, add_sums};
+    /* Only the largest group has enough of the calls. */
+    HrSumming summing = {&kind,
+                         focus,
+                         n_edges * sizeof(Passages),
+                         0,
+                         focus->group->number == 1 ? 0 : HR_NO_DIGEST,
+                         1 << HR_TRACK_CALLS};
+    g_autofree Passages *passages = hr_scope_sum(focus->scope, &summing, error);
+    if (!passages)
         return NULL;
 
     HrFlowFigures *figures = g_new(HrFlowFigures, 1);
     *figures =
         (HrFlowFigures){g_new0(HrFlowTally, n_edges), g_new0(HrFlowTally, nest->graph->nodes->len),
                         g_new0(HrLoopTally, nest->loops->len)};
-    for (gsize i = 0; i < n_blocks * n_edges; i++)
-        add_passages(figures, nest, i % n_edges, &passages[i]);
+    for (gsize i = 0; i < n_edges; i++)
+        add_passages(figures, nest, i, &passages[i]);
     add_last_calls(figures, focus);
     for (guint32 loop = nest->loops->len - 1; loop > 0; loop--) {
         hr_flow_tally_add(&figures->loops[hr_nest_loop(nest, loop)->parent].calls,

@@ -30,6 +30,7 @@ typedef struct {
     HrMeetingVisitor visit;
     gpointer data;
     GArray *meeting; /* HrMember */
+    GCancellable *cancellable;
     guint64 unmatched;
 } Matcher;
 
@@ -134,7 +135,7 @@ static void drop_earliest(Matcher *matcher, Member *members, guint n)
 static void match_members(Matcher *matcher, Member *members, guint n, gboolean unsure)
 {
     const HrSite *sites = matcher->names->sites.at;
-    for (;;) {
+    while (!g_cancellable_is_cancelled(matcher->cancellable)) {
         const Entry *last = members[0].next;
         gboolean agree = TRUE;
         for (guint i = 0; i < n; i++) {
@@ -216,18 +217,25 @@ static void add_thread(const Matcher *matcher, guint32 program, guint32 thread,
                 (Entry){call->begin, call->end, thread, hr_slices_index(&calls) - 1, call->name});
 }
 
-guint64 hr_collectives_link(HrRun *run, HrMeetingVisitor visit, gpointer data)
+guint64 hr_collectives_link(HrRun *run, GCancellable *cancellable, HrMeetingVisitor visit,
+                            gpointer data)
 {
     const HrInput *input = run->input;
     g_autoptr(GArray) meeting = g_array_new(FALSE, FALSE, sizeof(HrMember));
-    Matcher matcher = {
-        run->recording->names, run->recording->activity, hr_call_kinds(run), visit, data, meeting};
+    Matcher matcher = {run->recording->names,
+                       run->recording->activity,
+                       hr_call_kinds(run),
+                       visit,
+                       data,
+                       meeting,
+                       cancellable};
     gboolean any_unnamed = FALSE;
     for (guint32 site = 0; site < matcher.names->sites.n; site++)
         any_unnamed |= matcher.kinds[site] >= HR_CALL_UNNAMED;
 
     Groups groups = {.entries = g_ptr_array_new()};
-    for (guint thread = 0; thread < input->n_threads; thread++)
+    for (guint thread = 0; thread < input->n_threads && !g_cancellable_is_cancelled(cancellable);
+         thread++)
         add_thread(&matcher, input->threads[thread].program, thread, any_unnamed, &groups);
     for (guint32 id = 0; id < groups.entries->len; id++) {
         g_autoptr(GArray) entries = groups.entries->pdata[id];

@@ -27,6 +27,37 @@ typedef enum {
 /* An HrCallKind for each site; owned by the run. */
 const guint8 *hr_call_kinds(HrRun *run);
 
+/* Cursors on the calls of any threads. A cursor is large, so they share a fixed number. */
+typedef struct {
+    const HrActivity *activity;
+    guint n;
+    guint32 *threads; /* of each, plus 1 */
+    HrSlices *all;
+} HrCallCursors;
+
+static inline HrCallCursors hr_call_cursors_new(const HrActivity *activity, guint n)
+{
+    return (HrCallCursors){activity, n, g_new0(guint32, n), g_new(HrSlices, n)};
+}
+
+static inline void hr_call_cursors_clear(HrCallCursors *cursors)
+{
+    g_free(cursors->threads);
+    g_free(cursors->all);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HrCallCursors, hr_call_cursors_clear)
+
+/* It is where that thread's was left, unless another has used it since. */
+static inline HrSlices *hr_call_cursor(const HrCallCursors *cursors, guint32 thread)
+{
+    guint slot = thread % cursors->n;
+    if (cursors->threads[slot] != thread + 1)
+        cursors->all[slot] = hr_slices(cursors->activity, thread, HR_TRACK_CALLS);
+    cursors->threads[slot] = thread + 1;
+    return &cursors->all[slot];
+}
+
 /* In the order in which they explain a call's time. */
 typedef enum {
     HR_WAIT_SENDER,
@@ -48,9 +79,11 @@ typedef struct {
     guint64 unmatched; /* blocking receives without a message */
 } HrOddMessages;
 
-/* Visits the links of the messages that one thread received, both its own and their senders'. */
+/* Visits the links of the messages that one thread received, both its own and their senders'. Like
+ * the next, it stops early once cancelled. */
 typedef void (*HrLinkVisitor)(const HrCallLink *link, gpointer data);
-HrOddMessages hr_messages_link(HrRun *run, guint thread, HrLinkVisitor visit, gpointer data);
+HrOddMessages hr_messages_link(HrRun *run, guint thread, GCancellable *cancellable,
+                               HrLinkVisitor visit, gpointer data);
 
 /* One thread's part in a call that a group makes together. */
 typedef struct {
@@ -62,4 +95,5 @@ typedef struct {
 
 /* Visits each such call with its members. Returns how many calls found no partners. */
 typedef void (*HrMeetingVisitor)(const HrMember *members, guint n, guint64 last, gpointer data);
-guint64 hr_collectives_link(HrRun *run, HrMeetingVisitor visit, gpointer data);
+guint64 hr_collectives_link(HrRun *run, GCancellable *cancellable, HrMeetingVisitor visit,
+                            gpointer data);

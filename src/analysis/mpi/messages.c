@@ -7,14 +7,12 @@
 #define N_CURSORS 64
 
 typedef struct {
-    const HrActivity *activity;
     const guint8 *kinds;
     HrLinkVisitor visit;
     gpointer data;
     guint32 thread;
-    HrSlices calls, postings;   /* two cursors on its own calls */
-    HrSlices *sends;            /* N_CURSORS, each valid if it has a sender */
-    guint32 senders[N_CURSORS]; /* plus 1 */
+    HrSlices calls, postings; /* two cursors on its own calls */
+    HrCallCursors sends;
 } Linker;
 
 /* The call that holds a time. One that ends just then still does. */
@@ -50,12 +48,7 @@ static void link_probe(Linker *linker, const HrArrival *arrival)
  * way when the receive was posted. A small message has left by then. */
 static void link_receiver(Linker *linker, const HrArrival *arrival)
 {
-    guint slot = arrival->sender % N_CURSORS;
-    HrSlices *sends = &linker->sends[slot];
-    if (linker->senders[slot] != arrival->sender + 1u) {
-        linker->senders[slot] = arrival->sender + 1;
-        *sends = hr_slices(linker->activity, arrival->sender, HR_TRACK_CALLS);
-    }
+    HrSlices *sends = hr_call_cursor(&linker->sends, arrival->sender);
     const HrSlice *call = hr_slices_find(sends, arrival->posted);
     HrCallKind kind = call ? linker->kinds[call->name] : HR_CALL_LOCAL;
     if (kind == HR_CALL_COMPLETE ||
@@ -65,16 +58,17 @@ static void link_receiver(Linker *linker, const HrArrival *arrival)
                       linker->data);
 }
 
-HrOddMessages hr_messages_link(HrRun *run, guint thread, HrLinkVisitor visit, gpointer data)
+HrOddMessages hr_messages_link(HrRun *run, guint thread, GCancellable *cancellable,
+                               HrLinkVisitor visit, gpointer data)
 {
     const HrActivity *activity = run->recording->activity;
     HrSlices calls = hr_slices(activity, thread, HR_TRACK_CALLS);
     HrOddMessages odd = {0};
-    if (!hr_slices_peek(&calls))
+    if (hr_slices_left(&calls) == 0 || g_cancellable_is_cancelled(cancellable))
         return odd;
 
-    HrSlices sends[N_CURSORS];
-    Linker linker = {activity, hr_call_kinds(run), visit, data, thread, calls, calls, sends};
+    g_auto(HrCallCursors) sends = hr_call_cursors_new(activity, N_CURSORS);
+    Linker linker = {hr_call_kinds(run), visit, data, thread, calls, calls, sends};
     gboolean probes = FALSE;
     for (const HrSlice *call; (call = hr_slices_next(&calls));) {
         HrCallKind kind = linker.kinds[call->name];
@@ -83,7 +77,8 @@ HrOddMessages hr_messages_link(HrRun *run, guint thread, HrLinkVisitor visit, gp
     }
 
     HrArrivals arrivals = hr_arrivals(activity, thread);
-    for (const HrArrival *arrival; (arrival = hr_arrivals_next(&arrivals));) {
+    for (const HrArrival *arrival; (arrival = hr_arrivals_next(&arrivals)) &&
+                                   !hr_interrupted(cancellable, hr_arrivals_left(&arrivals));) {
         const HrSlice *call =
             arrival->posted == HR_TIME_END ? NULL : call_at(&linker.calls, arrival->received);
         HrCallKind kind = call ? linker.kinds[call->name] : HR_CALL_LOCAL;

@@ -4,10 +4,12 @@
 #include "base/order.h"
 #include "base/parallel.h"
 
+typedef HR_LIST(HrWait) Waits;
+
 /* What one thread's links give. A sender's waits are found with its receivers', so they are kept
  * apart at first. */
 typedef struct {
-    HrThreadWaits own[HR_N_WAITS];
+    Waits own[HR_N_WAITS];
     HR_LIST(struct Foreign {
         guint32 thread;
         HrWait wait;
@@ -41,7 +43,7 @@ static void take_link(const HrCallLink *link, gpointer data)
     HrWait wait = {link->since, link->call, link->late, link->kind};
     if (link->since <= link->begin || link->late == link->thread)
         return;
-    HrThreadWaits *own = &found->own[link->kind];
+    Waits *own = &found->own[link->kind];
     if (link->kind == HR_WAIT_RECEIVER)
         *hr_list_push(found->foreign, 2) = (struct Foreign){link->thread, wait};
     else if (own->n > 0 && own->at[own->n - 1].call == wait.call)
@@ -61,8 +63,18 @@ static void find_message_waits(gsize thread, gpointer data)
 {
     const Job *job = data;
     Found *found = &job->found[thread];
-    if (!g_cancellable_is_cancelled(job->cancellable))
-        found->odd = hr_messages_link(job->run, thread, take_link, found);
+    found->odd = hr_messages_link(job->run, thread, job->cancellable, take_link, found);
+}
+
+static void bind_sheaves(HrThreadWaits *waits, HrSlices calls)
+{
+    waits->sheaves = g_new0(HrWaitSheaf, waits->n / HR_SHEAF);
+    for (guint32 k = 0; k < waits->n - waits->n % HR_SHEAF; k++) {
+        HrWaitSheaf *sheaf = &waits->sheaves[k / HR_SHEAF];
+        HrSpan span = hr_wait_span(waits, k, &calls);
+        sheaf->span = (HrSpan){k % HR_SHEAF ? sheaf->span.from : span.from, span.to};
+        sheaf->waited += span.to - span.from;
+    }
 }
 
 /* Of a call's waits of one kind, the longest counts. A later kind counts where it outlasts those
@@ -70,13 +82,16 @@ static void find_message_waits(gsize thread, gpointer data)
 static void merge_kinds(gsize thread, gpointer data)
 {
     const Job *job = data;
-    HrThreadWaits *lists = job->found[thread].own, merged = {0};
+    Waits *lists = job->found[thread].own;
+    HrThreadWaits merged = {0};
+    gsize room = 0;
     guint32 next[HR_N_WAITS] = {0};
     for (guint kind = 0; kind < HR_N_WAITS; kind++) {
+        lists[kind].n = g_cancellable_is_cancelled(job->cancellable) ? 0 : lists[kind].n;
         hr_sort_by_time(lists[kind].at, lists[kind].n, sizeof(HrWait));
-        merged.room += lists[kind].n;
+        room += lists[kind].n;
     }
-    merged.at = g_new(HrWait, merged.room);
+    merged.at = g_new(HrWait, room);
     for (guint64 reached = 0;;) {
         guint32 call = G_MAXUINT32;
         for (guint kind = 0; kind < HR_N_WAITS; kind++)
@@ -94,6 +109,7 @@ static void merge_kinds(gsize thread, gpointer data)
     }
     for (guint kind = 0; kind < HR_N_WAITS; kind++)
         hr_list_clear(lists[kind]);
+    bind_sheaves(&merged, hr_slices(job->run->recording->activity, thread, HR_TRACK_CALLS));
     job->waits->threads[thread] = merged;
 }
 
@@ -129,8 +145,10 @@ static void add_notices(HrNotices *notices, HrOddMessages oddities, gulong colle
 static void waits_free(gpointer data)
 {
     HrWaits *waits = data;
-    for (guint i = 0; i < waits->n_threads; i++)
+    for (guint i = 0; i < waits->n_threads; i++) {
         g_free(waits->threads[i].at);
+        g_free(waits->threads[i].sheaves);
+    }
     g_free(waits->threads);
     g_ptr_array_unref(waits->notices);
     g_free(waits);
@@ -146,7 +164,7 @@ static gpointer waits_new(gconstpointer from, guint number, GCancellable *cancel
     g_autofree Found *found = g_new0(Found, n);
     Job job = {run, found, waits, cancellable};
 
-    guint64 unmatched = hr_collectives_link(run, take_meeting, &job);
+    guint64 unmatched = hr_collectives_link(run, cancellable, take_meeting, &job);
     hr_parallel_for(n, find_message_waits, &job);
     HrOddMessages odd = {0};
     for (Found *from_one = found; from_one < found + n; from_one++) {

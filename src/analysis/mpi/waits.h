@@ -14,7 +14,18 @@ typedef struct {
     guint32 kind : 2;  /* HrWaitKind */
 } HrWait;
 
-typedef HR_LIST(HrWait) HrThreadWaits; /* in time order */
+/* So many of a thread's waits in a row. */
+#define HR_SHEAF 32
+typedef struct {
+    HrSpan span;
+    guint64 waited;
+} HrWaitSheaf;
+
+typedef struct {
+    HrWait *at; /* in time order */
+    guint32 n;
+    HrWaitSheaf *sheaves; /* all that are full */
+} HrThreadWaits;
 
 typedef struct {
     guint n_threads;

@@ -333,21 +333,13 @@ static gpointer prediction_new(gconstpointer from, guint number, GCancellable *c
     return g_steal_pointer(&prediction);
 }
 
-static void add_to_key(GString *key, const HrQuery *query, const HrOption *options)
-{
-    for (; options->name; options++)
-        if (hr_query_get(query, options->name))
-            g_string_append_printf(key, "%s=%s\n", options->name,
-                                   hr_query_get(query, options->name));
-}
-
 static HrPrediction *get(const HrQuery *query, guint which, GError **error)
 {
     static const HrCached prediction = {prediction_new, (GDestroyNotify)hr_prediction_unref};
-    g_autoptr(GString) key = g_string_new(NULL);
-    add_to_key(key, query, hr_placement_options);
-    add_to_key(key, query, hr_predict_options);
-    return hr_cache_get_variant(query->run->cache, &prediction, which, key->str, query,
+    g_autofree char *placement = hr_query_spell(query, hr_placement_options),
+                    *target = hr_query_spell(query, hr_predict_options);
+    g_autofree char *key = g_strconcat(placement, target, NULL);
+    return hr_cache_get_variant(query->run->cache, &prediction, which, key, query,
                                 query->cancellable, error);
 }
 

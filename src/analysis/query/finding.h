@@ -21,7 +21,7 @@ typedef struct {
     char *function;      /* its place in the code, as far as known */
     char *file;
     guint line;
-    HrSelection *evidence; /* or NULL */
+    HrSelection *evidence; /* or NULL; see HrQuery.wants_moments */
     guint n_more;          /* of its kind, which follow it and are only counted */
 } HrFinding;
 

@@ -103,3 +103,13 @@ gboolean hr_query_is_synthetic(const HrQuery *query)
         any |= ((HrRun *)query->study->pdata[i])->input->synthetic;
     return any;
 }
+
+char *hr_query_spell(const HrQuery *query, const HrOption *options)
+{
+    GString *text = g_string_new(NULL);
+    for (; options->name; options++)
+        if (hr_query_get(query, options->name))
+            g_string_append_printf(text, "%s=%s\n", options->name,
+                                   hr_query_get(query, options->name));
+    return g_string_free(text, FALSE);
+}

@@ -20,9 +20,10 @@ typedef struct {
     GCancellable *cancellable;
     GPtrArray *study; /* HrRun: what is kept of a scaling study's runs, shared by copies; or NULL */
 
-    /* These two are for one table, and copies lack them. */
-    gsize most_rows; /* unless 0, only so many are read, so it may omit the others */
-    HrDrain *drain;  /* or NULL */
+    /* These are for one table, and copies lack them. */
+    gboolean wants_moments; /* findings get their evidence even where that takes another pass */
+    gsize most_rows;        /* unless 0, only so many are read, so it may omit the others */
+    HrDrain *drain;         /* or NULL */
 } HrQuery;
 
 /* A query over the whole run. It holds references to its runs, and copies of their options. */
@@ -44,6 +45,8 @@ void hr_query_select(HrQuery *query, const HrSelection *selection);
  * first's, and under its name with "-b" the second's. */
 gboolean hr_query_set(HrQuery *query, const char *name, const char *text, GError **error);
 const char *hr_query_get(const HrQuery *query, const char *name);
+/* What it says for those options, as one text that tells a cached value's variants apart. */
+char *hr_query_spell(const HrQuery *query, const HrOption *options);
 
 /* Whether any run was generated, which everything saved from it must say. */
 gboolean hr_query_is_synthetic(const HrQuery *query);

@@ -44,11 +44,9 @@ static inline HrSlices hr_scope_slices(const HrScope *scope, guint thread, HrTra
     return hr_slices_within(scope->activity, thread, track, scope->window);
 }
 
-/* Whether a loop should stop; it only looks now and then, by the number of the step. */
 static inline gboolean hr_scope_interrupted(const HrScope *scope, guint32 step)
 {
-    return G_UNLIKELY((step & 0xffff) == 0xffff) &&
-           g_cancellable_is_cancelled(scope->query->cancellable);
+    return hr_interrupted(scope->query->cancellable, step);
 }
 
 /* The query's selection narrowed to some HrSpan, which are put in order; NULL once cancelled. */

@@ -2,6 +2,7 @@
 #include "app/view.h"
 
 #include "analysis/findings/findings.h"
+#include "app/job.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
 #include "base/notice-weight.h"
@@ -13,20 +14,60 @@
 #define BUTTONS_WIDTH 136
 #define FINDING_KEY "hr-finding"
 
+/* A verdict with its query, or else the evidence of one of its findings. */
+typedef struct {
+    HrQuery *query;
+    HrVerdict *verdict;
+    guint index;
+    HrSelection *evidence;
+} Result;
+
 struct _HrFindingsPanel {
     HrPanel parent;
     GtkWidget *lead, *rest, *warnings; /* of the verdict */
     GtkWidget *leading, *list;         /* the first finding, and the others */
     GtkWidget *count;
-    HrVerdict *verdict;
+    Result *shown;
+    GCancellable *seeking;
 };
 
 G_DEFINE_TYPE(HrFindingsPanel, hr_findings_panel, HR_TYPE_PANEL)
 
-static void on_evidence(GtkWidget *button, HrPanel *panel)
+static void result_free(gpointer data)
 {
-    const HrFinding *finding = g_object_get_data(G_OBJECT(button), FINDING_KEY);
-    hr_show_evidence(hr_panel_session(panel), finding);
+    Result *result = data;
+    g_clear_pointer(&result->query, hr_query_free);
+    g_clear_pointer(&result->verdict, hr_verdict_free);
+    g_clear_pointer(&result->evidence, hr_selection_free);
+    g_free(result);
+}
+
+static gboolean seek_work(gpointer data, HrProgress *progress, GError **error)
+{
+    Result *result = data;
+    result->evidence = hr_verdict_evidence(result->query, result->index);
+    return TRUE;
+}
+
+/* The user may have gone elsewhere meanwhile. */
+static void seek_done(gpointer panel, gpointer data, const GError *error)
+{
+    const Result *result = data;
+    if (hr_query_check(result->query, NULL) && gtk_widget_get_mapped(panel))
+        hr_show_evidence(hr_panel_session(panel),
+                         HR_FINDINGS_PANEL(panel)->shown->verdict->findings->pdata[result->index],
+                         result->evidence);
+}
+
+static void on_evidence(GtkWidget *button, HrFindingsPanel *self)
+{
+    static const HrJobKind job = {seek_work, seek_done, result_free};
+    Result *result = g_new0(Result, 1);
+    result->query = hr_query_copy(self->shown->query);
+    g_ptr_array_find(self->shown->verdict->findings,
+                     g_object_get_data(G_OBJECT(button), FINDING_KEY), &result->index);
+    g_set_object(&result->query->cancellable, hr_job_renew(&self->seeking));
+    hr_job_start(&job, self, result, self->seeking);
 }
 
 static void on_source(GtkWidget *button, HrPanel *panel)
@@ -103,7 +144,8 @@ static GtkWidget *finding_row(HrFindingsPanel *self, HrFinding *finding)
 
 static gpointer hr_findings_panel_build(const HrQuery *query, const char *name, GError **error)
 {
-    return hr_verdict_new(query, error);
+    HrVerdict *verdict = hr_verdict_new(query, error);
+    return verdict ? g_memdup2(&(Result){hr_query_copy(query), verdict}, sizeof(Result)) : NULL;
 }
 
 /* `leading` may be NULL. */
@@ -116,15 +158,16 @@ static void show_verdict(HrFindingsPanel *self, const char *lead, const char *re
     hr_notices_show(self->warnings, leading);
 }
 
-static void hr_findings_panel_show(HrPanel *panel, gpointer result)
+static void hr_findings_panel_show(HrPanel *panel, gpointer data)
 {
     HrFindingsPanel *self = HR_FINDINGS_PANEL(panel);
     hr_container_clear(self->leading);
     hr_container_clear(self->list);
-    g_clear_pointer(&self->verdict, hr_verdict_free);
-    self->verdict = result;
+    g_cancellable_cancel(self->seeking);
+    g_clear_pointer(&self->shown, result_free);
+    self->shown = data;
 
-    GPtrArray *findings = self->verdict->findings;
+    GPtrArray *findings = self->shown->verdict->findings;
     for (guint i = 0; i < MIN(findings->len, MAX_SHOWN); i++)
         gtk_container_add(GTK_CONTAINER(i == 0 ? self->leading : self->list),
                           finding_row(self, findings->pdata[i]));
@@ -134,7 +177,7 @@ static void hr_findings_panel_show(HrPanel *panel, gpointer result)
             hr_label_new(_("Nothing was found in what could be checked."), "finding"));
     if (findings->len > MAX_SHOWN) {
         guint more = findings->len - MAX_SHOWN;
-        hr_notices_add(self->verdict->notices, "more-findings",
+        hr_notices_add(self->shown->verdict->notices, "more-findings",
                        ngettext("Export the findings to see %u lesser one.",
                                 "Export the findings to see %u lesser ones.", more),
                        more);
@@ -143,9 +186,9 @@ static void hr_findings_panel_show(HrPanel *panel, gpointer result)
         ngettext("%u more below", "%u more below", findings->len - 1), findings->len - 1);
     gtk_label_set_text(GTK_LABEL(self->count), findings->len > 1 ? count : "");
 
-    g_autoptr(HrNotices) leading = hr_notices_pick(self->verdict->notices, TRUE);
-    g_autoptr(HrNotices) lesser = hr_notices_pick(self->verdict->notices, FALSE);
-    show_verdict(self, self->verdict->lead, self->verdict->rest, leading);
+    g_autoptr(HrNotices) leading = hr_notices_pick(self->shown->verdict->notices, TRUE);
+    g_autoptr(HrNotices) lesser = hr_notices_pick(self->shown->verdict->notices, FALSE);
+    show_verdict(self, self->shown->verdict->lead, self->shown->verdict->rest, leading);
 
     GtkWidget *notices = hr_column_new(6, 0);
     hr_widget_add_class(notices, "finding");
@@ -155,7 +198,8 @@ static void hr_findings_panel_show(HrPanel *panel, gpointer result)
 
 static void hr_findings_panel_finalize(GObject *object)
 {
-    g_clear_pointer(&HR_FINDINGS_PANEL(object)->verdict, hr_verdict_free);
+    g_clear_pointer(&HR_FINDINGS_PANEL(object)->shown, result_free);
+    g_clear_object(&HR_FINDINGS_PANEL(object)->seeking);
     G_OBJECT_CLASS(hr_findings_panel_parent_class)->finalize(object);
 }
 
@@ -164,7 +208,7 @@ static void hr_findings_panel_class_init(HrFindingsPanelClass *class)
     HrPanelClass *panel = HR_PANEL_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = hr_findings_panel_finalize;
     panel->build = hr_findings_panel_build;
-    panel->free = (GDestroyNotify)hr_verdict_free;
+    panel->free = result_free;
     panel->show = hr_findings_panel_show;
     hr_panel_class_export_table(panel);
 }
