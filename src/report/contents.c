@@ -22,9 +22,11 @@ typedef struct {
     guint most_rows;
     HrProgress *progress;
     GArray *built;      /* Built, by feature */
+    GPtrArray *titles;  /* of the chapters to build */
     GHashTable *said;   /* the notices so far, each of which is given once */
     GPtrArray *reasons; /* for absences, each once */
     GPtrArray *absent;  /* GString: for each reason, the chapters that it shortens */
+    int n_started;      /* features */
 } Gatherer;
 
 static void item_free(gpointer data)
@@ -180,21 +182,30 @@ static void build_feature(const Gatherer *gatherer, const HrFeature *feature, Bu
                                                            cause->code != HR_ERROR_LIMIT));
 }
 
-/* The first ticket is the verdict's, and each of the others a feature's. */
-static gboolean build_features(HrPipeline *pipeline, gpointer data, GError **error)
+/* Its features need the same things and much the same memory, so they go one after another. */
+static gboolean build_chapter(Gatherer *gatherer, const char *chapter, GError **error)
 {
-    const Gatherer *gatherer = data;
-    HrContents *contents = gatherer->contents;
-    guint n = gatherer->built->len;
-    for (guint64 ticket; (ticket = hr_pipeline_ticket(pipeline)) <= n;) {
-        if (!hr_progress_report(gatherer->progress, (double)ticket / (n + 1), error))
+    const HrFeature *features = hr_features();
+    for (guint i = 0; i < gatherer->built->len; i++) {
+        if (features[i].chapter != chapter)
+            continue;
+        double done = (double)g_atomic_int_add(&gatherer->n_started, 1) / gatherer->built->len;
+        if (!hr_progress_report(gatherer->progress, done, error))
             return FALSE;
-        if (ticket > 0)
-            build_feature(gatherer, &hr_features()[ticket - 1],
-                          &g_array_index(gatherer->built, Built, ticket - 1));
-        else if (!(contents->verdict = hr_verdict_new(contents->query, error)))
-            return FALSE;
+        build_feature(gatherer, &features[i], &g_array_index(gatherer->built, Built, i));
     }
+    return TRUE;
+}
+
+/* What is in no chapter comes first, and its ticket is the verdict's too. */
+static gboolean build_chapters(HrPipeline *pipeline, gpointer data, GError **error)
+{
+    Gatherer *gatherer = data;
+    HrContents *contents = gatherer->contents;
+    for (guint64 ticket; (ticket = hr_pipeline_ticket(pipeline)) < gatherer->titles->len;)
+        if (!build_chapter(gatherer, gatherer->titles->pdata[ticket], error) ||
+            (ticket == 0 && !(contents->verdict = hr_verdict_new(contents->query, error))))
+            return FALSE;
     return TRUE;
 }
 
@@ -245,14 +256,18 @@ static gboolean add_feature(Gatherer *gatherer, const HrFeature *feature, Built 
     return TRUE;
 }
 
-/* Features are built side by side, and then taken in their order. */
+/* Chapters are built side by side, and their features then taken in order. */
 static gboolean gather(Gatherer *gatherer, GError **error)
 {
     HrContents *contents = gatherer->contents;
     const HrFeature *features = hr_features();
-    while (features[gatherer->built->len].name)
-        g_array_set_size(gatherer->built, gatherer->built->len + 1);
-    if (!hr_pipeline_run(MIN(hr_jobs(), MOST_BUILDERS), build_features, gatherer, error))
+    g_ptr_array_add(gatherer->titles, NULL);
+    for (guint i = 0; features[i].name; i++) {
+        g_array_set_size(gatherer->built, i + 1);
+        if (!g_ptr_array_find(gatherer->titles, features[i].chapter, NULL))
+            g_ptr_array_add(gatherer->titles, (gpointer)features[i].chapter);
+    }
+    if (!hr_pipeline_run(MIN(hr_jobs(), MOST_BUILDERS), build_chapters, gatherer, error))
         return FALSE;
 
     contents->headline = g_strdup(contents->verdict->sentence);
@@ -294,7 +309,8 @@ HrContents *hr_contents_new(const HrQuery *query, guint most_rows, HrProgress *p
     g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(string_free);
     g_autoptr(GArray) built = g_array_new(FALSE, TRUE, sizeof(Built));
     g_array_set_clear_func(built, built_clear);
-    Gatherer gatherer = {contents, most_rows, progress, built, said, reasons, absent};
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
+    Gatherer gatherer = {contents, most_rows, progress, built, titles, said, reasons, absent};
     return gather(&gatherer, error) ? g_steal_pointer(&contents) : NULL;
 }
 

@@ -108,6 +108,7 @@ static void find_loops(gsize index, gpointer data)
     const HrFlow *flow = data;
     HrFlowGroup *group = flow->groups->pdata[index];
     const HrFlowGraph *graph = group->graph;
+    hr_interner_clear(&group->graph->exits); /* all paths are traced */
     const HrFlowRank *rank = group->ranks->pdata[0];
     HrSlices calls = rank->calls;
     guint64 end = hr_slices_at(&calls, rank->n_calls - 1)->end;
