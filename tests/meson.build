@@ -34,7 +34,7 @@ engine_tests = {
   'base': ['base', 'cache', 'interner', 'options', 'packed', 'spans'],
   'platform': ['curve-model', 'mapping', 'platforms'],
   'collect': ['measure', 'pmu'],
-  'model': ['activity'],
+  'model': ['activity', 'block-index'],
   'import': ['counters', 'perf', 'scan', 'trace'],
   'sample': ['sample'],
   'analysis': ['code', 'digests', 'flow-graph', 'independence', 'intervals', 'objects',

@@ -1,13 +1,13 @@
 /* Keeps each process's live blocks in address order, and each object's peak size. */
 #include "model/heap.h"
 
-#include "base/order.h"
+#include "model/block-index.h"
 
 #define RECENT 16
 #define RECENT_SHIFT 20
 
 typedef struct {
-    GTree *live;            /* a block's address to its number */
+    HrBlockIndex *live;     /* or NULL */
     guint64 low, high;      /* all blocks so far lie between these */
     guint32 recent[RECENT]; /* by address, the blocks last found */
 } Heap;
@@ -36,23 +36,16 @@ HrHeaps *hr_heaps_new(HrAccesses *accesses)
 void hr_heaps_free(HrHeaps *heaps)
 {
     for (guint i = 0; i < heaps->accesses->processes->len; i++)
-        g_clear_pointer(&heaps->heaps[i].live, g_tree_unref);
+        g_clear_pointer(&heaps->heaps[i].live, hr_block_index_free);
     g_free(heaps->heaps);
     hr_interner_clear(&heaps->holding_ids);
     g_array_unref(heaps->holdings);
     g_free(heaps);
 }
 
-/* Highest first, so that a lower bound is the block at or below an address. */
-static int compare_addresses(gconstpointer a, gconstpointer b)
-{
-    return HR_COMPARE((gsize)b, (gsize)a);
-}
-
 static guint32 block_at_or_below(const Heap *heap, guint64 address)
 {
-    GTreeNode *node = heap->live ? g_tree_lower_bound(heap->live, GSIZE_TO_POINTER(address)) : NULL;
-    return node ? GPOINTER_TO_UINT(g_tree_node_value(node)) : HR_NO_BLOCK;
+    return heap->live ? hr_block_index_find(heap->live, address) : HR_NO_BLOCK;
 }
 
 static Holding *holding(HrHeaps *heaps, guint process, guint32 object)
@@ -71,7 +64,7 @@ void hr_heaps_release(HrHeaps *heaps, guint process, guint64 address, guint64 ti
         return;
     block->died = time;
     holding(heaps, process, block->object)->now -= block->size;
-    g_tree_remove(heap->live, GSIZE_TO_POINTER(address));
+    hr_block_index_remove(heap->live, address);
 }
 
 void hr_heaps_allocate(HrHeaps *heaps, guint process, HrBlock block)
@@ -88,11 +81,10 @@ void hr_heaps_allocate(HrHeaps *heaps, guint process, HrBlock block)
     }
 
     if (!heap->live)
-        *heap = (Heap){g_tree_new(compare_addresses), block.address};
+        *heap = (Heap){hr_block_index_new(), block.address};
     heap->low = MIN(heap->low, block.address);
     heap->high = MAX(heap->high, block.address + block.size);
-    g_tree_insert(heap->live, GSIZE_TO_POINTER(block.address),
-                  GUINT_TO_POINTER(heaps->accesses->blocks->len));
+    hr_block_index_add(heap->live, block.address, heaps->accesses->blocks->len);
     g_array_append_val(heaps->accesses->blocks, block);
 
     Holding *held = holding(heaps, process, block.object);

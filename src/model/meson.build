@@ -4,6 +4,7 @@ sources = files(
   'activity-blocks.c',
   'activity-cursors.c',
   'activity.c',
+  'block-index.c',
   'heap.c',
   'input.c',
   'likeness.c',

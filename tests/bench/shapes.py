@@ -155,27 +155,24 @@ def templates(factor: int) -> Trace:
     return trace
 
 
-def temporaries(factor: int) -> Trace:
-    """16 threads allocate and free small blocks, and are sampled on three large arrays."""
+def linked(factor: int) -> Trace:
+    """16 threads are sampled at random on the small blocks of a large linked structure."""
     trace = Trace(1, 16)
     trace.labels = ("\nEVENT_TYPE\n6 32000000 Load\n6 32000001 Store\n\nEVENT_TYPE\n"
                     "0 32000007 Object\n0 32000009 Object\nVALUES\n"
-                    + "".join(f"{i + 1} (a.c:{i + 1} > a.c:99)\n" for i in range(4)))
-    for array in range(3):
-        trace.event("1:1", 0, f"40000041:{2**30}:32000009:{array + 1}:40000043:{array + 1 << 32}")
-    for step in range(1, 2600 * factor):
-        for thread in range(trace.threads):
-            who, time = f"1:{thread + 1}", step * STEP + thread
-            block = (9 << 32) + (step % 5000 * trace.threads + thread) * 256
-            trace.event(who, time, f"40000042:{block}")
-            trace.event(who, time + 20, f"40000041:200:32000009:4:40000043:{block}")
-            address = (trace.chance.randrange(3) + 1 << 32) + trace.chance.randrange(2**27) * 8
-            trace.event(who, time + 40, f"{place(SAMPLE, trace.chance.randrange(200))}:"
-                        f"{32000000 + step % 2}:{address}:32000002:7:32000003:1:32000006:300")
+                    + "".join(f"{i + 1} (a.c:{i + 1} > a.c:99)\n" for i in range(40)))
+    blocks = 50_000 * factor
+    for block in range(blocks):
+        trace.event("1:1", block * 1000,
+                    f"40000041:96:32000009:{block % 40 + 1}:40000043:{2**40 + 128 * block}")
+    for step in range(blocks, 2 * blocks):
+        address = 2**40 + 128 * trace.chance.randrange(blocks)
+        trace.event(f"1:{step % trace.threads + 1}", step * 1000,
+                    f"{place(SAMPLE, trace.chance.randrange(200))}:{32000000 + (step % 5 == 0)}:"
+                    f"{address}:32000002:7:32000003:1:32000006:300")
     return trace
 
 
 SHAPES: dict[str, Callable[[int], Trace]] = {
     shape.__name__.replace("_", "-"): shape
-    for shape in (team, recursion, communicators, master, short_threads, tasks, templates,
-                  temporaries)}
+    for shape in (team, recursion, communicators, master, short_threads, tasks, templates, linked)}
