@@ -6,11 +6,16 @@
 
 #define LEAF_SIZE 128
 
+typedef struct __attribute__((packed, aligned(4))) {
+    guint64 last; /* address */
+    guint32 block;
+} Extent;
+
 /* Never empty. */
 typedef struct {
     guint32 n;
     guint64 addresses[LEAF_SIZE];
-    guint32 blocks[LEAF_SIZE];
+    Extent extents[LEAF_SIZE];
 } Leaf;
 
 struct HrBlockIndex {
@@ -55,11 +60,11 @@ static void move_tail(Leaf *to, guint32 place, const Leaf *from, guint32 first)
 {
     guint32 n = from->n - first;
     memmove(to->addresses + place, from->addresses + first, n * sizeof *to->addresses);
-    memmove(to->blocks + place, from->blocks + first, n * sizeof *to->blocks);
+    memmove(to->extents + place, from->extents + first, n * sizeof *to->extents);
     to->n = place + n;
 }
 
-void hr_block_index_add(HrBlockIndex *index, guint64 address, guint32 block)
+void hr_block_index_add(HrBlockIndex *index, guint64 address, guint64 size, guint32 block)
 {
     GTreeNode *node = find_leaf(index, address);
     Leaf *leaf = node ? g_tree_node_value(node) : g_new0(Leaf, 1);
@@ -68,7 +73,7 @@ void hr_block_index_add(HrBlockIndex *index, guint64 address, guint32 block)
     guint32 place = count_up_to(leaf, address);
     move_tail(leaf, place + 1, leaf, place);
     leaf->addresses[place] = address;
-    leaf->blocks[place] = block;
+    leaf->extents[place] = (Extent){address + size - 1, block};
     if (leaf->n == LEAF_SIZE) {
         Leaf *upper = g_new(Leaf, 1);
         move_tail(upper, 0, leaf, LEAF_SIZE / 2);
@@ -87,13 +92,14 @@ void hr_block_index_remove(HrBlockIndex *index, guint64 address)
         g_tree_remove(index->leaves, g_tree_node_key(node));
 }
 
-guint32 hr_block_index_find(HrBlockIndex *index, guint64 address)
+guint32 hr_block_index_find(HrBlockIndex *index, guint64 first, guint64 last)
 {
-    for (GTreeNode *node = find_leaf(index, address); node; node = g_tree_node_next(node)) {
+    for (GTreeNode *node = find_leaf(index, last); node; node = g_tree_node_next(node)) {
         const Leaf *leaf = g_tree_node_value(node);
-        guint32 count = count_up_to(leaf, address);
+        guint32 count = count_up_to(leaf, last);
         if (count > 0)
-            return leaf->blocks[count - 1];
+            return leaf->extents[count - 1].last >= first ? leaf->extents[count - 1].block
+                                                          : HR_NO_BLOCK;
     }
     return HR_NO_BLOCK;
 }

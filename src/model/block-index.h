@@ -8,9 +8,10 @@ typedef struct HrBlockIndex HrBlockIndex;
 HrBlockIndex *hr_block_index_new(void);
 void hr_block_index_free(HrBlockIndex *index);
 
-/* The address must not be there yet, and must be there. */
-void hr_block_index_add(HrBlockIndex *index, guint64 address, guint32 block);
+/* The block must overlap no other. */
+void hr_block_index_add(HrBlockIndex *index, guint64 address, guint64 size, guint32 block);
+/* A block must start there. */
 void hr_block_index_remove(HrBlockIndex *index, guint64 address);
 
-/* The block that starts at the address or nearest below it, or HR_NO_BLOCK. */
-guint32 hr_block_index_find(HrBlockIndex *index, guint64 address);
+/* The highest block that holds any of those addresses, or HR_NO_BLOCK. */
+guint32 hr_block_index_find(HrBlockIndex *index, guint64 first, guint64 last);

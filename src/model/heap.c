@@ -43,9 +43,9 @@ void hr_heaps_free(HrHeaps *heaps)
     g_free(heaps);
 }
 
-static guint32 block_at_or_below(const Heap *heap, guint64 address)
+static guint32 block_within(const Heap *heap, guint64 first, guint64 last)
 {
-    return heap->live ? hr_block_index_find(heap->live, address) : HR_NO_BLOCK;
+    return heap->live ? hr_block_index_find(heap->live, first, last) : HR_NO_BLOCK;
 }
 
 static Holding *holding(HrHeaps *heaps, guint process, guint32 object)
@@ -58,7 +58,7 @@ static Holding *holding(HrHeaps *heaps, guint process, guint32 object)
 void hr_heaps_release(HrHeaps *heaps, guint process, guint64 address, guint64 time)
 {
     Heap *heap = &heaps->heaps[process];
-    guint32 index = block_at_or_below(heap, address);
+    guint32 index = block_within(heap, address, address);
     HrBlock *block = hr_accesses_block(heaps->accesses, index);
     if (index == HR_NO_BLOCK || block->address != address)
         return;
@@ -73,18 +73,15 @@ void hr_heaps_allocate(HrHeaps *heaps, guint process, HrBlock block)
     block.size = MIN(block.size, G_MAXUINT64 - block.address);
     if (block.size == 0)
         return;
-    for (guint32 index; (index = block_at_or_below(heap, block.address + block.size - 1));) {
-        const HrBlock *old = hr_accesses_block(heaps->accesses, index);
-        if (old->address + old->size <= block.address)
-            break;
-        hr_heaps_release(heaps, process, old->address, block.born);
-    }
+    for (guint32 old; (old = block_within(heap, block.address, block.address + block.size - 1));)
+        hr_heaps_release(heaps, process, hr_accesses_block(heaps->accesses, old)->address,
+                         block.born);
 
     if (!heap->live)
         *heap = (Heap){hr_block_index_new(), block.address};
     heap->low = MIN(heap->low, block.address);
     heap->high = MAX(heap->high, block.address + block.size);
-    hr_block_index_add(heap->live, block.address, heaps->accesses->blocks->len);
+    hr_block_index_add(heap->live, block.address, block.size, heaps->accesses->blocks->len);
     g_array_append_val(heaps->accesses->blocks, block);
 
     Holding *held = holding(heaps, process, block.object);
@@ -108,8 +105,10 @@ guint32 hr_heaps_find(HrHeaps *heaps, guint process, guint64 address)
     guint32 *recent = &heap->recent[(address >> RECENT_SHIFT) % RECENT];
     if (holds(heaps, *recent, address))
         return *recent;
-    guint32 index = block_at_or_below(heap, address);
-    return holds(heaps, index, address) ? *recent = index : HR_NO_BLOCK;
+    guint32 index = block_within(heap, address, address);
+    if (index != HR_NO_BLOCK)
+        __builtin_prefetch(hr_accesses_block(heaps->accesses, *recent = index));
+    return index;
 }
 
 void hr_heaps_measure(const HrHeaps *heaps, const HrInput *input)

@@ -15,16 +15,17 @@ static void test_agrees_with_an_array(void)
         gboolean fills = step / 50000 % 2 == 0;
         guint32 address = g_rand_int_range(random, 0, ADDRESSES);
         if (fills && blocks[address] == HR_NO_BLOCK) {
-            hr_block_index_add(index, address, blocks[address] = step);
+            hr_block_index_add(index, address, 1, blocks[address] = step);
         } else if (blocks[address] != HR_NO_BLOCK && (!fills || step % 3 == 0)) {
             hr_block_index_remove(index, address);
             blocks[address] = HR_NO_BLOCK;
         }
 
-        guint32 wanted = g_rand_int_range(random, 0, ADDRESSES), below = wanted;
-        while (below > 0 && blocks[below] == HR_NO_BLOCK)
+        guint32 last = g_rand_int_range(random, 0, ADDRESSES), below = last;
+        guint32 first = last - MIN(last, step % 2 ? step % 5 : step);
+        while (below > first && blocks[below] == HR_NO_BLOCK)
             below--;
-        g_assert_cmpuint(hr_block_index_find(index, wanted), ==, blocks[below]);
+        g_assert_cmpuint(hr_block_index_find(index, first, last), ==, blocks[below]);
     }
     hr_block_index_free(index);
 }
