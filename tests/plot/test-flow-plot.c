@@ -186,7 +186,7 @@ static void test_nothing_is_lost(void)
             g_assert_true(spot.kind == HR_SPOT_BOX && spot.index == i);
         }
         const HrFlowRank *rank = diagram->focus->lead;
-        HrSlices calls = rank->calls;
+        HrSlices calls = hr_flow_calls(rank);
         g_assert_cmpfloat(time, ==, hr_slices_at(&calls, rank->n_calls - 1)->end);
     }
 }

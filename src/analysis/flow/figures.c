@@ -18,7 +18,7 @@ static void sum_rank(const HrScope *scope, const HrFlowRank *rank, HrSummer *sum
 {
     HrMeter meter;
     hr_meter_init(&meter, scope->placement->series[rank->thread], scope->spans);
-    HrSlices calls = rank->calls;
+    HrSlices calls = hr_flow_calls(rank);
     hr_slices_narrow(&calls, scope->window);
     guint32 first = hr_slices_index(&calls), end = first + hr_slices_left(&calls);
     for (guint32 i = first; i < end && !hr_scope_interrupted(scope, i); i++) {
@@ -95,7 +95,7 @@ static void add_last_calls(HrFlowFigures *figures, const HrFlowFocus *focus)
     hr_meter_init(&meter, NULL, focus->scope->spans);
     for (guint i = 0; i < focus->ranks->len; i++) {
         const HrFlowRank *rank = focus->ranks->pdata[i];
-        HrSlices calls = rank->calls;
+        HrSlices calls = hr_flow_calls(rank);
         guint32 last = rank->n_calls - 1;
         counts[hr_flow_edge(nest->graph, rank->path[last])->to] +=
             hr_meter_selects(&meter, hr_slices_at(&calls, last)->begin);

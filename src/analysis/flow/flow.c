@@ -19,23 +19,17 @@ static void gather_calls(HrFlowRank *rank, const HrActivity *activity, const HrR
     for (guint thread = own->first_thread + own->n_threads; thread-- > own->first_thread;) {
         if (hr_activity_count(activity, thread, HR_TRACK_CALLS) > 0) {
             rank->thread = thread;
-            rank->calls = hr_slices(activity, thread, HR_TRACK_CALLS);
             callers++;
         }
     }
-    if (callers > 1) {
+    if (callers > 1)
         rank->merged = hr_activity_merge_calls(activity, own->first_thread, own->n_threads);
-        rank->calls = hr_slices(rank->merged, 0, HR_TRACK_CALLS);
-    }
-    rank->n_calls = hr_slices_left(&rank->calls);
 }
 
 static void gather_regions(HrFlowRank *rank, const HrRecording *recording, const HrRank *own)
 {
     rank->thread = own->first_thread;
     rank->merged = hr_activity_outer_regions(recording->activity, rank->thread, recording->names);
-    rank->calls = hr_slices(rank->merged, 0, HR_TRACK_CALLS);
-    rank->n_calls = hr_slices_left(&rank->calls);
 }
 
 /* `path` holds the rank's signatures until trace_path() turns them into edges. */
@@ -44,16 +38,18 @@ static void find_shape(gsize index, gpointer data)
     const Build *build = data;
     HrFlowRank *rank = &build->flow->ranks[index];
     rank->task = index;
+    rank->activity = build->recording->activity;
     const HrRank *own = &build->recording->input->ranks[index];
     if (build->of_regions)
         gather_regions(rank, build->recording, own);
     else
         gather_calls(rank, build->recording->activity, own);
+    HrSlices calls = hr_flow_calls(rank);
+    rank->n_calls = hr_slices_left(&calls);
     if (rank->n_calls == 0 || g_cancellable_is_cancelled(build->cancellable))
         return;
 
     rank->path = g_new(guint32, rank->n_calls);
-    HrSlices calls = rank->calls;
     for (guint32 i = 0; i < rank->n_calls; i++)
         rank->path[i] = hr_slices_next(&calls)->name;
     g_autoptr(HrFlowGraph) graph =
@@ -110,7 +106,7 @@ static void find_loops(gsize index, gpointer data)
     const HrFlowGraph *graph = group->graph;
     hr_interner_clear(&group->graph->exits); /* all paths are traced */
     const HrFlowRank *rank = group->ranks->pdata[0];
-    HrSlices calls = rank->calls;
+    HrSlices calls = hr_flow_calls(rank);
     guint64 end = hr_slices_at(&calls, rank->n_calls - 1)->end;
     double unit = 1.0 / MAX(end - hr_slices_at(&calls, 0)->begin, 1);
 

@@ -10,13 +10,20 @@ typedef struct HrFlowGroup HrFlowGroup;
 typedef struct {
     guint32 task;
     guint32 thread; /* the first that makes calls, if any does */
-    HrSlices calls; /* of all its threads, in the order in which they begin, without overlap */
     guint32 n_calls;
     guint32 *path;            /* the edge of the group's graph that leads to each call */
     const HrFlowGroup *group; /* NULL without calls */
 
-    HrActivity *merged; /* what `calls` reads, if several threads make them */
+    const HrActivity *activity; /* the run's */
+    HrActivity *merged;         /* its calls, if several threads make them */
 } HrFlowRank;
+
+/* Those of all its threads, in the order in which they begin, without overlap. */
+static inline HrSlices hr_flow_calls(const HrFlowRank *rank)
+{
+    return rank->merged ? hr_slices(rank->merged, 0, HR_TRACK_CALLS)
+                        : hr_slices(rank->activity, rank->thread, HR_TRACK_CALLS);
+}
 
 struct HrFlowGroup {
     guint number;     /* from 1, the largest first */

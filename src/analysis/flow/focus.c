@@ -97,7 +97,7 @@ void hr_flow_focus_notices(const HrFlowFocus *focus, HrNotices *notices)
 HrSelection *hr_flow_select_parts(const HrFlowFocus *focus, const guint8 *parts)
 {
     const HrFlowRank *rank = focus->lead;
-    HrSlices calls = rank->calls;
+    HrSlices calls = hr_flow_calls(rank);
     GArray *spans = hr_spans_new();
     for (guint32 i = 0; i < rank->n_calls; i++) {
         guint8 part = parts[rank->path[i]];

@@ -70,7 +70,7 @@ static gboolean settle_first(const Loop *loop)
     if (loop->all->len < 2 ||
         (first->first == 0 && (loop->run->input->cut_source || has_fewest_calls(loop, 0))))
         return FALSE;
-    HrSlices calls = loop->rank->calls;
+    HrSlices calls = hr_flow_calls(loop->rank);
     HrPassage own = hr_flow_passage(&calls, first->first);
     HrPassage next = hr_flow_passage(&calls, first[1].first);
     double usual = (double)(next.begin - next.from);
@@ -106,7 +106,7 @@ static GStrv find_marks(const Loop *loop, const HrIteration *iteration)
 {
     const HrNames *names = loop->run->recording->names;
     g_autofree guint *by_id = g_new0(guint, MAX(names->sites.n, names->regions.n));
-    HrSlices calls = loop->rank->calls;
+    HrSlices calls = hr_flow_calls(loop->rank);
     for (guint32 i = iteration->first; i <= iteration->last; i++)
         by_id[hr_slices_at(&calls, i)->name]++;
 

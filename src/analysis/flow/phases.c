@@ -16,11 +16,10 @@ static guint32 *find_wanted(const HrFlowGroup *group, guint32 wanted)
     return around;
 }
 
-static guint64 iteration_start(const HrFlowRank *rank, guint32 loop, guint32 first)
+static guint64 iteration_start(const HrFlowRank *rank, HrSlices *calls, guint32 loop, guint32 first)
 {
     const HrNest *nest = rank->group->nest;
-    HrSlices calls = rank->calls;
-    HrPassage passage = hr_flow_passage(&calls, first);
+    HrPassage passage = hr_flow_passage(calls, first);
     return hr_nest_holds(nest, loop, hr_nest_owner(nest, rank->path[first])) ? passage.from
                                                                              : passage.begin;
 }
@@ -31,7 +30,7 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
     g_autofree guint32 *around = find_wanted(rank->group, loop);
     GArray *iterations = g_array_new(FALSE, FALSE, sizeof(HrIteration));
     HrIteration current = {0};
-    HrSlices calls = rank->calls;
+    HrSlices calls = hr_flow_calls(rank);
 
     for (guint32 i = 0; i < rank->n_calls; i++) {
         guint32 node = hr_flow_edge(nest->graph, rank->path[i])->to;
@@ -40,8 +39,9 @@ GArray *hr_flow_iterations(const HrFlowRank *rank, guint32 loop)
         if (here && !hr_nest_ends_iteration(nest, here, node, next))
             continue;
         if (here) {
+            guint64 start = iteration_start(rank, &calls, here, current.first);
             current.ending = hr_flow_passage(&calls, i);
-            current.span = (HrSpan){iteration_start(rank, here, current.first), current.ending.end};
+            current.span = (HrSpan){start, current.ending.end};
             current.number = here == current.loop ? current.number + 1 : 1;
             current.loop = here;
             current.last = i;

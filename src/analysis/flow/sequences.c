@@ -43,7 +43,7 @@ static guint32 *selected_sites(const HrFlowFocus *focus, const HrFlowRank *rank,
     hr_meter_init(&meter, NULL, focus->scope->spans);
     guint32 *sites = g_new(guint32, rank->n_calls);
     *n = 0;
-    HrSlices calls = rank->calls;
+    HrSlices calls = hr_flow_calls(rank);
     for (const HrSlice *call; (call = hr_slices_next(&calls));)
         if (hr_meter_selects(&meter, call->begin))
             sites[(*n)++] = call->name;
