@@ -131,10 +131,7 @@ static guint64 last_met(const Tracer *tracer, const Open *open, const HrWait *wa
 
 static guint64 reach_back(const Tracer *tracer, guint32 thread, guint64 time)
 {
-    HrSlices slices = hr_slices(tracer->activity, thread, HR_TRACK_CALLS);
-    hr_slices_seek(&slices, time);
-    guint32 index = hr_slices_index(&slices);
-    return index > PROFILE_REACH ? hr_slices_at(&slices, index - PROFILE_REACH)->end : 0;
+    return hr_activity_look_back(tracer->activity, thread, HR_TRACK_CALLS, time, PROFILE_REACH);
 }
 
 static void add_time(Tracer *tracer, HrDelayKind kind, guint32 which, guint side, double time)
@@ -166,7 +163,7 @@ static void profile_code(Tracer *tracer, guint32 thread, guint side, HrSpan with
         else if (next && pause->name != HR_PAUSE_NOT_TRACED)
             add_time(tracer, HR_DELAY_CODE, tracer->code_of[next->name], side, time);
     }
-    slices = hr_slices_within(tracer->activity, thread, HR_TRACK_COMPUTING, within);
+    hr_slices_narrow(&slices, within);
     for (const HrSlice *slice; (slice = hr_slices_next(&slices));)
         add_time(tracer, HR_DELAY_CODE, tracer->code_of[slice->name], side,
                  overlap(slice->begin, slice->end, within));
