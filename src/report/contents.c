@@ -217,7 +217,7 @@ static void add_item(Gatherer *gatherer, const HrFeature *feature, HrItem *taken
         limit_rows(item, feature->table, gatherer->most_rows);
         hr_table_hide_unknown(item->table);
     }
-    if (item->plot || item->table->n_rows > 0 || item->notes->len > 0)
+    if (!item->table || item->table->n_rows > 0 || item->notes->len > 0)
         g_ptr_array_add(chapter_of(gatherer->contents, feature)->items, g_steal_pointer(&item));
 }
 

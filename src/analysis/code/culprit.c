@@ -161,8 +161,8 @@ void hr_culprit_narrow(const HrScope *scope, const guint threads[2], GArray *con
         g_auto(HrCulprit) finer = {.share = HR_MOSTLY};
         consider(&profile, blame, whole, &finer);
         /* The function around the code says less than its lines do. */
-        if (finer.text && !(*grouping == HR_BY_FUNCTION && culprit->place &&
-                            finer.place->function == culprit->place->function)) {
+        if (finer.place && !(*grouping == HR_BY_FUNCTION && culprit->place &&
+                             finer.place->function == culprit->place->function)) {
             hr_culprit_clear(culprit);
             *culprit = finer;
             finer.text = NULL;

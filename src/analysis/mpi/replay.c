@@ -110,12 +110,13 @@ static guint64 replay(const HrScope *scope, const HrScript *script)
     const HrInput *input = scope->query->run->input;
     g_autofree Player *players = g_new0(Player, input->n_threads);
     Stage stage = {scope, script, players};
-    for (guint32 i = 0; i < script->players.n && hr_query_check(scope->query, NULL); i++)
-        measure_gaps(&stage, script->players.at[i]);
+    guint32 ready = 0;
+    while (ready < script->players.n && hr_query_check(scope->query, NULL))
+        measure_gaps(&stage, script->players.at[ready++]);
     guint64 longest = 0;
-    if (hr_query_check(scope->query, NULL)) {
+    if (ready > 0 && hr_query_check(scope->query, NULL)) {
         play(&stage);
-        for (guint32 i = 0; i < script->players.n; i++) {
+        for (guint32 i = 0; i < ready; i++) {
             guint32 thread = script->players.at[i];
             guint64 end = input->threads[thread].is_stream
                               ? 0
