@@ -65,6 +65,7 @@ sources = files(
   'memory/rows.c',
   'memory/series-set.c',
   'memory/series.c',
+  'memory/totals.c',
   'mpi/call-kinds.c',
   'mpi/collectives.c',
   'mpi/left-out.c',

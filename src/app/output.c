@@ -56,6 +56,6 @@ HrConverted *hr_output_write(const HrOutput *output, const HrQuery *query, HrPro
     g_autoptr(HrSelection) all = hr_selection_new();
     hr_query_select(whole, all);
     HrConvertOptions options = {output->per_channel, output->keep_original,
-                                placement ? placement->series : NULL, .marked = whole};
+                                placement ? hr_placement_series(placement) : NULL, .marked = whole};
     return hr_convert(query->run, output->path, &options, progress, error);
 }

@@ -61,7 +61,7 @@ HrConverted *hr_call_convert(HrInvocation *call, const char *input, const char *
     HrConvertOptions options = {
         .per_channel = hr_call_get(call, "per-channel") != NULL,
         .keep_original = hr_call_get(call, "keep-original") != NULL,
-        .thread_stress = placement ? placement->series : NULL,
+        .thread_stress = placement ? hr_placement_series(placement) : NULL,
         .selection = query->selection,
         .marked = marks ? query : NULL,
     };

@@ -91,20 +91,11 @@ static void account(Writer *writer, const Batch *batch)
                 ->written[batch->entries[MIN(i + FETCH_LEAD, batch->n_entries - 1)].source];
         for (gsize line = 0; line < sizeof *written; line += HR_CACHE_LINE)
             __builtin_prefetch(soon + line, 1);
-        if (!written->row || interval->from == interval->to)
+        if (!written->totals.row || interval->from == interval->to)
             continue;
 
-        float values[HR_N_METRICS] = {interval->read + interval->write, interval->read,
-                                      interval->write, metrics->latency, metrics->stress};
-        hr_sums_add_interval(&written->sums,
-                             (gint64)(interval->to - interval->from) * (1 / HR_SECOND), values,
-                             metrics->flags, hr_row_limit(written->row, metrics->curve));
-        if (written->row->write_unknown)
-            hr_best_case_add(&written->best, written->row, interval->read + interval->write,
-                             (interval->to - interval->from) / HR_SECOND);
+        hr_row_totals_add(&written->totals, interval, metrics);
         hr_tally_add(&written->tally, interval, metrics->flags);
-        written->window.from = written->intervals++ == 0 ? interval->from : written->window.from;
-        written->window.to = interval->to;
     }
 }
 

@@ -2,19 +2,16 @@
  * by side in between. */
 #pragma once
 
+#include "analysis/memory/totals.h"
 #include "base/file-set.h"
 #include "paraver/layout.h"
 
 /* What was written for one memory row. */
 typedef struct {
-    const HrRow *row; /* NULL for a link or thread, of which nothing is kept */
-    HrSums sums;
-    HrBestCase best;
-    HrRowTally tally; /* without the cursor's part */
-    gsize intervals;
-    HrSpan window;
+    HrRowTotals totals; /* its row is NULL for a link or thread, of which nothing is kept */
+    HrRowTally tally;   /* without the cursor's part */
 } HrWritten;
 
-/* `written` has an entry per source, zero but for `row`. */
+/* `written` has an entry per source, zero but for its row. */
 gboolean hr_body_write(HrFile *file, const HrLayout *layout, HrFeed *feed, HrWritten *written,
                        HrNotices *notices, HrProgress *progress, GError **error);

@@ -178,7 +178,7 @@ static gboolean prepare(Job *job, GError **error)
     job->written = g_new0(HrWritten, job->feed->sources->len);
     for (guint i = 0; i < job->feed->sources->len; i++) {
         const HrRowPlan *plan = hr_feed_source(job->feed, i)->plan;
-        job->written[i].row = plan && plan->row.model ? &plan->row : NULL;
+        job->written[i].totals.row = plan && plan->row.model ? &plan->row : NULL;
     }
     return check_size(job->layout, error);
 }
@@ -192,11 +192,10 @@ static HrSums summarise(Job *job, HrConverted *converted)
     for (guint i = 0, plan = 0; i < job->feed->sources->len; i++) {
         const HrSource *source = hr_feed_source(job->feed, i);
         const HrWritten *written = &job->written[i];
-        if (!written->row)
+        if (!written->totals.row)
             continue;
-        hr_sums_add(&all, &written->sums);
-        hr_rows_table_append(converted->summary, job->run->input, written->row, &written->sums,
-                             &written->best, written->intervals, written->window);
+        hr_sums_add(&all, &written->totals.sums);
+        hr_rows_table_append(converted->summary, job->run->input, &written->totals);
 
         while (job->plans->pdata[plan] != source->plan)
             plan++;

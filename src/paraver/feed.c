@@ -14,7 +14,7 @@ static void source_clear(gpointer data)
     HrSource *source = data;
     hr_intervals_clear(&source->cursor);
     g_free(source->ready);
-    hr_list_clear(source->marks);
+    hr_packed_clear(&source->marks);
 }
 
 HrFeed *hr_feed_new(HrSpan window)
@@ -23,12 +23,14 @@ HrFeed *hr_feed_new(HrSpan window)
     feed->sources = g_array_new(FALSE, FALSE, sizeof(HrSource));
     g_array_set_clear_func(feed->sources, source_clear);
     feed->window = window;
+    feed->arena = hr_arena_new();
     return feed;
 }
 
 void hr_feed_free(HrFeed *feed)
 {
     g_array_unref(feed->sources);
+    hr_arena_free(feed->arena);
     g_free(feed->tree);
     g_free(feed);
 }
@@ -92,14 +94,34 @@ void hr_feed_add_thread(HrFeed *feed, const HrSeries *series, guint32 thread)
         g_array_append_val(feed->sources, source);
 }
 
-void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrEventMarks marks, guint32 thread)
+/* The columns are each mark's value, and the time until the next. */
+HrPacked hr_event_marks_pack(HrEventMarks marks, HrArena *arena)
 {
-    HrSource source = {
-        .type = type, marks, .thread = thread, .current.from = marks.n > 0 ? marks.at->time : 0};
-    if (marks.n > 0)
-        g_array_append_val(feed->sources, source);
-    else
-        source_clear(&source);
+    HrPacked packed = {0};
+    for (guint32 first = 0; first < marks.n; first += HR_BLOCK) {
+        HrPackedColumn columns[2] = {0};
+        guint rows = MIN(marks.n - first, HR_BLOCK);
+        for (guint32 row = 0, i = first; row < rows; row++, i++) {
+            columns[0][row] = marks.at[i].value;
+            columns[1][row] = i + 1 < marks.n ? marks.at[i + 1].time - marks.at[i].time : 0;
+        }
+        HrPacker packer = {arena, (double)marks.n / (first + rows)};
+        hr_packed_append(&packed, &packer, columns, 2, rows, (HrSpan){marks.at[first].time});
+    }
+    hr_list_clear(marks);
+    return packed;
+}
+
+void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrPacked marks, guint32 thread)
+{
+    if (marks.n == 0)
+        return;
+    HrSource source = {.type = type,
+                       marks,
+                       marks.blocks.at->bytes,
+                       .thread = thread,
+                       .current.from = marks.blocks.at->before};
+    g_array_append_val(feed->sources, source);
 }
 
 void hr_feed_start(HrFeed *feed)
@@ -118,11 +140,17 @@ void hr_feed_start(HrFeed *feed)
 /* Gives the source's entry, and returns the time of its next. */
 static inline guint64 take_entry(HrSource *source, HrSpan window, HrInterval *interval)
 {
-    if (source->marks.at) {
-        HrEventMark mark = source->marks.at[source->position++];
-        *interval = (HrInterval){mark.time, mark.time, mark.value};
-        return source->position < source->marks.n ? source->marks.at[source->position].time
-                                                  : HR_TIME_END;
+    if (source->block) {
+        const guint8 *bytes = source->block;
+        HrBits values = hr_bits_take(&bytes), gaps = hr_bits_take(&bytes);
+        guint64 time = source->current.from;
+        gsize row = source->position++ % HR_BLOCK;
+        *interval = (HrInterval){time, time, (double)(gint64)hr_bits_get(values, row)};
+        if (source->position == source->marks.n)
+            return HR_TIME_END;
+        if (row == HR_BLOCK - 1)
+            source->block = source->marks.blocks.at[source->position / HR_BLOCK].bytes;
+        return source->current.from = time + hr_bits_get(gaps, row);
     }
     if (!source->opened) {
         *interval = (HrInterval){source->current.from, source->current.from};
@@ -148,8 +176,10 @@ __attribute__((always_inline)) static inline void fetch_ahead(const HrFeed *feed
         __builtin_prefetch(later + line);
 
     const HrSource *soon = hr_feed_source(feed, MIN(feed->tree[sixteenth / 4].source, last));
-    if (soon->marks.at)
-        __builtin_prefetch(&soon->marks.at[soon->position]);
+    if (soon->block) {
+        __builtin_prefetch(soon->block);
+        __builtin_prefetch(soon->block + HR_CACHE_LINE - 1);
+    }
     if (!soon->plan)
         return;
     const char *next = soon->position < soon->n_ready ? (char *)(soon->ready + soon->position)

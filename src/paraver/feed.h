@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/memory/intervals.h"
-#include "base/list.h"
+#include "base/packed.h"
 #include "paraver/event-types.h"
 
 typedef struct __attribute__((packed)) {
@@ -12,12 +12,16 @@ typedef struct __attribute__((packed)) {
 
 typedef HR_LIST(HrEventMark) HrEventMarks;
 
+/* Takes marks that are in time order. Any thread may call it. */
+HrPacked hr_event_marks_pack(HrEventMarks marks, HrArena *arena);
+
 /* A row of the output, or a thread of the program that gets its stress or marks. */
 typedef struct {
     const HrRowPlan *plan;  /* NULL for a thread */
     const HrSeries *series; /* NULL for a row, and with marks */
     HrResultEvent type;     /* of a thread's events */
-    HrEventMarks marks;
+    HrPacked marks;
+    const guint8 *block;       /* the one that holds the next mark */
     guint32 app, task, thread; /* in the output, from 0; set by the layout */
 
     HrIntervalCursor cursor;
@@ -36,6 +40,7 @@ typedef struct {
 typedef struct {
     GArray *sources; /* HrSource */
     HrSpan window;
+    HrArena *arena;
     gsize n_leaves;
     struct HrFeedNode *tree;
 } HrFeed;
@@ -48,8 +53,8 @@ void hr_feed_free(HrFeed *feed);
 gboolean hr_feed_add_row(HrFeed *feed, const HrRowPlan *plan, HrRowTally *tally);
 void hr_feed_add_thread(HrFeed *feed, const HrSeries *series, guint32 thread);
 
-/* Takes the marks, which are in time order. */
-void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrEventMarks marks, guint32 thread);
+/* Takes the marks, which are packed in its arena. */
+void hr_feed_add_marks(HrFeed *feed, HrResultEvent type, HrPacked marks, guint32 thread);
 
 static inline HrSource *hr_feed_source(const HrFeed *feed, guint index)
 {

@@ -10,7 +10,9 @@ typedef struct {
     const HrScope *scope;
     const HrWaits *waits;
     const GArray *selected, *left_out[2];
-    HrEventMarks *marks; /* by thread */
+    HrArena *arena;
+    HrEventMarks *marks; /* these two by thread */
+    HrPacked *packed;
 } Job;
 
 static void mark_piece(guint thread, const HrPiece *piece, gpointer data)
@@ -53,6 +55,7 @@ static void mark_rank(gsize rank, gpointer data)
         for (guint i = 0; i < job->selected->len; i++)
             *hr_list_push(*marks, 2) = (HrEventMark){g_array_index(job->selected, HrSpan, i).to, 0};
         settle(marks);
+        job->packed[thread] = hr_event_marks_pack(*marks, job->arena);
     }
 }
 
@@ -67,10 +70,12 @@ static gboolean feed_budget(HrFeed *feed, const HrScope *scope, GError **error)
     g_autoptr(GArray) start_up = hr_spans_left_out(scope, HR_SPENT_START_UP);
     g_autoptr(GArray) not_traced = hr_spans_left_out(scope, HR_SPENT_NOT_TRACED);
     g_autofree HrEventMarks *marks = g_new0(HrEventMarks, query->run->input->n_threads);
-    hr_parallel_for(query->run->input->n_ranks, mark_rank,
-                    &(Job){scope, waits, selected, {start_up, not_traced}, marks});
+    g_autofree HrPacked *packed = g_new0(HrPacked, query->run->input->n_threads);
+    hr_parallel_for(
+        query->run->input->n_ranks, mark_rank,
+        &(Job){scope, waits, selected, {start_up, not_traced}, feed->arena, marks, packed});
     for (guint thread = 0; thread < query->run->input->n_threads; thread++)
-        hr_feed_add_marks(feed, HR_EVENT_BUDGET, marks[thread], thread);
+        hr_feed_add_marks(feed, HR_EVENT_BUDGET, packed[thread], thread);
     return hr_query_check(query, error);
 }
 
@@ -93,7 +98,8 @@ static gboolean feed_iterations(HrFeed *feed, const HrScope *scope, GError **err
             }
         }
         settle(&marks);
-        hr_feed_add_marks(feed, HR_EVENT_ITERATION, marks, rank->thread);
+        hr_feed_add_marks(feed, HR_EVENT_ITERATION, hr_event_marks_pack(marks, feed->arena),
+                          rank->thread);
     }
     return flow != NULL;
 }

@@ -58,7 +58,7 @@ static void add_row(GString *out, const HrCellRow *row, const HrInput *input)
     hr_emit_number(out, "assumed", first->write_assumed);
     hr_emit_number(out, "unknown", first->write_unknown);
     hr_emit_number(out, "oneWay", first->one_way);
-    hr_emit_number(out, "silent", first == last && hr_series_never_used(row->series->pdata[0]));
+    hr_emit_number(out, "silent", first == last && hr_series_is_silent(row->series->pdata[0]));
     hr_emit_packed(out, "cells", row->cells, row->n_cells * sizeof *row->cells, sizeof(float));
     if (row->edges)
         hr_emit_packed(out, "edges", row->edges, (row->n_cells + 1) * sizeof(double),

@@ -57,7 +57,7 @@ HrBandTimes *hr_band_times_new(const HrScope *scope, GError **error)
 
     for (guint i = 0; i < scope->placement->n_selected; i++) {
         guint thread = scope->placement->selected[i];
-        const HrSeries *series = scope->placement->series[thread];
+        const HrSeries *series = hr_placement_series(scope->placement)[thread];
         if (!series)
             continue;
         Times *times = g_hash_table_lookup(all->by_series, series);
@@ -116,7 +116,7 @@ HrSelection *hr_band_select(const HrScope *scope, HrBand band, HrGrouping groupi
     const Times *longest = NULL;
     for (guint i = 0; times && i < scope->placement->n_selected; i++) {
         guint thread = scope->placement->selected[i];
-        const HrSeries *series = scope->placement->series[thread];
+        const HrSeries *series = hr_placement_series(scope->placement)[thread];
         Times *own = g_hash_table_lookup(times->by_series, series);
         if (!own || !hr_query_check(scope->query, NULL))
             continue;

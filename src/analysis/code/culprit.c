@@ -98,7 +98,8 @@ static double saturated_time(const HrScope *scope)
     HrSums sums = {0};
     double seconds = 0;
     for (guint i = 0; i < scope->placement->n_selected; i++) {
-        const HrSeries *series = scope->placement->series[scope->placement->selected[i]];
+        const HrSeries *series =
+            hr_placement_series(scope->placement)[scope->placement->selected[i]];
         if (series != last) {
             sums = (HrSums){0};
             if (series)

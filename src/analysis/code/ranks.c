@@ -9,7 +9,7 @@ static void add_row(HrTable *table, const HrScope *scope, guint thread, const To
 {
     const HrInput *input = scope->query->run->input;
     guint rank = input->threads[thread].rank;
-    const HrSeries *series = scope->placement->series[thread];
+    const HrSeries *series = hr_placement_series(scope->placement)[thread];
     gboolean placed = series && series->row.socket != HR_WHOLE;
     const HrCounted *useful = &totals->useful.counted;
     gboolean counted = useful->cycles > 0;

@@ -22,21 +22,19 @@
 /* The counters are read at different times, so over fewer readings rows differ by chance. */
 #define FEWEST_READINGS 5
 
-static void peers_add(HrPeers *peers, const HrSeries *series, const GArray *spans)
+static void peers_add(HrPeers *peers, const HrRowTotals *totals)
 {
-    HrSums sums = {0};
-    hr_series_sum_spans(series, spans, &sums);
-    double rate = hr_sums_mean(&sums, HR_METRIC_BANDWIDTH);
+    double rate = hr_sums_mean(&totals->sums, HR_METRIC_BANDWIDTH);
     if (isnan(rate))
         return;
 
     if (!peers->busiest || rate > peers->most) {
-        peers->busiest = series;
+        peers->busiest = totals->row;
         peers->most = rate;
-        peers->sums = sums;
+        peers->sums = totals->sums;
     }
     if (!peers->quietest || rate < peers->least) {
-        peers->quietest = series;
+        peers->quietest = totals->row;
         peers->least = rate;
     }
     peers->n++;
@@ -45,13 +43,12 @@ static void peers_add(HrPeers *peers, const HrSeries *series, const GArray *span
 
 static guint busiest_curve(const HrPeers *peers)
 {
-    return hr_curve_model_nearest(peers->busiest->row.model,
-                                  100 - hr_sums_write_percent(&peers->sums));
+    return hr_curve_model_nearest(peers->busiest->model, 100 - hr_sums_write_percent(&peers->sums));
 }
 
 static gboolean is_busy(const HrPeers *peers)
 {
-    const HrRow *row = &peers->busiest->row;
+    const HrRow *row = peers->busiest;
     if (row->model)
         return peers->most * row->scale >
                BUSY_SHARE * row->model->curves[busiest_curve(peers)].max_bandwidth;
@@ -74,7 +71,7 @@ static gboolean is_uneven(const HrPeers *peers, HrRowKind kind)
 
 double hr_peers_stake(const HrPeers *peers)
 {
-    const HrRow *row = &peers->busiest->row;
+    const HrRow *row = peers->busiest;
     if (!row->model)
         return NAN;
     double even =
@@ -83,33 +80,25 @@ double hr_peers_stake(const HrPeers *peers)
     return peers->sums.seconds * MAX(0, 1 - even / hr_sums_mean(&peers->sums, HR_METRIC_LATENCY));
 }
 
-gboolean hr_series_never_used(const HrSeries *series)
-{
-    HrSums sums = {0};
-    hr_series_sum(series, 0, HR_TIME_END, &sums);
-    return sums.integral[HR_METRIC_BANDWIDTH] == 0;
-}
-
 typedef struct {
     GArray *peers;
     guint n_empty; /* channels that never moved a byte, beside others that did */
-    const HrSeries *first_empty;
+    const HrRow *first_empty;
 } Survey;
 
-static void survey_family(Survey *survey, HrSeries *const *rows, guint n, HrRowKind kind,
-                          const GArray *spans)
+static void survey_family(Survey *survey, const HrRowTotals *rows, guint n, HrRowKind kind)
 {
     for (guint memory = 0; memory < HR_CURVED_MEMORIES; memory++) {
         HrPeers peers = {0};
         guint n_empty = 0;
-        const HrSeries *empty = NULL;
+        const HrRow *empty = NULL;
         for (guint i = 0; i < n; i++) {
-            if (rows[i]->row.memory != memory)
+            if (rows[i].row->memory != memory)
                 continue;
-            if (kind == HR_ROWS_SOCKETS || !hr_series_never_used(rows[i]))
-                peers_add(&peers, rows[i], spans);
+            if (kind == HR_ROWS_SOCKETS || !rows[i].is_silent)
+                peers_add(&peers, &rows[i]);
             else if (n_empty++ == 0)
-                empty = rows[i];
+                empty = rows[i].row;
         }
         if (peers.n > 0 && n_empty > 0) {
             survey->n_empty += n_empty;
@@ -134,15 +123,14 @@ GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices
         return survey.peers;
     }
 
-    g_autoptr(GPtrArray) all = hr_query_series(query, kind);
-    HrSeries *const *rows = (HrSeries *const *)all->pdata;
-    for (guint first = 0, end = 0;
-         first < all->len && !g_cancellable_is_cancelled(query->cancellable); first = end) {
-        const HrRow *row = &rows[first]->row;
-        while (end < all->len && rows[end]->row.node == row->node &&
-               (kind == HR_ROWS_SOCKETS || rows[end]->row.socket == row->socket))
+    g_autoptr(GArray) all = hr_query_totals(query, kind, FALSE);
+    const HrRowTotals *rows = (const HrRowTotals *)(gpointer)all->data;
+    for (guint first = 0, end = 0; first < all->len; first = end) {
+        const HrRow *row = rows[first].row;
+        while (end < all->len && rows[end].row->node == row->node &&
+               (kind == HR_ROWS_SOCKETS || rows[end].row->socket == row->socket))
             end++;
-        survey_family(&survey, rows + first, end - first, kind, spans);
+        survey_family(&survey, rows + first, end - first, kind);
     }
     if (survey.first_empty)
         hr_notices_add(notices, "empty-channels",
@@ -151,7 +139,7 @@ GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices
                                 "%u channels (%s and others) always read zero. They probably have "
                                 "no memory fitted, so they are not compared with the others.",
                                 survey.n_empty),
-                       survey.n_empty, survey.first_empty->row.label);
+                       survey.n_empty, survey.first_empty->label);
     return survey.peers;
 }
 
@@ -196,14 +184,14 @@ static void add_rows(HrTable *table, const GArray *all, gboolean uneven)
 {
     for (guint i = 0; i < all->len; i++) {
         const HrPeers *peers = &g_array_index(all, HrPeers, i);
-        const HrRow *busiest = &peers->busiest->row;
+        const HrRow *busiest = peers->busiest;
         gboolean channels = busiest->channel != HR_WHOLE;
         if (peers->uneven != uneven)
             continue;
 
         gsize row = hr_table_append(
             table, HR_TEXT(channels ? _("Channels") : _("Sockets")), HR_INTEGER(peers->n),
-            HR_TEXT(busiest->label), HR_REAL(peers->most), HR_TEXT(peers->quietest->row.label),
+            HR_TEXT(busiest->label), HR_REAL(peers->most), HR_TEXT(peers->quietest->label),
             HR_REAL(peers->least), HR_REAL(100 * peers->total / peers->n / peers->most),
             HR_REAL(100 * (peers->most - peers->least) / peers->most));
         hr_table_edit_info(table, row)->key =

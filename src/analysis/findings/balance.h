@@ -1,13 +1,13 @@
 /* How evenly traffic is shared among each node's sockets, and among each socket's channels. */
 #pragma once
 
-#include "analysis/memory/series-set.h"
+#include "analysis/memory/totals.h"
 #include "base/table.h"
 
 /* The rows of one memory that should carry the same load. Rates are in GB/s. */
 typedef struct {
     guint n; /* 2 or more */
-    const HrSeries *busiest, *quietest;
+    const HrRow *busiest, *quietest;
     double most, least, total;
     HrSums sums;     /* of the busiest */
     gboolean uneven; /* enough to matter */
@@ -18,11 +18,8 @@ typedef struct {
 GArray *hr_peers_survey(const HrQuery *query, HrRowKind kind, HrNotices *notices);
 
 /* Whether the counters' totals already show that every socket's channels are even. That spares
- * making their series, which are most of a long run's. */
+ * going through their readings. */
 gboolean hr_channels_plainly_even(const HrQuery *query);
-
-/* Whether it reads zero throughout the run. */
-gboolean hr_series_never_used(const HrSeries *series);
 
 /* The mean rate of all but the busiest. */
 double hr_peers_others(const HrPeers *peers);

@@ -9,7 +9,7 @@
 static HrFinding *add_finding(const HrQuery *query, GPtrArray *findings, const char *kind,
                               const HrPeers *peers, char *lead, char *rest)
 {
-    const HrRow *row = &peers->busiest->row;
+    const HrRow *row = peers->busiest;
     HrFinding *finding = hr_findings_add(findings, kind);
     finding->subject = g_strdup(row->label);
     finding->text = g_strjoin(" ", lead, rest, NULL);
@@ -34,7 +34,7 @@ static void add_socket_finding(const HrQuery *query, const HrPeers *peers, guint
                                  "Memory traffic is uneven: %s carries %.1f GB/s, against a mean "
                                  "of %.1f GB/s on the node’s other sockets.",
                                  peers->n - 1),
-                        peers->busiest->row.label, peers->most, hr_peers_others(peers)),
+                        peers->busiest->label, peers->most, hr_peers_others(peers)),
         others > 0 ? g_strdup_printf(ngettext("%u other node is uneven too.",
                                               "%u other nodes are uneven too.", others),
                                      others)
@@ -43,7 +43,7 @@ static void add_socket_finding(const HrQuery *query, const HrPeers *peers, guint
                          "the bandwidth of the others goes unused.");
     finding->advice = _("Spread the ranks over the sockets (mpirun --map-by socket), and let each "
                         "thread be the first to write the data that it will use.");
-    hr_cost_put_at_stake(query, &peers->busiest->row, finding);
+    hr_cost_put_at_stake(query, peers->busiest, finding);
 }
 
 static void add_channel_finding(const HrQuery *query, const HrPeers *peers, guint others,
@@ -53,8 +53,7 @@ static void add_channel_finding(const HrQuery *query, const HrPeers *peers, guin
         query, findings, "channel-imbalance", peers,
         g_strdup_printf(_("A socket’s memory channels are used unevenly: %s carries %.1f GB/s, "
                           "against %.1f GB/s on %s."),
-                        peers->busiest->row.label, peers->most, peers->least,
-                        peers->quietest->row.label),
+                        peers->busiest->label, peers->most, peers->least, peers->quietest->label),
         others > 0 ? g_strdup_printf(ngettext("%u other socket is uneven too.",
                                               "%u other sockets are uneven too.", others),
                                      others)

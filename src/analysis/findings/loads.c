@@ -35,7 +35,7 @@ GArray *hr_socket_loads(const HrQuery *query)
         hr_series_sum_spans(load.series, spans, &load.sums);
         if (load.sums.seconds == 0)
             continue;
-        load.silent = hr_series_never_used(load.series);
+        load.silent = hr_series_is_silent(load.series);
         g_array_append_val(loads, load);
     }
     g_array_sort(loads, compare_loads);

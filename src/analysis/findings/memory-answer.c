@@ -84,12 +84,12 @@ static char *describe_crowd(const HrQuery *query, const HrRow *socket)
     guint here = 0, elsewhere = 0, other_sockets = 0;
     gboolean threaded = FALSE;
     for (guint i = 0; placement && i < input->n_threads; i++) {
-        const HrSeries *series = placement->series[i];
-        if (!series || series->row.node != socket->node)
+        if (input->threads[i].node != socket->node ||
+            query->run->recording->is_reader[input->threads[i].program])
             continue;
-        if (series->row.socket == HR_WHOLE)
+        if (placement->sockets[i] == HR_WHOLE)
             return NULL;
-        *(series->row.socket == socket->socket ? &here : &elsewhere) += 1;
+        *(placement->sockets[i] == socket->socket ? &here : &elsewhere) += 1;
         threaded |= input->ranks[input->threads[i].rank].n_threads > 1;
     }
     const GPtrArray *rows = hr_run_series(query->run, HR_ROWS_SOCKETS);

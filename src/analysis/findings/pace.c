@@ -39,7 +39,7 @@ static void tally_core(gsize index, gpointer data)
         return;
     HrTally sides[2] = {0};
     HrMeter meter;
-    hr_meter_init(&meter, scope->placement->series[thread], scope->spans);
+    hr_meter_init(&meter, hr_placement_series(scope->placement)[thread], scope->spans);
     hr_profile_thread(scope, job->grouping, thread, &meter, job->sides, sides);
     job->tallies[thread] = sides[1];
 }

@@ -17,7 +17,7 @@ static inline void tally(HrMeter *meter, guint64 from, guint64 to, HrFlowTally *
 static void sum_rank(const HrScope *scope, const HrFlowRank *rank, HrSummer *summer)
 {
     HrMeter meter;
-    hr_meter_init(&meter, scope->placement->series[rank->thread], scope->spans);
+    hr_meter_init(&meter, hr_placement_series(scope->placement)[rank->thread], scope->spans);
     HrSlices calls = hr_flow_calls(rank);
     hr_slices_narrow(&calls, scope->window);
     guint32 first = hr_slices_index(&calls), end = first + hr_slices_left(&calls);

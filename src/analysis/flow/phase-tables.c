@@ -44,7 +44,7 @@ static GArray *find_memories(const HrPlacement *placement)
     GArray *memories = g_array_new(FALSE, FALSE, sizeof(Memory));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < placement->n_selected; i++) {
-        Memory memory = {placement->series[placement->selected[i]], 0};
+        Memory memory = {hr_placement_series(placement)[placement->selected[i]], 0};
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, memory.series));
         if (!place) {
             place = g_array_append_val(memories, memory)->len;

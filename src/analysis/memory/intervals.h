@@ -30,6 +30,9 @@ typedef struct {
 void hr_intervals_start(HrIntervalCursor *cursor, const HrRowPlan *plan);
 void hr_intervals_clear(HrIntervalCursor *cursor);
 
+/* A good capacity: so many stay in the cache. */
+#define HR_INTERVAL_BATCH 64
+
 /* Gives up to `capacity` more intervals with values, and returns how many. One that does not start
  * where the last ended follows a gap. */
 gsize hr_intervals_next(HrIntervalCursor *cursor, HrInterval *intervals, gsize capacity);

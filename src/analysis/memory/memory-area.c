@@ -145,10 +145,11 @@ HrTable *hr_rows_table_new(HrRowKind kind)
                      row_columns, G_N_ELEMENTS(row_columns));
 }
 
-gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *row,
-                           const HrSums *sums, const HrBestCase *best, gsize intervals,
-                           HrSpan window)
+gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRowTotals *totals)
 {
+    const HrRow *row = totals->row;
+    const HrSums *sums = &totals->sums;
+    const HrBestCase *best = &totals->best;
     gboolean measured = sums->seconds > 0;
     double saturated = row->model && measured ? sums->saturated_seconds : NAN;
     double ranged = row->write_unknown && row->model ? sums->seconds : NAN;
@@ -166,9 +167,9 @@ gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *ro
         HR_INTEGER(row->write_assumed),
         HR_REAL(sums->seconds),
         HR_REAL(saturated),
-        HR_INTEGER(intervals),
-        HR_INTEGER(measured ? (gint64)window.from : HR_NO_INTEGER),
-        HR_INTEGER(measured ? (gint64)window.to : HR_NO_INTEGER),
+        HR_INTEGER(totals->intervals),
+        HR_INTEGER(measured ? (gint64)totals->window.from : HR_NO_INTEGER),
+        HR_INTEGER(measured ? (gint64)totals->window.to : HR_NO_INTEGER),
         HR_REAL(row->model ? hr_sums_ratio(sums, HR_RATIO_CORE_LIMIT) : NAN),
         HR_REAL(best->latency / ranged),
         HR_REAL(best->stress / ranged),
@@ -182,49 +183,19 @@ gsize hr_rows_table_append(HrTable *table, const HrInput *input, const HrRow *ro
     return index;
 }
 
-/* Calls func, if given, for each interval with values that the spans touch, and counts them. */
-static gsize visit_intervals(const HrSeries *series, const GArray *spans,
-                             void (*func)(const HrSeries *series, gsize i, gpointer data),
-                             gpointer data)
-{
-    gsize count = 0,
-          i = spans->len ? hr_series_find(series, g_array_index(spans, HrSpan, 0).from) : 0;
-    for (guint k = 0; k < spans->len && i < series->n; k++) {
-        HrSpan span = g_array_index(spans, HrSpan, k);
-        for (; i < series->n && series->time[i] < span.to; i++) {
-            if (series->time[i + 1] <= span.from || series->flags[i] & HR_INTERVAL_GAP)
-                continue;
-            count++;
-            if (func)
-                func(series, i, data);
-        }
-    }
-    return count;
-}
-
 static HrTable *build_rows(const HrQuery *query, HrRowKind kind, GError **error)
 {
     g_autoptr(HrTable) table = hr_rows_table_new(kind);
-    g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
-    g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    for (guint i = 0; i < rows->len; i++) {
-        const HrSeries *series = rows->pdata[i];
-        if (kind == HR_ROWS_CHANNELS && series->row.channel == HR_WHOLE) {
+    g_autoptr(GArray) all = hr_query_totals(query, kind, TRUE);
+    for (guint i = 0; i < all->len; i++) {
+        const HrRowTotals *totals = &g_array_index(all, HrRowTotals, i);
+        if (kind == HR_ROWS_CHANNELS && totals->row->channel == HR_WHOLE)
             hr_notices_add(table->notices, "no-channels",
                            _("Counters that add up a socket’s channels have no rows here."));
-            continue;
-        }
-        HrSpan window = {MAX(series->time[0], query->selection->from),
-                         MIN(series->time[series->n], query->selection->to)};
-        HrSums sums = {0};
-        hr_series_sum_spans(series, spans, &sums);
-        HrBestCase best = hr_series_best_case(series, spans);
-        hr_rows_table_append(table, query->run->input, &series->row, &sums, &best,
-                             visit_intervals(series, spans, NULL, NULL), window);
-        if (!hr_query_check(query, error))
-            return NULL;
+        else
+            hr_rows_table_append(table, query->run->input, totals);
     }
-    return g_steal_pointer(&table);
+    return hr_query_check(query, error) ? g_steal_pointer(&table) : NULL;
 }
 
 static HrTable *build_sockets(const HrQuery *query, GError **error)
@@ -256,14 +227,8 @@ static HrTable *build_links(const HrQuery *query, GError **error)
     return table;
 }
 
-typedef struct {
-    HrTable *table;
-    const HrQuery *query;
-} Listing;
-
-static void list_interval(const HrSeries *series, gsize i, gpointer data)
+static void list_interval(HrTable *table, const HrQuery *query, const HrSeries *series, gsize i)
 {
-    const Listing *listing = data;
     double bandwidth = (double)series->read[i] + series->write[i];
     gboolean saturated = (series->flags[i] & HR_INTERVAL_SATURATED) != 0;
     gboolean core_limit = (series->flags[i] & HR_INTERVAL_CORE_LIMIT) != 0;
@@ -287,23 +252,38 @@ static void list_interval(const HrSeries *series, gsize i, gpointer data)
         HR_REAL(ranged ? best.latency : NAN),
         HR_REAL(ranged ? best.stress : NAN),
     };
-    append(listing->table, listing->query->run->input, &series->row, figures,
-           G_N_ELEMENTS(figures));
-    hr_table_drain(listing->table, listing->query->drain);
+    append(table, query->run->input, &series->row, figures, G_N_ELEMENTS(figures));
+    hr_table_drain(table, query->drain);
+}
+
+/* Each with values that the spans touch. */
+static void list_intervals(HrTable *table, const HrQuery *query, const HrSeries *series,
+                           const GArray *spans)
+{
+    gsize i = 0;
+    for (guint k = 0; k < spans->len; k++) {
+        HrSpan span = g_array_index(spans, HrSpan, k);
+        gsize first = hr_series_find_near(series, span.from, i);
+        for (i = MAX(i, first);
+             i < series->n && series->time[i] < span.to && !hr_interrupted(query->cancellable, i);
+             i++)
+            if (!(series->flags[i] & HR_INTERVAL_GAP))
+                list_interval(table, query, series, i);
+    }
 }
 
 static HrTable *build_intervals(const HrQuery *query, GError **error)
 {
     HrRowKind kind = hr_rows_asked(query);
-    HrTable *table =
+    g_autoptr(HrTable) table =
         table_new(_("Intervals"), kind, interval_columns, G_N_ELEMENTS(interval_columns));
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
-    for (guint i = 0; i < rows->len; i++) {
+    for (guint i = 0; i < rows->len && hr_query_check(query, NULL); i++) {
         fit_columns(table, &((const HrSeries *)rows->pdata[i])->row);
-        visit_intervals(rows->pdata[i], spans, list_interval, &(Listing){table, query});
+        list_intervals(table, query, rows->pdata[i], spans);
     }
-    return table;
+    return hr_query_check(query, error) ? g_steal_pointer(&table) : NULL;
 }
 
 static HrSelection *select_socket(const HrQuery *query, const HrTable *table, gsize row)

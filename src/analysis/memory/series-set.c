@@ -4,8 +4,6 @@
 #include "analysis/memory/intervals.h"
 #include "base/parallel.h"
 
-#define BATCH 64
-
 typedef struct {
     float read, write, latency, stress;
     guint8 curve, flags;
@@ -68,14 +66,13 @@ static void build_row(gsize index, gpointer data)
 {
     const Builder *builder = data;
     const HrRowPlan *plan = builder->sources->pdata[index];
-    if (g_cancellable_is_cancelled(builder->cancellable))
-        return;
     HrSeries *series = hr_series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
 
     g_auto(HrIntervalCursor) cursor = {0};
     hr_intervals_start(&cursor, plan);
-    HrInterval intervals[BATCH];
-    for (gsize n; (n = hr_intervals_next(&cursor, intervals, BATCH));)
+    HrInterval intervals[HR_INTERVAL_BATCH];
+    for (gsize n; !g_cancellable_is_cancelled(builder->cancellable) &&
+                  (n = hr_intervals_next(&cursor, intervals, HR_INTERVAL_BATCH));)
         for (const HrInterval *interval = intervals; interval < intervals + n; interval++) {
             HrMetrics metrics = hr_interval_metrics(&plan->row, interval);
             hr_tally_add(&cursor.tally, interval, metrics.flags);

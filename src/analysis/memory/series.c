@@ -123,19 +123,13 @@ gsize hr_series_find(const HrSeries *series, guint64 time)
     return hr_time_find(series->time + 1, sizeof *series->time, series->n, time);
 }
 
-/* The same, quicker when the answer is near `start`. */
-static gsize find_from(const HrSeries *series, gsize start, guint64 time)
-{
-    return hr_time_find_near(series->time + 1, sizeof *series->time, series->n, time, start);
-}
-
 /* `first` is the interval that holds `from`; returns the one that holds `to`. */
 static gsize add_span(const HrSeries *series, gsize first, guint64 from, guint64 to, HrSums *sums)
 {
     if (first == series->n || to <= MAX(from, series->time[first]))
         return first;
 
-    gsize last = find_from(series, first, to);
+    gsize last = hr_series_find_near(series, to, first);
     add_part(series, first, MIN(to, series->time[first + 1]) - MAX(from, series->time[first]),
              sums);
     if (last > first + 1)
@@ -155,8 +149,16 @@ void hr_series_sum_spans(const HrSeries *series, const GArray *spans, HrSums *su
     gsize at = 0;
     for (guint i = 0; i < spans->len && at < series->n; i++) {
         const HrSpan *span = &g_array_index(spans, HrSpan, i);
-        at = add_span(series, find_from(series, at, span->from), span->from, span->to, sums);
+        at = add_span(series, hr_series_find_near(series, span->from, at), span->from, span->to,
+                      sums);
     }
+}
+
+gboolean hr_series_is_silent(const HrSeries *series)
+{
+    HrSums sums = {0};
+    hr_series_sum(series, 0, HR_TIME_END, &sums);
+    return sums.integral[HR_METRIC_BANDWIDTH] == 0;
 }
 
 typedef struct {

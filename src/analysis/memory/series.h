@@ -70,6 +70,15 @@ typedef struct {
 /* The first interval that ends after `time`, or n. */
 gsize hr_series_find(const HrSeries *series, guint64 time);
 
+/* The same, quicker when the answer is close to `near`. */
+static inline gsize hr_series_find_near(const HrSeries *series, guint64 time, gsize near)
+{
+    return hr_time_find_near(series->time + 1, sizeof *series->time, series->n, time, near);
+}
+
+/* Whether it reads zero throughout the run. */
+gboolean hr_series_is_silent(const HrSeries *series);
+
 /* Adds the time from..to, or the joined spans, to `sums`. */
 void hr_series_sum(const HrSeries *series, guint64 from, guint64 to, HrSums *sums);
 void hr_series_sum_spans(const HrSeries *series, const GArray *spans, HrSums *sums);

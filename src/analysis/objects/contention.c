@@ -33,7 +33,7 @@ static void hear_load(Hearing *hearing, Witness *witness, guint32 thread, guint6
     witness->last_thread = thread + 1;
 
     const HrScope *scope = hearing->survey->scope;
-    const HrSeries *series = scope->placement->series[thread];
+    const HrSeries *series = hr_placement_series(scope->placement)[thread];
     if (!series)
         return;
     if (series != hearing->meter.series)

@@ -63,7 +63,7 @@ static GArray *find_groups(const HrInput *input, const HrPlacement *placement)
     g_array_set_clear_func(groups, tenants_clear);
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     for (guint32 thread = 0; thread < input->n_threads; thread++) {
-        const HrSeries *series = placement->series[thread];
+        const HrSeries *series = hr_placement_series(placement)[thread];
         if (!series)
             continue;
         GArray *threads = g_hash_table_lookup(members, series);

@@ -11,7 +11,8 @@ static double threads_on(const HrScope *scope, const HrRow *socket)
 {
     guint n = 0;
     for (guint i = 0; i < scope->placement->n_selected; i++) {
-        const HrSeries *series = scope->placement->series[scope->placement->selected[i]];
+        const HrSeries *series =
+            hr_placement_series(scope->placement)[scope->placement->selected[i]];
         if (!series || series->row.node != socket->node)
             continue;
         if (series->row.socket == HR_WHOLE)

@@ -13,14 +13,6 @@ void hr_meter_init(HrMeter *meter, const HrSeries *series, const GArray *spans)
     *meter = (HrMeter){series && series->n > 0 ? series : NULL, spans, .from = HR_TIME_END};
 }
 
-/* Moves to the first interval that ends after `time`, or past the last. */
-static gsize seek_interval(HrMeter *meter, guint64 time)
-{
-    const HrSeries *series = meter->series;
-    return meter->interval =
-               hr_time_find_near(series->time + 1, sizeof time, series->n, time, meter->interval);
-}
-
 static inline HrExposure interval_rate(const HrSeries *series, gsize i)
 {
     if (series->flags[i] & HR_INTERVAL_GAP)
@@ -54,7 +46,7 @@ static void seek(HrMeter *meter, guint64 time)
     const HrSeries *series = meter->series;
     if (!meter->selected || !series)
         return;
-    gsize i = seek_interval(meter, time);
+    gsize i = meter->interval = hr_series_find_near(series, time, meter->interval);
     if (time < series->time[i]) {
         meter->to = MIN(meter->to, series->time[i]);
         return;

@@ -260,6 +260,14 @@ static const HrSeries *socket_series(const Layout *layout, const Node *node, int
     return best;
 }
 
+/* Whether the node's series is no single socket's. */
+static gboolean is_whole(const Layout *layout, const Node *node)
+{
+    return node->n_rows > 1 ||
+           (node->n_rows == 1 &&
+            ((const HrSeries *)layout->rows->pdata[node->first_row])->row.socket == HR_WHOLE);
+}
+
 static const HrSeries *node_series(Layout *layout, Node *node)
 {
     if (node->n_rows == 1)
@@ -274,6 +282,28 @@ static const HrSeries *node_series(Layout *layout, Node *node)
     return node->whole;
 }
 
+static gpointer find_series(gpointer data)
+{
+    const HrPlacement *placement = data;
+    const HrInput *input = placement->run->input;
+    g_auto(Layout) layout = layout_new(placement->run);
+    const HrSeries **series = g_new0(const HrSeries *, input->n_threads + 1);
+    for (guint i = 0; i < input->n_threads; i++) {
+        Node *node = &layout.nodes[input->threads[i].node];
+        int socket = placement->sockets[i];
+        if (is_program(placement->run, input->threads[i].program))
+            series[i] = socket == UNKNOWN ? node_series(&layout, node)
+                                          : socket_series(&layout, node, socket);
+    }
+    return (gpointer)series;
+}
+
+const HrSeries *const *hr_placement_series(const HrPlacement *placement)
+{
+    HrPlacement *own = (HrPlacement *)placement;
+    return (const HrSeries *const *)g_once(&own->series, find_series, own);
+}
+
 static void fill(HrPlacement *placement, Layout *layout, const HrSelection *selection)
 {
     const HrInput *input = layout->run->input;
@@ -283,19 +313,17 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
         if (!is_program(layout->run, thread->program))
             continue;
 
-        Node *node = &layout->nodes[thread->node];
+        const Node *node = &layout->nodes[thread->node];
         int socket = layout->sockets[i];
-        placement->series[i] =
-            socket == UNKNOWN ? node_series(layout, node) : socket_series(layout, node, socket);
         if (hr_selection_has(selection->ranks, thread->rank) &&
             hr_selection_has(selection->nodes, thread->node) &&
             (socket == UNKNOWN || hr_selection_has(selection->sockets, socket))) {
             placement->selected[placement->n_selected++] = i;
             placement->is_selected[i] = TRUE;
             shared |= socket == UNKNOWN && node->n_sockets > 1;
-            unmeasured |= !placement->series[i];
-            placement->whole_nodes |=
-                placement->series[i] && placement->series[i]->row.socket == HR_WHOLE;
+            unmeasured |=
+                socket == UNKNOWN ? node->n_rows == 0 : !socket_series(layout, node, socket);
+            placement->whole_nodes |= socket == UNKNOWN && is_whole(layout, node);
         }
     }
     if (shared)
@@ -313,10 +341,9 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
 {
     guint n_threads = query->run->input->n_threads;
     g_autoptr(HrPlacement) placement = g_new(HrPlacement, 1);
-    *placement = (HrPlacement){.series = g_new0(const HrSeries *, n_threads),
-                               .selected = g_new(guint32, n_threads),
-                               .is_selected = g_new0(guint8, n_threads),
-                               .notices = hr_notices_new()};
+    *placement =
+        (HrPlacement){query->run, G_ONCE_INIT, .selected = g_new(guint32, n_threads),
+                      .is_selected = g_new0(guint8, n_threads), .notices = hr_notices_new()};
 
     g_auto(Layout) layout = layout_new(query->run);
     gboolean given = hr_options_given(query->options, "placement");
@@ -348,7 +375,7 @@ gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options)
 
 void hr_placement_free(HrPlacement *placement)
 {
-    g_free(placement->series);
+    g_free((gpointer)placement->series.retval);
     g_free(placement->sockets);
     g_free(placement->selected);
     g_free(placement->is_selected);

@@ -7,10 +7,9 @@
 #include "base/table.h"
 
 typedef struct {
-    /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and
-     * where the node has no memory counters. Fits HrConvertOptions.thread_stress. */
-    const HrSeries **series;
-    int *sockets; /* likewise: its socket, or HR_WHOLE if that is not known */
+    HrRun *run;
+    GOnce series; /* see hr_placement_series() */
+    int *sockets; /* per thread of the trace: its socket, or HR_WHOLE if that is not known */
 
     /* The program's threads that the query's ranks, nodes and sockets select, rising. */
     guint n_selected;
@@ -31,6 +30,11 @@ extern const HrOption hr_placement_options[];
 /* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
+
+/* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and where
+ * the node has no memory counters. Fits HrConvertOptions.thread_stress. A node's series is made
+ * when it is first needed. */
+const HrSeries *const *hr_placement_series(const HrPlacement *placement);
 
 /* The place of a selected thread in `selected`. */
 static inline guint hr_placement_row(const HrPlacement *placement, guint32 thread)

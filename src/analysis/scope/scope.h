@@ -29,7 +29,7 @@ void hr_scope_set_spans(HrScope *scope, GArray *spans);
 /* The series that a thread's meter should read. */
 static inline const HrSeries *hr_scope_series(const HrScope *scope, guint thread)
 {
-    return scope->time_only ? NULL : scope->placement->series[thread];
+    return scope->time_only ? NULL : hr_placement_series(scope->placement)[thread];
 }
 
 /* What part of all selected threads' selected time some nanoseconds are. */

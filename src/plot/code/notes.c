@@ -266,7 +266,7 @@ char *hr_ranks_note(const HrColouring *colouring, const guint32 *threads, guint 
     } else if (lead.time > 0) {
         add_sample(text, colouring->scope, thread, time);
     }
-    add_stress(text, colouring->scope->placement->series[thread], time);
+    add_stress(text, hr_placement_series(colouring->scope->placement)[thread], time);
 
     if (n > 1)
         add_line(text, ngettext("This pixel blends %u row:", "This pixel blends %u rows:", n), n);

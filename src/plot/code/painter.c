@@ -106,8 +106,8 @@ static void start_row(Brush *brush, guint row)
 {
     const Job *job = brush->job;
     guint line = brush->first_line + row / job->lines.per_line;
-    const HrSeries *series =
-        job->painter->colouring->scope->placement->series[job->threads[brush->first_row + row]];
+    const HrSeries *series = hr_placement_series(
+        job->painter->colouring->scope->placement)[job->threads[brush->first_row + row]];
     if (line != brush->line)
         finish_line(brush);
     else if (series != brush->series)
@@ -230,7 +230,7 @@ static char *variant_of(const Job *job)
     g_checksum_update(sum, (gpointer)job->palette, colouring->keys->n * sizeof *job->palette);
     g_checksum_update(sum, (gpointer)job->ramp, sizeof job->ramp);
     if (colouring->by == HR_RANKS_STRESS)
-        g_checksum_update(sum, (gpointer)colouring->scope->placement->series,
+        g_checksum_update(sum, (gpointer)hr_placement_series(colouring->scope->placement),
                           colouring->query->run->input->n_threads * sizeof(gpointer));
     return g_strdup_printf("%p %s", (gpointer)colouring->keys, g_checksum_get_string(sum));
 }
@@ -250,7 +250,7 @@ static double count_slices(const HrScope *scope, gboolean stress)
     double n = 0;
     for (guint i = 0; i < scope->placement->n_selected; i++) {
         guint32 thread = scope->placement->selected[i];
-        const HrSeries *series = stress ? scope->placement->series[thread] : NULL;
+        const HrSeries *series = stress ? hr_placement_series(scope->placement)[thread] : NULL;
         for (HrTrack track = 0; track < HR_N_TRACKS; track++)
             n += hr_activity_count(scope->activity, thread, track);
         if (series && g_hash_table_add(seen, (gpointer)series))
