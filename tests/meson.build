@@ -67,9 +67,12 @@ test('base-file-set', executable('test-file-set', 'base/test-file-set.c', link_w
 
 subdir('cli')
 
-bench = executable('bench-views', 'bench/bench-views.c', dependencies: engine)
+benches = []
+foreach name : ['bench-cancel', 'bench-views']
+  benches += executable(name, 'bench/' + name + '.c', dependencies: engine)
+endforeach
 benchmark('speed', python, args: files('bench/benchmark.py'), env: test_env,
-          depends: [programs, bench], timeout: 0)
+          depends: [programs, benches], timeout: 0)
 
 # Only clang can link it; see fuzz/run.sh.
 executable('fuzz-parsers', 'fuzz/fuzz.c', 'fuzz/runs.c', 'fuzz/settings.c', dependencies: engine,

@@ -15,7 +15,8 @@ struct HrReadings {
     guint n_writers;            /* the threads that the input had before it was read */
     GHashTable *socket_writers; /* those without a thread, by node and socket */
     GPtrArray *streams;         /* once finished, by node, counter and falling length */
-    guint64 *keys;              /* and the node and counter of each */
+    guint64 *ids;               /* and the counter of each */
+    guint32 *node_starts;       /* and each node's first, and then their number */
 };
 
 HrWriter *hr_readings_new_writer(HrReadings *readings, guint32 thread);
@@ -54,8 +55,10 @@ static inline void hr_stream_append(HrReadings *readings, HrStream *stream, guin
 
     if (stream->n > 0) {
         stream->disordered |= time <= stream->last_time;
-        if (count * stream->bytes_per_count <= HR_GARBAGE_RATE * elapsed)
+        if ((double)count * stream->bytes_per_count <= HR_GARBAGE_RATE * elapsed)
             stream->total += count;
+    } else {
+        stream->first_time = time;
     }
     stream->last_time = time;
     stream->n++;

@@ -119,7 +119,7 @@ static void reorder(HrReadings *readings, HrStream *stream)
     qsort(all, n, sizeof *all, compare_times);
 
     stream->head = stream->tail = hr_readings_new_block(readings);
-    stream->n = stream->last_time = 0;
+    stream->last_time = stream->n = 0;
     stream->total = 0;
     for (gsize i = 0; i < n; i++) {
         if (i + 1 == n || all[i + 1].time != all[i].time)
@@ -165,14 +165,18 @@ void hr_readings_finish(HrReadings *readings)
     }
     g_ptr_array_sort(readings->streams, compare_streams);
 
-    readings->keys = hr_arena_array(readings->arena, guint64, readings->streams->len);
+    readings->ids = hr_arena_array(readings->arena, guint64, readings->streams->len);
+    readings->node_starts = hr_arena_array(readings->arena, guint32, readings->input->n_nodes + 1);
     double time = 0, periods = 0;
     for (guint i = 0; i < readings->streams->len; i++) {
         const HrStream *stream = readings->streams->pdata[i];
-        readings->keys[i] = stream_key(stream);
+        readings->ids[i] = stream->id;
+        readings->node_starts[stream->writer->node + 1]++;
         time += hr_stream_span(stream);
         periods += stream->n - 1;
     }
+    for (guint node = 0; node < readings->input->n_nodes; node++)
+        readings->node_starts[node + 1] += readings->node_starts[node];
     readings->period = periods > 0 ? time / periods : 0;
 }
 
@@ -180,11 +184,10 @@ const HrStream *const *hr_readings_find(const HrReadings *readings, guint node, 
                                         guint *n_streams)
 {
     const HrStream *const *streams = (const HrStream *const *)readings->streams->pdata;
-    guint64 key = (guint64)node << 32 | id;
-    guint low =
-        key > 0 ? hr_time_find(readings->keys, sizeof key, readings->streams->len, key - 1) : 0;
+    guint low = readings->node_starts[node], end = readings->node_starts[node + 1];
+    low += id > 0 ? hr_time_find(readings->ids + low, sizeof *readings->ids, end - low, id - 1) : 0;
     guint high = low;
-    while (high < readings->streams->len && readings->keys[high] == key)
+    while (high < end && readings->ids[high] == id)
         high++;
     *n_streams = high - low;
     return high > low ? streams + low : NULL;
@@ -206,13 +209,6 @@ double hr_readings_total(const HrReadings *readings, guint32 id)
         any |= n > 0;
     }
     return any ? total : NAN;
-}
-
-guint64 hr_stream_span(const HrStream *stream)
-{
-    HrStreamCursor cursor = hr_stream_start(stream);
-    hr_stream_next(&cursor);
-    return stream->last_time - cursor.time;
 }
 
 guint64 hr_readings_period(const HrReadings *readings)

@@ -30,9 +30,10 @@ typedef struct {
 /* One counter's readings by one thread, in time order, one per instant. */
 typedef struct HrStream {
     guint8 *tail;
-    guint64 n, last_time;
-    double bytes_per_count, total; /* its counts, without the first reading and garbage */
-    gboolean disordered;
+    guint64 n : 63, disordered : 1;
+    guint64 first_time, last_time;
+    double total; /* its counts, without the first reading and garbage */
+    float bytes_per_count;
     guint32 id; /* of its counter */
     const HrWriter *writer;
     guint8 *head;
@@ -49,7 +50,10 @@ const HrStream *const *hr_readings_find(const HrReadings *readings, guint node, 
                                         guint *n_streams);
 
 /* From its first reading to its last. */
-guint64 hr_stream_span(const HrStream *stream);
+static inline guint64 hr_stream_span(const HrStream *stream)
+{
+    return stream->last_time - stream->first_time;
+}
 
 /* The usual nanoseconds between two readings of one counter; 0 without any. */
 guint64 hr_readings_period(const HrReadings *readings);

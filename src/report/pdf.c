@@ -287,11 +287,11 @@ static void put_item(HrPages *pages, int chapter, const HrItem *item, const HrSt
 static void put_chapters(HrPages *pages, const HrContents *contents, guint first, guint end,
                          const Pictures *shown, const HrStyle *plot_style)
 {
-    for (guint i = first; i < end; i++) {
+    for (guint i = first; i < end && hr_query_check(contents->query, NULL); i++) {
         const HrChapter *chapter = contents->chapters->pdata[i];
         int bookmark =
             put_heading(pages, chapter->title, item_lead(chapter->items->pdata[0], plot_style));
-        for (guint k = 0; k < chapter->items->len; k++)
+        for (guint k = 0; k < chapter->items->len && hr_query_check(contents->query, NULL); k++)
             if (!is_among(shown, chapter->items->pdata[k]))
                 put_item(pages, bookmark, chapter->items->pdata[k], plot_style);
     }

@@ -36,6 +36,6 @@ gboolean hr_report_save(const HrQuery *query, const HrStyle *style, const char *
         return FALSE;
 
     g_autoptr(GBytes) file = (pdf ? hr_pdf_render : hr_html_render)(contents, style, error);
-    return file && hr_progress_report(progress, 1, error) &&
+    return file && hr_query_check(query, error) && hr_progress_report(progress, 1, error) &&
            hr_query_save(query, path, file, error);
 }

@@ -154,6 +154,11 @@ class Bench:
                                       for i in range(2))
                 print(f"| {view} | {best:.0f}{against(best, 50, '.0f')} |", flush=True)
 
+    def cancelling(self, title: str, trace: Path) -> None:
+        print(f"\n### {title}\n\nThe limit is 100 ms.\n", flush=True)
+        subprocess.run([BIN.parent / "tests" / "bench-cancel", trace, PLATFORM, trace.parent],
+                       check=True)
+
     def addresses(self, trace: Path) -> None:
         md5, size = self.heading("Ten million address samples, synthetic", trace), trace.stat()
         for table in "objects", "findings":
@@ -244,11 +249,16 @@ def cases(bench: Bench, folder: Path, size: int, factor: int,
         return lambda: bench.views(f"The views, synthetic, {nodes:,} node{'s' * (nodes > 1)}",
                                    synthetic(folder, f"--size={size}", f"--nodes={nodes}"))
 
+    def cancelling(nodes: int) -> Callable[[], None]:
+        return lambda: bench.cancelling(f"Cancelling, synthetic, {nodes:,} node{'s' * (nodes > 1)}",
+                                        synthetic(folder, f"--size={size}", f"--nodes={nodes}"))
+
     found = {f"synthetic-{nodes}": made_up(nodes) for nodes in (1, 128, 1024)}
     found["addresses"] = lambda: bench.addresses(
         synthetic(folder, "--plain", "--addresses=10000000"))
     for nodes in 1, 1024:
         found[f"views-{nodes}"] = views(nodes)
+        found[f"cancel-{nodes}"] = cancelling(nodes)
     others = sorted(path.stem for path in GENERATORS.glob("*.py") if path.stem != "writer")
     found |= {name: partial(shape, name) for name in [*SHAPES, *others]}
     if REAL.exists():
@@ -264,7 +274,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="only the jobs that have limits")
     parser.add_argument("--factor", type=int, default=10, help="the size of the shapes")
     parser.add_argument("case", nargs="*", help="synthetic-N or real-N (1, 128 or 1024 nodes), "
-                        "views-1, views-1024, addresses, small or a shape; by default, all")
+                        "views-N or cancel-N (1 or 1024), addresses, small or a shape; by default, all")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="headroom-bench-") as scratch:

@@ -253,14 +253,15 @@ HrVerdict *hr_verdict_new(const HrQuery *query, GError **error)
     }
 
     double lost = NAN;
-    if (!search(query, verdict, &lost, error))
+    if (!hr_query_prepare_series(query, HR_ROWS_SOCKETS, error) ||
+        !search(query, verdict, &lost, error))
         return NULL;
 
     g_ptr_array_sort(verdict->findings, compare_findings);
     merge_kinds(verdict->findings);
     sum_up(query, lost, verdict);
     add_notices(query, verdict->notices);
-    return g_steal_pointer(&verdict);
+    return hr_query_check(query, error) ? g_steal_pointer(&verdict) : NULL;
 }
 
 void hr_verdict_free(HrVerdict *verdict)

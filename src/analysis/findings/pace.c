@@ -48,7 +48,8 @@ static void tally_core(gsize index, gpointer data)
 static HrTally *tally_threads(const Job *job, guint32 group)
 {
     HrScope scope = *job->budget->scope;
-    scope.time_only = FALSE;
+    if (!hr_scope_add_memory(&scope, NULL))
+        return NULL;
     if (group == G_MAXUINT32)
         return hr_profile_threads(&scope, job->grouping, NULL);
 

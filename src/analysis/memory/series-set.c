@@ -86,7 +86,8 @@ static void build_row(gsize index, gpointer data)
 }
 
 /* A node has values while all its sockets have. */
-static void merge_sockets(HrSeries *node, const HrSeries *const *sockets, guint n)
+static void merge_sockets(HrSeries *node, const HrSeries *const *sockets, guint n,
+                          GCancellable *cancellable)
 {
     g_autofree gsize *at = g_new0(gsize, n);
     guint64 from = 0, end = HR_TIME_END;
@@ -95,7 +96,7 @@ static void merge_sockets(HrSeries *node, const HrSeries *const *sockets, guint 
         end = MIN(end, sockets[i]->time[sockets[i]->n]);
     }
 
-    for (guint64 to; from < end; from = to) {
+    for (guint64 to; from < end && !hr_interrupted(cancellable, node->n); from = to) {
         Values values = {.stress = -1};
         gboolean gap = FALSE;
         to = end;
@@ -138,12 +139,13 @@ static void build_node(gsize index, gpointer data)
     }
 
     HrSeries *node = hr_series_new(builder->set->arena, &row, capacity);
-    merge_sockets(node, sockets, n);
+    if (!g_cancellable_is_cancelled(builder->cancellable))
+        merge_sockets(node, sockets, n, builder->cancellable);
     hr_series_summarise(node, builder->set->arena);
     builder->set->series->pdata[index] = node;
 }
 
-static void build_nodes(HrSeriesSet *set, HrRun *run)
+static void build_nodes(HrSeriesSet *set, HrRun *run, GCancellable *cancellable)
 {
     const GPtrArray *sockets = hr_run_series(run, HR_ROWS_SOCKETS);
     const HrSeries *const *all = (const HrSeries *const *)sockets->pdata;
@@ -154,7 +156,7 @@ static void build_nodes(HrSeriesSet *set, HrRun *run)
 
     g_ptr_array_set_size(set->series, starts->len - 1);
     hr_parallel_for(starts->len - 1, build_node,
-                    &(Builder){set, run->input, sockets, NULL, starts});
+                    &(Builder){set, run->input, sockets, NULL, starts, cancellable});
 }
 
 static void build_rows(HrSeriesSet *set, const HrRun *run, HrRowKind kind,
@@ -183,7 +185,7 @@ static gpointer set_new(gconstpointer run, guint kind, GCancellable *cancellable
     *set = (HrSeriesSet){g_ptr_array_new_with_free_func(hr_series_free), hr_notices_new(),
                          hr_arena_new()};
     if (kind == HR_ROWS_NODES)
-        build_nodes(set, (HrRun *)run);
+        build_nodes(set, (HrRun *)run, cancellable);
     else
         build_rows(set, run, kind, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error)) {
@@ -208,11 +210,17 @@ const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind)
     return get_set(run, kind, NULL, NULL)->series;
 }
 
+gboolean hr_query_prepare_series(const HrQuery *query, HrRowKind kind, GError **error)
+{
+    return get_set(query->run, kind, query->cancellable, error) != NULL;
+}
+
 GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind)
 {
-    const GPtrArray *all = hr_run_series(query->run, kind);
+    const GPtrArray *all =
+        hr_query_prepare_series(query, kind, NULL) ? hr_run_series(query->run, kind) : NULL;
     GPtrArray *selected = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++)
+    for (guint i = 0; all && i < all->len; i++)
         if (hr_row_selected(&((const HrSeries *)all->pdata[i])->row, query->selection))
             g_ptr_array_add(selected, all->pdata[i]);
     return selected;

@@ -11,7 +11,10 @@ void hr_series_free(gpointer data);
 /* The HrSeries of all rows of a kind that have values, owned by the run. The first call for a kind
  * takes time, so the window makes it off the main thread. */
 const GPtrArray *hr_run_series(HrRun *run, HrRowKind kind);
-/* The selected ones. Free the array with g_ptr_array_unref(). */
+/* Makes them now, which can be cancelled. */
+gboolean hr_query_prepare_series(const HrQuery *query, HrRowKind kind, GError **error);
+/* The selected ones, or none if the query is cancelled before they are made. Free the array with
+ * g_ptr_array_unref(). */
 GPtrArray *hr_query_series(const HrQuery *query, HrRowKind kind);
 
 /* The selected socket under most stress in those times or, without curves, with most traffic; and

@@ -2,34 +2,42 @@
 #include "analysis/memory/series.h"
 
 #include "analysis/memory/ratios.h"
-
 #include "base/order.h"
 
 /* A summary of the lowest level covers this many intervals, and each higher one this many below. */
 #define LEAF 32
 #define FAN_OUT 8
 
+/* Sums without any time have no extremes yet. */
+static inline void open_sums(HrSums *sums)
+{
+    for (guint i = 0; G_UNLIKELY(sums->seconds == 0) && i < HR_N_METRICS; i++) {
+        sums->min[i] = INFINITY;
+        sums->max[i] = -INFINITY;
+    }
+}
+
 static inline void add_interval(HrSums *sums, double seconds, const float *values,
                                 HrIntervalFlags flags, double limit)
 {
-    gboolean first = sums->seconds == 0;
 #pragma GCC unroll 5
     for (guint i = 0; i < HR_N_METRICS; i++) {
         sums->integral[i] += values[i] * seconds;
-        sums->min[i] = first ? values[i] : MIN(sums->min[i], values[i]);
-        sums->max[i] = first ? values[i] : MAX(sums->max[i], values[i]);
+        sums->min[i] = MIN(sums->min[i], values[i]);
+        sums->max[i] = MAX(sums->max[i], values[i]);
     }
     double unused = limit - values[HR_METRIC_BANDWIDTH];
     sums->seconds += seconds;
     sums->saturated_seconds += ((flags & HR_INTERVAL_SATURATED) != 0) * seconds;
     sums->core_limit_seconds += ((flags & HR_INTERVAL_CORE_LIMIT) != 0) * seconds;
     sums->limit_gb += limit * seconds;
-    sums->headroom_gb += (unused < 0 ? 0 : unused) * seconds;
+    sums->headroom_gb += (unused + fabs(unused)) / 2 * seconds;
 }
 
 void hr_sums_add_interval(HrSums *sums, double seconds, const float values[HR_N_METRICS],
                           HrIntervalFlags flags, double limit)
 {
+    open_sums(sums);
     add_interval(sums, seconds, values, flags, limit);
 }
 
@@ -80,6 +88,7 @@ static inline void add_part(const HrSeries *series, gsize i, guint64 nanoseconds
 
 static void add_intervals(const HrSeries *series, gsize first, gsize end, HrSums *sums)
 {
+    open_sums(sums);
     HrSums local = *sums; /* stays in registers */
     for (gsize i = first; i < end; i++)
         add_part(series, i, series->time[i + 1] - series->time[i], &local);
@@ -130,6 +139,7 @@ static gsize add_span(const HrSeries *series, gsize first, guint64 from, guint64
         return first;
 
     gsize last = hr_series_find_near(series, to, first);
+    open_sums(sums);
     add_part(series, first, MIN(to, series->time[first + 1]) - MAX(from, series->time[first]),
              sums);
     if (last > first + 1)

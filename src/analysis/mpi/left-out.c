@@ -85,7 +85,7 @@ const HrLeftOut *hr_left_out_get(HrRun *run)
 
 HrScope *hr_scope_new_judged(const HrQuery *query, GError **error)
 {
-    HrScope *scope = hr_scope_new(query, error);
+    HrScope *scope = hr_scope_new_timed(query, error);
     if (!scope)
         return NULL;
     const HrLeftOut *out = hr_left_out_get(query->run);
@@ -93,6 +93,5 @@ HrScope *hr_scope_new_judged(const HrQuery *query, GError **error)
                                                      : (HrSpan){out->started, out->finishing.from};
     g_autoptr(GArray) running = hr_spans_within(scope->spans, run);
     hr_scope_set_spans(scope, hr_spans_subtract(running, out->not_traced));
-    scope->time_only = TRUE;
     return scope;
 }

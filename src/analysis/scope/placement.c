@@ -304,6 +304,11 @@ const HrSeries *const *hr_placement_series(const HrPlacement *placement)
     return (const HrSeries *const *)g_once(&own->series, find_series, own);
 }
 
+gboolean hr_placement_prepare(const HrPlacement *placement, const HrQuery *query, GError **error)
+{
+    return !placement->has_nodes || hr_query_prepare_series(query, HR_ROWS_NODES, error);
+}
+
 static void fill(HrPlacement *placement, Layout *layout, const HrSelection *selection)
 {
     const HrInput *input = layout->run->input;
@@ -315,6 +320,7 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
 
         const Node *node = &layout->nodes[thread->node];
         int socket = layout->sockets[i];
+        placement->has_nodes |= socket == UNKNOWN && node->n_rows > 1;
         if (hr_selection_has(selection->ranks, thread->rank) &&
             hr_selection_has(selection->nodes, thread->node) &&
             (socket == UNKNOWN || hr_selection_has(selection->sockets, socket))) {
@@ -339,6 +345,8 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
 
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
 {
+    if (!hr_query_prepare_series(query, HR_ROWS_SOCKETS, error))
+        return NULL;
     guint n_threads = query->run->input->n_threads;
     g_autoptr(HrPlacement) placement = g_new(HrPlacement, 1);
     *placement =

@@ -20,7 +20,8 @@ typedef struct {
      * shares its figures with what ran around it. */
     guint64 period;
 
-    gboolean whole_nodes; /* a selected thread has the figures of several sockets together */
+    gboolean has_nodes;   /* some thread has the figures of several sockets together */
+    gboolean whole_nodes; /* a selected one has */
     gboolean inferred;    /* the sockets that are known were inferred */
     HrNotices *notices;   /* where the figures come from */
 } HrPlacement;
@@ -32,9 +33,10 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
 
 /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and where
- * the node has no memory counters. Fits HrConvertOptions.thread_stress. A node's series is made
- * when it is first needed. */
+ * the node has no memory counters. Fits HrConvertOptions.thread_stress. */
 const HrSeries *const *hr_placement_series(const HrPlacement *placement);
+/* The nodes' series are made when they are first needed, or now, which can be cancelled. */
+gboolean hr_placement_prepare(const HrPlacement *placement, const HrQuery *query, GError **error);
 
 /* The place of a selected thread in `selected`. */
 static inline guint hr_placement_row(const HrPlacement *placement, guint32 thread)

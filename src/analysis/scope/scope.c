@@ -13,7 +13,7 @@ void hr_scope_set_spans(HrScope *scope, GArray *spans)
                                    : (HrSpan){0};
 }
 
-HrScope *hr_scope_new(const HrQuery *query, GError **error)
+HrScope *hr_scope_new_timed(const HrQuery *query, GError **error)
 {
     const HrRecording *recording = query->run->recording;
     HrPlacement *placement = hr_placement_new(query, error);
@@ -21,10 +21,22 @@ HrScope *hr_scope_new(const HrQuery *query, GError **error)
         return NULL;
 
     HrScope *scope = g_new(HrScope, 1);
-    *scope =
-        (HrScope){query, recording->names, recording->activity, recording->accesses, placement};
+    *scope = (HrScope){query,     recording->names, recording->activity, recording->accesses,
+                       placement, .time_only = TRUE};
     hr_scope_set_spans(scope, hr_selection_spans(query->selection));
     return scope;
+}
+
+gboolean hr_scope_add_memory(HrScope *scope, GError **error)
+{
+    scope->time_only = FALSE;
+    return hr_placement_prepare(scope->placement, scope->query, error);
+}
+
+HrScope *hr_scope_new(const HrQuery *query, GError **error)
+{
+    g_autoptr(HrScope) scope = hr_scope_new_timed(query, error);
+    return scope && hr_scope_add_memory(scope, error) ? g_steal_pointer(&scope) : NULL;
 }
 
 void hr_scope_free(HrScope *scope)

@@ -158,7 +158,7 @@ HrColouring *hr_colouring_new(const HrQuery *query, GError **error)
     hr_query_select(colouring->query, everything);
     g_clear_object(&colouring->query->cancellable);
     colouring->scope = hr_scope_new_judged(colouring->query, error);
-    if (!colouring->scope)
+    if (!colouring->scope || !hr_placement_prepare(colouring->scope->placement, query, error))
         return NULL;
     colouring->start_up = hr_spans_left_out(colouring->scope, HR_SPENT_START_UP);
     colouring->not_traced = hr_spans_left_out(colouring->scope, HR_SPENT_NOT_TRACED);
