@@ -270,6 +270,33 @@ static void test_time_does_not_alias(void)
     }
 }
 
+/* Each rank is in MPI for the second half of every microsecond, but the last few for all of it.
+ * They are enough for the summary that blends several into a line. */
+static void test_many_ranks_zoomed(void)
+{
+    const guint ranks = 3101, idle = 13, n = 60;
+    GString *prv = trace_new(ranks, n * (guint64)1000);
+    for (guint start = 0; start < n * 1000; start += 1000) {
+        for (guint rank = 0; rank < ranks; rank++) {
+            guint middle = start + (rank < ranks - idle ? 500 : 1);
+            add_computing(prv, rank, start, middle);
+            add_call(prv, rank, middle, start + 1000, TRUE);
+        }
+    }
+    g_autoptr(HrQuery) query = open_trace(prv);
+    g_autoptr(Picture) picture = coloured(query, "call");
+    HrRange view = picture->canvas.viewport.x = (HrRange){0.1, 0.9};
+    picture_draw(picture);
+    HrRect area = picture->area;
+    for (guint x = 0; x < area.width; x++) {
+        double phase = fmod(n * hr_range_at(view, (x + 0.5) / area.width), 1);
+        if (fabs(phase - 0.25) > 0.15 && fabs(phase - 0.75) > 0.15)
+            continue;
+        assert_near(call_share(picture, area.x + x, area.y + area.height / 2), phase > 0.5, 0.04);
+        assert_near(call_share(picture, area.x + x, area.y + area.height - 1), 1, 0.04);
+    }
+}
+
 /* Socket 0 reads at 48 GB/s and socket 1 at 4, but for one moment at `spike`. */
 static Picture *calm_timeline(guint spike, const char *range)
 {
@@ -334,5 +361,6 @@ TEST_CASES
     g_test_add_func("/ranks/messages-and-iterations", test_messages_and_iterations);
     g_test_add_func("/ranks/rows-do-not-alias", test_rows_do_not_alias);
     g_test_add_func("/ranks/time-does-not-alias", test_time_does_not_alias);
+    g_test_add_func("/ranks/many-ranks-zoomed", test_many_ranks_zoomed);
     g_test_add_func("/ranks/scale-fits-the-run", test_scale_fits_the_run);
 }

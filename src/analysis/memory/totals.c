@@ -91,7 +91,7 @@ static gsize count_intervals(const HrSeries *series, const GArray *spans)
     return count;
 }
 
-GArray *hr_query_totals(const HrQuery *query, HrRowKind kind, gboolean with_best)
+GArray *hr_query_totals(const HrQuery *query, HrRowKind kind, gboolean in_full)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(HrRowTotals));
     g_autoptr(GArray) spans = hr_selection_spans(query->selection);
@@ -104,14 +104,16 @@ GArray *hr_query_totals(const HrQuery *query, HrRowKind kind, gboolean with_best
     g_autoptr(GPtrArray) rows = hr_query_series(query, kind);
     for (guint i = 0; i < rows->len && hr_query_check(query, NULL); i++) {
         const HrSeries *series = rows->pdata[i];
-        HrRowTotals totals = {&series->row, .intervals = count_intervals(series, spans),
+        HrRowTotals totals = {&series->row,
                               .window = {MAX(series->time[0], query->selection->from),
                                          MIN(series->time[series->n], query->selection->to)}};
         hr_series_sum_spans(series, spans, &totals.sums);
         totals.is_silent =
             totals.sums.integral[HR_METRIC_BANDWIDTH] == 0 && hr_series_is_silent(series);
-        if (with_best)
+        if (in_full) {
             totals.best = hr_series_best_case(series, spans);
+            totals.intervals = count_intervals(series, spans);
+        }
         g_array_append_val(all, totals);
     }
     return all;

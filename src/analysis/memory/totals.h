@@ -18,6 +18,6 @@ typedef struct {
 void hr_row_totals_add(HrRowTotals *totals, const HrInterval *interval, const HrMetrics *metrics);
 
 /* The HrRowTotals of the selected sockets or channels that have values in the run; fewer once the
- * query is cancelled. Best cases take a walk of their own, and may be left out unless `with_best`.
- */
-GArray *hr_query_totals(const HrQuery *query, HrRowKind kind, gboolean with_best);
+ * query is cancelled. Without `in_full`, they may lack their best cases and their number of
+ * intervals. */
+GArray *hr_query_totals(const HrQuery *query, HrRowKind kind, gboolean in_full);

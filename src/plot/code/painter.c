@@ -17,9 +17,14 @@
 /* Every task of a rank with many threads has to go through all of them. */
 #define MOST_TASKS 16
 
-/* A line of equal cells of time for each of the colouring's threads. */
+/* Where a line of pixels holds many threads, a second summary has this many lines. So it has more
+ * cells, and serves for closer views. */
+#define BLENDED_LINES 768
+#define FEWEST_BLENDED 4
+
+/* A line of equal cells of time for each of the colouring's threads, or for several together. */
 typedef struct {
-    guint cells;
+    guint cells, per_line;
     guint32 pixels[];
 } Summary;
 
@@ -27,9 +32,9 @@ struct HrPainter {
     const HrColouring *colouring;
     const HrPlacement *rows;
     guint64 duration;
-    double slices_per_ns; /* of one row */
-    Summary *summary;     /* NULL for a small run */
-    char *variant;        /* what the summary was painted with */
+    double slices_per_ns;  /* of one row */
+    Summary *summaries[2]; /* by thread and blended; either may be NULL */
+    char *variant;         /* what they were painted with */
 };
 
 /* One picture on its way to the workers. */
@@ -163,11 +168,13 @@ static void paint_from_summary(gsize line, gpointer data)
     const Job *job = data;
     const HrLines *lines = &job->lines;
     const HrPlacement *all = job->painter->colouring->scope->placement;
-    guint cells = job->summary->cells, count = hr_lines_count(lines, line);
+    guint cells = job->summary->cells, per_line = job->summary->per_line;
+    guint n_rows = hr_lines_count(lines, line), count = (n_rows - 1) / per_line + 1;
     g_autofree const guint32 **rows = g_new(const guint32 *, count);
     for (guint k = 0; k < count; k++) {
-        guint place = hr_placement_row(all, job->threads[hr_lines_row(lines, line) + k]);
-        rows[k] = &job->summary->pixels[(gsize)place * cells];
+        guint row = hr_lines_row(lines, line) + (k + 1) * n_rows / count - 1;
+        guint place = hr_placement_row(all, job->threads[row]);
+        rows[k] = &job->summary->pixels[(gsize)(place / per_line) * cells];
     }
 
     double per_ns = cells / (double)job->painter->duration;
@@ -199,21 +206,21 @@ static void paint_exactly(Job *job)
     hr_parallel_for(job->n_tasks, paint_stretches, job);
 }
 
-static guint summary_cells(const HrPainter *painter)
+static guint summary_cells(guint n_lines)
 {
-    return MIN(SUMMARY_CELLS / painter->colouring->scope->placement->n_selected, MOST_CELLS);
+    return MIN(SUMMARY_CELLS / n_lines, MOST_CELLS);
 }
 
-static gpointer summary_new(gconstpointer from, guint number, GCancellable *cancellable,
+static gpointer summary_new(gconstpointer from, guint per_line, GCancellable *cancellable,
                             GError **error)
 {
     Job job = *(const Job *)from;
     const HrPlacement *all = job.painter->colouring->scope->placement;
-    guint n = all->n_selected, cells = summary_cells(job.painter);
+    guint n = (all->n_selected - 1) / per_line + 1, cells = summary_cells(n);
     Summary *summary = g_atomic_rc_box_alloc0(sizeof *summary + sizeof(guint32) * n * cells);
-    summary->cells = cells;
+    *summary = (Summary){cells, per_line};
     job.threads = all->selected;
-    job.lines = (HrLines){0, n, 1, n, {0, job.painter->duration}, cells};
+    job.lines = (HrLines){0, all->n_selected, per_line, n, {0, job.painter->duration}, cells};
     job.pixels = summary->pixels;
     job.cancellable = cancellable;
     paint_exactly(&job);
@@ -235,12 +242,12 @@ static char *variant_of(const Job *job)
     return g_strdup_printf("%p %s", (gpointer)colouring->keys, g_checksum_get_string(sum));
 }
 
-static Summary *summary_get(const Job *job, const char *variant, GCancellable *cancellable,
-                            GError **error)
+static Summary *summary_get(const Job *job, guint per_line, const char *variant,
+                            GCancellable *cancellable, GError **error)
 {
     static const HrCached summary = {summary_new, g_atomic_rc_box_release};
-    return hr_cache_get_variant(job->painter->colouring->query->run->cache, &summary, 0, variant,
-                                job, cancellable, error);
+    return hr_cache_get_variant(job->painter->colouring->query->run->cache, &summary, per_line,
+                                variant, job, cancellable, error);
 }
 
 /* What painting the selected threads exactly would go through. */
@@ -265,32 +272,45 @@ HrPainter *hr_painter_new(const HrColouring *colouring, const HrScope *scope, GE
     HrPainter *painter = g_new(HrPainter, 1);
     *painter = (HrPainter){colouring, scope->placement, MAX(scope->query->run->recording->end, 1)};
     painter->slices_per_ns = slices / (double)painter->duration / MAX(painter->rows->n_selected, 1);
-    if (slices <= MOST_SLICES || summary_cells(painter) < FEWEST_CELLS)
+    if (slices <= MOST_SLICES)
         return painter;
 
     HrStyle style = hr_style_from_query(scope->query);
     Job job = job_new(painter, &style);
     painter->variant = variant_of(&job);
-    painter->summary = summary_get(&job, painter->variant, scope->query->cancellable, error);
+    guint n = colouring->scope->placement->n_selected;
+    GCancellable *cancellable = scope->query->cancellable;
+    if (summary_cells(n) >= FEWEST_CELLS)
+        painter->summaries[0] = summary_get(&job, 1, painter->variant, cancellable, NULL);
+    if (n / BLENDED_LINES >= FEWEST_BLENDED && painter->rows->n_selected == n)
+        painter->summaries[1] =
+            summary_get(&job, n / BLENDED_LINES, painter->variant, cancellable, NULL);
     g_free(job.palette);
-    if (!painter->summary)
+    if (!hr_query_check(scope->query, error))
         g_clear_pointer(&painter, hr_painter_free);
     return painter;
 }
 
 void hr_painter_free(HrPainter *painter)
 {
-    g_clear_pointer(&painter->summary, g_atomic_rc_box_release);
+    for (gsize i = 0; i < G_N_ELEMENTS(painter->summaries); i++)
+        g_clear_pointer(&painter->summaries[i], g_atomic_rc_box_release);
     g_free(painter->variant);
     g_free(painter);
 }
 
-static gboolean summary_serves(const HrPainter *painter, const HrLines *lines)
+/* NULL where the lines are to be painted exactly. */
+static Summary *summary_for(const HrPainter *painter, const HrLines *lines)
 {
     double length = (double)(lines->window.to - lines->window.from);
-    return painter->summary && length * painter->slices_per_ns * lines->rows > MOST_SLICES &&
-           length / (double)painter->duration * painter->summary->cells * WIDEST_CELL >=
-               lines->columns;
+    Summary *blended = painter->summaries[1];
+    Summary *summary =
+        blended && blended->per_line <= lines->per_line ? blended : painter->summaries[0];
+    return summary && length * painter->slices_per_ns * lines->rows > MOST_SLICES &&
+                   length / (double)painter->duration * summary->cells * WIDEST_CELL >=
+                       lines->columns
+               ? summary
+               : NULL;
 }
 
 void hr_painter_paint(const HrPainter *painter, const HrStyle *style, const HrLines *lines,
@@ -300,12 +320,13 @@ void hr_painter_paint(const HrPainter *painter, const HrStyle *style, const HrLi
     job.threads = painter->rows->selected;
     job.lines = *lines;
     job.pixels = pixels;
-    if (summary_serves(painter, lines)) {
+    Summary *prepared = summary_for(painter, lines);
+    if (prepared) {
         /* The style may have changed since the plot was prepared. */
         g_autofree char *variant = variant_of(&job);
         Summary *summary = g_str_equal(variant, painter->variant)
-                               ? g_atomic_rc_box_acquire(painter->summary)
-                               : summary_get(&job, variant, NULL, NULL);
+                               ? g_atomic_rc_box_acquire(prepared)
+                               : summary_get(&job, prepared->per_line, variant, NULL, NULL);
         job.summary = summary;
         hr_parallel_for(lines->n, paint_from_summary, &job);
         g_atomic_rc_box_release(summary);
