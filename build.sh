@@ -26,7 +26,7 @@ fail() {
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev meson ninja-build gettext libglib2.0-dev libpango1.0-dev \
+    build) echo gcc libc6-dev meson ninja-build gettext libglib2.0-dev libpango1.0-dev libpng-dev \
         libxml2-dev libxml2-utils libjson-glib-dev libisal-dev libelf-dev libhwloc-dev g++ \
         ${window:+libgtk-3-dev libgtksourceview-4-dev} ;;
     run) echo fonts-dejavu-core graphviz linux-perf binutils \
@@ -107,7 +107,7 @@ conda_packages() {
     # Built against glibc 2.28, the programs also start on nodes older than this one.
     echo gcc "sysroot_linux-$(uname -m | sed s/x86_//)=2.28" meson ninja pkg-config gettext-tools
     # GtkSourceView 4 needs this libxml2, and the window may be added later.
-    echo glib pango json-glib libhwloc isa-l elfutils graphviz 'libxml2<2.14'
+    echo glib pango libpng json-glib libhwloc isa-l elfutils graphviz 'libxml2<2.14'
     # The pkg-config files of the others name these.
     echo zlib expat liblzma-devel
     echo ${window:+gtk3 gtksourceview4 adwaita-icon-theme}

@@ -62,6 +62,7 @@ libxml = dependency('libxml-2.0', include_type: 'system')
 json = dependency('json-glib-1.0', version: '>= ' + oldest['JSON'], include_type: 'system')
 pangocairo = dependency('pangocairo', version: '>= 1.48', include_type: 'system')
 fontconfig = dependency('fontconfig', include_type: 'system')
+png = dependency('libpng', version: '>= 1.6', include_type: 'system')
 gtk = dependency('gtk+-3.0', version: '>= 3.24', required: get_option('gui'),
                  include_type: 'system')
 sourceview = dependency('gtksourceview-4', required: get_option('gui'), include_type: 'system')

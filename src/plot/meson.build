@@ -1,4 +1,4 @@
-uses = [layer['analysis'], pangocairo, fontconfig, json]
+uses = [layer['analysis'], pangocairo, fontconfig, png, json]
 sources = files(
   'axis.c',
   'blend.c',
