@@ -18,6 +18,7 @@ sources = files(
   'code/source-order.c',
   'code/sources.c',
   'code/tree.c',
+  'code/walk.c',
   'code/worst-moments.c',
   'compare/compare.c',
   'compare/comparison.c',

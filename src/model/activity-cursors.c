@@ -81,7 +81,8 @@ HrSlices hr_slices_within(const HrActivity *activity, guint thread, HrTrack trac
     return slices;
 }
 
-guint64 hr_activity_look_back(const HrActivity *activity, guint thread, HrTrack track, guint64 time, guint32 n)
+guint64 hr_activity_look_back(const HrActivity *activity, guint thread, HrTrack track, guint64 time,
+                              guint32 n)
 {
     const HrPacked *all = &activity->threads[thread].packed[track];
     guint32 block = hr_blocks_find(all->blocks.at, all->n, time, 0);

@@ -192,7 +192,8 @@ static inline const HrSlice *hr_slices_find(HrSlices *slices, guint64 time)
 guint32 hr_activity_count(const HrActivity *activity, guint thread, HrTrack track);
 
 /* The time from which about `n` of a track's slices lead up to `time`; 0 if fewer do. */
-guint64 hr_activity_look_back(const HrActivity *activity, guint thread, HrTrack track, guint64 time, guint32 n);
+guint64 hr_activity_look_back(const HrActivity *activity, guint thread, HrTrack track, guint64 time,
+                              guint32 n);
 /* From the start of a thread's first computing or call to the end of its last; `from` is above `to`
  * if it has neither. */
 HrSpan hr_activity_extent(const HrActivity *activity, guint thread);

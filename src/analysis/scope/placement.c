@@ -300,8 +300,7 @@ static gpointer find_series(gpointer data)
 
 const HrSeries *const *hr_placement_series(const HrPlacement *placement)
 {
-    HrPlacement *own = (HrPlacement *)placement;
-    return (const HrSeries *const *)g_once(&own->series, find_series, own);
+    return (const HrSeries *const *)g_once(placement->series, find_series, (gpointer)placement);
 }
 
 gboolean hr_placement_prepare(const HrPlacement *placement, const HrQuery *query, GError **error)
@@ -350,7 +349,7 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
     guint n_threads = query->run->input->n_threads;
     g_autoptr(HrPlacement) placement = g_new(HrPlacement, 1);
     *placement =
-        (HrPlacement){query->run, G_ONCE_INIT, .selected = g_new(guint32, n_threads),
+        (HrPlacement){query->run, g_new0(GOnce, 1), .selected = g_new(guint32, n_threads),
                       .is_selected = g_new0(guint8, n_threads), .notices = hr_notices_new()};
 
     g_auto(Layout) layout = layout_new(query->run);
@@ -383,7 +382,8 @@ gboolean hr_placement_has_sockets(HrRun *run, const HrOptions *options)
 
 void hr_placement_free(HrPlacement *placement)
 {
-    g_free((gpointer)placement->series.retval);
+    g_free((gpointer)placement->series->retval);
+    g_free(placement->series);
     g_free(placement->sockets);
     g_free(placement->selected);
     g_free(placement->is_selected);

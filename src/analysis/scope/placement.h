@@ -8,8 +8,8 @@
 
 typedef struct {
     HrRun *run;
-    GOnce series; /* see hr_placement_series() */
-    int *sockets; /* per thread of the trace: its socket, or HR_WHOLE if that is not known */
+    GOnce *series; /* see hr_placement_series() */
+    int *sockets;  /* per thread of the trace: its socket, or HR_WHOLE if that is not known */
 
     /* The program's threads that the query's ranks, nodes and sockets select, rising. */
     guint n_selected;
