@@ -190,9 +190,12 @@ void hr_track_reopen(HrThreadActivity *thread, HrTrack track, guint32 n_blocks)
     tail->at = g_renew(HrOpenSlice, tail->at, tail->room);
     memmove(tail->at + n, tail->at, tail->n * sizeof *tail->at);
 
-    HrSlices slices = {packed->blocks.at, packed->n - n, packed->n};
-    for (guint32 i = 0; i < n; i++)
-        tail->at[i] = hr_slice_open(&slices, hr_slices_next(&slices));
+    HrSlices slices = {packed->blocks.at};
+    for (guint32 i = 0; i < n; i++) {
+        if (i % HR_BLOCK == 0)
+            hr_slices_load(&slices, (packed->n - n + i) / HR_BLOCK);
+        tail->at[i] = hr_slice_open(&slices, &slices.items[i % HR_BLOCK]);
+    }
     tail->n += n;
     hr_packed_drop(packed, n_blocks);
 }

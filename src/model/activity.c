@@ -104,10 +104,11 @@ static void name_computing(HrActivity *activity, guint thread, HrNames *names)
 {
     HrSlices calls = hr_slices(activity, thread, HR_TRACK_CALLS);
     HrSlices slices = hr_slices(activity, thread, HR_TRACK_COMPUTING);
-    guint32 n = hr_slices_left(&slices), from = HR_NO_SITE, computation = 0;
+    guint32 n_blocks = (hr_slices_left(&slices) + HR_BLOCK - 1) / HR_BLOCK, from = HR_NO_SITE,
+            computation = 0;
     HrPacked named = {0};
     const HrSlice *call = hr_slices_next(&calls), *slice;
-    for (guint32 block = 0; block * HR_BLOCK < n; block++) {
+    for (guint32 block = 0; block < n_blocks; block++) {
         HrPackedColumn column = {0};
         for (guint row = 0; row < HR_BLOCK && (slice = hr_slices_next(&slices)); row++) {
             gboolean first = block == 0 && row == 0;
@@ -119,7 +120,7 @@ static void name_computing(HrActivity *activity, guint thread, HrNames *names)
                 computation = hr_names_computation(names, from, call ? call->name : HR_NO_SITE);
             column[row] = hr_name_column(computation, first);
         }
-        HrPacker packer = {activity->packer.arena, (double)((n - 1) / HR_BLOCK + 1) / (block + 1)};
+        HrPacker packer = {activity->packer.arena, (double)n_blocks / (block + 1)};
         hr_packed_append(&named, &packer, &column, 1, HR_BLOCK, (HrSpan){0});
     }
     activity->threads[thread].computations = named;

@@ -85,25 +85,24 @@ static void open_run(Bench *bench, gconstpointer what, HrProgress *progress)
 static void build(Bench *bench, gconstpointer what, HrProgress *progress)
 {
     const HrFeature *feature = what;
-    g_autoptr(HrTable) table = NULL;
-    g_autoptr(HrPlot) plot = NULL;
-    if (feature->table)
-        table = hr_table_build(feature->table, bench->query, NULL);
-    else
-        plot = hr_plot_new(feature->plot, bench->query, NULL);
+    HrTable *table = feature->table ? hr_table_build(feature->table, bench->query, NULL) : NULL;
+    HrPlot *plot = feature->plot ? hr_plot_new(feature->plot, bench->query, NULL) : NULL;
+    g_clear_pointer(&table, hr_table_free);
+    g_clear_pointer(&plot, hr_plot_unref);
 }
 
 static void write_file(Bench *bench, gconstpointer name, HrProgress *progress)
 {
     g_autofree char *path = g_build_filename(bench->argv[3], name, NULL);
     HrStyle style = hr_style_default(FALSE);
-    g_autoptr(HrConverted) converted = NULL;
+    HrConverted *converted = NULL;
     if (hr_report_check_path(path, NULL))
         hr_report_save(bench->query, &style, path, progress, NULL);
     else
         converted = hr_convert(bench->query->run, path,
                                &(HrConvertOptions){.keep_original = TRUE, .marked = bench->query},
                                progress, NULL);
+    g_clear_pointer(&converted, hr_converted_free);
 }
 
 int main(int argc, char **argv)

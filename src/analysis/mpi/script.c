@@ -9,7 +9,8 @@
 typedef struct {
     HrScript *script;
     HrCallCursors cursors;
-    guint32 latest; /* the last hold by a sender, plus 1 */
+    HrCallNumber received; /* the last call that a sender held, */
+    guint32 latest;        /* and that hold */
 } Writer;
 
 /* The senders of one call's messages are kept as a meeting, which takes far less room. */
@@ -36,15 +37,17 @@ static void hold_by_link(const HrCallLink *link, gpointer data)
         return;
 
     HrHold hold = {link->end, {link->thread, link->call}, {link->late, begun - 1}};
-    HrHold *latest = writer->latest > 0 ? &script->holds.at[writer->latest - 1] : NULL;
     gboolean by_sender = link->kind == HR_WAIT_SENDER;
-    if (by_sender && latest && latest->held.thread == link->thread &&
-        latest->held.call == link->call) {
-        add_sender(script, latest, hold.by);
+    if (by_sender && writer->received.thread == link->thread &&
+        writer->received.call == link->call) {
+        add_sender(script, &script->holds.at[writer->latest], hold.by);
         return;
     }
+    if (by_sender) {
+        writer->received = hold.held;
+        writer->latest = script->holds.n;
+    }
     *hr_list_push(script->holds, 2) = hold;
-    writer->latest = by_sender ? script->holds.n : writer->latest;
 }
 
 static void hold_by_meeting(const HrMember *members, guint n, guint64 last, gpointer data)
@@ -116,7 +119,7 @@ static gpointer script_new(gconstpointer from, guint number, GCancellable *cance
     guint n = run->input->n_threads;
     g_auto(HrCallCursors) cursors = hr_call_cursors_new(run->recording->activity, N_CURSORS);
     HrScript *script = g_new0(HrScript, 1);
-    Writer writer = {script, cursors};
+    Writer writer = {script, cursors, {.thread = G_MAXUINT32}};
     guint64 n_calls = cast_players(script, run);
     hr_collectives_link(run, cancellable, hold_by_meeting, &writer);
     for (guint thread = 0; thread < n; thread++)
