@@ -19,7 +19,9 @@
 /* Of the texts that are nearly as long as the longest, this many are measured. */
 #define MOST_MEASURED 64
 #define NEARLY 0.75
-#define MOST_FIGURES_READ 200
+
+/* GTK would measure every cell, so a table with more rows gets the widths that are found here. */
+#define LONG_TABLE 100
 
 typedef struct {
     guint number;
@@ -100,8 +102,7 @@ static gsize cell_length(const HrTable *table, gsize row, guint column, gboolean
 
 static int cells_width(PangoLayout *layout, const HrTable *table, guint column, gboolean indented)
 {
-    gboolean is_text = table->columns[column].type == HR_COLUMN_TEXT;
-    gsize n = is_text ? table->n_rows : MIN(table->n_rows, MOST_FIGURES_READ), longest = 0;
+    gsize n = table->n_rows, longest = 0;
     for (gsize row = 0; row < n; row++)
         longest = MAX(longest, cell_length(table, row, column, indented));
 
@@ -119,6 +120,39 @@ static int cells_width(PangoLayout *layout, const HrTable *table, guint column, 
     return widest;
 }
 
+/* The widest are the highest, the lowest, or with more decimals the nearest to 0. Any may be bold,
+ * and a fold shows a sum. */
+static int figures_width(PangoLayout *layout, const HrTable *table, guint column, int least)
+{
+    const HrColumn *spec = &table->columns[column];
+    gsize rows[3] = {0};
+    double bests[] = {-INFINITY, -INFINITY, -INFINITY}, sum = 0;
+    for (gsize row = 0; row < table->n_rows; row++) {
+        HrCell cell = hr_table_cell(table, row, column);
+        double value = spec->type == HR_COLUMN_REAL    ? cell.real
+                       : cell.integer == HR_NO_INTEGER ? NAN
+                                                       : (double)cell.integer;
+        const double merits[] = {value, -value, value != 0 ? -fabs(value) : NAN};
+        for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+            rows[i] = merits[i] > bests[i] ? row : rows[i];
+            bests[i] = fmax(bests[i], merits[i]);
+        }
+        sum += isfinite(value) ? value : 0;
+    }
+
+    PangoAttrList *bold = pango_attr_list_new();
+    pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    g_autofree char *total = g_strdup_printf("%.*f", spec->decimals, sum);
+    int widest = spec->flags & (HR_COLUMN_COST | HR_COLUMN_ADDS) ? text_width(layout, total) : 0;
+    pango_layout_set_attributes(layout, bold);
+    pango_attr_list_unref(bold);
+    for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *text = hr_table_display(table, rows[i], column);
+        widest = MAX(widest, text_width(layout, text));
+    }
+    return MAX(widest, least);
+}
+
 static void measure(GtkTreeView *view, GtkTreeViewColumn *column, const HrTable *table)
 {
     Column *info = column_of(column);
@@ -126,15 +160,17 @@ static void measure(GtkTreeView *view, GtkTreeViewColumn *column, const HrTable 
     g_autoptr(HrTextLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(view), NULL);
     int heading;
     gtk_widget_get_preferred_width(gtk_tree_view_column_get_button(column), NULL, &heading);
-    int cells = cells_width(layout, table, info->number,
-                            is_first && gtk_tree_view_get_show_expanders(view));
+    gboolean indented = is_first && gtk_tree_view_get_show_expanders(view);
+    int cells = table->columns[info->number].type == HR_COLUMN_TEXT || table->n_rows <= LONG_TABLE
+                    ? cells_width(layout, table, info->number, indented)
+                    : figures_width(layout, table, info->number, is_first * NARROWEST_TEXT) +
+                          indented * LEVEL_WIDTH;
     if (table->columns[info->number].flags & HR_COLUMN_PROSE)
         cells = MIN(cells, PROSE_WIDTH);
     heading = MAX(heading, gtk_tree_view_column_get_min_width(column));
     info->least = MAX(heading, (1 + is_first) * NARROWEST_TEXT);
     /* The first column also says how many rows a fold stands for. */
-    info->natural = MAX(is_first && gtk_tree_view_get_show_expanders(view) ? info->least : heading,
-                        cells + CELL_MARGINS);
+    info->natural = MAX(indented ? info->least : heading, cells + CELL_MARGINS);
 }
 
 static void put_first(GtkTreeView *view, const GList *columns, const HrTable *table,
@@ -168,6 +204,32 @@ static void choose_main(const GList *columns, const HrTable *table)
             column_of(columns->data)->is_main = column_of(columns->data)->number <= last;
 }
 
+static gboolean is_resized(GtkTreeViewColumn *column)
+{
+    return gtk_tree_view_column_get_fixed_width(column) != column_of(column)->given;
+}
+
+static gboolean has_even_rows(const HrTable *table)
+{
+    for (guint i = 0; i < table->n_columns; i++)
+        if (table->columns[i].flags & HR_COLUMN_PROSE)
+            return FALSE;
+    return TRUE;
+}
+
+static void fix_sizes(GtkTreeView *view, const GList *columns, gboolean fixed)
+{
+    for (; columns; columns = columns->next) {
+        Column *info = column_of(columns->data);
+        gtk_tree_view_column_set_sizing(columns->data, fixed ? GTK_TREE_VIEW_COLUMN_FIXED
+                                                             : GTK_TREE_VIEW_COLUMN_GROW_ONLY);
+        if (info && !info->gives_way && !is_resized(columns->data))
+            gtk_tree_view_column_set_fixed_width(columns->data,
+                                                 info->given = fixed ? info->natural : -1);
+    }
+    gtk_tree_view_set_fixed_height_mode(view, fixed);
+}
+
 void hr_columns_arrange(GtkTreeView *view, const HrTable *table, const char *const *first)
 {
     g_autoptr(GList) columns = gtk_tree_view_get_columns(view);
@@ -178,12 +240,8 @@ void hr_columns_arrange(GtkTreeView *view, const HrTable *table, const char *con
     for (const GList *item = columns; item; item = item->next)
         if (column_of(item->data))
             measure(view, item->data, table);
+    fix_sizes(view, columns, table->n_rows > LONG_TABLE && has_even_rows(table));
     hr_columns_fit(view, gtk_widget_get_allocated_width(GTK_WIDGET(view)));
-}
-
-static gboolean is_resized(GtkTreeViewColumn *column)
-{
-    return gtk_tree_view_column_get_fixed_width(column) != column_of(column)->given;
 }
 
 /* How far the text of the main columns, and of the others, may go beyond its least. */

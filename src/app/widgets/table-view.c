@@ -212,6 +212,7 @@ void hr_table_view_show(HrTableView *view, const HrTable *table, const char *con
     gtk_tree_view_get_visible_range(GTK_TREE_VIEW(view), &top, NULL);
     view->filling = TRUE;
     gtk_tree_view_set_model(GTK_TREE_VIEW(view), NULL);
+    gtk_tree_view_set_fixed_height_mode(GTK_TREE_VIEW(view), FALSE);
     view->table = table;
     if (view->menu)
         gtk_menu_popdown(GTK_MENU(view->menu));
