@@ -146,13 +146,15 @@ class Bench:
     def views(self, title: str, trace: Path) -> None:
         print(f"\n### {title}\n", flush=True)
         subprocess.run([BIN.parent / "tests" / "bench-views", trace], check=True)
-        print("\n| View | Milliseconds for a new selection (limit) |\n|---|---|")
+        print("\n| View | First selection, ms | Later ones (limit) |\n|---|---|---|")
         with screen(self.folder) as display:
             for view in "overview", "curves", "timeline", "histogram", "code", "mpi", "flow":
                 with display.running([WINDOW, "--platform", PLATFORM, "--view", view, trace]):
-                    best = 1000 * min(display.select_time(100 + 90 * i, 1150 - 90 * i)
-                                      for i in range(2))
-                print(f"| {view} | {best:.0f}{against(best, 50, '.0f')} |", flush=True)
+                    first, *later = (1000 * display.select_time(100 + 90 * i, 1150 - 90 * i)
+                                     for i in range(3))
+                best = min(later)
+                print(f"| {view} | {first:.0f} | {best:.0f}{against(best, 50, '.0f')} |",
+                      flush=True)
 
     def cancelling(self, title: str, trace: Path) -> None:
         print(f"\n### {title}\n\nThe limit is 100 ms.\n", flush=True)

@@ -10,6 +10,8 @@
  * slices. */
 #define MEETING_REACH 64
 #define PROFILE_REACH 512
+/* So many threads tell which code is entered most often. */
+#define MOST_ASKED 1024
 /* A part of a wait's cost that is under this share of a sample is not followed; the others get it.
  */
 #define LEAST_PART (1.0 / 16)
@@ -311,7 +313,7 @@ static guint32 *gather_code(const HrBudget *budget, const HrGroups *groups)
     const HrNames *names = budget->scope->names;
     guint32 none = budget->sites->n_groups, *code_of = g_new(guint32, names->computations.n);
     g_autofree guint64 *entries = g_new0(guint64, groups->n_groups);
-    for (guint i = 0; i < budget->cores->len; i++) {
+    for (guint i = 0; i < budget->cores->len; i += budget->cores->len / MOST_ASKED + 1) {
         HrSlices slices =
             hr_scope_slices(budget->scope, hr_budget_core(budget, i), HR_TRACK_COMPUTING);
         const HrSlice *slice;
