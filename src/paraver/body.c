@@ -12,6 +12,8 @@ enum {
 
 /* Their text stays in one core's cache until it is written. */
 #define BATCH_ENTRIES 1536
+/* A chunk of the original with more entries than this is formatted while the others wait. */
+#define CHUNK_ENTRIES 16384
 /* The feed and the file are serial, and keep no more formatters than this busy. */
 #define MAX_WORKERS 6
 #define FETCH_LEAD 12
@@ -28,8 +30,8 @@ typedef struct {
 } Writer;
 
 typedef struct {
-    HrEntry entries[BATCH_ENTRIES];
-    HrMetrics metrics[BATCH_ENTRIES];
+    HrEntry entries[CHUNK_ENTRIES];
+    HrMetrics metrics[CHUNK_ENTRIES];
     gsize n_entries;
     gsize next_line; /* of the original's chunk */
     char *text;
@@ -62,10 +64,9 @@ static char *copy_lines(Batch *batch, const HrOriginal *original, guint64 time, 
 static void format_batch(const Writer *writer, Batch *batch, const HrOriginal *original,
                          gboolean last)
 {
-    gsize needed = (gsize)BATCH_ENTRIES * HR_RECORD_ROOM + original->n_bytes;
+    gsize needed = MAX(batch->n_entries, BATCH_ENTRIES) * HR_RECORD_ROOM + original->n_bytes;
     if (needed > batch->capacity) {
-        batch->capacity =
-            needed + original->n_bytes / 8; /* so that slightly longer chunks fit too */
+        batch->capacity = needed + needed / 8; /* so that slightly longer ones fit too */
         batch->text = g_realloc(batch->text, batch->capacity);
     }
 
@@ -122,7 +123,7 @@ static gboolean merge_chunk(Writer *writer, HrPipeline *pipeline, guint64 ticket
 
     batch->next_line = 0;
     for (gboolean last = FALSE; !last;) {
-        batch->n_entries = hr_queue_pull(writer->queue, limit, batch->entries, BATCH_ENTRIES);
+        batch->n_entries = hr_queue_pull(writer->queue, limit, batch->entries, CHUNK_ENTRIES);
         last = hr_queue_peek(writer->queue) >= limit;
         if (last)
             hr_pipeline_leave(pipeline, FEED_LANE);

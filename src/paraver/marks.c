@@ -109,7 +109,8 @@ gboolean hr_event_marks_feed(HrFeed *feed, const HrQuery *query, GError **error)
     const HrRecording *recording = query->run->recording;
     if (!hr_recording_has(recording, HR_NEED_COMPUTING))
         return TRUE;
-    g_autoptr(HrScope) scope = hr_scope_new_judged(query, error);
+    g_autoptr(HrScope) scope =
+        hr_scope_judge(hr_scope_new_timed(query, hr_placement_new_unplaced(query, error)));
     return scope && feed_budget(feed, scope, error) &&
            (!hr_recording_has(recording, HR_NEED_CALLS) || feed_iterations(feed, scope, error));
 }

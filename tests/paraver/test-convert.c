@@ -103,6 +103,25 @@ static void test_keep_original(void)
     g_assert_null(read_file("out.mpi_stress.cfg"));
 }
 
+/* The rows' records between two of the program's take several batches. */
+static void test_keep_sparse_original(void)
+{
+    const guint n = 40000;
+    g_autoptr(GString) prv = g_string_new(TOY_HEADER "2:1:1:1:1:0:5:1\n");
+    for (guint i = 0; i < n; i++)
+        g_string_append_printf(prv, "2:1:2:1:1:%u:46000000:2:46000001:1\n", 10 * i + 1);
+    g_string_append_printf(prv, "2:1:1:1:1:%u:5:2\n", 10 * n);
+    g_autoptr(HrRun) run = toy_run(prv->str, NULL);
+    g_autofree char *text = convert(run, (HrConvertOptions){.keep_original = TRUE});
+
+    guint rows = 0;
+    for (const char *at = text; (at = strchr(at, '\n')); at++)
+        if (strncmp(at, "\n2:0:2:1:1:", 11) == 0)
+            g_assert_cmpuint(g_ascii_strtoull(at + 11, NULL, 10), ==, (guint64)10 * rows++ + 1);
+    g_assert_cmpuint(rows, ==, n);
+    g_assert_true(g_str_has_suffix(text, "\n2:1:1:1:1:400000:5:2\n"));
+}
+
 static void test_thread_stress_and_selection(void)
 {
     g_autoptr(HrRun) run = toy_run(three_apps, NULL);
@@ -197,6 +216,7 @@ TEST_CASES
     g_test_add_func("/convert/values", test_values);
     g_test_add_func("/convert/channel-maximum", test_channel_maximum);
     g_test_add_func("/convert/keep-original", test_keep_original);
+    g_test_add_func("/convert/keep-sparse-original", test_keep_sparse_original);
     g_test_add_func("/convert/thread-stress-and-selection", test_thread_stress_and_selection);
     g_test_add_func("/convert/cancel", test_cancel);
     g_test_add_func("/convert/independence", test_independence);

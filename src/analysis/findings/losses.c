@@ -46,7 +46,7 @@ static double find_late_finish(HrLosses *losses, const GArray *start_up, double 
     const HrQuery *query = budget->scope->query;
     const HrLeftOut *out = hr_left_out_get(query->run);
     g_autoptr(GArray) tail = hr_spans_within(start_up, out->finishing);
-    g_autoptr(HrScope) scope = hr_scope_new_timed(query, NULL);
+    g_autoptr(HrScope) scope = hr_scope_new_timed(query, hr_placement_new(query, NULL));
     double length = (double)hr_spans_length(tail, HR_TIME_END);
     if (!scope || length < HR_NOTABLE_LOSS * whole)
         return 0;

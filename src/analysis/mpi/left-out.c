@@ -83,11 +83,11 @@ const HrLeftOut *hr_left_out_get(HrRun *run)
     return hr_cache_get(run->cache, &left_out, 0, run, NULL, NULL);
 }
 
-HrScope *hr_scope_new_judged(const HrQuery *query, GError **error)
+HrScope *hr_scope_judge(HrScope *scope)
 {
-    HrScope *scope = hr_scope_new_timed(query, error);
     if (!scope)
         return NULL;
+    const HrQuery *query = scope->query;
     const HrLeftOut *out = hr_left_out_get(query->run);
     HrSpan run = hr_query_get(query, "with-startup") ? (HrSpan){0, query->run->recording->end}
                                                      : (HrSpan){out->started, out->finishing.from};

@@ -70,8 +70,15 @@ const HrLeftOut *hr_left_out_get(HrRun *run);
             N_("Count start-up and shutdown in efficiencies, waits and findings")                  \
     }
 
-/* A scope, for time alone, without those times; the option `with-startup` keeps start-up in. */
-HrScope *hr_scope_new_judged(const HrQuery *query, GError **error);
+/* Takes those times out of a scope, which may be NULL, and returns it. The option `with-startup`
+ * keeps start-up in. */
+HrScope *hr_scope_judge(HrScope *scope);
+
+/* Such a scope, for time alone. */
+static inline HrScope *hr_scope_new_judged(const HrQuery *query, GError **error)
+{
+    return hr_scope_judge(hr_scope_new_timed(query, hr_placement_new(query, error)));
+}
 
 /* How long the scope's times would last on a network that costs nothing; NAN once cancelled. */
 double hr_replay(const HrScope *scope);

@@ -113,8 +113,9 @@ gpointer hr_digest_new(gconstpointer from, guint number, GCancellable *cancellab
     Job job = *(const Job *)from;
     g_autoptr(HrQuery) query = hr_query_copy(job.scope->query);
     hr_query_select(query, &(HrSelection){0, HR_TIME_END});
-    g_autoptr(HrScope) all =
-        (job.scope->time_only ? hr_scope_new_timed : hr_scope_new)(query, error);
+    g_autoptr(HrScope) all = job.scope->time_only
+                                 ? hr_scope_new_timed(query, hr_placement_new(query, error))
+                                 : hr_scope_new(query, error);
     if (!all)
         return NULL;
     job.scope = all;

@@ -72,10 +72,10 @@ static gboolean is_program(const HrRun *run, guint app)
     return !run->recording->is_reader[app];
 }
 
-static Layout layout_new(HrRun *run)
+static Layout layout_new(HrRun *run, const GPtrArray *rows)
 {
     const HrInput *input = run->input;
-    Layout layout = {run, hr_run_series(run, HR_ROWS_SOCKETS), g_new0(Node, input->n_nodes),
+    Layout layout = {run, rows, g_new0(Node, input->n_nodes),
                      .sockets = g_new0(int, input->n_threads)};
     for (guint i = 0; i < input->n_threads; i++)
         layout.sockets[i] = UNKNOWN;
@@ -286,7 +286,8 @@ static gpointer find_series(gpointer data)
 {
     const HrPlacement *placement = data;
     const HrInput *input = placement->run->input;
-    g_auto(Layout) layout = layout_new(placement->run);
+    g_auto(Layout) layout =
+        layout_new(placement->run, hr_run_series(placement->run, HR_ROWS_SOCKETS));
     const HrSeries **series = g_new0(const HrSeries *, input->n_threads + 1);
     for (guint i = 0; i < input->n_threads; i++) {
         Node *node = &layout.nodes[input->threads[i].node];
@@ -331,6 +332,7 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
             placement->whole_nodes |= socket == UNKNOWN && is_whole(layout, node);
         }
     }
+    placement->sockets = g_steal_pointer(&layout->sockets);
     if (shared)
         hr_notices_add(placement->notices, "node-figures",
                        _("The trace does not say which socket each rank ran on, so memory figures "
@@ -342,17 +344,33 @@ static void fill(HrPlacement *placement, Layout *layout, const HrSelection *sele
                          "counted, but not in the memory figures."));
 }
 
+static HrPlacement *placement_new(const HrQuery *query)
+{
+    guint n_threads = query->run->input->n_threads;
+    HrPlacement *placement = g_new(HrPlacement, 1);
+    *placement =
+        (HrPlacement){query->run, g_new0(GOnce, 1), .selected = g_new(guint32, n_threads),
+                      .is_selected = g_new0(guint8, n_threads), .notices = hr_notices_new()};
+    return placement;
+}
+
+HrPlacement *hr_placement_new_unplaced(const HrQuery *query, GError **error)
+{
+    if (query->selection->sockets)
+        return hr_placement_new(query, error);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_auto(Layout) layout = layout_new(query->run, none);
+    HrPlacement *placement = placement_new(query);
+    fill(placement, &layout, query->selection);
+    return placement;
+}
+
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
 {
     if (!hr_query_prepare_series(query, HR_ROWS_SOCKETS, error))
         return NULL;
-    guint n_threads = query->run->input->n_threads;
-    g_autoptr(HrPlacement) placement = g_new(HrPlacement, 1);
-    *placement =
-        (HrPlacement){query->run, g_new0(GOnce, 1), .selected = g_new(guint32, n_threads),
-                      .is_selected = g_new0(guint8, n_threads), .notices = hr_notices_new()};
-
-    g_auto(Layout) layout = layout_new(query->run);
+    g_autoptr(HrPlacement) placement = placement_new(query);
+    g_auto(Layout) layout = layout_new(query->run, hr_run_series(query->run, HR_ROWS_SOCKETS));
     gboolean given = hr_options_given(query->options, "placement");
     const HrTopology *topology = hr_options_value(query->options, "topology");
     if (!topology && hr_recording_has(query->run->recording, HR_NEED_CPUS))
@@ -364,7 +382,6 @@ HrPlacement *hr_placement_new(const HrQuery *query, GError **error)
     if (!given && !topology)
         placement->inferred = place_by_inference(&layout, placement->notices);
     fill(placement, &layout, query->selection);
-    placement->sockets = g_steal_pointer(&layout.sockets);
     placement->period = hr_readings_period(query->run->recording->readings);
     return g_steal_pointer(&placement);
 }

@@ -30,6 +30,8 @@ extern const HrOption hr_placement_options[];
 
 /* Quick enough to make for every table. Fails on a wrong option. It must not outlive the run. */
 HrPlacement *hr_placement_new(const HrQuery *query, GError **error);
+/* For a caller that needs only the selected threads, and so no series. */
+HrPlacement *hr_placement_new_unplaced(const HrQuery *query, GError **error);
 void hr_placement_free(HrPlacement *placement);
 
 /* Per thread of the trace: its socket's series or its node's; NULL for a counter reader and where

@@ -13,10 +13,9 @@ void hr_scope_set_spans(HrScope *scope, GArray *spans)
                                    : (HrSpan){0};
 }
 
-HrScope *hr_scope_new_timed(const HrQuery *query, GError **error)
+HrScope *hr_scope_new_timed(const HrQuery *query, HrPlacement *placement)
 {
     const HrRecording *recording = query->run->recording;
-    HrPlacement *placement = hr_placement_new(query, error);
     if (!placement)
         return NULL;
 
@@ -35,7 +34,7 @@ gboolean hr_scope_add_memory(HrScope *scope, GError **error)
 
 HrScope *hr_scope_new(const HrQuery *query, GError **error)
 {
-    g_autoptr(HrScope) scope = hr_scope_new_timed(query, error);
+    g_autoptr(HrScope) scope = hr_scope_new_timed(query, hr_placement_new(query, error));
     return scope && hr_scope_add_memory(scope, error) ? g_steal_pointer(&scope) : NULL;
 }
 

@@ -21,8 +21,9 @@ typedef struct {
 
 /* Fails on a wrong placement. The query must outlive it. */
 HrScope *hr_scope_new(const HrQuery *query, GError **error);
-/* The same for time alone, until it is given memory figures. */
-HrScope *hr_scope_new_timed(const HrQuery *query, GError **error);
+/* The same for time alone, until it is given memory figures. It takes the placement, and is NULL if
+ * that is. */
+HrScope *hr_scope_new_timed(const HrQuery *query, HrPlacement *placement);
 gboolean hr_scope_add_memory(HrScope *scope, GError **error);
 void hr_scope_free(HrScope *scope);
 
