@@ -59,7 +59,7 @@ test_engine = executable('test-engine', sources, link_with: support, dependencie
                          c_pch: pch['engine'])
 as_engine_test = {'env': test_env, 'protocol': 'tap', 'suite': 'engine', 'timeout': 1800}
 foreach name, file : engine_files
-  draws = name.startswith('plot-') ? {'env': test_variables + with_libraries} : {}
+  draws = name.split('-')[0] in ['plot', 'report'] ? {'env': test_variables + with_libraries} : {}
   test(name, test_engine, args: file, kwargs: as_engine_test + draws)
 endforeach
 test('base-file-set', executable('test-file-set', 'base/test-file-set.c', link_with: support,

@@ -276,7 +276,8 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="only the jobs that have limits")
     parser.add_argument("--factor", type=int, default=10, help="the size of the shapes")
     parser.add_argument("case", nargs="*", help="synthetic-N or real-N (1, 128 or 1024 nodes), "
-                        "views-N or cancel-N (1 or 1024), addresses, small or a shape; by default, all")
+                        "views-N or cancel-N (1 or 1024), addresses, small or a shape; "
+                        "by default, all")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="headroom-bench-") as scratch:
