@@ -102,6 +102,12 @@ class SampleTest(ProgramTest):
         self.assertEqual([finding["kind"], finding["subject"]],
                          ["bandwidth-contention", "grid in f"])
 
+    def test_one_sample_in_each_function_accuses_none(self):
+        lines = (f"7/7 1.{i:03}: {4096 * i + 64:x} grid 1a68101042 |OP LOAD|LCK No 600 "
+                 f"{0x401000 + i:x} f{i}\n" for i in range(200))
+        (self.dir / "samples.txt").write_text("".join(lines))
+        self.assertEqual(self.table("findings", "samples.txt", "--platform", "xeon-5218-ddr4"), [])
+
     @needs_data
     def test_real_traces_say_what_they_lack(self):
         for trace in DATA.glob("**/lulesh_7+1.prv"):

@@ -152,9 +152,11 @@ gboolean hr_survey_find_contention(const HrSurvey *survey, GError **error)
                                             &(Hearing){survey, witnesses, witness_of}, error))
         return FALSE;
 
-    for (const guint32 *i = survey->order; i < survey->order + n; i++)
-        if (levels[*i] != HR_N_LEVELS)
-            report_contention(survey, &g_array_index(survey->candidates, HrCandidate, *i),
-                              levels[*i], &witnesses[*i]);
+    for (guint rank = 0; rank < n; rank++) {
+        guint32 i = survey->order[rank];
+        if (levels[i] != HR_N_LEVELS)
+            report_contention(survey, &g_array_index(survey->candidates, HrCandidate, i), levels[i],
+                              &witnesses[i]);
+    }
     return TRUE;
 }
