@@ -4,6 +4,7 @@ sources = files(
   'dialogs.c',
   'drop.c',
   'export.c',
+  'inquiry.c',
   'job.c',
   'main.c',
   'opening.c',

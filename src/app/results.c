@@ -2,7 +2,7 @@
 #include "app/results.h"
 
 #include "analysis/code/sources.h"
-#include "app/job.h"
+#include "app/inquiry.h"
 #include "app/source-pane.h"
 #include "app/theme.h"
 #include "app/view.h"
@@ -108,32 +108,24 @@ static void enable(HrResults *self, const char *name, gboolean enabled)
     g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
 }
 
-/* Whether a run has memory traffic is known only once its series are, so a job finds out. */
-typedef struct {
-    HrQuery *query;
-    GPtrArray *lacks; /* for each view, what it lacks or NULL */
-    gboolean has_moments;
-} Survey;
-
-static gboolean survey_work(gpointer data, HrProgress *progress, GError **error)
+/* What each view lacks, or NULL. Whether a run has memory traffic is known only once its series
+ * are, so a job finds out. */
+static gpointer find_lacks(HrInquiry *inquiry, GError **error)
 {
-    Survey *survey = data;
-    g_set_object(&survey->query->cancellable, progress->cancellable);
+    GPtrArray *lacks = g_ptr_array_new_with_free_func(g_free);
     for (const HrViewKind *const *kind = hr_views(); *kind; kind++) {
         g_autoptr(GError) lack = NULL;
-        g_ptr_array_add(survey->lacks, hr_view_require(*kind, survey->query, &lack)
-                                           ? NULL
-                                           : g_strdup(lack->message));
+        gboolean fed = hr_view_require(*kind, inquiry->query, &lack);
+        g_ptr_array_add(lacks, fed ? NULL : g_strdup(lack->message));
     }
-    survey->has_moments =
-        hr_query_require(survey->query, hr_table_kind_find(WORST_MOMENTS, NULL)->needs, NULL);
-    return TRUE;
+    return lacks;
 }
 
-static void survey_done(gpointer self, gpointer data, const GError *error)
+static void dim_unfed_views(gpointer self, const HrInquiry *inquiry, const GError *error)
 {
-    const GPtrArray *lacks = ((Survey *)data)->lacks;
-    enable(self, "worst-moment", ((Survey *)data)->has_moments);
+    const GPtrArray *lacks = inquiry->answer;
+    enable(self, "worst-moment",
+           hr_query_require(inquiry->query, hr_table_kind_find(WORST_MOMENTS, NULL)->needs, NULL));
     for (guint i = 0; i < lacks->len; i++) {
         GtkWidget *row =
             GTK_WIDGET(gtk_list_box_get_row_at_index(GTK_LIST_BOX(HR_RESULTS(self)->sidebar), i));
@@ -142,71 +134,36 @@ static void survey_done(gpointer self, gpointer data, const GError *error)
     }
 }
 
-static void survey_free(gpointer data)
+static gpointer find_worst_moments(HrInquiry *inquiry, GError **error)
 {
-    Survey *survey = data;
-    hr_query_free(survey->query);
-    g_ptr_array_unref(survey->lacks);
-    g_free(survey);
+    g_autoptr(HrSelection) everything = hr_selection_new();
+    hr_query_select(inquiry->query, everything);
+    return hr_query_table(inquiry->query, WORST_MOMENTS, error);
 }
 
-static void dim_unfed_views(HrResults *self)
+static void go_to_worst_moment(gpointer self, const HrInquiry *inquiry, const GError *error)
 {
-    static const HrJobKind job = {survey_work, survey_done, survey_free};
-    Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){hr_query_copy(hr_session_query(self->session)),
-                       g_ptr_array_new_with_free_func(g_free)};
-    hr_job_start(&job, self, survey, NULL);
-}
-
-typedef struct {
-    HrQuery *query;
-    HrTable *moments;
-} Jump;
-
-static gboolean jump_work(gpointer data, HrProgress *progress, GError **error)
-{
-    Jump *jump = data;
-    g_set_object(&jump->query->cancellable, progress->cancellable);
-    jump->moments = hr_query_table(jump->query, WORST_MOMENTS, error);
-    return jump->moments != NULL;
-}
-
-static void jump_done(gpointer self, gpointer data, const GError *error)
-{
-    const Jump *jump = data;
+    const HrTable *moments = inquiry->answer;
     HrSession *session = hr_results_session(self);
-    if (g_cancellable_is_cancelled(jump->query->cancellable))
-        return;
-    if (error || jump->moments->n_rows == 0) {
+    if (error || moments->n_rows == 0) {
         hr_session_tell(session, "%s",
                         error ? error->message : _("No memory traffic was measured in this run."));
         return;
     }
     g_autoptr(HrSelection) moment =
-        hr_table_kind_find(WORST_MOMENTS, NULL)->select(jump->query, jump->moments, 0);
-    const HrRowInfo *info = hr_table_info(jump->moments, 0);
-    gboolean has_code = hr_view_require(&hr_code_view, jump->query, NULL);
+        hr_table_kind_find(WORST_MOMENTS, NULL)->select(inquiry->query, moments, 0);
+    const HrRowInfo *info = hr_table_info(moments, 0);
+    gboolean has_code = hr_view_require(&hr_code_view, inquiry->query, NULL);
     hr_session_go(session, (HrSpot){has_code ? "code" : "timeline", NULL, info->file, info->line},
                   moment);
 }
 
-static void jump_free(gpointer data)
-{
-    Jump *jump = data;
-    g_clear_pointer(&jump->moments, hr_table_free);
-    hr_query_free(jump->query);
-    g_free(jump);
-}
-
 static void on_worst_moment(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    static const HrJobKind job = {jump_work, jump_done, jump_free};
-    g_autoptr(HrSelection) everything = hr_selection_new();
-    Jump *jump = g_new0(Jump, 1);
-    jump->query = hr_query_copy(hr_session_query(hr_results_session(self)));
-    hr_query_select(jump->query, everything);
-    hr_job_start(&job, self, jump, hr_job_renew(&HR_RESULTS(self)->seeking));
+    static const HrInquiryKind kind = {find_worst_moments, go_to_worst_moment,
+                                       (GDestroyNotify)hr_table_free};
+    hr_inquiry_start(&kind, self, hr_session_query(hr_results_session(self)), NULL,
+                     hr_job_renew(&HR_RESULTS(self)->seeking));
 }
 
 static void on_view(GSimpleAction *action, GVariant *name, gpointer self)
@@ -319,6 +276,8 @@ static void hr_results_init(HrResults *self)
 
 HrResults *hr_results_new(HrOpening *opening)
 {
+    static const HrInquiryKind survey = {find_lacks, dim_unfed_views,
+                                         (GDestroyNotify)g_ptr_array_unref};
     HrResults *self = g_object_new(HR_TYPE_RESULTS, NULL);
     self->opening = opening;
     self->session = hr_session_new(opening->query);
@@ -334,7 +293,7 @@ HrResults *hr_results_new(HrOpening *opening)
     gtk_box_pack_start(GTK_BOX(self->strip_box), hr_plot_strip_new(self->session), TRUE, TRUE, 0);
     hr_results_show_view(self, opening->state.view);
     hr_session_set_time_view(self->session, opening->state.time);
-    dim_unfed_views(self);
+    hr_inquiry_start(&survey, self, hr_session_query(self->session), NULL, NULL);
     return self;
 }
 

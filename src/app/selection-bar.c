@@ -2,7 +2,7 @@
 #include "app/results.h"
 
 #include "analysis/flow/main-loop.h"
-#include "app/job.h"
+#include "app/inquiry.h"
 #include "app/widgets/filter-button.h"
 #include "app/widgets/layout.h"
 #include "base/units.h"
@@ -145,35 +145,30 @@ static void on_chip(HrSelectionBar *self, GtkWidget *chip)
     hr_session_select(self->session, selection, NULL);
 }
 
-static gboolean find_loop(gpointer data, HrProgress *progress, GError **error)
+static gpointer find_loop(HrInquiry *inquiry, GError **error)
 {
-    HrQuery *query = data;
-    g_set_object(&query->cancellable, progress->cancellable);
-    return hr_main_loop_select(query, error);
+    return hr_main_loop_select(inquiry->query, error) ? inquiry->query->selection : NULL;
 }
 
-static void loop_found(gpointer owner, gpointer data, const GError *error)
+static void loop_found(gpointer owner, const HrInquiry *inquiry, const GError *error)
 {
     HrSelectionBar *self = owner;
-    const HrQuery *query = data;
-    if (g_cancellable_is_cancelled(query->cancellable))
-        return;
     if (error)
         hr_session_tell(self->session, "%s", error->message);
     else
-        hr_session_select(self->session, query->selection, NULL);
+        hr_session_select(self->session, inquiry->answer, NULL);
     show_loop(self);
 }
 
 static void on_loop_switched(HrSelectionBar *self, GtkToggleButton *button)
 {
-    static const HrJobKind job = {find_loop, loop_found, (GDestroyNotify)hr_query_free};
+    static const HrInquiryKind kind = {find_loop, loop_found};
     if (self->updating)
         return;
     const HrQuery *query = hr_session_query(self->session);
     g_autoptr(HrSelection) around = hr_selection_around_loop(query->selection);
     if (gtk_toggle_button_get_active(button))
-        hr_job_start(&job, self, hr_query_copy(query), hr_job_renew(&self->finding_loop));
+        hr_inquiry_start(&kind, self, query, NULL, hr_job_renew(&self->finding_loop));
     else
         hr_session_select(self->session, around, NULL);
 }

@@ -82,6 +82,11 @@ const HrQuery *hr_session_query(HrSession *session)
     return session->query;
 }
 
+gboolean hr_session_has(HrSession *session, HrNeeds needs)
+{
+    return hr_query_require(session->query, needs, NULL);
+}
+
 /* Keeps a zoom on the same moments, now that the time axis is no longer `before` long. */
 static void announce_runs(HrSession *session, double before)
 {

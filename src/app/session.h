@@ -37,6 +37,9 @@ HrSession *hr_session_new(const HrQuery *query);
 /* The present state. Copy it to keep it or to hand it to another thread. */
 const HrQuery *hr_session_query(HrSession *session);
 
+/* Whether the run meets those needs. */
+gboolean hr_session_has(HrSession *session, HrNeeds needs);
+
 /* `second` may be NULL. It does not inherit the placement of the run that it replaces. */
 void hr_session_set_second(HrSession *session, HrRun *second);
 

@@ -4,8 +4,8 @@
  *     {
  *         GtkWidget *page = hr_page_new();
  *         GtkWidget *table = hr_table_panel_new(session, "mpi");
- *         GtkWidget *plot = hr_plot_panel_new(session, "mpi-matrix");
- *         hr_page_add_control(page, hr_control_switch(session, "by-rank", _("By rank")));
+ *         GtkWidget *plot = hr_plot_panel_new(session, "messages");
+ *         hr_page_add_control(page, hr_control_switch(session, "with-startup", NULL));
  *         hr_page_set_content(page, hr_split_new(GTK_ORIENTATION_VERTICAL, table, plot, 0.4),
  *                             table);
  *         return page;

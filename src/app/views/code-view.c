@@ -104,7 +104,7 @@ static GtkWidget *placement_button(HrSession *session)
     gtk_container_add(box, hr_control_choice(session, "placement", _("Placement"), placements));
     gtk_container_add(box,
                       hr_control_text(session, "placement", _("Each rank’s socket"), "0,0,1,1"));
-    if (hr_query_require(hr_session_query(session), HR_NEED_CPUS, NULL))
+    if (hr_session_has(session, HR_NEED_CPUS))
         gtk_container_add(box, topology_control(session));
     return hr_popover_button_new(_("Placement…"), GTK_WIDGET(box));
 }
@@ -119,7 +119,7 @@ static GtkWidget *create(HrSession *session)
     hr_page_add_control(page, grouping_control(session));
     GtkWidget *shape = hr_control_choice(session, SHAPE_OPTION, _("Show"), shapes);
     hr_page_add_control(page, shape);
-    if (hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL)) {
+    if (hr_session_has(session, HR_NEED_TRAFFIC)) {
         GtkWidget *by_band = hr_control_switch(session, "by-band", _("By band"));
         gtk_widget_set_tooltip_text(by_band,
                                     _("What ran while bandwidth was high, medium and low"));

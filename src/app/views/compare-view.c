@@ -23,7 +23,7 @@ static gboolean can_feed(HrSession *session, const char *name)
     const HrFeature *feature = hr_features();
     while (!g_str_equal(feature->name, name))
         feature++;
-    return hr_query_require(hr_session_query(session), feature->needs & ~HR_NEED_ASKED, NULL);
+    return hr_session_has(session, feature->needs & ~HR_NEED_ASKED);
 }
 
 /* Without a height, it takes the one that suits its width. */
@@ -82,11 +82,6 @@ static void add_code(GtkWidget *box, HrSession *session)
         add_card(box, tabs, CODE_HEIGHT);
 }
 
-static char *summary_sentence(const HrTable *table)
-{
-    return g_strdup(hr_table_text(table, 0, "text"));
-}
-
 static void show_if_comparing(GtkWidget *widget, HrChange what, HrSession *session)
 {
     gtk_widget_set_visible(widget, hr_session_query(session)->n_runs > 1);
@@ -100,7 +95,7 @@ static GtkWidget *controls_new(HrSession *session)
     gtk_widget_set_tooltip_text(
         totals, _("Compare two runs by their totals, even if they have the same main loop"));
     gtk_container_add(GTK_CONTAINER(row), totals);
-    gboolean memory = hr_query_require(hr_session_query(session), HR_NEED_TRAFFIC, NULL);
+    gboolean memory = hr_session_has(session, HR_NEED_TRAFFIC);
     for (guint side = 0; memory && side < 2; side++) {
         GtkWidget *placement =
             hr_control_text(session, side ? "placement-b" : "placement",
@@ -118,7 +113,7 @@ static GtkWidget *controls_new(HrSession *session)
 static GtkWidget *runs_page_new(HrSession *session)
 {
     GtkWidget *summary = hr_table_panel_new(session, "compare-summary");
-    hr_table_panel_set_sentence(summary, summary_sentence, FALSE);
+    hr_table_panel_as_verdict(summary);
     hr_panel_add_control(summary, g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "label",
                                                _("Change B…"), "action-name", "win.compare", NULL));
     GtkWidget *column = hr_column_new(SPACING, MARGIN);
@@ -166,7 +161,7 @@ static GtkWidget *core_control_new(HrSession *session, guint parameter, double v
 static GtkWidget *core_column_new(HrSession *session)
 {
     const HrQuery *query = hr_session_query(session);
-    HrCore core = hr_query_require(query, HR_NEED_STRESS, NULL)
+    HrCore core = hr_session_has(session, HR_NEED_STRESS)
                       ? hr_predict_own_platform(query->run)->core
                       : (HrCore){0};
     GtkWidget *column = hr_column_new(6, 12);
@@ -190,7 +185,7 @@ static GtkWidget *memory_page_new(HrSession *session)
         NULL};
     GtkWidget *estimate = hr_table_panel_new(session, "predict");
     hr_table_panel_put_first(estimate, first);
-    hr_table_panel_set_sentence(estimate, hr_predict_headline, TRUE);
+    hr_table_panel_set_sentence(estimate, hr_predict_headline);
     GtkWidget *result = hr_page_new();
     hr_page_set_content(result,
                         hr_split_new(GTK_ORIENTATION_VERTICAL, estimate,

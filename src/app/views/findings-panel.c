@@ -2,7 +2,7 @@
 #include "app/view.h"
 
 #include "analysis/findings/findings.h"
-#include "app/job.h"
+#include "app/inquiry.h"
 #include "app/widgets/layout.h"
 #include "app/widgets/table-panel.h"
 #include "base/notice-weight.h"
@@ -14,12 +14,9 @@
 #define BUTTONS_WIDTH 136
 #define FINDING_KEY "hr-finding"
 
-/* A verdict with its query, or else the evidence of one of its findings. */
 typedef struct {
     HrQuery *query;
     HrVerdict *verdict;
-    guint index;
-    HrSelection *evidence;
 } Result;
 
 struct _HrFindingsPanel {
@@ -36,38 +33,34 @@ G_DEFINE_TYPE(HrFindingsPanel, hr_findings_panel, HR_TYPE_PANEL)
 static void result_free(gpointer data)
 {
     Result *result = data;
-    g_clear_pointer(&result->query, hr_query_free);
-    g_clear_pointer(&result->verdict, hr_verdict_free);
-    g_clear_pointer(&result->evidence, hr_selection_free);
+    hr_query_free(result->query);
+    hr_verdict_free(result->verdict);
     g_free(result);
 }
 
-static gboolean seek_work(gpointer data, HrProgress *progress, GError **error)
+static gpointer find_evidence(HrInquiry *inquiry, GError **error)
 {
-    Result *result = data;
-    result->evidence = hr_verdict_evidence(result->query, result->index);
-    return TRUE;
+    return hr_verdict_evidence(inquiry->query, GPOINTER_TO_UINT(inquiry->data));
 }
 
 /* The user may have gone elsewhere meanwhile. */
-static void seek_done(gpointer panel, gpointer data, const GError *error)
+static void show_evidence(gpointer panel, const HrInquiry *inquiry, const GError *error)
 {
-    const Result *result = data;
-    if (hr_query_check(result->query, NULL) && gtk_widget_get_mapped(panel))
-        hr_show_evidence(hr_panel_session(panel),
-                         HR_FINDINGS_PANEL(panel)->shown->verdict->findings->pdata[result->index],
-                         result->evidence);
+    const GPtrArray *findings = HR_FINDINGS_PANEL(panel)->shown->verdict->findings;
+    if (gtk_widget_get_mapped(panel))
+        hr_show_evidence(hr_panel_session(panel), findings->pdata[GPOINTER_TO_UINT(inquiry->data)],
+                         inquiry->answer);
 }
 
 static void on_evidence(GtkWidget *button, HrFindingsPanel *self)
 {
-    static const HrJobKind job = {seek_work, seek_done, result_free};
-    Result *result = g_new0(Result, 1);
-    result->query = hr_query_copy(self->shown->query);
+    static const HrInquiryKind kind = {find_evidence, show_evidence,
+                                       (GDestroyNotify)hr_selection_free};
+    guint index = 0;
     g_ptr_array_find(self->shown->verdict->findings,
-                     g_object_get_data(G_OBJECT(button), FINDING_KEY), &result->index);
-    g_set_object(&result->query->cancellable, hr_job_renew(&self->seeking));
-    hr_job_start(&job, self, result, self->seeking);
+                     g_object_get_data(G_OBJECT(button), FINDING_KEY), &index);
+    hr_inquiry_start(&kind, self, self->shown->query, GUINT_TO_POINTER(index),
+                     hr_job_renew(&self->seeking));
 }
 
 static void on_source(GtkWidget *button, HrPanel *panel)

@@ -2,7 +2,7 @@
 #include "analysis/flow/efg.h"
 #include "analysis/flow/tables.h"
 #include "app/export.h"
-#include "app/job.h"
+#include "app/inquiry.h"
 #include "app/view.h"
 #include "plot/export.h"
 #include "plot/flow/diagram.h"
@@ -21,19 +21,12 @@ static const HrChoice foldings[] = {{"auto", N_("The longest loops")},
                                     {NULL}};
 
 /* The groups are known only once the graphs are built, so their menu is made by a job. */
-typedef struct {
-    HrSession *session;
-    HrQuery *query;
-    const HrFlow *flow;
-} GroupMenu;
-
-static gboolean find_groups(gpointer data, HrProgress *progress, GError **error)
+static gpointer find_groups(HrInquiry *inquiry, GError **error)
 {
-    GroupMenu *menu = data;
-    g_set_object(&menu->query->cancellable, progress->cancellable);
-    if (hr_query_require(menu->query, HR_NEED_CALLS, error))
-        menu->flow = hr_flow_get(menu->query, error);
-    return menu->flow != NULL;
+    const HrQuery *query = inquiry->query;
+    const HrFlow *flow =
+        hr_query_require(query, HR_NEED_CALLS, error) ? hr_flow_get(query, error) : NULL;
+    return flow ? flow->groups : NULL;
 }
 
 static char *group_title(const HrFlowGroup *group)
@@ -45,39 +38,29 @@ static char *group_title(const HrFlowGroup *group)
     return g_strdup_printf(ngettext("%u: %u rank", "%u: %u ranks", n), group->number, n);
 }
 
-static void show_groups(gpointer holder, gpointer data, const GError *error)
+static void show_groups(gpointer holder, const HrInquiry *inquiry, const GError *error)
 {
-    const GroupMenu *menu = data;
+    const GPtrArray *groups = inquiry->answer;
     if (error)
         return;
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     HrChoice choices[LISTED_GROUPS + 2] = {{"", N_("Largest selected")}};
-    for (guint i = 0; i < MIN(menu->flow->groups->len, LISTED_GROUPS); i++) {
+    for (guint i = 0; i < MIN(groups->len, LISTED_GROUPS); i++) {
         char *value = g_strdup_printf("%u", i + 1);
-        char *title = group_title(menu->flow->groups->pdata[i]);
+        char *title = group_title(groups->pdata[i]);
         g_ptr_array_add(strings, value);
         g_ptr_array_add(strings, title);
         choices[i + 1] = (HrChoice){value, title};
     }
     gtk_container_add(
-        holder, hr_control_choice(menu->session, HR_OPTION_RANK_GROUP, _("Rank group"), choices));
-}
-
-static void free_group_menu(gpointer data)
-{
-    GroupMenu *menu = data;
-    g_object_unref(menu->session);
-    hr_query_free(menu->query);
-    g_free(menu);
+        holder, hr_control_choice(inquiry->data, HR_OPTION_RANK_GROUP, _("Rank group"), choices));
 }
 
 static GtkWidget *group_control_new(HrSession *session)
 {
-    static const HrJobKind job = {find_groups, show_groups, free_group_menu};
+    static const HrInquiryKind kind = {find_groups, show_groups};
     GtkWidget *holder = g_object_new(GTK_TYPE_BOX, "visible", TRUE, NULL);
-    GroupMenu *menu = g_new(GroupMenu, 1);
-    *menu = (GroupMenu){g_object_ref(session), hr_query_copy(hr_session_query(session))};
-    hr_job_start(&job, holder, menu, NULL);
+    hr_inquiry_start(&kind, holder, hr_session_query(session), session, NULL);
     return holder;
 }
 

@@ -97,7 +97,7 @@ static GtkWidget *colour_ranks_choice(HrSession *session)
     };
     HrChoice choices[G_N_ELEMENTS(all) + 1] = {0}, *next = choices;
     for (HrColourRanks by = 0; by < G_N_ELEMENTS(all); by++)
-        if (hr_query_require(hr_session_query(session), hr_ranks_colouring_needs(by), NULL))
+        if (hr_session_has(session, hr_ranks_colouring_needs(by)))
             *next++ = all[by];
     return hr_control_choice(session, "colour-ranks", _("Colour ranks by"), choices);
 }
@@ -127,7 +127,7 @@ static GtkWidget *panel_checks(HrSession *session)
     const HrQuery *query = hr_session_query(session);
     GtkWidget *box = hr_column_new(4, 0);
     for (const HrPanelKind *kind = hr_panel_kinds; kind->name; kind++) {
-        if (!hr_query_require(query, kind->needs, NULL))
+        if (!hr_session_has(session, kind->needs))
             continue;
         GtkWidget *check =
             g_object_new(GTK_TYPE_CHECK_BUTTON, "visible", TRUE, "label", _(kind->title), "active",
@@ -141,14 +141,13 @@ static GtkWidget *panel_checks(HrSession *session)
 
 static GtkWidget *panels_button(HrSession *session)
 {
-    const HrQuery *query = hr_session_query(session);
     GtkWidget *box = hr_column_new(8, 12);
     gtk_container_add(GTK_CONTAINER(box), panel_checks(session));
     gtk_container_add(GTK_CONTAINER(box), g_object_new(GTK_TYPE_SEPARATOR, "visible", TRUE, NULL));
-    if (hr_query_require(query, HR_NEED_MESSAGES, NULL))
+    if (hr_session_has(session, HR_NEED_MESSAGES))
         gtk_container_add(GTK_CONTAINER(box),
                           hr_control_switch(session, "no-messages", _("Hide messages")));
-    if (hr_query_require(query, HR_NEED_TRAFFIC, NULL))
+    if (hr_session_has(session, HR_NEED_TRAFFIC))
         gtk_container_add(GTK_CONTAINER(box), colour_by_choice(session, TRUE));
     gtk_container_add(GTK_CONTAINER(box),
                       hr_control_text(session, "colour-range", _("Colour scale"), _("as in 0:1")));
@@ -157,11 +156,10 @@ static GtkWidget *panels_button(HrSession *session)
 
 static GtkWidget *create_timeline(HrSession *session)
 {
-    const HrQuery *query = hr_session_query(session);
     GtkWidget *page = page_of_plot(session, "timeline");
-    if (hr_query_require(query, HR_NEED_CODE, NULL))
+    if (hr_session_has(session, HR_NEED_CODE))
         hr_page_add_control(page, colour_ranks_choice(session));
-    if (hr_query_require(query, HR_NEED_TRAFFIC, NULL))
+    if (hr_session_has(session, HR_NEED_TRAFFIC))
         hr_page_add_control(page, per_channel_switch(session));
     hr_page_add_control(page, panels_button(session));
     hr_page_add_control(page,

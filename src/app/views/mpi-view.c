@@ -27,28 +27,23 @@ static GtkWidget *waits_new(HrSession *session)
     return waits;
 }
 
-static gboolean has(HrSession *session, HrNeeds needs)
-{
-    return hr_query_require(hr_session_query(session), needs, NULL);
-}
-
 /* A program without MPI or OpenMP gets no tabs for it. */
 static GtkWidget *tables_new(HrSession *session)
 {
     GtkWidget *tabs = hr_tabs_new();
     hr_tabs_add(tabs, _("Budget"), hr_table_panel_new(session, "budget"));
-    if (has(session, HR_NEED_CALLS)) {
+    if (hr_session_has(session, HR_NEED_CALLS)) {
         hr_tabs_add(tabs, _("Waiting"), waits_new(session));
         hr_tabs_add(tabs, _("Calls"), hr_table_panel_new(session, "mpi"));
     }
-    if (has(session, HR_NEED_OPENMP))
+    if (hr_session_has(session, HR_NEED_OPENMP))
         hr_tabs_add(tabs, _("Regions"), hr_table_panel_new(session, "openmp"));
-    hr_tabs_add(tabs, has(session, HR_NEED_CALLS) ? _("Ranks") : _("Threads"),
+    hr_tabs_add(tabs, hr_session_has(session, HR_NEED_CALLS) ? _("Ranks") : _("Threads"),
                 hr_table_panel_new(session, "ranks"));
-    if (has(session, HR_NEED_MESSAGES))
+    if (hr_session_has(session, HR_NEED_MESSAGES))
         hr_tabs_add(tabs, _("Messages"), hr_table_panel_new(session, "messages"));
     hr_tabs_add(tabs, _("Figures"), hr_table_panel_new(session, "efficiency"));
-    return has(session, HR_NEED_MESSAGES)
+    return hr_session_has(session, HR_NEED_MESSAGES)
                ? hr_split_new(GTK_ORIENTATION_HORIZONTAL, tabs, matrix_new(session), 0.6)
                : tabs;
 }
@@ -57,7 +52,7 @@ static GtkWidget *create(HrSession *session)
 {
     GtkWidget *tree = hr_plot_panel_new(session, "efficiency");
     hr_plot_panel_fit(tree);
-    if (has(session, HR_NEED_CALLS))
+    if (hr_session_has(session, HR_NEED_CALLS))
         hr_panel_add_control(tree, hr_control_switch(session, "with-startup", NULL));
     GtkWidget *box = hr_column_new(0, 0);
     gtk_box_pack_start(GTK_BOX(box), tree, FALSE, FALSE, 0);

@@ -75,7 +75,7 @@ static GtkWidget *memory_pictures(HrSession *session, HrFront front)
 static const HrTableKind *hot_spots_of(HrSession *session)
 {
     const HrTableKind *kind = hr_table_kind_find("code-by-function", NULL);
-    return hr_query_require(hr_session_query(session), kind->needs, NULL) ? kind : NULL;
+    return hr_session_has(session, kind->needs) ? kind : NULL;
 }
 
 /* The Code view's own table, with its default options. */

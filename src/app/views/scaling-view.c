@@ -36,11 +36,6 @@ static GtkWidget *run_menu_new(const HrQuery *query)
     return hr_control_labelled(_("Other views show"), menu);
 }
 
-static char *summary_sentence(const HrTable *table)
-{
-    return g_strdup(hr_table_text(table, 0, "text"));
-}
-
 static GtkWidget *table_new(HrSession *session, const char *name, GtkWidget *summary)
 {
     GtkWidget *table = hr_table_panel_new(session, name);
@@ -54,7 +49,7 @@ static GtkWidget *create(HrSession *session)
         {"auto", N_("Detected")}, {"strong", N_("Strong")}, {"weak", N_("Weak")}, {NULL}};
     static const char *const first[] = {"ranks", "threads", "trace", NULL};
     GtkWidget *summary = hr_table_panel_new(session, "scaling-summary");
-    hr_table_panel_set_sentence(summary, summary_sentence, FALSE);
+    hr_table_panel_as_verdict(summary);
     hr_panel_add_control(summary,
                          g_object_new(GTK_TYPE_BUTTON, "visible", TRUE, "label", _("Add a Run…"),
                                       "action-name", "win.add-run", NULL));

@@ -17,7 +17,7 @@
 struct _HrPlotPanel {
     HrPanel parent;
 
-    const HrPlotKind *kind; /* NULL for a name that is not in the list of features */
+    const HrPlotKind *kind;
     HrPlot *plot;
     HrPlotView *view;
     GtkWidget *whole_button;
@@ -28,7 +28,7 @@ G_DEFINE_TYPE(HrPlotPanel, hr_plot_panel, HR_TYPE_PANEL)
 
 static gboolean has_flag(HrPlotPanel *self, HrPlotFlags flag)
 {
-    return self->kind && self->kind->flags & flag;
+    return (self->kind->flags & flag) != 0;
 }
 
 static gboolean shares_time(HrPlotPanel *self)
@@ -38,10 +38,7 @@ static gboolean shares_time(HrPlotPanel *self)
 
 static gpointer hr_plot_panel_build(const HrQuery *query, const char *name, GError **error)
 {
-    const HrPlotKind *kind = hr_plot_kind_find(name, NULL);
-    if (!kind)
-        hr_fail(error, HR_ERROR_USAGE, _("There is no plot called “%s”."), name);
-    return kind ? hr_plot_new(kind, query, error) : NULL;
+    return hr_plot_new(hr_plot_kind_find(name, NULL), query, error);
 }
 
 static void fit_height(HrPlotPanel *self)
@@ -196,11 +193,9 @@ GtkWidget *hr_plot_panel_new(HrSession *session, const char *name)
         body = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                             "min-content-height", MIN_HEIGHT, "child", body, NULL);
     hr_panel_start(HR_PANEL(self), session, name, body);
-    if (self->kind) {
-        hr_panel_describe(HR_PANEL(self), _(self->kind->title), NULL);
-        hr_panel_set_help(HR_PANEL(self), _(self->kind->summary));
-        hr_widget_set_label(GTK_WIDGET(self->view), _(self->kind->title));
-    }
+    hr_panel_describe(HR_PANEL(self), _(self->kind->title), NULL);
+    hr_panel_set_help(HR_PANEL(self), _(self->kind->summary));
+    hr_widget_set_label(GTK_WIDGET(self->view), _(self->kind->title));
     if (has_flag(self, HR_PLOT_ZOOM))
         add_zoom_buttons(self);
 

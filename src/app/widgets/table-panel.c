@@ -40,8 +40,8 @@ struct _HrTablePanel {
     gboolean selected_here;
     HrSourceRole role;
     char *bound_column, *bound_option;
-    const char
-        *followed; /* the mark that the option was set for, which the user may change again */
+    /* The mark that the option was set for, which the user may change again. */
+    const char *followed;
 };
 
 G_DEFINE_TYPE(HrTablePanel, hr_table_panel, HR_TYPE_PANEL)
@@ -319,9 +319,7 @@ GtkWidget *hr_table_panel_new(HrSession *session, const char *name)
     gtk_widget_show(self->scroller);
     hr_panel_start(HR_PANEL(self), session, name, body);
 
-    const HrTableKind *kind = hr_table_kind_find(name, NULL);
-    if (kind)
-        hr_panel_set_help(HR_PANEL(self), _(kind->summary));
+    hr_panel_set_help(HR_PANEL(self), _(hr_table_kind_find(name, NULL)->summary));
     g_signal_connect_swapped(self->view, "picked", G_CALLBACK(on_picked), self);
     g_signal_connect_swapped(self->view, "dropped", G_CALLBACK(on_dropped), self);
     g_signal_connect_swapped(self->view, "opened", G_CALLBACK(on_opened), self);
@@ -342,13 +340,22 @@ void hr_table_panel_fit_all(GtkWidget *panel)
                  GTK_POLICY_NEVER, NULL);
 }
 
-void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows)
+void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence)
 {
-    HrTablePanel *self = HR_TABLE_PANEL(panel);
-    self->sentence = sentence;
-    gtk_widget_show(self->sentences);
-    gtk_widget_set_visible(self->scroller, with_rows);
-    hr_widget_set_class(self->lead, "verdict", !with_rows);
+    HR_TABLE_PANEL(panel)->sentence = sentence;
+    gtk_widget_show(HR_TABLE_PANEL(panel)->sentences);
+}
+
+static char *first_text(const HrTable *table)
+{
+    return g_strdup(hr_table_text(table, 0, "text"));
+}
+
+void hr_table_panel_as_verdict(GtkWidget *panel)
+{
+    hr_table_panel_set_sentence(panel, first_text);
+    gtk_widget_hide(HR_TABLE_PANEL(panel)->scroller);
+    hr_widget_add_class(HR_TABLE_PANEL(panel)->lead, "verdict");
 }
 
 void hr_table_panel_set_role(GtkWidget *panel, HrSourceRole role)

@@ -18,10 +18,12 @@ void hr_table_panel_fit(GtkWidget *panel);
 /* The same without a limit, for one whose rows are few whatever the run. */
 void hr_table_panel_fit_all(GtkWidget *panel);
 
-/* Shows a sentence made from the table: above its rows, or instead of them. There, its first line
- * is set as a verdict. */
+/* Shows a sentence made from the table above its rows. */
 typedef char *(*HrTableSentence)(const HrTable *table);
-void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence, gboolean with_rows);
+void hr_table_panel_set_sentence(GtkWidget *panel, HrTableSentence sentence);
+
+/* Shows only the column "text" of the first row, with its first line set as a verdict. */
+void hr_table_panel_as_verdict(GtkWidget *panel);
 
 /* Puts these columns first and keeps them in sight, for a table that is wider than its room. Those
  * after a "" only come next. The list is static and NULL-terminated. */
