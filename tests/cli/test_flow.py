@@ -116,6 +116,11 @@ class Synthetic(FlowTest):
         self.cli("flow", *window, "-o", "calls.efg")
         self.assertEqual(len(self.replay(0)), 12)
 
+    def test_ranks_without_threads_borrow_no_calls(self):
+        trace = self.write([], [self.solver(4, 3)], [])
+        self.assertEqual(self.columns("flow-groups", "group ranks", trace), [(1, "1")])
+        self.assertEqual(len(self.table("iterations", trace)), 4)
+
     def test_groups(self):
         other = [(INIT, 10), (FINALIZE, 50)]
         trace = self.write([other], [self.solver(4, 3)], [self.solver(4, 5)], [[]])

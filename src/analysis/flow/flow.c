@@ -40,6 +40,8 @@ static void find_shape(gsize index, gpointer data)
     rank->task = index;
     rank->activity = build->recording->activity;
     const HrRank *own = &build->recording->input->ranks[index];
+    if (own->n_threads == 0)
+        return;
     if (build->of_regions)
         gather_regions(rank, build->recording, own);
     else
