@@ -6,19 +6,24 @@
 
 /* Blue, green, red and opacity, from 0 to 255. */
 typedef float HrTint __attribute__((vector_size(16)));
+typedef gint32 HrWholeTint __attribute__((vector_size(16)));
 
 static inline HrTint hr_tint_of(guint32 pixel)
 {
-    return (HrTint){pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, pixel >> 24};
+    HrWholeTint whole = {(gint32)pixel, (gint32)pixel >> 8, (gint32)pixel >> 16,
+                         (gint32)pixel >> 24};
+    return __builtin_convertvector(whole & 255, HrTint);
 }
 
+/* No colour exceeds the opacity. */
 static inline guint32 hr_tint_pixel(HrTint tint)
 {
-    tint += 0.5f;
-    guint32 alpha = CLAMP(tint[3], 0, 255), pixel = alpha << 24;
-    for (guint i = 0; i < 3; i++)
-        pixel |= (guint32)CLAMP(tint[i], 0, alpha) << 8 * i;
-    return pixel;
+    HrWholeTint whole = __builtin_convertvector(tint + 0.5f, HrWholeTint);
+    whole &= whole > 0;
+    gint32 alpha = MIN(whole[3], 255);
+    HrWholeTint over = whole > alpha;
+    whole = (whole & ~over) | (alpha & over);
+    return (guint32)alpha << 24 | whole[2] << 16 | whole[1] << 8 | whole[0];
 }
 
 typedef struct {

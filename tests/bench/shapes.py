@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 STEP = 100_000  # nanoseconds
 PLACES = 2000
+READS = 46000000  # the first channel's; writes and the other channels follow
 FUNCTION, OPENMP, TASK, SAMPLE, CALLER = 60000019, 60000018, 60000023, 30000000, 70000001
 STACK = range(SAMPLE, SAMPLE + 7)  # a sample and its callers
 SEND, RECEIVE, ALLREDUCE = (50000001, 1), (50000001, 2), (50000002, 10)
@@ -17,10 +19,12 @@ def place(kind: int, number: int) -> str:
 
 
 class Trace:
-    """One node, whose one channel is read a thousand times."""
+    """Unless that is changed, one node, whose one channel is read a thousand times."""
 
     def __init__(self, ranks: int, threads: int = 1) -> None:
         self.ranks, self.threads = ranks, threads
+        self.nodes, self.readings = 1, 1000
+        self.channels = [(0, 0)]  # the first CPU of each one's socket, and its controller
         self.records: list[tuple[int, str]] = []
         self.chance = random.Random(1)
         self.places, self.function, self.labels = PLACES, "f{}", ""
@@ -42,25 +46,31 @@ class Trace:
 
     def write(self, folder: Path) -> Path:
         end = max(time for time, _ in self.records) + STEP
-        for time in range(0, end, end // 1000):
-            count = self.chance.randrange(end // 1000)
-            self.records.append((time, f"2:1:2:1:1:{time}:46000000:{count}:46000001:99\n"))
+        period, channels = end // self.readings, range(len(self.channels))
+        for time, node in product(range(0, end, period), range(1, self.nodes + 1)):
+            counts = "".join(f":{READS + 2 * i}:{self.chance.randrange(period // len(channels))}"
+                             f":{READS + 2 * i + 1}:99" for i in channels)
+            self.records.append((time, f"2:1:2:{node}:1:{time}{counts}\n"))
         self.records.sort(key=lambda record: record[0])
 
         folder.mkdir(parents=True)
         path = folder / "synthetic.prv"
-        ranks = ",".join([f"{self.threads}:1"] * self.ranks)
+        ranks = ",".join(f"{self.threads}:{i % self.nodes + 1}" for i in range(self.ranks))
+        cpus = ",".join([str(self.ranks * self.threads // self.nodes)] * self.nodes)
+        readers = ",".join(f"1:{i + 1}" for i in range(self.nodes))
         with path.open("w") as file:
-            file.write(f"#Paraver (01/01/2027 at 00:00):{end}_ns:1({self.ranks * self.threads}):2:"
-                       f"{self.ranks}({ranks}),0:1(1:1),0\n")
+            file.write(f"#Paraver (01/01/2027 at 00:00):{end}_ns:{self.nodes}({cpus}):2:"
+                       f"{self.ranks}({ranks}),0:{self.nodes}({readers}),0\n")
             file.writelines(text for _, text in self.records)
-        path.with_suffix(".row").write_text("LEVEL NODE SIZE 1\nnode\n")
+        path.with_suffix(".row").write_text(
+            f"LEVEL NODE SIZE {self.nodes}\n" + "".join(f"node{i}\n" for i in range(self.nodes)))
         path.with_suffix(".pcf").write_text(
             "EVENT_TYPE\n9 50000001 MPI\nVALUES\n1 MPI_Send\n2 MPI_Recv\n\n"
             "EVENT_TYPE\n9 50000002 MPI\nVALUES\n10 MPI_Allreduce\n\n"
             "EVENT_TYPE\n7 42000050 PAPI_TOT_INS\n7 42000059 PAPI_TOT_CYC\n7 42000008 PAPI_L3_TCM\n"
-            "7 46000000 skx_unc_imc0::UNC_M_CAS_COUNT:RD:cpu=0\n"
-            "7 46000001 skx_unc_imc0::UNC_M_CAS_COUNT:WR:cpu=0\n\nEVENT_TYPE\n"
+            + "".join(f"7 {READS + i} skx_unc_imc{imc}::UNC_M_CAS_COUNT:{way}:cpu={cpu}\n"
+                      for i, ((cpu, imc), way) in enumerate(product(self.channels, ("RD", "WR"))))
+            + "\nEVENT_TYPE\n"
             + "".join(f"0 {kind} Function\n" for kind in LINE_OF) + "VALUES\n"
             + "".join(f"{i + 3} {self.function.format(i // 10)}\n" for i in range(self.places))
             + "\nEVENT_TYPE\n"
@@ -173,6 +183,18 @@ def linked(factor: int) -> Trace:
     return trace
 
 
+def cluster(factor: int) -> Trace:
+    """A brief run with a rank on each of thousands of nodes, which have twelve channels."""
+    trace = Trace(400 * factor)
+    trace.nodes, trace.readings = trace.ranks, 40
+    trace.channels = list(product((0, 24), range(6)))
+    for step, rank in product(range(trace.readings), range(trace.ranks)):
+        who = f"{rank + 1}:1"
+        trace.call(who, trace.compute(who, step * STEP), (step + 1) * STEP, ALLREDUCE)
+    return trace
+
+
 SHAPES: dict[str, Callable[[int], Trace]] = {
     shape.__name__.replace("_", "-"): shape
-    for shape in (team, recursion, communicators, master, short_threads, tasks, templates, linked)}
+    for shape in (team, recursion, communicators, master, short_threads, tasks, templates, linked,
+                  cluster)}

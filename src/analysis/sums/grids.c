@@ -6,7 +6,7 @@
 
 #define MOST_STEPS 500
 #define LEAST_STEPS 100
-#define FEW_CUTS (1 << 21)
+#define FEW_CUTS (1 << 19)
 #define MOST_SUMS (1 << 20) /* in a grid */
 #define MOST_WORKERS 8      /* each has a ledger as large as a grid */
 

@@ -16,6 +16,7 @@
 
 /* Every task of a rank with many threads has to go through all of them. */
 #define MOST_TASKS 16
+#define FEW_STRIPS 16
 
 /* Where a line of pixels holds many threads, a second summary has this many lines. So it has more
  * cells, and serves for closer views. */
@@ -85,6 +86,10 @@ static void colour_cover(Brush *brush)
         return;
     guint32 *strip = g_hash_table_lookup(brush->strips, brush->series);
     if (!strip) {
+        /* The strips of short series are quickly made again, and would outweigh the series. */
+        if (g_hash_table_size(brush->strips) >= FEW_STRIPS &&
+            (!brush->series || brush->series->n < brush->blend.n))
+            g_hash_table_remove_all(brush->strips);
         strip = paint_stress(brush->job, brush->series);
         g_hash_table_insert(brush->strips, (gpointer)brush->series, strip);
     }
