@@ -181,8 +181,8 @@ static void find_rest(HrLosses *losses, gboolean any_found)
                                 : g_strdup_printf(_("%s, above all %s"), title, part);
     HrFinding *finding = hr_losses_add(
         losses, "lost-time", rest, hr_categories[largest].name, NULL,
-        g_strdup_printf(any_found ? _("A further %.0f%% of the time is not spent computing, and "
-                                      "the largest part, %.0f%%, is %s.")
+        g_strdup_printf(any_found ? _("Apart from the other findings, %.0f%% of the time is not "
+                                      "spent computing, and the largest part, %.0f%%, is %s.")
                                   : _("%.0f%% of the time is not spent computing, and the largest "
                                       "part, %.0f%%, is %s."),
                         hr_loss_percent(budget, rest), hr_loss_percent(budget, most), what));
