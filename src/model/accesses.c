@@ -78,6 +78,14 @@ HrAccess *hr_accesses_append(HrAccesses *accesses, guint process, guint thread)
     return access;
 }
 
+gboolean hr_accesses_have_loads_or_stores(const HrAccesses *accesses)
+{
+    for (guint i = 0; accesses && i < accesses->contexts->len; i++)
+        if (hr_accesses_context(accesses, i)->flags & (HR_ACCESS_LOAD | HR_ACCESS_STORE))
+            return TRUE;
+    return FALSE;
+}
+
 const char *hr_level_name(HrLevel level)
 {
     static const char *const names[] = {

@@ -120,6 +120,9 @@ static inline void hr_access_classify(HrLevel named, gboolean miss, guint64 cycl
         *flags |= HR_ACCESS_LLC_MISS;
 }
 
+/* Page faults are address samples too, but say nothing of caches or latency. NULL has none. */
+gboolean hr_accesses_have_loads_or_stores(const HrAccesses *accesses);
+
 /* Translated. */
 const char *hr_level_name(HrLevel level);
 

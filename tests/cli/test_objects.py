@@ -259,6 +259,8 @@ class RealPerfTest(CompilingTest):
                          text.count("|OP "))
         table, *threads = [row for row in rows if row["object"] == "table"]
         self.assertEqual([table["function"], table["samples"], len(threads)], ["fill", 8, 2])
+        self.assertEqual([table["loads"], table["llc_misses"], table["tlb_misses"]], [None] * 3)
+        self.assertIn("not of loads or stores", self.cli("show", "findings", "samples.txt").stdout)
         return table
 
     def test_documented_fields(self):

@@ -77,22 +77,16 @@ static const char *explain_unjudged(const HrRecording *recording)
     if (hr_recording_has(recording, HR_NEED_SAMPLES))
         return _("Nothing could be judged without memory counters or traced waiting. The sampled "
                  "lines of code show where the time went.");
+    if (hr_recording_has(recording, HR_NEED_ACCESSES))
+        return _(
+            "Nothing could be judged: the sampled addresses are not of loads or stores, so they "
+            "show only which code touched an object.");
     if (recording->input->importer->offers & HR_NEED_SAMPLES &&
         !(recording->input->importer->offers & HR_NEED_COMPUTING))
         return _("Nothing could be judged: the recording has no memory counters and no samples of "
                  "the code. The run may have been too short for one.");
     return _("Nothing could be judged: the trace has no states, MPI calls or memory counters that "
              "Headroom reads. Its events may be another tracer’s.");
-}
-
-/* Page faults are address samples too, but no finding can come of them. */
-static gboolean has_loads_or_stores(const HrAccesses *accesses)
-{
-    for (guint i = 0; accesses && i < accesses->contexts->len; i++)
-        if (g_array_index(accesses->contexts, HrContext, i).flags &
-            (HR_ACCESS_LOAD | HR_ACCESS_STORE))
-            return TRUE;
-    return FALSE;
 }
 
 /* The all-clear, or why it cannot be given; NULL if the answer on memory says all. */
@@ -107,7 +101,7 @@ static char *say_nothing_found(const HrQuery *query, double lost, gboolean memor
                 : _("The threads come and go and do not stand for cores, so how they share the "
                     "work is not judged."));
     if (!fair && !hr_mapping_has_memory(run->mapping) &&
-        !has_loads_or_stores(run->recording->accesses))
+        !hr_accesses_have_loads_or_stores(run->recording->accesses))
         return g_strdup(explain_unjudged(run->recording));
     if (fair && lost >= HR_NOTABLE_LOSS)
         return g_strdup_printf(

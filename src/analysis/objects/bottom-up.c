@@ -75,6 +75,7 @@ typedef struct {
     const HrAccessKeys *groupings;
     HrTable *table;
     HrSources *sources;
+    gboolean has_loads_or_stores;
     HrAccessTally all;
     guint64 *weights; /* scratch, zero between uses: by object, then by place */
 } Builder;
@@ -192,6 +193,7 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
     const HrObject *object = group->object;
     const HrPlace *place = group->place, *allocation = object->allocation;
     const guint64 *served = tally->served;
+    gboolean typed = builder->has_loads_or_stores;
     gboolean sized = grouping == HR_ACCESS_BY_OBJECT && object->bytes > 0;
     g_autofree char *name = group_name(builder, group, depth);
     g_autofree char *size =
@@ -205,15 +207,19 @@ static void add_row(const Builder *builder, const Group *group, guint depth)
         builder->table, HR_TEXT(name), HR_TEXT(hr_access_key_names[grouping]), HR_TEXT(size),
         HR_REAL(builder->all.cycles ? 100 * hr_access_tally_share(tally, &builder->all) : NAN),
         HR_REAL(tally->timed ? (double)tally->cycles / tally->timed : NAN),
-        HR_INTEGER(tally->samples), HR_INTEGER(tally->loads), HR_INTEGER(tally->stores),
-        HR_INTEGER(served[HR_LEVEL_L1]), HR_INTEGER(served[HR_LEVEL_FILL_BUFFER]),
-        HR_INTEGER(served[HR_LEVEL_L2]), HR_INTEGER(served[HR_LEVEL_L3]),
-        HR_INTEGER(served[HR_LEVEL_REMOTE_CACHE]), HR_INTEGER(served[HR_LEVEL_LOCAL_DRAM]),
-        HR_INTEGER(served[HR_LEVEL_REMOTE_DRAM]), HR_INTEGER(served[HR_LEVEL_REMOTE]),
-        HR_INTEGER(served[HR_LEVEL_UNCLASSIFIED]), HR_INTEGER(tally->llc_misses),
-        HR_REAL(remote_ratio(tally)), HR_INTEGER(tally->tlb_misses),
-        hr_integer_if(builder->scope->accesses->has_snoops, tally->hitm),
-        HR_INTEGER(tally->store_misses), hr_integer_if(sized, object->bytes),
+        HR_INTEGER(tally->samples), hr_integer_if(typed, tally->loads),
+        hr_integer_if(typed, tally->stores), hr_integer_if(typed, served[HR_LEVEL_L1]),
+        hr_integer_if(typed, served[HR_LEVEL_FILL_BUFFER]),
+        hr_integer_if(typed, served[HR_LEVEL_L2]), hr_integer_if(typed, served[HR_LEVEL_L3]),
+        hr_integer_if(typed, served[HR_LEVEL_REMOTE_CACHE]),
+        hr_integer_if(typed, served[HR_LEVEL_LOCAL_DRAM]),
+        hr_integer_if(typed, served[HR_LEVEL_REMOTE_DRAM]),
+        hr_integer_if(typed, served[HR_LEVEL_REMOTE]),
+        hr_integer_if(typed, served[HR_LEVEL_UNCLASSIFIED]),
+        hr_integer_if(typed, tally->llc_misses), HR_REAL(remote_ratio(tally)),
+        hr_integer_if(typed, tally->tlb_misses),
+        hr_integer_if(typed && builder->scope->accesses->has_snoops, tally->hitm),
+        hr_integer_if(typed, tally->store_misses), hr_integer_if(sized, object->bytes),
         hr_integer_if(sized && object->n_blocks, object->n_blocks), HR_TEXT(object->name),
         HR_TEXT(kinds[object->kind]), HR_TEXT(place->function), HR_TEXT(place->file),
         hr_integer_if(place->line > 0, place->line), HR_TEXT(allocation ? allocation->file : NULL),
@@ -300,7 +306,12 @@ static HrTable *build(const HrQuery *query, const char *title, const HrAccessKey
     g_autofree guint64 *weights =
         g_new0(guint64, accesses->objects->len + accesses->names->places->len);
     g_autoptr(HrSources) sources = hr_sources_new(query);
-    Builder builder = {scope, groupings, table, sources, .weights = weights};
+    Builder builder = {scope,
+                       groupings,
+                       table,
+                       sources,
+                       hr_accesses_have_loads_or_stores(accesses),
+                       .weights = weights};
     const HrAccessCell *first = (const HrAccessCell *)(gpointer)cells->data;
     for (guint i = 0; i < cells->len; i++)
         hr_access_tally_add(&builder.all, hr_accesses_context(accesses, first[i].context),
