@@ -76,12 +76,7 @@ static char *make_id(const HrPlatform *platform, const char *path)
     return hr_id_from_name(name);
 }
 
-HrPlatform *hr_platform_read(const char *path, double clock_ghz, GError **error)
-{
-    return hr_platform_read_for(path, &(HrImport){.clock_ghz = clock_ghz}, error);
-}
-
-HrPlatform *hr_platform_read_for(const char *path, const HrImport *import, GError **error)
+HrPlatform *hr_platform_read(const char *path, const HrImport *import, GError **error)
 {
     double clock_ghz = import->clock_ghz;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -106,7 +101,7 @@ HrPlatform *hr_platform_find(const char *spec, double clock_ghz, GError **error)
     const char *id = is_path || hr_library_has(spec) ? spec : lower;
     if (!hr_library_has(id)) {
         if (is_path)
-            return hr_platform_read(spec, clock_ghz, error);
+            return hr_platform_read(spec, &(HrImport){.clock_ghz = clock_ghz}, error);
         hr_fail(error, HR_ERROR_INPUT,
                 _("“%s” is neither a platform nor a file or folder. “headroom-cli platforms” lists "
                   "the platforms."),

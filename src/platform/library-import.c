@@ -34,7 +34,7 @@ static HrPlatform *keep(const char *id, const HrPlatform *platform, gboolean rep
 HrPlatform *hr_library_import(const char *spec, const HrImport *import, GError **error)
 {
     g_autoptr(HrPlatform) platform = g_file_test(spec, G_FILE_TEST_EXISTS)
-                                         ? hr_platform_read_for(spec, import, error)
+                                         ? hr_platform_read(spec, import, error)
                                          : hr_platform_find(spec, import->clock_ghz, error);
     if (!platform || !apply_import(platform, import, error))
         return NULL;

@@ -11,8 +11,7 @@
  * without a clock give HR_ERROR_CHOICE. */
 HrPlatform *hr_platform_find(const char *spec, double clock_ghz, GError **error);
 
-/* The same for a path only, and for an id only. */
-HrPlatform *hr_platform_read(const char *path, double clock_ghz, GError **error);
+/* The same for an id only. */
 HrPlatform *hr_library_load(const char *id, GError **error);
 gboolean hr_library_has(const char *id);
 gboolean hr_library_is_built_in(const char *id);
@@ -38,8 +37,8 @@ typedef struct {
     guint sockets;    /* whose bandwidth MLC added up */
 } HrImport;
 
-/* hr_platform_read(), with the import's clock and sockets. */
-HrPlatform *hr_platform_read_for(const char *path, const HrImport *import, GError **error);
+/* hr_platform_find() for a path only, with the import's clock and sockets. */
+HrPlatform *hr_platform_read(const char *path, const HrImport *import, GError **error);
 
 /* Copies what hr_platform_find() reads into the user's library, and returns it as it now is there.
  * An id that another platform has gives HR_ERROR_CHOICE. */

@@ -21,7 +21,7 @@ static const HrOffer *offer(void)
 static void try_platform(const char *path, gsize variant)
 {
     HrImport import = {.clock_ghz = variant % 5 ? 2 : 0, .sockets = variant % 3};
-    g_autoptr(HrPlatform) platform = hr_platform_read_for(path, &import, NULL);
+    g_autoptr(HrPlatform) platform = hr_platform_read(path, &import, NULL);
     if (!platform)
         return;
 

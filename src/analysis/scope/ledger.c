@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-guint64 hr_next_round_length(guint64 length)
+/* The next of 1, 2, 5, 10, 20 and so on: the times that people type are multiples of these. */
+static guint64 next_round_length(guint64 length)
 {
     guint64 power = 1;
     while (length / power >= 10)
@@ -15,7 +16,7 @@ HrTimeSteps hr_steps_fit(HrSpan time, guint64 unit, guint most)
 {
     HrTimeSteps steps = {time, unit};
     while (steps.length % unit != 0 || hr_steps_count(&steps) > MAX(most, 1))
-        steps.length = hr_next_round_length(steps.length);
+        steps.length = next_round_length(steps.length);
     return steps;
 }
 

@@ -11,9 +11,6 @@ typedef struct {
     guint64 length;
 } HrTimeSteps;
 
-/* The next of 1, 2, 5, 10, 20 and so on: the times that people type are multiples of these. */
-guint64 hr_next_round_length(guint64 length);
-
 /* At most that many steps, of the least round length that is a multiple of `unit`. */
 HrTimeSteps hr_steps_fit(HrSpan time, guint64 unit, guint most);
 

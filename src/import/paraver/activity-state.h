@@ -162,9 +162,6 @@ void hr_extras_step(Collector *collector, Thread *thread, HrThreadActivity *acti
 
 /* regions.c: the entries to functions and OpenMP regions. */
 
-/* The HrRegion that a function and a line of those types name, inside `parent`. */
-guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 parent,
-                        guint64 function, guint64 line);
 /* The HrRegion of the instant's sample, inside those of the program's callers. It forgets them. */
 guint32 hr_regions_name_sample(Collector *collector, Thread *thread);
 /* Takes the steps of an instant that has ended. A value of 0 leaves the innermost of its track. */

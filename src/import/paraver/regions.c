@@ -1,8 +1,9 @@
 /* Cuts nested regions into the slices in which each is the innermost. */
 #include "import/paraver/activity-state.h"
 
-guint32 hr_regions_name(Collector *collector, const HrRegionType *type, guint32 parent,
-                        guint64 function, guint64 line)
+/* The HrRegion that a function and a line of those types name, inside `parent`. */
+static guint32 name_region(Collector *collector, const HrRegionType *type, guint32 parent,
+                           guint64 function, guint64 line)
 {
     /* The labels are read once, for the region without a parent. */
     HrNames *names = collector->recording->names;
@@ -30,14 +31,13 @@ guint32 hr_regions_name_sample(Collector *collector, Thread *thread)
         if (!caller[0] && !caller[1])
             continue;
         HrRegionType type = {HR_SAMPLED_TYPE + depth, HR_SAMPLED_LINE_TYPE + depth};
-        guint32 region = hr_regions_name(collector, &type, parent, caller[0], caller[1]);
+        guint32 region = name_region(collector, &type, parent, caller[0], caller[1]);
         const HrPlace *place = names->regions.at[region].place;
         parent = hr_place_is_known(place) && !place->is_system ? region : parent;
         caller[0] = caller[1] = 0;
     }
-    guint32 region =
-        hr_regions_name(collector, &(HrRegionType){HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE}, parent,
-                        thread->sample[0], thread->sample[1]);
+    guint32 region = name_region(collector, &(HrRegionType){HR_SAMPLED_TYPE, HR_SAMPLED_LINE_TYPE},
+                                 parent, thread->sample[0], thread->sample[1]);
     thread->sample[0] = thread->sample[1] = 0;
     return region;
 }
@@ -84,8 +84,8 @@ static void take_step(Collector *collector, Thread *thread, HrThreadActivity *ac
     end_slice(collector, nest, activity, type->track, thread->time);
     nest->entered = step.value != 0;
     if (step.value)
-        nest->top = hr_regions_name(collector, type, nest->depth++ > 0 ? nest->top : HR_NO_REGION,
-                                    step.value, take_line(thread, step.type));
+        nest->top = name_region(collector, type, nest->depth++ > 0 ? nest->top : HR_NO_REGION,
+                                step.value, take_line(thread, step.type));
     else if (nest->depth > 0 && --nest->depth > 0)
         nest->top = collector->recording->names->regions.at[nest->top].parent;
 }
