@@ -15,19 +15,19 @@ struct HrTrend {
     HrBin *summary; /* of the whole run, counted by reference; NULL if it has few intervals */
 };
 
-/* Adds stretches of time to bins at a cost that does not depend on how many each covers. */
+/* Adds stretches of time to bins at a cost that hardly depends on how many each covers. */
 typedef struct {
     guint n;
     double from, per_ns;
     double (*sums)[HR_N_MEANS];
     double (*rises)[HR_N_MEANS]; /* what every bin from this one on gains */
-    float (*peaks)[HR_N_PEAKS];  /* peaks[k * n + i] holds for the 2^k bins from i */
+    float (*peaks)[HR_N_PEAKS];  /* a tree: bin i is at n + i, and k holds for 2k and 2k + 1 */
 } Binner;
 
 static Binner binner_new(double from, double to, guint n)
 {
     Binner binner = {n, from, n / (to - from)};
-    gsize n_peaks = (gsize)n * g_bit_storage(n);
+    gsize n_peaks = (gsize)2 * n;
     binner.sums = g_malloc0_n(n, sizeof *binner.sums);
     binner.rises = g_malloc0_n(n, sizeof *binner.rises);
     binner.peaks = g_malloc_n(n_peaks, sizeof *binner.peaks);
@@ -61,7 +61,7 @@ static inline void binner_add(const Binner *binner, double start, double end, co
     guint first = start;
     if (end <= first + 1) {
         add_scaled(binner->sums[first], stretch->mean, end - start);
-        raise_peaks(binner->peaks[first], stretch->peak);
+        raise_peaks(binner->peaks[binner->n + first], stretch->peak);
         return;
     }
 
@@ -72,26 +72,24 @@ static inline void binner_add(const Binner *binner, double start, double end, co
     add_scaled(binner->rises[last], stretch->mean, -1);
     add_scaled(binner->sums[last], stretch->mean, end - last);
 
-    gsize level = g_bit_storage(last + 1 - first) - 1;
-    raise_peaks(binner->peaks[level * binner->n + first], stretch->peak);
-    raise_peaks(binner->peaks[level * binner->n + last + 1 - (1u << level)], stretch->peak);
+    for (guint from = binner->n + first, to = binner->n + last + 1; from < to; from /= 2, to /= 2) {
+        if (from % 2)
+            raise_peaks(binner->peaks[from++], stretch->peak);
+        if (to % 2)
+            raise_peaks(binner->peaks[--to], stretch->peak);
+    }
 }
 
 static HrBin *binner_finish(Binner *binner)
 {
     gsize n = binner->n;
-    for (gsize level = g_bit_storage(n) - 1; level > 0; level--) {
-        gsize half = (gsize)1 << (level - 1);
-        for (gsize i = 0; i + 2 * half <= n; i++) {
-            raise_peaks(binner->peaks[(level - 1) * n + i], binner->peaks[level * n + i]);
-            raise_peaks(binner->peaks[(level - 1) * n + i + half], binner->peaks[level * n + i]);
-        }
-    }
+    for (gsize k = 2; k < 2 * n; k++)
+        raise_peaks(binner->peaks[k], binner->peaks[k / 2]);
 
     HrBin *bins = g_new0(HrBin, n);
     double risen[HR_N_MEANS] = {0};
     for (gsize i = 0; i < n; i++) {
-        memcpy(bins[i].peak, binner->peaks[i], sizeof bins[i].peak);
+        memcpy(bins[i].peak, binner->peaks[n + i], sizeof bins[i].peak);
         for (guint m = 0; m < HR_N_MEANS; m++)
             risen[m] += binner->rises[i][m];
 
