@@ -7,6 +7,7 @@
 
 #define ALIGNMENT 64
 #define FIRST_SLAB ((gsize)1 << 20)
+#define LEAST_TRIMMED ((gsize)64 << 10) /* a multiple of every size of page */
 #define HUGE_PAGE ((gsize)2 << 20)
 #define LARGEST_SLAB ((gsize)64 << 20)
 
@@ -75,4 +76,12 @@ gpointer hr_arena_alloc(HrArena *arena, gsize size)
     arena->left -= size;
     g_mutex_unlock(&arena->lock);
     return memory;
+}
+
+void hr_arena_trim(gpointer memory, gsize used, gsize size)
+{
+    gsize first = used + -((guintptr)memory + used) % LEAST_TRIMMED;
+    if (first + LEAST_TRIMMED <= size)
+        madvise((char *)memory + first, (size - first) / LEAST_TRIMMED * LEAST_TRIMMED,
+                MADV_DONTNEED);
 }

@@ -14,4 +14,8 @@ gpointer hr_arena_alloc(HrArena *arena, gsize size) G_GNUC_MALLOC G_GNUC_ALLOC_S
 
 #define hr_arena_array(arena, Type, n) ((Type *)hr_arena_alloc(arena, sizeof(Type) * (gsize)(n)))
 
+/* Gives back the end of an allocation that was never written, for which huge pages would take
+ * memory all the same. */
+void hr_arena_trim(gpointer memory, gsize used, gsize size);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrArena, hr_arena_free)

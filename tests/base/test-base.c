@@ -1,6 +1,7 @@
-/* Digits, units, sorting a table, and giving up. */
+/* Digits, units, sorting a table, arenas, and giving up. */
 #include "support/support.h"
 
+#include "base/arena.h"
 #include "base/digits.h"
 #include "base/order.h"
 #include "base/shortlist.h"
@@ -143,8 +144,23 @@ static void test_search_in_nothing(void)
     g_assert_cmpuint(hr_time_find_near(NULL, sizeof(guint64), 0, 5, 3), ==, 0);
 }
 
+static void test_trim_spares_what_is_used(void)
+{
+    const gsize size = 300000;
+    g_autoptr(HrArena) arena = hr_arena_new();
+    for (gsize used = 0; used <= size; used += size / 12) {
+        guint8 *memory = hr_arena_alloc(arena, size), *next = hr_arena_alloc(arena, size / 7);
+        memset(memory, 1, used);
+        memset(next, 1, size / 7);
+        hr_arena_trim(memory, used, size);
+        g_assert_null(memchr(memory, 0, used));
+        g_assert_null(memchr(next, 0, size / 7));
+    }
+}
+
 TEST_CASES
 {
+    g_test_add_func("/base/trim-spares-what-is-used", test_trim_spares_what_is_used);
     g_test_add_func("/base/search-in-nothing", test_search_in_nothing);
     g_test_add_func("/base/digits", test_digits);
     g_test_add_func("/base/times", test_times);

@@ -45,6 +45,19 @@ HrSeries *hr_series_new(HrArena *arena, const HrRow *row, gsize capacity)
     return series;
 }
 
+/* Counters that are read at the same instants leave most of the capacity unused. */
+static void finish(HrSeries *series, HrArena *arena, gsize capacity)
+{
+    gsize n = series->n;
+    float *const values[] = {series->read, series->write, series->latency, series->stress};
+    hr_arena_trim(series->time, (n + 1) * sizeof(guint64), (capacity + 1) * sizeof(guint64));
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++)
+        hr_arena_trim(values[i], n * sizeof(float), capacity * sizeof(float));
+    hr_arena_trim(series->curve, n, capacity);
+    hr_arena_trim(series->flags, n, capacity);
+    hr_series_summarise(series, arena);
+}
+
 /* Adds a gap first if the last interval ended earlier. */
 static inline void append(HrSeries *series, guint64 from, guint64 to, Values values)
 {
@@ -66,7 +79,8 @@ static void build_row(gsize index, gpointer data)
 {
     const Builder *builder = data;
     const HrRowPlan *plan = builder->sources->pdata[index];
-    HrSeries *series = hr_series_new(builder->set->arena, &plan->row, hr_intervals_bound(plan));
+    gsize capacity = hr_intervals_bound(plan);
+    HrSeries *series = hr_series_new(builder->set->arena, &plan->row, capacity);
 
     g_auto(HrIntervalCursor) cursor = {0};
     hr_intervals_start(&cursor, plan);
@@ -80,7 +94,7 @@ static void build_row(gsize index, gpointer data)
                    (Values){interval->read, interval->write, metrics.latency, metrics.stress,
                             metrics.curve, metrics.flags});
         }
-    hr_series_summarise(series, builder->set->arena);
+    finish(series, builder->set->arena, capacity);
     builder->tallies[index] = cursor.tally;
     builder->set->series->pdata[index] = series;
 }
@@ -141,7 +155,7 @@ static void build_node(gsize index, gpointer data)
     HrSeries *node = hr_series_new(builder->set->arena, &row, capacity);
     if (!g_cancellable_is_cancelled(builder->cancellable))
         merge_sockets(node, sockets, n, builder->cancellable);
-    hr_series_summarise(node, builder->set->arena);
+    finish(node, builder->set->arena, capacity);
     builder->set->series->pdata[index] = node;
 }
 
