@@ -18,29 +18,32 @@ class FlowView(desktop.DesktopTest):
         wanted = [str(number) for number in numbers]
         self.wait(lambda: self.column("Iterations", "Iteration") == wanted, f"iterations {wanted}")
 
-    def pick(self, label, index):
-        """Chooses from the menu that follows a label."""
-        menu = self.find(role="combo box", root=self.find(label, "label").parent)
-        menu.querySelection().selectChild(index)
+    def fold(self, graph):
+        """Waits for the first graph, which is taller than the window, and then for its folding."""
+        def is_tall():
+            return desktop.box(graph).height > desktop.box(self.find(role="frame")).height
+        self.wait(is_tall, "the unfolded graph")
+        self.pick("Unfold", "Nothing")
+        self.wait(lambda: not is_tall(), "the folded graph")
 
-    def point_at(self, start):
+    def point_at(self, graph, start):
         """Moves the pointer down the graph until what it is on is described so."""
-        graph = self.find("Event flow graph", "chart")
-        x, top = desktop.point(graph, 0.4, 0)
-
         def described():
             graph.clearCache()
             return graph.description.startswith(start)
 
+        def move(percent):
+            desktop.xdotool("mousemove", *desktop.point(graph, 0.4, percent / 100))
+
         def search():
-            for y in itertools.cycle(range(top + 40, top + 400, 15)):
-                desktop.xdotool("mousemove", x, y)
+            for percent in itertools.cycle(range(10, 100, 3)):
+                move(percent)
                 yield False
                 if described():
                     # That may be an earlier place's description, so clear it and come back.
-                    desktop.xdotool("mousemove", x, top + 1)
+                    move(1)
                     self.wait(lambda: not described())
-                    desktop.xdotool("mousemove", x, y)
+                    move(percent)
                     yield False
                     yield described()
         self.wait(search().__next__, start)
@@ -48,8 +51,9 @@ class FlowView(desktop.DesktopTest):
     def test_clicking_a_loop_selects_its_moments(self):
         self.open_sample()
         self.assertEqual(self.column("Phases", "Phase"), ["Start", "Loop 1", "End"])
-        self.pick("Unfold", 1)
-        self.point_at("Loop 1\n")
+        graph = self.find("Event flow graph", "chart")
+        self.fold(graph)
+        self.point_at(graph, "Loop 1\n")
         desktop.xdotool("click", 1)
         self.wait(lambda: self.column("Phases", "Phase") == ["Loop 1"], "only the loop's phase")
 
@@ -84,7 +88,7 @@ class FlowView(desktop.DesktopTest):
     def test_lulesh_by_rank_group(self):
         self.launch(*PLATFORM, "--view", "flow", LULESH / "lulesh_4+4.prv")
         self.wait(lambda: self.column("Iterations", "Ends with") == ["MPI_Allreduce"] * 5)
-        self.pick("Rank group", 3)
+        self.pick("Rank group", "3: rank 2")
         self.see("calls of rank 2")
 
 
