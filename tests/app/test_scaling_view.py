@@ -12,11 +12,10 @@ class ScalingView(desktop.DesktopTest):
         self.show_tab("Runs")
         self.wait(lambda: self.column(title, heading) == values, f"{heading} to be {values}")
 
-    def menu(self, name):
-        return self.find(name, "combo box").querySelection()
-
     def expect_shown(self, run):
-        self.wait(lambda: self.menu("Other views show").getSelectedChild(0).name == run, run)
+        def shown():
+            return self.find("Other views show", "combo box").querySelection().getSelectedChild(0)
+        self.wait(lambda: shown().name == run, run)
 
     def answer_wizard(self, platform):
         self.choose("Platforms", re.compile(platform))
@@ -40,7 +39,7 @@ class ScalingView(desktop.DesktopTest):
         self.find("The runs on the curves", "chart")
 
         self.expect_shown("8 ranks · n8/story.prv")
-        self.menu("Other views show").selectChild(2)
+        self.pick("Other views show", "4 ranks · n4/story.prv")
         self.expect_shown("4 ranks · n4/story.prv")
         self.keys("ctrl+s")
         saved = self.save_as(self.dir / "study.headroom")
@@ -76,7 +75,7 @@ class ScalingView(desktop.DesktopTest):
         self.find("Choose one of 2 traces")
         self.press("Open All as a Scaling Study")
         self.see("runs of different programs")
-        self.menu("Kind of scaling").selectChild(1)
+        self.pick("Kind of scaling", "Strong")
         self.see("the speed-up is 2.00")
 
 

@@ -237,9 +237,7 @@ class Wizard(desktop.DesktopTest):
         self.launch(trace)
         self.see("no memory counters that Headroom knows")
         (self.dir / "extrae.xml").write_text('<trace><counters enabled="yes"/></trace>')
-        machines = self.find("Your machine", "combo box")
-        names = [item.name for item in machines[0]]
-        machines.querySelection().selectChild(names.index("Xeon Gold 5218, 6 × DDR4-2666"))
+        self.pick("Your machine", "Xeon Gold 5218, 6 × DDR4-2666")
         self.press("Prepare a Copy of extrae.xml…")
         self.open_file(self.dir / "extrae.xml")
         self.assertIn("<uncore", self.save_as(self.dir / "copy.xml").read_text())
