@@ -1,11 +1,18 @@
 """The Flow view: its graph, its tables and its exports."""
 
 import itertools
+import os
 
 import desktop
 from harness import LULESH, needs_data
 
 PLATFORM = ("--platform", "xeon-5218-ddr4")
+
+# Stands first on the PATH. It hangs the first time, and then hands over to the real one.
+STALLING_DOT = """#!/bin/sh
+mkdir stalled 2>/dev/null && exec sleep 600
+PATH=${PATH#*:} exec dot "$@"
+"""
 
 
 class FlowView(desktop.DesktopTest):
@@ -18,13 +25,14 @@ class FlowView(desktop.DesktopTest):
         wanted = [str(number) for number in numbers]
         self.wait(lambda: self.column("Iterations", "Iteration") == wanted, f"iterations {wanted}")
 
+    def is_tall(self, graph):
+        """Only the unfolded graph is taller than the window."""
+        return desktop.box(graph).height > desktop.box(self.find(role="frame")).height
+
     def fold(self, graph):
-        """Waits for the first graph, which is taller than the window, and then for its folding."""
-        def is_tall():
-            return desktop.box(graph).height > desktop.box(self.find(role="frame")).height
-        self.wait(is_tall, "the unfolded graph")
+        self.wait(lambda: self.is_tall(graph), "the unfolded graph")
         self.pick("Unfold", "Nothing")
-        self.wait(lambda: not is_tall(), "the folded graph")
+        self.wait(lambda: not self.is_tall(graph), "the folded graph")
 
     def point_at(self, graph, start):
         """Moves the pointer down the graph until what it is on is described so."""
@@ -56,6 +64,17 @@ class FlowView(desktop.DesktopTest):
         self.point_at(graph, "Loop 1\n")
         desktop.xdotool("click", 1)
         self.wait(lambda: self.column("Phases", "Phase") == ["Loop 1"], "only the loop's phase")
+
+    def test_folding_while_the_first_graph_is_laid_out(self):
+        (self.dir / "dot").write_text(STALLING_DOT)
+        (self.dir / "dot").chmod(0o755)
+        self.env["PATH"] = f"{self.dir}:{os.environ['PATH']}"
+        self.open_sample()
+        self.wait((self.dir / "stalled").exists, "dot to start")
+        self.pick("Unfold", "Nothing")
+        graph = self.find("Event flow graph", "chart")
+        self.point_at(graph, "Loop 1\n")
+        self.assertFalse(self.is_tall(graph))
 
     def test_picking_an_iteration_narrows_the_loops(self):
         self.open_sample()
