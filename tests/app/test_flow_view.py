@@ -1,7 +1,6 @@
 """The Flow view: its graph, its tables and its exports."""
 
 import itertools
-import os
 
 import desktop
 from harness import LULESH, needs_data
@@ -66,9 +65,8 @@ class FlowView(desktop.DesktopTest):
         self.wait(lambda: self.column("Phases", "Phase") == ["Loop 1"], "only the loop's phase")
 
     def test_folding_while_the_first_graph_is_laid_out(self):
-        (self.dir / "dot").write_text(STALLING_DOT)
-        (self.dir / "dot").chmod(0o755)
-        self.env["PATH"] = f"{self.dir}:{os.environ['PATH']}"
+        self.write_program("dot", STALLING_DOT)
+        self.env["PATH"] = f"{self.dir}:{self.env['PATH']}"
         self.open_sample()
         self.wait((self.dir / "stalled").exists, "dot to start")
         self.pick("Unfold", "Nothing")

@@ -114,10 +114,9 @@ class Results(desktop.DesktopTest):
         self.expect(self.figures())
 
     def test_open_in_paraver_writes_the_trace_and_starts_it(self):
-        program = self.dir / "paraver" / "bin" / "wxparaver"
-        program.parent.mkdir(parents=True)
-        program.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > "$0.new" && mv "$0.new" "$0.args"\n')
-        program.chmod(0o755)
+        program = self.write_program(
+            "paraver/bin/wxparaver",
+            '#!/bin/sh\nprintf "%s\\n" "$@" > "$0.new" && mv "$0.new" "$0.args"\n')
         self.env["PARAVER_HOME"] = str(self.dir / "paraver")
         self.launch("--platform", "xeon-5218-ddr4", self.trace)
         self.press("Paraver")

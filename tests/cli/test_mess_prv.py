@@ -75,8 +75,7 @@ class MessPrvTest(ProgramTest):
 
     def start_with_window(self, config):
         shutil.copy(BIN / "mess-prv", self.dir)
-        (self.dir / "headroom").write_text(WINDOW)
-        (self.dir / "headroom").chmod(0o755)
+        self.write_program("headroom", WINDOW)
         self.env["DISPLAY"] = ":none"
         self.run_program(self.dir / "mess-prv", "-I", "-e", self.trace, "out.prv", config)
         deadline = time.monotonic() + 60

@@ -290,9 +290,8 @@ class Samples(RecordTest):
 
     def test_functions_are_named_where_addr2line_gives_up(self):
         self.compile("-g")
-        (self.dir / "addr2line").write_text(
-            f"#!/bin/sh\ngrep SigIgn /proc/$PPID/status >'{self.dir}/signals'\n")
-        (self.dir / "addr2line").chmod(0o755)
+        self.write_program(
+            "addr2line", f"#!/bin/sh\ngrep SigIgn /proc/$PPID/status >'{self.dir}/signals'\n")
         self.env["PATH"] = f"{self.dir}:{self.env['PATH']}"
         self.record("./program", flags=[])
         self.assertIn("spin", [row["name"] for row in self.table("lines", "run")])

@@ -55,6 +55,14 @@ class ProgramTest(unittest.TestCase):
         Path(f"{stem}.prv").write_text(header + records)
         return Path(f"{stem}.prv")
 
+    def write_program(self, name, script):
+        """Writes a script that can be started, and returns its path."""
+        path = self.dir / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(script)
+        path.chmod(0o755)
+        return path
+
     def snapshot(self, folder="."):
         """Every file below a folder, hidden ones too, with its content."""
         paths = (self.dir / folder).rglob("*")
