@@ -245,7 +245,7 @@ def cases(bench: Bench, folder: Path, size: int, factor: int,
 
     def real(nodes: int) -> Callable[[], None]:
         return lambda: bench.large(f"LULESH repeated, {nodes:,} node{'s' * (nodes > 1)}",
-                                   repeated(folder, nodes, size), not quick and nodes == 1)
+                                   repeated(folder, nodes, size), not quick and nodes != 128)
 
     def views(nodes: int) -> Callable[[], None]:
         return lambda: bench.views(f"The views, synthetic, {nodes:,} node{'s' * (nodes > 1)}",
